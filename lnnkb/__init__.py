@@ -1,0 +1,1 @@
+"""Operator support for LISTENAI's LNN toolchain."""

@@ -1,0 +1,1 @@
+"""Probe graphs, reference arithmetic, and the runs that turn them into evidence."""

@@ -1,0 +1,1 @@
+"""ONNX in, plain facts out."""

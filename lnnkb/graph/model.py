@@ -1,0 +1,209 @@
+"""The graph as the rest of lnnkb sees it: plain objects, no protobuf. `None` always means "not known"."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from math import prod
+from typing import Any
+
+from lnnkb.errors import ModelError
+
+Shape = tuple[int | None, ...]
+Values = Sequence[Any]
+
+ITEM_BYTES = {
+    **dict.fromkeys(("bool", "int8", "uint8"), 1),
+    **dict.fromkeys(("int16", "uint16", "float16", "bfloat16"), 2),
+    **dict.fromkeys(("int32", "uint32", "float32"), 4),
+    **dict.fromkeys(("int64", "uint64", "float64"), 8),
+}
+
+
+class Dynamic(int):
+    """A dimension that varies at run time, held at its declared maximum. What is computed from it varies too."""
+
+    __slots__ = ()
+
+
+def _stays_dynamic(method: str) -> Callable[[int, int], Any]:
+    plain = getattr(int, method)
+
+    def apply(self: int, other: int) -> Any:
+        result = plain(self, other)
+        return result if result is NotImplemented else Dynamic(result)
+
+    return apply
+
+
+for _operation in ("add", "sub", "mul", "floordiv"):
+    for _method in (f"__{_operation}__", f"__r{_operation}__"):
+        setattr(Dynamic, _method, _stays_dynamic(_method))
+
+
+@dataclass(slots=True, eq=False)
+class Tensor:
+    name: str
+    dtype: str | None = None
+    shape: Shape | None = None
+    """The shape that the packer works with."""
+    true_shape: Shape | None = None
+    """The shape that the producer's definition gives."""
+    scale: float | None = None
+    """Integer steps per real unit; None where no node has set one."""
+    layout: str = "NCHW"
+    constant: bool = False
+    """Stored in the model, or folded by the packer."""
+    load: Callable[[], Values | None] | None = field(default=None, repr=False)
+    """Gives the flat values. Weights are decoded only if something asks."""
+    dim_names: tuple[str | None, ...] = ()
+    memory: str | None = None
+    kept_to_end: bool = False
+    """The memory plan holds it until the last node, as it does an output."""
+    is_input: bool = False
+    is_output: bool = False
+    producer: Node | None = field(default=None, repr=False)
+    consumers: list[Node] = field(default_factory=list, repr=False)
+
+    @property
+    def values(self) -> Values | None:
+        return self.load() if self.load else None
+
+    @property
+    def dims(self) -> tuple[int, ...] | None:
+        """The shape, if every dimension has a value."""
+        return None if self.shape is None or None in self.shape else self.shape  # type: ignore[return-value]
+
+    @property
+    def size(self) -> int | None:
+        return None if (dims := self.dims) is None else prod(dims)
+
+    def like(self, name: str) -> Tensor:
+        """An unconnected tensor with the same facts."""
+        return Tensor(
+            name,
+            self.dtype,
+            self.shape,
+            self.true_shape,
+            self.scale,
+            self.layout,
+            self.constant,
+            self.load,
+            self.dim_names,
+            self.memory,
+            self.kept_to_end,
+        )
+
+
+def constant_tensor(name: str, dtype: str, shape: Shape, values: Values | None = None) -> Tensor:
+    return Tensor(name, dtype, shape, shape, constant=True, load=lambda: values)
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    name: str
+    op_type: str
+    """As the file spells it."""
+    inputs: list[Tensor | None] = field(repr=False)
+    """None stands for an omitted optional input."""
+    outputs: list[Tensor] = field(repr=False)
+    attributes: dict[str, Any] = field(default_factory=dict)
+    """Numbers, strings, tuples of them, Tensors, and Graphs for control flow."""
+    domain: str = ""
+    origin: Node | None = field(default=None, repr=False)
+    """The node that this one was made from."""
+    marks: frozenset[str] = frozenset()
+    """What the packer's rewrites did to it, for conditions to test."""
+    captured: Sequence[Tensor] = field(default=(), repr=False)
+    """Outer tensors that its control-flow subgraphs read."""
+
+    @property
+    def root(self) -> Node:
+        """The user's own node."""
+        node = self
+        while node.origin:
+            node = node.origin
+        return node
+
+    def reads(self) -> Iterator[Tensor]:
+        yield from filter(None, self.inputs)
+        yield from self.captured
+
+
+@dataclass(slots=True, eq=False)
+class Graph:
+    nodes: list[Node]
+    inputs: list[Tensor]
+    outputs: list[Tensor]
+    opset: int | None = None
+    producer_name: str = ""
+
+    def tensors(self) -> Iterator[Tensor]:
+        """Each tensor once, inputs first and then in order of use."""
+        used = (tensor for node in self.nodes for tensor in (*node.reads(), *node.outputs))
+        return iter(dict.fromkeys((*self.inputs, *used, *self.outputs)))
+
+    def link(self) -> None:
+        """Recompute producers and consumers after an edit."""
+        for tensor in self.tensors():
+            tensor.producer, tensor.consumers, tensor.is_input, tensor.is_output = None, [], False, False
+        for node in self.nodes:
+            for tensor in node.reads():
+                tensor.consumers.append(node)
+            for tensor in node.outputs:
+                tensor.producer = node
+        for tensor in self.inputs:
+            tensor.is_input = True
+        for tensor in self.outputs:
+            tensor.is_output = True
+
+    def prune(self) -> None:
+        """Keep only the nodes that an output needs, in the packer's execution order: depth first from the outputs."""
+        self.nodes = execution_order(self.nodes, self.outputs, stop=set(self.inputs))
+        self.link()
+
+    def copy(self) -> Graph:
+        """A graph to rewrite freely; each of its nodes has the one here as its origin."""
+        twins = {tensor: tensor.like(tensor.name) for tensor in self.tensors()}
+        nodes = [
+            Node(
+                node.name,
+                node.op_type,
+                [tensor and twins[tensor] for tensor in node.inputs],
+                [twins[tensor] for tensor in node.outputs],
+                dict(node.attributes),
+                node.domain,
+                origin=node,
+                captured=[twins[tensor] for tensor in node.captured],
+            )
+            for node in self.nodes
+        ]
+        inputs, outputs = [twins[t] for t in self.inputs], [twins[t] for t in self.outputs]
+        graph = Graph(nodes, inputs, outputs, self.opset, self.producer_name)
+        graph.link()
+        return graph
+
+
+def execution_order(nodes: Iterable[Node], wanted: Iterable[Tensor], stop: set[Tensor] | None = None) -> list[Node]:
+    """The nodes that compute `wanted`, each after those it reads from. Iterative, so depth is no limit."""
+    producers = {t: node for node in nodes for t in node.outputs if not t.constant and t not in (stop or ())}
+    finished: dict[Node, bool] = {}
+    order: list[Node] = []
+    path: list[tuple[Node | None, Iterator[Tensor]]] = [(None, iter(wanted))]
+    while path:
+        node, pending = path[-1]
+        for tensor in pending:
+            source = producers.get(tensor)
+            if source is None or finished.get(source):
+                continue
+            if source in finished:
+                raise ModelError(f"the graph has a cycle through node {source.name!r}")
+            finished[source] = False
+            path.append((source, source.reads()))
+            break
+        else:
+            path.pop()
+            if node:
+                finished[node] = True
+                order.append(node)
+    return order

@@ -1,0 +1,107 @@
+"""From a file to an ONNX ModelProto, naming the cause when the file is something else."""
+
+from __future__ import annotations
+
+import sys
+from functools import cache
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from lnnkb.errors import ModelError
+from lnnkb.files import decode_text
+
+if TYPE_CHECKING:
+    from onnx import ModelProto
+
+_MAX_BYTES = 2**31 - 1  # protobuf's own limit
+_TEXT_FORMATS = {
+    **dict.fromkeys((".onnxtxt", ".onnxtext"), "onnxtxt"),
+    **dict.fromkeys((".textproto", ".txtpb", ".prototxt", ".pbtxt"), "textproto"),
+    **dict.fromkeys((".json", ".onnxjson"), "json"),
+}
+_LOOK_ALIKES = (
+    (0, b"PK\x03\x04", "a zip archive, probably a PyTorch checkpoint; export the model to ONNX first"),
+    *((0, bytes((0x80, n)), "a pickle, probably a PyTorch checkpoint; export it to ONNX first") for n in range(2, 6)),
+    (4, b"TFL3", "a TFLite model; the toolchain takes only Linger's ONNX exports"),
+    (0, b"thinker", "a package that tpacker wrote; give the ONNX file it was made from"),
+    (0, b"version https://git-lfs", "a Git LFS pointer; run `git lfs pull` to get the model"),
+    (0, b"\x1f\x8b", "a gzip archive; unpack it first"),
+    (0, b"\x89HDF", "an HDF5 file, probably a Keras model; the toolchain takes only Linger's ONNX exports"),
+)
+
+
+@cache
+def _model_class() -> type[ModelProto]:
+    """ModelProto without `import onnx`, which takes longer than a whole check."""
+    package = None if "onnx" in sys.modules else find_spec("onnx")
+    messages = Path(package.origin).with_name("onnx_ml_pb2.py") if package and package.origin else None
+    spec = spec_from_file_location("_lnnkb_onnx_messages", messages) if messages and messages.is_file() else None
+    if spec and spec.loader:
+        module = module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return cast("type[ModelProto]", module.ModelProto)
+    import onnx
+
+    return onnx.ModelProto
+
+
+def load_proto(path: Path) -> ModelProto:
+    """Decode a binary or text ONNX file. External weight files are not read."""
+    from google.protobuf.message import DecodeError
+
+    data = _read(path)
+    for offset, magic, kind in _LOOK_ALIKES:
+        if data.startswith(magic, offset):
+            raise ModelError(f"not an ONNX model but {kind}")
+    if text_format := _text_format(path, data):
+        return _parse_text(data, text_format)
+    try:
+        model = _model_class().FromString(data)
+    except (DecodeError, UnicodeDecodeError):
+        # Every ONNX writer starts with ir_version, field 1.
+        cause = "the ONNX file is truncated or damaged" if data.startswith(b"\x08") else "not an ONNX model"
+        raise ModelError(cause) from None
+    if not model.HasField("graph"):
+        raise ModelError("not an ONNX model, or a truncated one: it holds no graph")
+    return model
+
+
+def _read(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise ModelError("a folder, not a model; name the .onnx file")
+        if not path.is_file():
+            raise ModelError("not a regular file" if path.exists() else "no such file")
+        if path.stat().st_size > _MAX_BYTES:
+            raise ModelError("larger than the 2 GB that an ONNX file can hold")
+        data = path.read_bytes()
+    except OSError as error:
+        raise ModelError(f"cannot read the file: {error.strerror}") from None
+    if not data:
+        raise ModelError("the file is empty")
+    return data
+
+
+def _text_format(path: Path, data: bytes) -> str | None:
+    if data.startswith(b"\x08"):
+        return None
+    head = data[:256].lstrip(b"\xef\xbb\xbf \t\r\n")
+    if b"ir_version" in head or b"irVersion" in head:
+        return {b"<": "onnxtxt", b"{": "json"}.get(head[:1]) or _TEXT_FORMATS.get(path.suffix.lower(), "textproto")
+    return _TEXT_FORMATS.get(path.suffix.lower())
+
+
+def _parse_text(data: bytes, text_format: str) -> ModelProto:
+    import warnings
+
+    import onnx
+    from google.protobuf import json_format
+    from google.protobuf import text_format as textproto
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return onnx.load_model_from_string(decode_text(data), format=text_format)
+    except (ValueError, RecursionError, onnx.parser.ParseError, json_format.Error, textproto.Error) as error:
+        detail = " ".join(str(error).split())[:200]
+        raise ModelError(f"not a valid ONNX text file ({text_format}): {detail}") from None

@@ -1,0 +1,144 @@
+"""From a ModelProto to a Graph, refusing what is not a well-formed graph."""
+
+from __future__ import annotations
+
+import os
+from collections import ChainMap
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lnnkb.errors import ModelError
+from lnnkb.graph.constants import check_dims, dtype_name, stored_tensor
+from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor, execution_order
+from lnnkb.graph.protobuf import load_proto
+
+if TYPE_CHECKING:
+    from onnx import AttributeProto, GraphProto, ModelProto, NodeProto, ValueInfoProto
+
+
+def read_graph(model: str | os.PathLike[str] | ModelProto) -> Graph:
+    """Constant nodes become constant tensors. Stored value_info is ignored: Linger's is not usable."""
+    folder = None
+    if isinstance(model, str | os.PathLike):
+        folder, model = Path(model).parent, load_proto(Path(model))
+    graph = _Reader(folder).graph(model.graph, {})
+    if not graph.outputs:
+        raise ModelError("the graph has no outputs")
+    graph.opset = next((entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), None)
+    graph.producer_name = _text(model.producer_name)
+    return graph
+
+
+def read_attributes(node: NodeProto) -> dict[str, Any]:
+    return _Reader(None).attributes(node, _text(node.name or node.op_type), {})
+
+
+def _text(value: str | bytes) -> str:
+    # protobuf hands back bytes where a name is not UTF-8, as from a GBK system.
+    return value if isinstance(value, str) else value.decode(errors="backslashreplace")
+
+
+def _declared(proto: ValueInfoProto) -> Tensor:
+    name, tensor_type = _text(proto.name), proto.type.tensor_type
+    tensor = Tensor(name, dtype_name(tensor_type.elem_type))
+    if tensor_type.HasField("shape"):
+        dims = tensor_type.shape.dim
+        tensor.shape = tensor.true_shape = tuple(d.dim_value if d.HasField("dim_value") else None for d in dims)
+        tensor.dim_names = tuple(_text(dim.dim_param) or None for dim in dims)
+        check_dims(name, tensor.shape)
+    return tensor
+
+
+class _Reader:
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+
+    def graph(self, proto: GraphProto, outer: Mapping[str, Tensor]) -> Graph:
+        own: dict[str, Tensor] = {}
+
+        def define(tensor: Tensor) -> Tensor:
+            if own.setdefault(tensor.name, tensor) is not tensor:
+                raise ModelError(f"duplicate tensor name {tensor.name!r}")
+            return tensor
+
+        for stored in proto.initializer:
+            define(stored_tensor(_text(stored.name), stored, self.folder))
+        stored_names = set(own)
+        inputs = [define(_declared(value)) for value in proto.input if _text(value.name) not in stored_names]
+
+        pending: list[tuple[Node, NodeProto]] = []
+        names: set[str] = set()
+        for node_proto in proto.node:
+            op_type, outputs = _text(node_proto.op_type), [_text(name) for name in node_proto.output]
+            name = _text(node_proto.name)
+            if not op_type or not any(outputs):
+                raise ModelError(f"node {name or op_type!r} has no {'outputs' if op_type else 'operator type'}")
+            if op_type == "Constant":
+                define(self._constant(outputs[0], node_proto))
+                continue
+            # tpacker names an unnamed node, and the second of two namesakes, in this way; so its logs match ours.
+            if not name or name in names:
+                name = f"{op_type}_{outputs[0]}"
+            if name in names:
+                raise ModelError(f"duplicate node name {name!r}")
+            names.add(name)
+            results = [define(Tensor(output)) if output else Tensor("") for output in outputs]
+            pending.append((Node(name, op_type, [], results, domain=_text(node_proto.domain)), node_proto))
+
+        visible: Mapping[str, Tensor] = ChainMap(own, outer) if outer else own  # type: ignore[arg-type]
+        for node, node_proto in pending:
+            self._connect(node, node_proto, visible)
+        if missing := [name for value in proto.output if (name := _text(value.name)) not in visible]:
+            raise ModelError(f"graph output {missing[0]!r} is not produced by any node")
+        nodes = [node for node, _ in pending]
+        nodes = execution_order(nodes, (tensor for node in nodes for tensor in node.outputs))
+        graph = Graph(nodes, inputs, [visible[_text(value.name)] for value in proto.output])
+        if not outer:
+            graph.link()
+        return graph
+
+    def _connect(self, node: Node, proto: NodeProto, visible: Mapping[str, Tensor]) -> None:
+        for name in map(_text, proto.input):
+            if name and name not in visible:
+                raise ModelError(f"node {node.name!r} reads {name!r}, which nothing produces")
+            node.inputs.append(visible[name] if name else None)
+        node.attributes = self.attributes(proto, node.name, visible)
+        bodies = [value for value in node.attributes.values() if isinstance(value, Graph)]
+        if bodies:
+            node.captured = [t for body in bodies for t in body.tensors() if visible.get(t.name) is t]
+
+    def attributes(self, proto: NodeProto, node: str, visible: Mapping[str, Tensor]) -> dict[str, Any]:
+        found = {_text(attribute.name): self._value(attribute, node, visible) for attribute in proto.attribute}
+        if len(found) != len(proto.attribute):
+            raise ModelError(f"node {node!r} has two attributes of one name")
+        return found
+
+    def _value(self, attribute: AttributeProto, node: str, visible: Mapping[str, Tensor]) -> Any:
+        for descriptor, value in attribute.ListFields():
+            match descriptor.name:
+                case "i" | "f":
+                    return value
+                case "s":
+                    return _text(value)
+                case "ints" | "floats":
+                    return tuple(value)
+                case "strings":
+                    return tuple(map(_text, value))
+                case "t":
+                    return stored_tensor(f"{node}.{_text(attribute.name)}", value, self.folder)
+                case "g":
+                    return self.graph(value, visible)
+        # Writers that follow proto3 leave out a scalar that has its zero value.
+        return {attribute.INT: 0, attribute.FLOAT: 0.0, attribute.STRING: ""}.get(attribute.type, ())
+
+    def _constant(self, name: str, proto: NodeProto) -> Tensor:
+        attributes = self.attributes(proto, name, {})
+        for key, value in attributes.items():
+            if isinstance(value, Tensor):
+                return value.like(name)
+            values = value if isinstance(value, tuple) else (value,)
+            if key.startswith("value_") and not isinstance(value, Graph):
+                dtype = "int64" if "int" in key else "float32" if "float" in key else "string"
+                return constant_tensor(name, dtype, (len(values),) if values is value else (), values)
+        raise ModelError(f"Constant node {name!r} has no dense value")
