@@ -6,6 +6,7 @@ Only the standard library is used, in syntax that the packer's oldest Python acc
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib
 import json
 import os
@@ -96,14 +97,23 @@ def _run(packer: Any, job: dict[str, Any]) -> dict[str, Any]:
     return {"exit_code": code if ended else None, "failure": failure}
 
 
+def _warm_up() -> None:
+    """sympy and cffi build their tables on first use; pay for that once, not in every fork."""
+    importlib.import_module("sympy").Symbol("n", integer=True) // 2 * 2 + 1
+    structures = importlib.import_module("tpacker.resource_packer._type._ctype").tffi
+    for name in structures.list_types()[0]:
+        for spelling in (name, f"{name} *", f"{name}*"):
+            structures.typeof(spelling)
+    gc.freeze()
+
+
 def main() -> None:
     sys.path.pop(0)  # this file's neighbours must not shadow the packer's imports
     with contextlib.redirect_stdout(sys.stderr):
         packer = importlib.import_module("tpacker.tpacker")
         registry = importlib.import_module("tpacker.graph_analysis.ops.base.Operator")
         with contextlib.suppress(Exception):
-            # sympy builds its tables on first use; pay for that once, not in every fork.
-            importlib.import_module("sympy").Symbol("n", integer=True) // 2 * 2 + 1
+            _warm_up()
     print(json.dumps({"version": _version(), "operators": sorted(getattr(registry, "_OPERATORS", ()))}), flush=True)
     for line in sys.stdin:
         print(json.dumps(_run(packer, json.loads(line))), flush=True)
