@@ -1,0 +1,31 @@
+"""Between real numbers and steps, and from one scale to another."""
+
+from __future__ import annotations
+
+from lnnkb.evidence.reference.registry import Call, operator
+from lnnkb.evidence.reference.values import Value, quantize, saturate
+from lnnkb.graph.constants import dtype_name
+
+
+@operator("Quant")
+def quant(call: Call) -> Value:
+    x, scale, bits = call[0], call.scale("scale_x"), call.attribute("data_bits", 8)
+    if x.scale is None and x.data.dtype.kind == "i":
+        return Value(saturate(x.data.astype("int64"), bits), scale)
+    return quantize(x.real, scale, bits, call.rounding)
+
+
+@operator("Dequant")
+def dequant(call: Call) -> Value:
+    return call[0] if call[0].is_float else Value(call[0].data, call.scale("scale_o"), dequantized=True)
+
+
+@operator("Requant")
+def requant(call: Call) -> Value:
+    return call.output(*call.steps(0, "scale_x"))
+
+
+@operator("Cast")
+def cast(call: Call) -> Value:
+    x = call[0]
+    return Value((x.real if x.dequantized else x.data).astype(dtype_name(call.attribute("to"))))
