@@ -1,0 +1,141 @@
+"""Run a packed model on the simulator, and hold what comes out against the reference arithmetic."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from lnnkb.errors import UsageError
+from lnnkb.evidence.reference import Expected, NoReferenceError, expected_outputs, random_inputs
+from lnnkb.evidence.reference.inputs import input_value
+from lnnkb.evidence.reference.values import Array
+from lnnkb.graph.model import Graph, Tensor
+from lnnkb.graph.reader import read_graph
+from lnnkb.toolchain.package import Interface, Port, read_interface
+from lnnkb.toolchain.packer import PackResult
+from lnnkb.toolchain.simulator import Simulator
+
+if TYPE_CHECKING:
+    from onnx import ModelProto
+
+# Full-range inputs come first; quieter ones follow only while the reference saturates or vanishes.
+_QUIETER_BY_BITS = (0, 3, 6)
+_LEAST_TELLING_SHARE = 0.02
+_DYNAMIC_RANGE = re.compile(r"(\w+)=(\d+):(\d+):(\d+)")
+# Processor time after which a run counts as hung: several times what the slowest measured model of its size takes.
+_BASE_SECONDS = 1.0
+_BYTES_PER_SECOND = 15_000
+
+
+@dataclass(frozen=True)
+class SimulationResult:
+    outcome: Literal["fails", "ran", "mismatch", "matched"]
+    """`ran`: there was no reference to compare with, or only one that any output would agree with."""
+    detail: str = ""
+
+
+def simulate(
+    model: ModelProto, packed: PackResult, simulator: Simulator, seeds: Sequence[int] = (0, 1)
+) -> SimulationResult:
+    """A dynamic model gets its largest size with the first seed, its smallest with the second, then any.
+
+    Raises IncompleteSimulatorError where the simulator lacks a library that the model needs.
+    """
+    if packed.package is None or not seeds:
+        raise UsageError("a simulation needs a package and at least one seed")
+    graph, interface = read_graph(model), read_interface(packed.package)
+    _cut_outputs(graph, interface, packed.arguments)
+    timeout = _BASE_SECONDS + (len(packed.package) + sum(packed.memory.values())) // _BYTES_PER_SECOND
+    difference, unproven = None, None
+    for turn, seed in enumerate(seeds):
+        shapes = _input_shapes(interface, packed.arguments, turn, seed)
+        for bits in _QUIETER_BY_BITS:
+            fed, expected, why_not = _case(graph, interface, shapes, seed, bits)
+            run = simulator.run(packed.package, fed, timeout)
+            if run.outputs is None:
+                return SimulationResult("fails", run.reason)
+            difference = difference or _difference(graph, expected, run.outputs)
+            if difference or why_not or all(map(_is_telling, expected)):
+                unproven = unproven or why_not
+                break
+        else:
+            unproven = unproven or "the reference is nearly all zero or saturated"
+    if difference:
+        return SimulationResult("mismatch", difference)
+    return SimulationResult("ran", unproven) if unproven else SimulationResult("matched")
+
+
+def _cut_outputs(graph: Graph, interface: Interface, arguments: Sequence[str]) -> None:
+    if any(argument.startswith("--outputs") for argument in arguments):
+        tensors = {tensor.name: tensor for tensor in graph.tensors()}
+        graph.outputs = [tensors[port.name] for port in interface.outputs if port.name in tensors] or graph.outputs
+
+
+def _input_shapes(interface: Interface, arguments: Sequence[str], turn: int, seed: int) -> dict[str, list[int]]:
+    sizes = {}
+    for name, *numbers in _DYNAMIC_RANGE.findall(" ".join(arguments)) if turn else ():
+        least, most, step = map(int, numbers)
+        allowed = range(max(least, 1), most + 1, max(step, 1)) or [most]
+        sizes[name] = allowed[0 if turn == 1 else np.random.default_rng(seed).integers(len(allowed))]
+    return {
+        port.name: [sizes.get(port.dynamic_axes.get(axis, ""), size) for axis, size in enumerate(port.shape)]
+        for port in interface.inputs
+    }
+
+
+def _case(
+    graph: Graph, interface: Interface, shapes: Mapping[str, Sequence[int]], seed: int, quieter_by: int
+) -> tuple[dict[str, Array], list[Expected], str | None]:
+    """The package's inputs, and either the outputs to expect or the reason why there are none."""
+    tensors = {tensor.name: tensor for tensor in graph.inputs}
+    rng = np.random.default_rng(seed)
+    fed = {port.name: rng.integers(0, 2, shapes[port.name]).astype(port.dtype) for port in interface.inputs}
+    if strangers := sorted(fed.keys() - tensors.keys()):
+        return fed, [], f"the packer made {strangers[0]!r} an input"
+    try:
+        unused = {name: [size or 1 for size in tensor.shape or ()] for name, tensor in tensors.items()}
+        drawn = random_inputs(graph, seed, {**unused, **shapes})
+        drawn = {name: data >> quieter_by if data.dtype.kind == "i" else data for name, data in drawn.items()}
+        fed = {port.name: _as_port(tensors[port.name], drawn[port.name], port) for port in interface.inputs}
+        return fed, expected_outputs(graph, drawn), None
+    except NoReferenceError as error:
+        return fed, [], str(error)
+
+
+def _as_port(tensor: Tensor, data: Array, port: Port) -> Array:
+    """Where the packer has kept the Quant, the package takes real numbers in place of steps."""
+    return (input_value(tensor, data).real if port.dtype.startswith("float") else data).astype(port.dtype)
+
+
+def _difference(graph: Graph, expected: Sequence[Expected], outputs: Mapping[str, Array]) -> str | None:
+    if not expected:
+        return None
+    names = [next((name for name in _aliases(tensor) if name in outputs), None) for tensor in graph.outputs]
+    unclaimed = (name for name in outputs if name not in names)
+    for index, (wanted, name) in enumerate(zip(expected, names, strict=True)):
+        name = name or next(unclaimed, None)
+        if difference := wanted.difference(outputs[name]) if name else "the package lacks it":
+            return f"output {index}: {difference}" if len(expected) > 1 else difference
+    return None
+
+
+def _aliases(output: Tensor) -> Iterator[str]:
+    """When the packer removes the nodes that end a graph, the output takes the name of a tensor before them."""
+    tensor: Tensor | None = output
+    while tensor:
+        yield tensor.name
+        tensor = tensor.producer.inputs[0] if tensor.producer and tensor.producer.inputs else None
+
+
+def _is_telling(expected: Expected) -> bool:
+    """Whether agreeing with it means anything: an unwritten or saturated buffer must not pass."""
+    data = expected.value.data
+    telling = np.abs(data.astype(np.float64)) > expected.tolerance
+    if data.dtype.kind == "i":
+        limits = np.iinfo(data.dtype)
+        telling &= (data > limits.min + expected.tolerance) & (data < limits.max - expected.tolerance)
+    return bool(np.count_nonzero(telling) >= max(1, _LEAST_TELLING_SHARE * data.size))
