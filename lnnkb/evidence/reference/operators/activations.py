@@ -14,8 +14,8 @@ from lnnkb.evidence.reference.values import Array, Value, rescale
 
 
 def table_tolerance(call: Call) -> int:
-    """Two steps, or 1/64 of a real unit where steps are finer: a table's error does not shrink with the step."""
-    return max(2, ceil(call.scale("scale_o") / 64))
+    """Two steps of an 8-bit result. Wider ones get 1/256 of a real unit, because a table's error is not in steps."""
+    return 2 if call.attribute("o_bits", 8) <= 8 else max(2, ceil(call.scale("scale_o") / 256))
 
 
 def sigmoid(x: Array) -> Array:
