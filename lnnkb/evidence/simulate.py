@@ -118,9 +118,16 @@ def _difference(graph: Graph, expected: Sequence[Expected], outputs: Mapping[str
     unclaimed = (name for name in outputs if name not in names)
     for index, (wanted, name) in enumerate(zip(expected, names, strict=True)):
         name = name or next(unclaimed, None)
-        if difference := wanted.difference(outputs[name]) if name else "the package lacks it":
+        if difference := _compare(wanted, outputs[name]) if name else "the package lacks it":
             return f"output {index}: {difference}" if len(expected) > 1 else difference
     return None
+
+
+def _compare(expected: Expected, actual: Array) -> str | None:
+    wanted = expected.value.data.dtype
+    if expected.value.scale and actual.dtype.kind == wanted.kind == "i" and actual.itemsize < wanted.itemsize:
+        return f"{actual.dtype} values where {wanted} are expected"
+    return expected.difference(actual)
 
 
 def _aliases(output: Tensor) -> Iterator[str]:

@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 
 from lnnkb.evidence.reference.registry import Call, operator
-from lnnkb.evidence.reference.values import Array, Value
+from lnnkb.evidence.reference.values import Array, Value, rescale
 from lnnkb.evidence.reference.windows import Window, per_axis
 
 
@@ -42,7 +42,15 @@ def average_pool(call: Call) -> Value:
     if divisor <= 0:
         counts_padding = call.attribute("count_include_pad", 1)
         divisor = prod(_window(call).kernel) if counts_padding else _fold(call, np.add, np.ones_like(x), 0).clip(1)
-    return call.output(_fold(call, np.add, x, 0) / divisor, scale)
+    mean = _fold(call, np.add, x, 0) / divisor
+    if _rounds_before_rescaling(call) and np.any(divisor & (divisor - 1)):
+        mean = rescale(mean, 1.0)
+    return call.output(mean, scale)
+
+
+def _rounds_before_rescaling(call: Call) -> bool:
+    """The Linger releases that export `divisor_override` train with the quotient rounded to the input's scale."""
+    return "divisor_override" in call.node.attributes
 
 
 def _largest(call: Call, values: Array, indices: Array) -> Value:

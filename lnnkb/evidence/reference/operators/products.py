@@ -21,7 +21,9 @@ def _matmul(left: Array, right: Array) -> Array:
 
 def _operands(call: Call) -> tuple[Array, Array, float]:
     (x, scale_x), (w, scale_w) = call.steps(0, "scale_x"), call.steps(1, "scale_w")
-    return x, w, scale_x * scale_w
+    # Some exports store weights beyond their declared width, which training had clamped.
+    limit = 2 ** (call.attribute("parameter_bits", 32) - 1)
+    return x, w.clip(-limit, limit - 1), scale_x * scale_w
 
 
 def _per_channel(values: Array, rank: int) -> Array:
