@@ -1,0 +1,1 @@
+"""The matrix: record models, loading, the expression language and the compiled form."""

@@ -1,0 +1,118 @@
+"""The functions that an expression may call."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from lnnkb.records.expression.vocabulary import Type
+
+MAX_ITEMS = 1024
+
+
+def align(value: int, step: int) -> int:
+    """Round up to a multiple of `step`."""
+    return (value + step - 1) // step * step
+
+
+def align_down(value: int, step: int) -> int:
+    """Round down to a multiple of `step`."""
+    return value // step * step
+
+
+def ceil_div(value: int, divisor: int) -> int:
+    """Divide and round up."""
+    return (value + divisor - 1) // divisor
+
+
+def is_power_of_two(value: float | None) -> bool:
+    """Whether the value is 2 to a whole power, negative powers included."""
+    return value is not None and 0 < value < math.inf and math.frexp(value)[0] == 0.5
+
+
+def int_type(bits: int) -> str:
+    """The integer dtype of that width."""
+    return f"int{bits + 0}"
+
+
+def with_dim(shape: Sequence[int], axis: int, value: int) -> tuple[int, ...]:
+    """The shape with one dimension replaced."""
+    dims = list(shape)
+    dims[axis] = value
+    return tuple(dims)
+
+
+def with_rank(shape: Sequence[int], rank: int) -> tuple[int, ...]:
+    """The shape with leading ones up to that rank."""
+    return (1,) * (min(rank, MAX_ITEMS) - len(shape)) + tuple(shape)
+
+
+def is_dynamic(value: object) -> bool:
+    """Whether a dimension, or a value computed from one, varies at run time."""
+    return isinstance(value, int) and type(value) not in (int, bool)
+
+
+def band_rows(rows_in: int, rows_out: int, stride: int, kernel: int, row_bytes: int, limit: int) -> int:
+    """Input rows per band when the output is cut into the fewest equal bands whose input fits `limit`."""
+    if rows_in * row_bytes <= limit:
+        return rows_in
+    most = min(rows_in, rows_out)
+    for bands in range(2, min(most, 1 << 16) + 1):
+        rows = rows_out * stride // bands + kernel - stride
+        if rows_out % bands == 0 and rows * row_bytes <= limit:
+            return rows
+    return rows_out * stride // (most + 1) + kernel - stride
+
+
+def _range(*bounds: int) -> tuple[int, ...]:
+    """Whole numbers, as Python's `range`."""
+    if len(numbers := range(*bounds)) > MAX_ITEMS:
+        raise ValueError(f"a range is limited to {MAX_ITEMS} items")
+    return tuple(numbers)
+
+
+def _lower(text: str) -> str:
+    """The text in lower case."""
+    return str.lower(text)
+
+
+def _zip(*lists: Iterable[Any]) -> tuple[tuple[Any, ...], ...]:
+    """Pairs of items, as far as the shortest list goes."""
+    return tuple(zip(*lists, strict=False))
+
+
+def _sorted(items: Iterable[Any]) -> tuple[Any, ...]:
+    """The items in rising order."""
+    return tuple(sorted(items))
+
+
+# Function, result type, fewest and most arguments.
+FUNCTIONS: dict[str, tuple[Callable[..., Any], Type, int, int]] = {
+    "abs": (abs, "number", 1, 1),
+    "align": (align, "number", 2, 2),
+    "align_down": (align_down, "number", 2, 2),
+    "band_rows": (band_rows, "number", 6, 6),
+    "ceil_div": (ceil_div, "number", 2, 2),
+    "int": (int, "number", 1, 1),
+    "int_type": (int_type, "text", 1, 1),
+    "is_dynamic": (is_dynamic, "bool", 1, 1),
+    "is_power_of_two": (is_power_of_two, "bool", 1, 1),
+    "len": (len, "number", 1, 1),
+    "log2": (math.log2, "number", 1, 1),
+    "lower": (_lower, "text", 1, 1),
+    "max": (max, "number", 1, 8),
+    "min": (min, "number", 1, 8),
+    "prod": (math.prod, "number", 1, 1),
+    "range": (_range, "list", 1, 3),
+    "sorted": (_sorted, "list", 1, 1),
+    "sum": (sum, "number", 1, 1),
+    "with_dim": (with_dim, "list", 3, 3),
+    "with_rank": (with_rank, "list", 2, 2),
+    "zip": (_zip, "list", 2, 3),
+}
+
+# These need the unknown value or the node, so the compiler handles them itself.
+SPECIAL_FORMS = {
+    "all": "Whether every item is true. False if one is false, even when others are unknown.",
+    "any": "Whether an item is true. True if one is true, even when others are unknown.",
+    "has": "Whether the attribute of that name is written on the node.",
+}

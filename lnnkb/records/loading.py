@@ -1,0 +1,178 @@
+"""From record files to validated models, with each fault at its file, line and field."""
+
+import contextlib
+import json
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML
+from ruamel.yaml import events as yaml_events
+from ruamel.yaml import nodes as yaml_nodes
+from ruamel.yaml.error import YAMLError
+
+from lnnkb.files import decode_text
+from lnnkb.records.expression.typecheck import did_you_mean
+from lnnkb.records.kinds import KINDS, kind_of, model_of
+from lnnkb.records.models.base import RecordFile
+from lnnkb.records.problems import InvalidMatrix, Location, Problem, field_name
+
+MAX_FILE_BYTES = 1 << 20
+MAX_DEPTH = 32
+MAX_VALUES = 100_000
+"""Counted with aliases expanded."""
+
+
+def read_data(path: Path) -> Any:
+    """The plain data of a YAML or JSON file. Raises InvalidMatrix."""
+
+    def fault(message: str, line: int = 1) -> InvalidMatrix:
+        return InvalidMatrix([Problem(str(path), line, "", message)])
+
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise fault(f"a record file is limited to {MAX_FILE_BYTES} bytes")
+        text = decode_text(path.read_bytes())
+    except OSError as error:
+        raise fault(f"cannot read the file: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise fault("the file is not UTF-8 text; save it as UTF-8") from None
+    try:
+        if path.suffix.lower() == ".json":
+            return json.loads(text)
+        with contextlib.suppress(YAMLError):
+            return _load_yaml(text, fault, pure=False)
+        # The C parser is many times faster, but refuses some YAML 1.2, such as `[x, bias?]`.
+        return _load_yaml(text, fault, pure=True)
+    except json.JSONDecodeError as error:
+        raise fault(f"not valid JSON: {error.msg}", error.lineno) from None
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line + 1 if mark else 1
+        cause = " ".join(str(getattr(error, "problem", None) or error).split())[:200]
+        if "\t" in "".join(text.split("\n")[line - 1 : line]):
+            cause = "this line has a tab; YAML is indented with spaces"
+        raise fault(f"not valid YAML: {cause}", line) from None
+    except (ValueError, TypeError, KeyError, AssertionError, RecursionError) as error:
+        raise fault(f"the file holds a value that cannot be read: {str(error)[:200]}") from None
+
+
+def _load_yaml(text: str, fault: Callable[[str, int], InvalidMatrix], *, pure: bool) -> Any:
+    if excess := _excess(text, pure):
+        raise fault(*excess)
+    return YAML(typ="safe", pure=pure).load(text)
+
+
+def _excess(text: str, pure: bool) -> tuple[str, int] | None:
+    """Measure depth and expanded size from the event stream, before anything is built."""
+    sizes: dict[str, int] = {}
+    open_collections: list[tuple[str | None, int]] = []
+    total = 0
+    for event in YAML(typ="safe", pure=pure).parse(text):
+        if isinstance(event, yaml_events.CollectionEndEvent):
+            anchor, start = open_collections.pop()
+            sizes[anchor or ""] = total - start
+        elif isinstance(event, yaml_events.AliasEvent):
+            contains_itself = any(anchor == event.anchor for anchor, _ in open_collections)
+            total += MAX_VALUES if contains_itself else sizes.get(event.anchor, 1)
+        elif isinstance(event, yaml_events.CollectionStartEvent):
+            open_collections.append((event.anchor, total))
+        total += 1
+        if len(open_collections) > MAX_DEPTH:
+            return f"a record may nest {MAX_DEPTH} levels deep at most", event.start_mark.line + 1
+        if total > MAX_VALUES:
+            return f"a record may hold {MAX_VALUES} values at most, aliases expanded", event.start_mark.line + 1
+    return None
+
+
+def load_record(file: str, path: Path) -> RecordFile:
+    """Validate the record that lies at `file` within its matrix. Raises InvalidMatrix."""
+    kind = kind_of(file)
+    if kind not in KINDS:
+        message = f"a matrix has no {kind!r}{did_you_mean(kind, KINDS)}"
+        raise InvalidMatrix([Problem(str(path), 1, "", message)])
+    data = read_data(path)
+    if not isinstance(data, dict):
+        raise InvalidMatrix([Problem(str(path), 1, "", "a record is a mapping of keys to values")])
+    model = model_of(kind)
+    try:
+        record = model.model_validate(data)
+    except ValidationError as error:
+        raise InvalidMatrix(_explain(path, data, error.errors(), model)) from None
+    if set_by_hand := list(_derived_fields(record, ())):
+        raise InvalidMatrix([problem_at(path, at, "unknown key") for at in set_by_hand])
+    record.file = file
+    return record
+
+
+def _derived_fields(value: Any, at: tuple[str | int, ...]) -> Iterator[Location]:
+    if isinstance(value, BaseModel):
+        fields = type(value).__pydantic_fields__
+        for name in value.model_fields_set:
+            if not fields[name].repr:
+                yield (*at, name)
+            elif isinstance(child := getattr(value, name), list) and child and isinstance(child[0], BaseModel):
+                for index, item in enumerate(child):
+                    yield from _derived_fields(item, (*at, name, index))
+
+
+def _explain(path: Path, data: Any, errors: list[ErrorDetails], model: type[RecordFile]) -> list[Problem]:
+    """One problem per place. pydantic reports each arm of a union; the arm that got furthest is the one meant."""
+    found: dict[tuple[str | int, ...], str] = {}
+    for error in sorted(errors, key=lambda error: error["type"] != "extra_forbidden"):
+        at, value = [], data
+        for step in error["loc"]:
+            in_list = isinstance(value, list) and isinstance(step, int) and step < len(value)
+            if in_list or (isinstance(value, dict) and step in value):
+                at.append(step)
+                value = value[step]
+        message = error["msg"].removeprefix("Value error, ")
+        if error["type"] == "missing":
+            at.append(error["loc"][-1])
+            message = "this key is required"
+        elif error["type"] == "extra_forbidden":
+            key = str(at[-1])
+            message = f"unknown key{did_you_mean(key.lower(), _keys(model) - {key})}"
+        elif error["type"] == "string_type" and isinstance(value, float):
+            message = f"this must be text: put it in quotes, or it is read as the number {value}"
+        elif at == ["format_version"]:
+            message = f"this lnnkb reads format version 1, not {value!r}; upgrade lnnkb"
+        found.setdefault(tuple(at), message)
+    deepest = [at for at in found if not any(other != at and other[: len(at)] == at for other in found)]
+    return [problem_at(path, at, found[at]) for at in deepest]
+
+
+def _keys(model: type[RecordFile]) -> set[str]:
+    schema = model.model_json_schema()
+    return {key for part in (schema, *schema.get("$defs", {}).values()) for key in part.get("properties", ())}
+
+
+def problem_at(path: Path, at: Location, message: str) -> Problem:
+    return Problem(str(path), line_of(path, at), field_name(at), message)
+
+
+def line_of(path: Path, at: Location) -> int:
+    """The line of a field, or of the nearest enclosing one that is written in the file."""
+    node, line = _outline(path.read_bytes()), 1
+    for step in at:
+        if isinstance(node, yaml_nodes.MappingNode):
+            entry = next(((key, value) for key, value in node.value if key.value == str(step)), None)
+        elif isinstance(node, yaml_nodes.SequenceNode) and isinstance(step, int) and step < len(node.value):
+            entry = node.value[step], node.value[step]
+        else:
+            entry = None
+        if entry is None:
+            break
+        line, node = entry[0].start_mark.line + 1, entry[1]
+    return line
+
+
+@lru_cache(maxsize=8)
+def _outline(content: bytes) -> Any:
+    try:
+        return YAML(typ="safe", pure=True).compose(decode_text(content))
+    except YAMLError:
+        return None

@@ -1,0 +1,327 @@
+"""Turning the records as written into the records as used: references followed, scopes and probes spelled out."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.version import InvalidVersion, Version
+
+from lnnkb.records import structured
+from lnnkb.records.expression.syntax import ExpressionError, operands
+from lnnkb.records.expression.typecheck import check_expression, did_you_mean
+from lnnkb.records.expression.vocabulary import GRAPH_FACTS, NODE_FACTS, Type
+from lnnkb.records.loading import problem_at
+from lnnkb.records.models.base import Case, Formula, RecordFile, Scope
+from lnnkb.records.models.operator import (
+    Attribute,
+    Claim,
+    Condition,
+    Operator,
+    Probes,
+    Proof,
+    Rule,
+    RuntimeRecord,
+    SharedRules,
+)
+from lnnkb.records.models.platform import Platform
+from lnnkb.records.models.rewrite import Rewrite
+from lnnkb.records.models.toolchains import Toolchains
+from lnnkb.records.problems import InvalidMatrix, Location, Problem
+from lnnkb.records.terms import GRAPH, NODE, UNRECORDED
+from lnnkb.records.wording import PLACEHOLDER
+
+R = TypeVar("R", bound=Rule)
+F = TypeVar("F", bound=RecordFile)
+_ATTRIBUTE_TYPES: dict[str, Type] = {"int": "number", "float": "number", "string": "text", "tensor": "tensor"}
+
+
+class Resolver:
+    """Edits the records in place. `resolve` raises InvalidMatrix with every fault it finds."""
+
+    def __init__(self, records: Mapping[str, RecordFile], paths: Mapping[str, Path]) -> None:
+        self.records, self.paths = records, paths
+        self.problems: list[Problem] = []
+        self.platforms = self._by_name(Platform, "platform")
+        self.operators = self._by_name(Operator, "operator")
+        self.rewrites = self._by_name(Rewrite, "rewrite")
+        self.shared = self._all(SharedRules)
+        self.releases: list[str] = []
+        self.names: dict[str, dict[str, Type]] = {}
+
+    def resolve(self) -> None:
+        self._toolchains()
+        for platform in self.platforms.values():
+            self._platform(platform)
+        for name in {GRAPH, NODE, UNRECORDED} - self.operators.keys():
+            self.fault("toolchains.yaml", (), f"the matrix lacks operators/{name}.yaml")
+        extensions: dict[str, list[RuntimeRecord]] = {name: [] for name in self.operators}
+        for record in self._all(RuntimeRecord):
+            if self._known(record.file, ("operator",), record.operator, self.operators, "operator"):
+                extensions[record.operator].append(record)
+        for name, operator in self.operators.items():
+            self._operator(operator, extensions[name])
+        for rewrite in self.rewrites.values():
+            self._rewrite(rewrite)
+        if self.problems:
+            raise InvalidMatrix(self.problems)
+
+    def fault(self, file: str, at: Location, message: str) -> None:
+        self.problems.append(problem_at(self.paths[file], at, message))
+
+    def _all(self, model: type[F]) -> list[F]:
+        return [record for record in self.records.values() if isinstance(record, model)]
+
+    def _by_name(self, model: type[F], key: str) -> dict[str, F]:
+        found: dict[str, F] = {}
+        for record in self._all(model):
+            first = found.setdefault(getattr(record, key), record)
+            if first is not record:
+                self.fault(record.file, (key,), f"already recorded in {first.file}; to replace it, use that path")
+        return found
+
+    def _known(self, file: str, at: Location, name: str, known: Mapping[str, Any], what: str) -> bool:
+        if name not in known:
+            self.fault(file, at, f"unknown {what} {name!r}{did_you_mean(name, known)}")
+        return name in known
+
+    def _toolchains(self) -> None:
+        (toolchains, *_) = self._all(Toolchains)
+        for index, release in enumerate(toolchains.thinker):
+            at = ("thinker", index)
+            self._known(
+                toolchains.file, (*at, "default_platform"), release.default_platform, self.platforms, "platform"
+            )
+            try:
+                self.releases.append(str(Version(release.version)))
+            except InvalidVersion:
+                self.fault(toolchains.file, (*at, "version"), f"{release.version!r} is not a release number")
+        if not toolchains.thinker:
+            self.fault(toolchains.file, ("thinker",), "at least one release is needed")
+
+    def _platform(self, platform: Platform) -> None:
+        for name, limit in platform.limits.items():
+            limit.value = self._formula(platform.file, ("limits", name, "value"), limit.value, {})
+        if platform.like and self._known(platform.file, ("like",), platform.like, self.platforms, "platform"):
+            model = self.platforms[platform.like]
+            if model.like:
+                self.fault(platform.file, ("like",), f"{model.platform} is itself like {model.like}; name that one")
+            platform.limits = {**model.limits, **platform.limits}
+            platform.probe_attributes = platform.probe_attributes or model.probe_attributes
+
+    def _releases(self, file: str, at: Location, text: str) -> list[str]:
+        try:
+            return list(SpecifierSet(text).filter(self.releases)) if text else self.releases
+        except InvalidSpecifier:
+            self.fault(file, (*at, "thinker"), f'{text!r} is not a release range such as ">=3.0.4"')
+            return []
+
+    def _scope(self, file: str, at: Location, scope: Scope, names: Mapping[str, Type]) -> None:
+        listed = [name.lower() for name in scope.platforms]
+        for name in listed:
+            self._known(file, (*at, "platforms"), name, self.platforms, "platform")
+        scope.platforms = [name for name, it in self.platforms.items() if not listed or {name, it.like} & {*listed}]
+        scope.releases = self._releases(file, at, scope.thinker)
+        if scope.when:
+            self._expression(file, (*at, "when"), scope.when, names, "bool")
+
+    def _expression(self, file: str, at: Location, text: str, names: Mapping[str, Type], kind: Type = "any") -> Type:
+        try:
+            return check_expression(text, names, kind)
+        except ExpressionError as error:
+            self.fault(file, at, str(error))
+            return "any"
+
+    def _formula(self, file: str, at: Location, formula: Formula, names: Mapping[str, Type]) -> list[Case]:
+        cases = formula if isinstance(formula, list) else [Case(value=formula)]
+        for index, case in enumerate(cases):
+            case.value = str(case.value)
+            self._scope(file, (*at, index), case, names)
+            self._expression(file, (*at, index, "value") if cases is formula else at, case.value, names)
+        return cases
+
+    def _operator(self, operator: Operator, extensions: list[RuntimeRecord]) -> None:
+        file = operator.file
+        declared = {name: Attribute(type=it) if isinstance(it, str) else it for name, it in operator.attributes.items()}
+        attributes = {**{name: it for rules in self.shared for name, it in rules.attributes.items()}, **declared}
+        operator.attributes = dict(attributes)
+        names = self.names[operator.operator] = self._vocabulary(operator, attributes)
+        lets: dict[str, Formula] = {}
+        records: list[Operator | RuntimeRecord] = [operator, *extensions]
+        for record in records:
+            for name, formula in record.let.items():
+                if name in names:
+                    self.fault(record.file, ("let", name), "this name is already in use")
+                # A name is known only after its definition, so definitions cannot be circular.
+                lets[name] = self._formula(record.file, ("let", name), formula, names)
+                names[name] = "any"
+        operator.let = lets
+        operator.folds = self._formula(file, ("folds",), operator.folds, names)
+        for owner, field, at in _formula_fields(operator):
+            if (formula := getattr(owner, field)) is not None:
+                setattr(owner, field, self._formula(file, (*at, field), formula, names))
+
+        shared_claims = {claim.id: claim for rules in self.shared for claim in rules.claims}
+        shared_conditions = {condition.id: condition for rules in self.shared for condition in rules.conditions}
+        operator.claims = list(self._rules(operator, file, "claims", operator.claims, shared_claims))
+        operator.conditions = [
+            condition
+            for record in records
+            for condition in self._rules(operator, record.file, "conditions", record.conditions, shared_conditions)
+        ]
+        operator.proofs = [it for rec in extensions for it in self._rules(operator, rec.file, "proofs", rec.proofs, {})]
+        for claim in operator.claims:
+            self._claim(claim)
+        self._claims_without_runtime(operator)
+        for condition in operator.conditions:
+            self._condition(condition, operator)
+        for proof in operator.proofs:
+            self._proof(proof, operator)
+
+    def _vocabulary(self, operator: Operator, attributes: Mapping[str, Attribute]) -> dict[str, Type]:
+        facts = {**NODE_FACTS, **(GRAPH_FACTS if operator.operator == GRAPH else {})}
+        names: dict[str, Type] = {name: kind for name, (kind, _) in facts.items()}
+        names |= {f"limits.{name}": "number" for platform in self.platforms.values() for name in platform.limits}
+        names |= {name: _ATTRIBUTE_TYPES.get(attribute.type, "list") for name, attribute in attributes.items()}
+        names |= {name.rstrip("?*"): "list" if name.endswith("*") else "tensor" for name in operator.inputs}
+        return names | dict.fromkeys(operator.outputs, "tensor")
+
+    def _rules(self, operator: Operator, file: str, key: str, rules: list[R], shared: Mapping[str, R]) -> Iterator[R]:
+        for index, written in enumerate(rules):
+            at: list[str | int] = [key, index]
+            rule = written
+            if written.use:
+                if not self._known(file, (*at, "use"), written.use, shared, "shared rule"):
+                    continue
+                changes = {name: getattr(written, name) for name in written.model_fields_set}
+                rule = shared[written.use].model_copy(update=changes)
+                if "probes" in changes:
+                    given = {name: getattr(written.probes, name) for name in written.probes.model_fields_set}
+                    rule.probes = shared[written.use].probes.model_copy(update=given)
+            if not rule.id:
+                self.fault(file, at, "needs an `id`, or `use`")
+                continue
+            rule.rule, rule.file, rule.at = f"{operator.operator}/{rule.id}", file, at
+            rule.graph = rule.graph or ("loaded" if rule.stage in ("export", "pack") else "rewritten")
+            names = self.names[operator.operator]
+            self._scope(file, at, rule, names)
+            for name in PLACEHOLDER.findall(f"{rule.says} {rule.advice} {rule.effect}"):
+                self._expression(file, at, name, names)
+            try:
+                re.compile(rule.refusal)
+            except re.error as error:
+                self.fault(file, (*at, "refusal"), f"not a valid regular expression: {error}")
+            if (rule.probes.only or rule.probes.platforms) and not rule.probes.because:
+                self.fault(file, (*at, "probes"), "say `because` where a probe is left out")
+            yield rule
+
+    def _claim(self, claim: Claim) -> None:
+        if claim.path is None:
+            self.fault(claim.file, claim.at, "a claim needs its `path`")
+        if claim.path == "definition-only" and not claim.says:
+            self.fault(claim.file, claim.at, "a definition-only claim needs `says`")
+        if claim.probes.only != "neither":
+            # Without a `refusal`, a failure after packing cannot be shown; the probe then shows that it packs.
+            side = (
+                "reject" if claim.path == "definition-only" and (claim.stage == "pack" or claim.refusal) else "accept"
+            )
+            claim.probes = claim.probes.model_copy(update={side: claim.probe or {}})
+
+    def _claims_without_runtime(self, operator: Operator) -> None:
+        for name, platform in self.platforms.items():
+            if not (lack := platform.without_runtime):
+                continue
+            refusal = lack.refused.get(operator.operator)
+            claims = []
+            for claim in operator.claims:
+                if name in claim.platforms and claim.path != "definition-only":
+                    stand_in = Claim(id="no-runtime", path="definition-only", graph="rewritten", sources=lack.sources)
+                    stand_in.stage, stand_in.refusal = ("pack", refusal) if refusal else ("run", "")
+                    stand_in.says, stand_in.advice, stand_in.platforms = lack.says, lack.advice, [name]
+                    stand_in.rule, stand_in.file, stand_in.at = f"{operator.operator}/no-runtime", claim.file, claim.at
+                    stand_in.releases, stand_in.probe = claim.releases, claim.probe
+                    # Where nothing can run, the guard matters only to keep a later refusal apart.
+                    stand_in.when = claim.when if operator.claims[-1].path == "definition-only" else ""
+                    if claim.probes.only == "neither" or claim.probes.platforms:
+                        stand_in.probes = claim.probes
+                    self._claim(stand_in)
+                    claim.platforms = [other for other in claim.platforms if other != name]
+                    if stand_in.when or claim is operator.claims[-1] or not claim.when:
+                        claims.append(stand_in)
+                claims.append(claim)
+            operator.claims = claims
+
+    def _condition(self, condition: Condition, operator: Operator) -> None:
+        file, at, names = condition.file, condition.at, self.names[operator.operator]
+        subjects = [condition.tensor, condition.attribute, condition.requires, condition.holds]
+        if sum(map(bool, subjects)) != 1:
+            return self.fault(file, at, "give exactly one of `tensor`, `attribute`, `requires` and `holds`")
+        on_tensor = {"dtype", "rank", "layout", "constant"} & condition.model_fields_set
+        on_attribute = {"required", "one_of", "min", "max", "length", "power_of_two"} & condition.model_fields_set
+        for subject, limits in (("tensor", on_tensor), ("attribute", on_attribute)):
+            stated = [key for key in limits if getattr(condition, key) not in ([], None)]
+            if bool(getattr(condition, subject)) != bool(stated):
+                return self.fault(file, at, f"`{subject}` and a limit on it go together")
+        for name in filter(None, (condition.attribute, *condition.requires)):
+            if not self._known(file, (*at, "attribute"), name, operator.attributes, "attribute"):
+                return None
+        if condition.holds and not condition.says:
+            self.fault(file, at, "a condition with `holds` needs `says`")
+        if condition.before:
+            condition.graph = "rewritten"
+            self._known(file, (*at, "before"), condition.before, self.rewrites, "rewrite")
+        try:
+            structured.derive(condition, operator)
+            check_expression(condition.test, names, "bool")
+        except ExpressionError as error:
+            return self.fault(file, (*at, "holds") if condition.holds else at, str(error))
+        if condition.shows is None:
+            hidden = ("limits", "target", "marks", "inputs", "outputs", "all_constant")
+            shown = [name for name in operands(condition.test) if name.split(".")[0] not in hidden]
+            condition.shows = [name for name in shown if names.get(name) != "tensor"]
+        for text in filter(None, (*condition.shows, condition.affects)):
+            self._expression(file, (*at, "shows"), text, names)
+        if condition.probes.reject is None and not condition.probes.only and condition.violation == "fails":
+            self.fault(file, at, "needs `probes.reject`, or `probes.only` with the reason")
+        if operator.claims:
+            condition.platforms = [name for name in condition.platforms if _reaches(operator, name, condition)]
+        elif condition.stage != "pack":
+            condition.platforms = [name for name in condition.platforms if not self.platforms[name].without_runtime]
+        return None
+
+    def _proof(self, proof: Proof, operator: Operator) -> None:
+        claims = {claim.id: claim for claim in operator.claims if claim.path != "definition-only"}
+        self._known(proof.file, (*proof.at, "claim"), proof.claim, claims, "claim")
+        held = {name for claim in operator.claims if claim.id == proof.claim for name in claim.platforms}
+        proof.platforms = [name for name in proof.platforms if name in held]
+        proof.stage = "numerics" if proof.reaches == "matched" else "run"
+        proof.rule = f"{operator.operator}/{proof.claim}/{proof.id}"
+        proof.probes = Probes(accept=proof.probe)
+
+    def _rewrite(self, rewrite: Rewrite) -> None:
+        rewrite.releases = self._releases(rewrite.file, (), rewrite.thinker)
+        for name, parameters in rewrite.operators.items():
+            if self._known(rewrite.file, ("operators", name), name, self.operators, "operator"):
+                for key, formula in parameters.items():
+                    parameters[key] = self._formula(rewrite.file, ("operators", name, key), formula, self.names[name])
+
+
+def _reaches(operator: Operator, platform: str, condition: Condition) -> bool:
+    """Whether a node can get as far as the condition's stage; an earlier refusal makes the condition moot."""
+    return any(
+        platform in claim.platforms
+        and (claim.path != "definition-only" or (claim.stage != "pack" and condition.stage == "pack"))
+        for claim in operator.claims
+    )
+
+
+def _formula_fields(operator: Operator) -> Iterator[tuple[object, str, Location]]:
+    for name, output in operator.outputs.items():
+        for field in ("dtype", "scale", "layout", "packer_shape"):
+            yield output, field, ("outputs", name)
+    for field in ("workspace", "workspace_in"):
+        yield operator.memory, field, ("memory",)
+    for name, storage in operator.memory.storage.items():
+        for field in ("bytes", "stored_bytes"):
+            yield storage, field, ("memory", "storage", name)

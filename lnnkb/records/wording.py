@@ -1,0 +1,70 @@
+"""Filling a record's sentences, for diagnostics and pages alike."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from lnnkb.records.expression.evaluate import Unknown, evaluate
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.base import Probe
+    from lnnkb.records.models.platform import Platform
+
+PLACEHOLDER = re.compile(r"\{((?:limits|target)\.\w+)\}")
+
+
+class PlatformFacts:
+    """The facts that need no node: `limits.*` and `target.*`."""
+
+    def __init__(self, platform: Platform, release: str) -> None:
+        self.known: dict[str, Any] = {
+            "target.name": platform.platform,
+            "target.spelling": platform.spelling,
+            "target.share_mem_bytes": platform.share_mem_bytes,
+            "target.psram_bytes": platform.psram_bytes,
+        }
+        for name, limit in platform.limits.items():
+            cases = limit.value if isinstance(limit.value, list) else []
+            if case := next((case for case in cases if release in case.releases), None):
+                self.known[f"limits.{name}"] = evaluate(str(case.value), self)
+
+    def get(self, name: str) -> Any:
+        if name not in self.known:
+            raise Unknown(name)
+        return self.known[name]
+
+    def member(self, tensor: Any, fact: str) -> Any:
+        raise Unknown(fact)
+
+    def has(self, attribute: str) -> bool:
+        raise Unknown(attribute)
+
+    def fill(self, sentence: str) -> str:
+        return PLACEHOLDER.sub(lambda match: str(self.known.get(match[1], "its limit")), " ".join(sentence.split()))
+
+
+def show(value: Any) -> str:
+    """A value as an engineer writes it: 7x7, [1, 0, 1, 0], 32."""
+    if value is None:
+        return "missing"
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if isinstance(value, list | tuple | memoryview):
+        items = [show(item) for item in value[:8]] + (["..."] if len(value) > 8 else [])
+        is_size = len(value) == 2 and all(isinstance(item, int) and item > 0 for item in value)
+        return "x".join(items) if is_size else f"[{', '.join(items)}]"
+    return str(getattr(value, "name", value))
+
+
+def probe_difference(probe: Probe, twin: Probe | None) -> str:
+    """What sets a probe apart from its twin, in a few words."""
+
+    def describe(key: str, value: Any) -> str:
+        if key in ("before", "after"):
+            steps = [step.get("op") if isinstance(step, dict) else step for step in value]
+            return f"{'after' if key == 'before' else 'before'} {', '.join(map(str, steps))}"
+        return str(value) if key == "options" else f"without {key}" if value is None else f"{key}={show(value)}"
+
+    parts = [describe(key, value) for key, value in probe.items() if (twin or {}).get(key, ...) != value]
+    return ", ".join(parts) if 0 < sum(map(len, parts)) < 70 else ""
