@@ -1,1 +1,26 @@
-"""Operator support for LISTENAI's LNN toolchain."""
+"""Is this ONNX node supported by LISTENAI's LNN toolchain, and under which conditions?"""
+
+from lnnkb.api import check, check_node, query
+from lnnkb.engine.options import PackerOptions
+from lnnkb.engine.report import Finding, MemoryUse, NodeResult, OpenCondition, Report
+from lnnkb.errors import LnnkbError, ModelError, RecordError, UsageError
+from lnnkb.records.matrix import Matrix
+from lnnkb.version import __version__
+
+__all__ = [
+    "Finding",
+    "LnnkbError",
+    "Matrix",
+    "MemoryUse",
+    "ModelError",
+    "NodeResult",
+    "OpenCondition",
+    "PackerOptions",
+    "RecordError",
+    "Report",
+    "UsageError",
+    "__version__",
+    "check",
+    "check_node",
+    "query",
+]

@@ -1,0 +1,3 @@
+from lnnkb.cli.main import main
+
+main()

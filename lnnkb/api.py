@@ -1,0 +1,77 @@
+"""The Python API. Unusable input raises `LnnkbError`; everything else is in the `Report`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from lnnkb.engine.check import check_model
+from lnnkb.engine.options import PackerOptions
+from lnnkb.engine.query import check_lone_node, query_operator
+from lnnkb.engine.report import Report
+from lnnkb.engine.settings import Settings
+from lnnkb.records.matrix import Matrix
+from lnnkb.records.terms import Stage
+
+if TYPE_CHECKING:
+    from onnx import ModelProto, NodeProto
+
+
+def check(
+    model: str | os.PathLike[str] | ModelProto,
+    platform: str | None = None,
+    *,
+    toolchain: str | None = None,
+    linger: str | None = None,
+    input_shapes: Mapping[str, Sequence[int]] | None = None,
+    through: Stage | None = None,
+    options: PackerOptions | Sequence[str] = (),
+    matrix: Matrix | None = None,
+) -> Report:
+    """Judge a model, given as a path or a ModelProto. `options` are tpacker's, such as `["--threshold4", "65536"]`."""
+    settings = Settings(
+        matrix or _bundled(), platform, toolchain, linger, input_shapes or {}, through, _parsed(options)
+    )
+    return check_model(model, settings)
+
+
+def check_node(
+    node: NodeProto,
+    platform: str | None = None,
+    *,
+    inputs: Sequence[str] = (),
+    toolchain: str | None = None,
+    through: Stage | None = None,
+    options: PackerOptions | Sequence[str] = (),
+    matrix: Matrix | None = None,
+) -> Report:
+    """Judge one node. `inputs` describes its tensors, such as `["int8[1,3,32,32]"]`; the others stay open."""
+    settings = Settings(matrix or _bundled(), platform, toolchain, through=through, options=_parsed(options))
+    return check_lone_node(node, settings, inputs)
+
+
+def query(
+    operator: str,
+    platform: str,
+    *,
+    attributes: Mapping[str, Any] | None = None,
+    inputs: Sequence[str] = (),
+    toolchain: str | None = None,
+    through: Stage | None = None,
+    options: PackerOptions | Sequence[str] = (),
+    matrix: Matrix | None = None,
+) -> Report:
+    """Ask about an operator by any of its names. What is left out is listed in the report's `depends_on`."""
+    settings = Settings(matrix or _bundled(), platform, toolchain, through=through, options=_parsed(options))
+    return query_operator(operator, settings, attributes or {}, inputs)
+
+
+@cache
+def _bundled() -> Matrix:
+    return Matrix()
+
+
+def _parsed(options: PackerOptions | Sequence[str]) -> PackerOptions:
+    return options if isinstance(options, PackerOptions) else PackerOptions.parse(options)

@@ -1,0 +1,1 @@
+"""From a graph and the matrix to one Report."""

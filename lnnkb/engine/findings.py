@@ -1,0 +1,149 @@
+"""From violations to findings: one per rule and user's node, at the cause, in words."""
+
+from __future__ import annotations
+
+from collections import deque
+from difflib import get_close_matches
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from lnnkb.engine.judge import Violation
+from lnnkb.engine.references import docs_for
+from lnnkb.engine.report import Finding, Severity
+from lnnkb.engine.target import Target
+from lnnkb.graph.model import Node
+from lnnkb.records.matrix import Matrix
+from lnnkb.records.terms import UNRECORDED, at_least
+from lnnkb.records.wording import probe_difference
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.operator import Rule
+
+_CAUSE_SEARCH_NODES = 24
+_MOST_AFFECTED = 8
+
+
+def nearest_operators(matrix: Matrix, name: str) -> list[str]:
+    spellings = {spelling.lower(): spelling for spelling in matrix.op_types}
+    return [spellings[match] for match in get_close_matches(name.lower()[:80], spellings, n=3, cutoff=0.6)]
+
+
+def build_findings(violations: list[Violation], target: Target, as_loaded: dict[Node, Node]) -> list[Finding]:
+    """`as_loaded` gives, for any node, the one of the loaded graph that it is or was made from."""
+    refused = {
+        as_loaded[it.node]: it for it in violations if it.node and hasattr(it.rule, "path") and it.rule.stage == "pack"
+    }
+    findings: dict[tuple[str, Node | None], Finding] = {}
+    for violation in violations:
+        node = violation.node and as_loaded[violation.node]
+        if node in refused and refused[node] is not violation:
+            continue  # without a path, the node's other faults are moot
+        if node and getattr(violation.rule, "consequence", False) and (cause := _nearest(node, refused)):
+            if node.root.name not in cause.affects and len(cause.affects) < _MOST_AFFECTED:
+                cause.affects.append(node.root.name)
+        elif (key := (violation.rule.rule, node and node.root)) not in findings:
+            findings[key] = _finding(violation, target, node)
+    return list(findings.values())
+
+
+def _nearest(start: Node, refused: dict[Node, Violation]) -> Violation | None:
+    """The closest operator without a path, looking upstream before downstream."""
+    pending, seen = deque([start]), {start}
+    for _ in range(_CAUSE_SEARCH_NODES if refused else 0):
+        if not pending:
+            break
+        if (node := pending.popleft()) in refused:
+            return refused[node]
+        upstream = [tensor.producer for tensor in islice(node.reads(), 4) if tensor.producer]
+        # A node on a weight has nothing upstream, and a Dequant exists for what follows it.
+        downstream = node.outputs[0].consumers[:4] if node is start else []
+        for neighbour in (*upstream, *downstream):
+            if neighbour not in seen:
+                seen.add(neighbour)
+                pending.append(neighbour)
+    return None
+
+
+def _finding(violation: Violation, target: Target, loaded: Node | None) -> Finding:
+    rule, judged_as, node = violation.rule, violation.target, violation.node
+    level = judged_as.level(rule)
+    limit, advice = judged_as.wording.fill(rule.says), judged_as.wording.fill(rule.advice)
+    facts = [f"{name} is {value}" for name, value in violation.observed.items()]
+    if node and rule.rule.startswith(f"{UNRECORDED}/"):
+        similar = nearest_operators(target.matrix, node.op_type)
+        facts = [f"{node.op_type} has no record"]
+        advice += f" Similar names, which imply no support: {', '.join(similar)}." if similar else ""
+    place = f"on {judged_as.platform.platform}"
+    if judged_as is not target:
+        place = f"the node has no platform attribute, so the packer judges it as {place}"
+    scope = ", ".join(filter(None, (place, getattr(rule, "where", ""))))
+    sentences = ["; ".join(filter(None, (", ".join(facts), f"{scope}, {_uncapitalise(limit, target.matrix)}")))]
+    if node and loaded and node.name != loaded.name:
+        sentences[0] = f"in the {node.op_type} that the packer makes of it, {sentences[0]}"
+    sentences.append(judged_as.wording.fill(rule.effect))
+    if getattr(rule, "simulator_only", False):
+        sentences.append("This may be a fault of the x86 simulator alone.")
+
+    severity: Severity = "error"
+    if getattr(rule, "violation", "") == "unknown":
+        severity = "warning"
+    elif level == "none" and rule.stage != "pack":
+        severity = "warning"
+        sentences.append(f"This was not measured on {target.platform.platform} with Thinker {target.release.version}.")
+    return Finding(
+        rule.rule,
+        severity,
+        rule.stage,
+        node.root.name if node else None,
+        node.root.op_type if node else None,
+        " ".join(filter(None, sentences)),
+        " ".join(filter(None, (advice, _alternative(rule, target)))).strip(),
+        level,
+        violation.affects,
+        violation.observed,
+        limit,
+        evidence_note=evidence_note(rule, judged_as),
+        later=_later(violation),
+        docs=docs_for(target.matrix, rule.rule),
+    )
+
+
+def _uncapitalise(sentence: str, matrix: Matrix) -> str:
+    word = sentence.partition(" ")[0].rstrip(",:").removesuffix("'s")
+    is_name = word in matrix.op_types or word in ("Linger", "Thinker") or not word.istitle()
+    return sentence if is_name else sentence[0].lower() + sentence[1:]
+
+
+def _alternative(rule: Rule, target: Target) -> str:
+    claims = [claim for claim in target.matrix.rules(rule.alternative) if target.covers(claim)]
+    return f"(Evidence for {rule.alternative}: {target.level(claims[0])}.)" if claims else ""
+
+
+def _later(violation: Violation) -> str:
+    if not (later := violation.lifted_in):
+        return ""
+    measured = later.release.version in later.matrix.measured_releases
+    return f"lifted in Thinker {later.release.version}" + ("" if measured else " (read from source, not run)")
+
+
+def evidence_note(rule: Rule, target: Target) -> str:
+    """How we know, in one line."""
+    level, version = target.level(rule), target.release.version
+    accept, reject = rule.probes.accept, rule.probes.reject
+    if level == "source":
+        record = target.matrix.operators[rule.rule.partition("/")[0]]
+        file = next(it.file for it in (*rule.sources, *record.sources) if it.thinker == version)
+        return f"read from {file} of Thinker {version}, not run"
+    if not at_least(level, "packed"):
+        return {
+            "stale": "the record changed after it was measured; run `lnnkb verify`",
+            "contradicted": f"Thinker {version} behaved otherwise when this was measured",
+        }.get(level, rule.probes.because or f"not measured on Thinker {version}")
+    tool, good, bad = {
+        "run": (f"the x86 simulator of Thinker {version}", "runs", "fails on"),
+        "numerics": (f"the x86 simulator of Thinker {version}", "matches the reference on", "differs on"),
+    }.get(rule.stage, (f"tpacker {version}", "packs", "refuses"))
+    if accept is None or reject is None:
+        return f"{tool} {bad if accept is None else good} the probe"
+    inside = probe_difference(accept, reject) or "a probe within the limit"
+    return f"{tool} {good} {inside} and {bad} {probe_difference(reject, accept) or 'one outside it'}"

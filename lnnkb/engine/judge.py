@@ -1,0 +1,155 @@
+"""Matching nodes against claims and conditions, three-valued, keeping every result."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from lnnkb.engine.facts import NodeFacts
+from lnnkb.engine.target import ScopedOperator, Target
+from lnnkb.graph.model import Node
+from lnnkb.records.expression.evaluate import Unknown
+from lnnkb.records.terms import NODE, Stage
+from lnnkb.records.wording import show
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.operator import Claim, Condition
+
+
+@dataclass(slots=True)
+class Violation:
+    rule: Condition | Claim
+    node: Node | None
+    """None for the whole graph."""
+    target: Target
+    """The fallback platform's, where it is that platform's rule which the node breaks."""
+    observed: dict[str, str]
+    affects: list[str]
+    lifted_in: Target | None
+
+
+@dataclass(slots=True)
+class Undecided:
+    rule: str
+    stage: Stage
+    says: str
+    node: Node | None
+    needs: str
+
+
+def holds(condition: Condition, facts: NodeFacts) -> bool:
+    """Raises Unknown only if neither the guard nor the test settles it."""
+    if not condition.when:
+        return bool(facts.evaluate(condition.test))
+    try:
+        applies = facts.evaluate(condition.when)
+    except Unknown:
+        if facts.evaluate(condition.test):
+            return True
+        raise
+    return not applies or bool(facts.evaluate(condition.test))
+
+
+def matching_claim(facts: NodeFacts) -> Claim | None:
+    """The first claim that fits. Raises Unknown if an earlier guard cannot be decided."""
+    return next((claim for claim in facts.operator.claims if not claim.when or facts.evaluate(claim.when)), None)
+
+
+class Judge:
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.violations: list[Violation] = []
+        self.undecided: list[Undecided] = []
+        self.doubted: dict[str, Condition] = {}
+        """Conditions that held, but whose evidence is stale or contradicts them."""
+        self._fallback_only: dict[str, list[Condition]] = {}
+        self._seen: set[tuple[str, str]] = set()
+
+    def node(self, node: Node, moment: str) -> None:
+        operator = self.target.operator(node.op_type)
+        self._apply(node, operator, moment)
+        self._apply(node, self.target.record(NODE), moment)
+        unstated = moment == "loaded" and "platform" not in node.attributes
+        if unstated and (conditions := self._only_on_fallback(operator)):
+            facts = NodeFacts(node, self.target.fallback)
+            for condition in conditions:
+                self._test(condition, facts, node, {})
+
+    def graph(self, operator: ScopedOperator, moment: str, graph_facts: Mapping[str, Any]) -> None:
+        self._apply(None, operator, moment, graph_facts)
+
+    def claim(self, node: Node) -> Claim | None:
+        facts = NodeFacts(node, self.target)
+        try:
+            return matching_claim(facts)
+        except Unknown as missing:
+            rule = f"{facts.operator.name}/{facts.operator.claims[0].id}"
+            self.undecided.append(Undecided(rule, "pack", "Which claim applies.", node, str(missing)))
+            return None
+
+    def refuse(self, node: Node, claim: Claim) -> None:
+        """Record that the node's claim gives it no path."""
+        lifted = next((later for later in self.target.later if _has_path(node, later)), None)
+        self.violations.append(Violation(claim, node, self.target, {}, [], lifted))
+
+    def _only_on_fallback(self, operator: ScopedOperator) -> list[Condition]:
+        if operator.name not in self._fallback_only:
+            conditions = self.target.fallback.record(operator.name).conditions["loaded"]
+            self._fallback_only[operator.name] = [
+                it for it in conditions if it.stage == "pack" and not self.target.covers(it)
+            ]
+        return self._fallback_only[operator.name]
+
+    def _apply(self, node: Node | None, operator: ScopedOperator, moment: str, extra: Mapping[str, Any] = {}) -> None:
+        if not (conditions := operator.conditions.get(moment)):
+            return
+        facts = NodeFacts(node or Node("", operator.name, [], []), self.target, operator, extra)
+        for condition in conditions:
+            self._test(condition, facts, node, extra)
+        if (operator.name, moment) not in self._seen:
+            self._seen.add((operator.name, moment))
+            self.doubted |= {it.rule: it for it in conditions if self.target.level(it) in ("stale", "contradicted")}
+
+    def _test(self, condition: Condition, facts: NodeFacts, node: Node | None, extra: Mapping[str, Any]) -> None:
+        try:
+            if holds(condition, facts):
+                return
+        except Unknown as missing:
+            self.undecided.append(Undecided(condition.rule, condition.stage, condition.says, node, str(missing)))
+            return
+        observed = {text: value for text in condition.shows or () if (value := _observe(text, facts))}
+        observed |= {name: show(None) for name in condition.requires if name not in facts.node.attributes}
+        affects = list(facts.evaluate(condition.affects)) if condition.affects else []
+        lifted = next((later for later in facts.target.later if _lifts(later, condition, facts, extra)), None)
+        self.violations.append(Violation(condition, node, facts.target, observed, affects, lifted))
+
+
+def _observe(expression: str, facts: NodeFacts) -> str:
+    try:
+        return show(facts.evaluate(expression))
+    except Unknown:
+        return ""
+
+
+def _was_read(operator: ScopedOperator, later: Target, stage: Stage) -> bool:
+    """Only the packer's side of a record is read for a release; nothing is said of a runtime that was not run."""
+    return stage == "pack" and any(source.thinker == later.release.version for source in operator.record.sources)
+
+
+def _has_path(node: Node, later: Target) -> bool:
+    try:
+        claim = matching_claim(NodeFacts(node, later))
+    except Unknown:
+        return False
+    return claim is not None and claim.path != "definition-only" and later.level(claim) != "none"
+
+
+def _lifts(later: Target, condition: Condition, facts: NodeFacts, extra: Mapping[str, Any]) -> bool:
+    operator = later.record(facts.operator.name)
+    later_facts = NodeFacts(facts.node, later, operator, extra)
+    variants = [it for group in operator.conditions.values() for it in group if it.rule == condition.rule]
+    try:
+        return _was_read(operator, later, condition.stage) and all(holds(it, later_facts) for it in variants)
+    except Unknown:
+        return False

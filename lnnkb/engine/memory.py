@@ -1,0 +1,133 @@
+"""The memory plan: parameters, activations, workspace and DMA buffers, as the packer would lay them out."""
+
+from collections import Counter, defaultdict
+
+from lnnkb.engine.allocation import STRATEGIES, Request
+from lnnkb.engine.facts import BUFFER_ALIGNMENT, NodeFacts
+from lnnkb.engine.options import PSRAM, SHARE_MEM
+from lnnkb.engine.report import Buffer, MemoryUse
+from lnnkb.engine.target import Target
+from lnnkb.graph.model import Graph, Node, Tensor
+from lnnkb.records.expression.evaluate import Unknown
+from lnnkb.records.expression.functions import align
+
+_LARGEST_SHOWN = 5
+_Requests = dict[str, list[Request]]
+
+
+def plan_memory(graph: Graph, target: Target) -> MemoryUse:
+    """Raises Unknown when a size cannot be told."""
+    facts = [NodeFacts(node, target) for node in graph.nodes]
+    requests: _Requests = defaultdict(list)
+    if facts:
+        _request_activations(graph, facts, requests)
+    _request_workspace(facts, requests)
+    parameters = _request_parameters(facts, requests, bool(target.options.dma_prefetch))
+
+    # The strategy that needs least shared memory is used for PSRAM too.
+    plans = [(strategy(requests[SHARE_MEM], len(facts)), strategy) for strategy in STRATEGIES]
+    shared, strategy = min(plans, key=lambda plan: sum(block.bytes for block in plan[0]))
+    shared, psram = shared + parameters[SHARE_MEM], strategy(requests[PSRAM], len(facts)) + parameters[PSRAM]
+    shared_bytes, psram_bytes = (sum(block.bytes for block in blocks) for blocks in (shared, psram))
+    platform = target.platform
+    capacity = min(platform.share_mem_bytes, target.options.ramsize or platform.share_mem_bytes)
+    tight = psram if shared_bytes <= capacity and psram_bytes > platform.psram_bytes else shared
+    largest = sorted(tight, key=lambda block: -block.bytes)[:_LARGEST_SHOWN]
+    return MemoryUse(
+        shared_bytes,
+        psram_bytes,
+        capacity,
+        platform.psram_bytes,
+        _parts(shared),
+        _parts(psram),
+        [Buffer(block.name, block.kind, block.bytes, block.node) for block in largest],
+    )
+
+
+def _parts(blocks: list[Request]) -> dict[str, int]:
+    totals: Counter[str] = Counter()
+    for block in blocks:
+        totals[block.kind] += block.bytes
+    return dict(totals.most_common())
+
+
+def _aligned(size: float) -> int:
+    if not isinstance(size, int | float) or size < 0:
+        raise Unknown("a size that is not negative")
+    return align(int(size), BUFFER_ALIGNMENT)
+
+
+def _request_activations(graph: Graph, facts: list[NodeFacts], requests: _Requests) -> None:
+    step: dict[Node | None, int] = {node: index for index, node in enumerate(graph.nodes)}
+    tensors = [tensor for tensor in graph.tensors() if not tensor.constant]
+    made: dict[Tensor, Request] = {}
+    owner: dict[Tensor, Tensor] = {}
+    for tensor in tensors:
+        first, producer = step.get(tensor.producer, 0), tensor.producer
+        readers = [step[reader] for reader in tensor.consumers]
+        last = len(facts) - 1 if tensor.kept_to_end and producer else max(readers, default=first)
+        size = _aligned(facts[first].member(tensor, "bytes"))
+        made[tensor] = Request(tensor.name, "activations", size, first, last, producer.root.name if producer else None)
+        source = producer.inputs[0] if producer and facts[first].operator.record.memory.aliases_input else None
+        if source in made and source and source.memory == tensor.memory:
+            owner[tensor] = owner.get(source, source)
+            made[tensor].is_alias = True
+            made[owner[tensor]].last = max(made[owner[tensor]].last, last)
+    for tensor, source in owner.items():
+        made[tensor].first, made[tensor].last = made[source].first, made[source].last
+    # Between equal sizes the packer goes by order of creation, and the pieces of a split come last.
+    for tensor in sorted(tensors, key=lambda it: it.producer is not None and _is_late(it.producer)):
+        requests[str(tensor.memory)].append(made[tensor])
+
+
+def _is_late(node: Node) -> bool:
+    return {"piece", "split-outputs"} <= node.marks
+
+
+def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> None:
+    """One buffer per memory, as large as the largest need, alive from the first node that needs any to the last."""
+    needs = [
+        (step, size, node)
+        for step, node in enumerate(facts)
+        if (size := _aligned(node.formula(node.operator.record.memory.workspace, 0)))
+    ]
+    largest: dict[str, Request] = {}
+    for _, size, node in needs:
+        memory = node.formula(node.operator.record.memory.workspace_in, SHARE_MEM)
+        if memory not in largest or size > largest[memory].bytes:
+            largest[memory] = Request("workspace", "workspace", size, needs[0][0], needs[-1][0], node.node.root.name)
+    for memory, request in largest.items():
+        requests[memory].append(request)
+
+
+def _request_parameters(facts: list[NodeFacts], requests: _Requests, prefetch: bool) -> _Requests:
+    """Adds the two DMA buffers, which nodes take in turn, and gives the stored constants of each memory."""
+    stored: dict[Tensor, Request] = {}
+    loads: list[Request] = []
+    for node in facts:
+        memory, name = node.operator.record.memory, node.node.root.name
+        arranged = {node.get(key): storage for key, storage in memory.storage.items()}
+        load = 0
+        for tensor in node.node.reads():
+            if tensor.constant:
+                size = kept = node.member(tensor, "bytes")
+                if storage := arranged.get(tensor):
+                    size = _aligned(node.formula(storage.bytes, size))
+                    kept = _aligned(node.formula(storage.stored_bytes, size))
+                stored[tensor] = Request(tensor.name, "parameters", kept, 0, 0, name)
+                load += size if tensor.memory != SHARE_MEM else 0
+        if load and memory.prefetched and prefetch:
+            loads.append(Request(f"DMA buffer {len(loads) % 2 + 1}", "dma", load, 0, len(facts) - 1, name))
+    requests[SHARE_MEM] += [max(turn, key=lambda load: load.bytes) for turn in (loads[::2], loads[1::2]) if turn]
+    parameters: _Requests = defaultdict(list)
+    for tensor, request in stored.items():
+        parameters[str(tensor.memory)].append(request)
+    return parameters
+
+
+def describe_overflow(use: MemoryUse) -> str:
+    """Which part presses most, and which tensors."""
+    parts = use.share_mem_parts if use.share_mem_bytes > use.share_mem_capacity else use.psram_parts
+    shares = ", ".join(f"{kind} {size}" for kind, size in parts.items())
+    blocks = ", ".join(f"{it.name} {it.bytes}" + (f" (at {it.node})" if it.node else "") for it in use.largest[:3])
+    return f"The pressure is from {next(iter(parts))} ({shares}). Largest: {blocks}."

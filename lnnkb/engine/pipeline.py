@@ -1,0 +1,192 @@
+"""infer → match → rewrite → match again → plan memory, on one graph."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from lnnkb.engine.dimensions import open_dimensions
+from lnnkb.engine.inference import infer, input_signature, normalise_attributes
+from lnnkb.engine.judge import Judge
+from lnnkb.engine.memory import plan_memory
+from lnnkb.engine.report import MemoryUse
+from lnnkb.engine.rewrites import REWRITES
+from lnnkb.engine.rewrites.edit import Edit
+from lnnkb.engine.target import Target
+from lnnkb.errors import RecordError, UsageError
+from lnnkb.graph.model import Graph, Node, Tensor, execution_order
+from lnnkb.records.expression.evaluate import Unknown
+from lnnkb.records.terms import GRAPH
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.operator import Claim
+
+
+@dataclass
+class Analysis:
+    """Everything that the pipeline found, before it is put into words."""
+
+    target: Target
+    loaded: Graph
+    """The user's graph with its tensors inferred. Its nodes carry the marks of what became of them."""
+    judge: Judge
+    rewritten: Graph = field(init=False)
+    """What the packer would serialise."""
+    claims: dict[Node, Claim | None] = field(default_factory=dict)
+    """For the live nodes of both graphs."""
+    as_loaded: dict[Node, Node] = field(default_factory=dict)
+    memory: MemoryUse | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def stated_platforms(graph: Graph) -> tuple[str, ...]:
+    return tuple(
+        dict.fromkeys(str(node.attributes["platform"]) for node in graph.nodes if "platform" in node.attributes)
+    )
+
+
+def analyse(graph: Graph, target: Target, *, whole_model: bool = True, lowered: bool = False) -> Analysis:
+    """`whole_model` is false for a node that is asked about alone; conditions on the graph are then left out."""
+    analysis = Analysis(target, graph, judge := Judge(target))
+    live = _load(analysis)
+    graph_facts = _graph_facts(graph, live, target, lowered)
+    working = analysis.rewritten = Graph(live, graph.inputs, graph.outputs, graph.opset).copy()
+    _cut(working, target)
+    kept = {node.origin for node in working.nodes}
+    _rewrite(analysis)
+    for node in working.nodes:
+        judge.node(node, "rewritten")
+    _trace_origins(analysis)
+    _match_claims(analysis, live, kept)
+    planned = _plan(analysis)
+    record = target.record(GRAPH)
+    if whole_model:
+        judge.graph(record, "loaded", graph_facts)
+        judge.graph(record, "rewritten", graph_facts | _shape_facts(working, working.nodes, target) | planned)
+    else:
+        # A lone node has no graph to judge, but what it needs of memory it needs in any graph.
+        shape_facts = {"graph.constants": 1, "graph.lowered": lowered}
+        judge.graph(record, "rewritten", _shape_facts(working, working.nodes, target) | shape_facts | planned)
+    return analysis
+
+
+def _plan(analysis: Analysis) -> dict[str, Any]:
+    """Plan memory, and give the facts that conditions on it read."""
+    try:
+        if analysis.target.platform.without_runtime:
+            raise Unknown("a memory plan")
+        use = analysis.memory = plan_memory(analysis.rewritten, analysis.target)
+    except Unknown as missing:
+        return dict.fromkeys(("graph.share_mem_bytes", "graph.psram_bytes"), missing)
+    return {"graph.share_mem_bytes": use.share_mem_bytes, "graph.psram_bytes": use.psram_bytes}
+
+
+def _load(analysis: Analysis) -> list[Node]:
+    """Infer and judge the nodes that an output needs; the packer never looks at the others."""
+    graph, target = analysis.loaded, analysis.target
+    live = execution_order(graph.nodes, graph.outputs)
+    for node in set(graph.nodes) - set(live):
+        node.marks |= {"dead"}
+    Graph(live, graph.inputs, graph.outputs).link()
+    for node in live:
+        normalise_attributes(node, target)
+        infer(node, target)
+        if node.outputs[0].constant:
+            node.marks |= {"folded"}
+        analysis.judge.node(node, "loaded")
+    return live
+
+
+def _cut(graph: Graph, target: Target) -> None:
+    """Apply --inputs and --outputs, and drop what folding and the cut leave unused."""
+    options = target.options
+    tensors = {tensor.name: tensor for tensor in graph.tensors()}
+
+    def named(flag: str, names: tuple[str, ...]) -> list[Tensor]:
+        if absent := [name for name in names if name not in tensors or tensors[name].constant]:
+            raise UsageError(f"{flag}: the graph computes no tensor named {absent[0]!r}")
+        return [tensors[name] for name in names]
+
+    outputs = named("--outputs", options.outputs)
+    for tensor in (*graph.outputs, *outputs):
+        tensor.kept_to_end = True
+    graph.inputs, graph.outputs = named("--inputs", options.inputs) or graph.inputs, outputs or graph.outputs
+    graph.prune()
+
+
+def _rewrite(analysis: Analysis) -> None:
+    graph, target, judge = analysis.rewritten, analysis.target, analysis.judge
+    signatures = {node: input_signature(node) for node in graph.nodes}
+    for record in target.matrix.rewrites:
+        if target.release.version not in record.releases:
+            continue
+        if record.function not in REWRITES:
+            raise RecordError(f"{record.file}: there is no rewrite function {record.function!r}")
+        present = {node.op_type for node in graph.nodes}
+        judged = {op_type for op_type in present if record.rewrite in target.operator(op_type).conditions}
+        for node in graph.nodes if judged else ():
+            if node.op_type in judged:
+                judge.node(node, record.rewrite)
+        if record.operators and not any(target.operator(op_type).name in record.operators for op_type in present):
+            continue
+        edit = Edit(graph, record, judge)
+        REWRITES[record.function](edit)
+        edit.commit()
+        analysis.notes += edit.notes
+        for node in graph.nodes if edit.changed else ():
+            if (signature := input_signature(node)) != signatures.get(node) or node in edit.altered:
+                signatures[node] = signature
+                infer(node, target)
+                judge.node(node, "loaded")
+
+
+def _trace_origins(analysis: Analysis) -> None:
+    as_loaded = analysis.as_loaded = {node: node for node in analysis.loaded.nodes}
+    judged = [it.node for it in analysis.judge.violations] + [it.node for it in analysis.judge.undecided]
+    for node in (*analysis.rewritten.nodes, *filter(None, judged)):
+        source = node
+        while source not in as_loaded and source.origin:
+            source = source.origin
+        as_loaded[node] = as_loaded.get(source, source)
+
+
+def _match_claims(analysis: Analysis, live: list[Node], kept: set[Node | None]) -> None:
+    """Claims come last, because the path that a node takes shows in the marks that the rewrites left."""
+    judge = analysis.judge
+    for node in live:
+        judge.node(node, "marked")
+        claim = analysis.claims[node] = judge.claim(node)
+        if claim and claim.path == "definition-only" and (claim.graph == "loaded" or node in kept):
+            judge.refuse(node, claim)
+    for node in analysis.rewritten.nodes:
+        derived = "derived" in node.marks
+        claim = analysis.claims[node] = judge.claim(node) if derived else analysis.claims[analysis.as_loaded[node]]
+        if derived and claim and claim.path == "definition-only":
+            judge.refuse(node, claim)
+
+
+def _graph_facts(graph: Graph, live: list[Node], target: Target, lowered: bool) -> dict[str, Any]:
+    stated = stated_platforms(graph)
+    computing = [node for node in live if "folded" not in node.marks]
+    # Which node first needs a size depends on the axis; it is the first of some operator with weights, if any.
+    weighted = [node for node in reversed(computing) if target.operator(node.op_type).record.memory.prefetched]
+    firsts = reversed({target.operator(node.op_type).name: node for node in weighted}.values())
+    return {
+        **_shape_facts(graph, live, target),
+        "graph.stated_platforms": stated,
+        "graph.platform": stated[0].lower() if stated else target.release.default_platform,
+        "graph.open_dims": open_dimensions(graph),
+        "graph.first_nodes": tuple(
+            dict.fromkeys(node.root.name for node in (*firsts, *computing[1:3], *computing[:1]))
+        ),
+        "graph.lowered": lowered,
+    }
+
+
+def _shape_facts(graph: Graph, nodes: list[Node], target: Target) -> dict[str, Any]:
+    return {
+        "graph.inputs": tuple(graph.inputs),
+        "graph.outputs": tuple(graph.outputs),
+        "graph.operators": tuple(target.operator(node.op_type).name for node in nodes),
+        "graph.constants": sum(tensor.constant for node in nodes for tensor in node.reads()),
+    }

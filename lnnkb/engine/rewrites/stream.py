@@ -1,0 +1,58 @@
+"""`--isstream`: padding along time becomes history that the caller feeds in and gets back."""
+
+from lnnkb.engine.rewrites.edit import Edit, index_list
+from lnnkb.graph.model import Node, Tensor
+
+_TO_THE_END = 65536
+
+
+def carry_padding_as_state(edit: Edit) -> None:
+    for node, parameters in edit.triggered():
+        frames = parameters["frames"]
+        time_first, _ = _prepend_history(edit, node, parameters["axis"], frames, node.outputs[0])
+        _give_state(edit, node, _last_frames(edit, node, time_first, frames))
+        edit.remove(node, "streamed")
+
+
+def carry_overlap_as_state(edit: Edit) -> None:
+    for node, parameters in edit.triggered():
+        extended = Tensor(f"{node.name}_extended")
+        time_first, joined = _prepend_history(edit, node, parameters["axis"], parameters["frames"], extended)
+        _give_state(edit, node, _last_frames(edit, node, joined, 1) if parameters["one_frame"] else time_first)
+        node.inputs[0], node.attributes["pads"] = extended, parameters["pads"]
+        edit.mark(node, "streamed")
+        edit.alter(node)
+
+
+def _prepend_history(edit: Edit, node: Node, axis: int, frames: int, result: Tensor) -> tuple[Tensor, Tensor]:
+    """Bring time to the front, join the history to it, and transpose back. Gives the data before and after joining."""
+    source = edit.source(node)
+    dims = source.dims or ()
+    front = len(dims) - 3  # a batch axis stays first
+    order = [other for other in range(len(dims)) if other != axis]
+    order.insert(front, axis)
+    history = source.like(f"{source.name}_transpose_history")
+    history.shape = history.true_shape = tuple(frames if other == axis else dims[other] for other in order)
+    history.kept_to_end = False
+    time_first, joined = Tensor(f"{source.name}_transpose"), Tensor(f"{source.name}_joined")
+    edit.graph.inputs.append(history)
+    edit.add(node, "Transpose", "transpose1", [source], time_first).attributes = {"perm": tuple(order)}
+    scales = dict.fromkeys(("scale_x_0", "scale_x_1", "scale_o"), source.scale)
+    edit.add(node, "iqCat", "concat", [history, time_first], joined).attributes = {"axis": front, **scales}
+    back = tuple(map(order.index, range(len(dims))))
+    edit.add(node, "Transpose", "transpose2", [joined], result).attributes = {"perm": back}
+    edit.notes.append(f"Streaming adds the input {history.name} {list(history.shape)}, which the caller must keep.")
+    return time_first, joined
+
+
+def _last_frames(edit: Edit, node: Node, source: Tensor, frames: int) -> Tensor:
+    state = Tensor(f"{node.name}_state")
+    bounds = zip(("start", "end", "axes"), (-frames, _TO_THE_END, 1), strict=True)
+    edit.add(node, "Slice", "slice", [source, *(index_list(f"{state.name}_{key}", n) for key, n in bounds)], state)
+    return state
+
+
+def _give_state(edit: Edit, node: Node, state: Tensor) -> None:
+    state.kept_to_end = True
+    edit.graph.outputs.insert(-1, state)
+    edit.notes.append(f"Streaming adds a state output for {node.root.name}, placed before the last output.")

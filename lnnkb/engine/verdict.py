@@ -1,0 +1,148 @@
+"""From an analysis to a Report: which stages pass, and on what evidence."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from lnnkb.engine.findings import build_findings
+from lnnkb.engine.judge import Undecided
+from lnnkb.engine.memory import describe_overflow
+from lnnkb.engine.pipeline import Analysis
+from lnnkb.engine.references import docs_for
+from lnnkb.engine.report import Finding, NodeResult, OpenCondition, Outcome, Report, Verdict
+from lnnkb.graph.model import Node
+from lnnkb.records.terms import GRAPH, LEVEL_OF_STAGE, STAGES, Level, Stage, at_least
+
+_Gaps = dict[tuple[Stage, str], list[Node]]
+"""A stage and the reason why it cannot pass, with the nodes concerned."""
+
+
+def build_report(
+    analysis: Analysis, model: str, through: Stage, *, lone_node: bool = False, earlier: Iterable[Finding] = ()
+) -> Report:
+    """`earlier` holds findings from before the pipeline, such as those of the export stage."""
+    target = analysis.target
+    report = Report(model, target.platform.platform, target.release.version, "unknown", through=through)
+    report.memory, report.notes = analysis.memory, list(dict.fromkeys(analysis.notes))
+    report.findings = [*earlier, *build_findings(analysis.judge.violations, target, analysis.as_loaded)]
+    _explain_overflow(report)
+    undecided = _unexplained(analysis, report)
+    gaps = _evidence_gaps(analysis)
+    if lone_node:
+        conditions = {it.rule: OpenCondition(it.rule, it.stage, it.needs, it.says) for it in undecided}
+        report.depends_on = sorted(conditions.values(), key=lambda it: STAGES.index(it.stage))
+        for condition in report.depends_on:
+            condition.limit = target.wording.fill(condition.limit)
+    else:
+        report.findings += _undecided_findings(undecided, analysis)
+    position = {node.root.name: index for index, node in enumerate(analysis.loaded.nodes)}
+    report.findings.sort(
+        key=lambda it: (STAGES.index(it.stage), it.severity != "error", position.get(it.node or "", -1))
+    )
+
+    unsettled = {stage for stage, _ in gaps} | {it.stage for it in report.depends_on}
+    unsettled |= {finding.stage for finding in report.findings if finding.severity == "warning"}
+    failed = {finding.stage for finding in report.errors()}
+    outcome: Outcome = "pass"
+    for stage in STAGES:
+        passes = outcome == "pass" and stage not in unsettled
+        if outcome == "pass" and stage not in failed:
+            report.missing += [f"{stage}: {reason}{_at(nodes)}" for (at, reason), nodes in gaps.items() if at == stage]
+        outcome = report.stages[stage] = "fail" if stage in failed else "pass" if passes else "unknown"
+    counted = STAGES[: STAGES.index(through) + 1]
+    outcomes = {report.stages[stage] for stage in counted}
+    report.verdict = "blocked" if "fail" in outcomes else "unknown" if "unknown" in outcomes else "supported"
+    report.nodes = _node_results(analysis, report, gaps, counted)
+    if target.release.version not in target.matrix.measured_releases:
+        report.notes.append(f"Thinker {target.release.version} was read from source, not run; so is this answer.")
+    return report
+
+
+def _at(nodes: list[Node]) -> str:
+    names = list(dict.fromkeys(node.root.name for node in nodes))
+    return f" (at {names[0]}{f' and {len(names) - 1} more' if len(names) > 1 else ''})" if names else ""
+
+
+def _explain_overflow(report: Report) -> None:
+    use = report.memory
+    if use and (use.share_mem_bytes > use.share_mem_capacity or use.psram_bytes > use.psram_capacity):
+        for finding in report.errors("pack"):
+            if {"graph.share_mem_bytes", "graph.psram_bytes"} & finding.observed.keys():
+                finding.message += f" {describe_overflow(use)}"
+                finding.affects = list(dict.fromkeys(block.node for block in use.largest if block.node))[:3]
+
+
+def _unexplained(analysis: Analysis, report: Report) -> list[Undecided]:
+    """What is undecided, less what merely follows from an error at or before its node."""
+    errors = [*report.errors("export"), *report.errors("pack")]
+    if any("graph.open_dims" in finding.observed for finding in report.findings):
+        return []
+    blamed = {name for finding in errors for name in (finding.node, *finding.affects)}
+    tainted: set[Node | None] = {None} if errors else set()
+    for node in analysis.loaded.nodes if errors else ():
+        if node.root.name in blamed or any(it.producer and it.producer in tainted for it in node.reads()):
+            tainted.add(node)
+    return [it for it in analysis.judge.undecided if (it.node and analysis.as_loaded[it.node]) not in tainted]
+
+
+def _undecided_findings(undecided: list[Undecided], analysis: Analysis) -> list[Finding]:
+    """One warning per node and stage. A missing fact spreads downstream, so only where it first appears."""
+    first: dict[tuple[Node | None, Stage], Undecided] = {}
+    for it in undecided:
+        first.setdefault((it.node and analysis.as_loaded[it.node], it.stage), it)
+    findings = []
+    for (node, stage), it in first.items():
+        upstream = (tensor.producer for tensor in node.reads() if tensor.producer) if node else ()
+        if any((producer, stage) in first for producer in upstream):
+            continue
+        limit = analysis.target.wording.fill(it.says)
+        name, op_type = (node.root.name, node.root.op_type) if node else (None, None)
+        message = f"cannot be decided without {it.needs}: {limit}"
+        finding = Finding(it.rule, "warning", stage, name, op_type, message, "", "none")
+        finding.limit, finding.violated, finding.docs = limit, False, docs_for(analysis.target.matrix, it.rule)
+        findings.append(finding)
+    return findings
+
+
+def _evidence_gaps(analysis: Analysis) -> _Gaps:
+    target = analysis.target
+    gaps: _Gaps = defaultdict(list)
+    only_read = target.release.version not in target.matrix.measured_releases
+    floors: dict[Stage, Level] = {**LEVEL_OF_STAGE, "pack": "source" if only_read else "packed"}
+    executed = set(analysis.rewritten.nodes)
+    for node, claim in analysis.claims.items():
+        if claim is None:
+            gaps["pack", f"no claim is known to cover this {node.op_type}"].append(node)
+            continue
+        if claim.path == "definition-only" and claim.stage == "pack":
+            continue
+        runs = node in executed or claim.path == "decomposition"
+        for stage in STAGES[1:] if runs else STAGES[1:2]:
+            if not at_least(level := target.level(claim), floors[stage]):
+                gaps[stage, f"the evidence for {claim.rule} is `{level}`, short of `{floors[stage]}`"].append(node)
+                break
+    for rule, condition in analysis.judge.doubted.items():
+        gaps[condition.stage, f"the evidence for {rule} is {target.level(condition)}; run `lnnkb verify`"] = []
+    if only_read and not any(it.thinker == target.release.version for it in target.matrix.operators[GRAPH].sources):
+        gaps["pack", f"the rules on whole graphs were not read for Thinker {target.release.version}"] = []
+    return gaps
+
+
+def _node_results(analysis: Analysis, report: Report, gaps: _Gaps, counted: tuple[Stage, ...]) -> list[NodeResult]:
+    verdicts: dict[str | None, Verdict] = {}
+    doubtful = (node for (stage, _), nodes in gaps.items() if stage in counted for node in nodes)
+    undecided = (it.node for it in analysis.judge.undecided if it.node and it.stage in counted)
+    verdicts |= dict.fromkeys((node.root.name for node in (*doubtful, *undecided)), "unknown")
+    for severity, verdict in (("warning", "unknown"), ("error", "blocked")):
+        for finding in report.findings:
+            if finding.severity == severity and finding.stage in counted:
+                verdicts[finding.node] = verdict  # type: ignore[assignment]
+                for name in finding.affects if finding.node else ():
+                    verdicts.setdefault(name, "unknown")
+    results: dict[Node, NodeResult] = {}
+    for node in analysis.loaded.nodes:
+        root, claim = node.root, analysis.claims.get(node)
+        result = NodeResult(root.name, root.op_type, verdicts.get(root.name, "supported"), None, None)
+        if claim:
+            result.path, result.claim, result.evidence = claim.path, claim.rule, analysis.target.level(claim)
+        results.setdefault(root, result)
+    return list(results.values())

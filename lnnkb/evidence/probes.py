@@ -1,0 +1,50 @@
+"""From a record's probe to a model and the options to pack it with."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import onnx
+
+from lnnkb.engine.options import PackerOptions
+from lnnkb.engine.target import Target
+from lnnkb.errors import RecordError
+from lnnkb.evidence.builder import GraphBuilder, platform_changes
+from lnnkb.records.matrix import Matrix
+from lnnkb.records.specs import probe_operators
+
+SUBJECT = "subject"
+"""The name of the node that a probe is about."""
+
+
+@dataclass(frozen=True)
+class BuiltProbe:
+    model: onnx.ModelProto
+    options: PackerOptions
+
+
+def build_probe(matrix: Matrix, operator: str, probe: Mapping[str, Any], platform: str, release: str) -> BuiltProbe:
+    """`probe` changes the example of `operator`; its `before` and `after` list further steps."""
+    plain = Target(matrix, platform, release)
+    needed = [
+        platform_changes(plain, plain.operator(name)).get("options", "") for name in probe_operators(probe, operator)
+    ]
+    options = PackerOptions.parse(shlex.split(" ".join((*needed, str(probe.get("options", ""))))))
+    builder = GraphBuilder(Target(matrix, probe.get("built_for", platform), release, options))
+    for step in _steps(probe, "before"):
+        builder.add(step)
+    builder.add({"op": operator, **probe}, SUBJECT)
+    for step in _steps(probe, "after"):
+        builder.add(step)
+    model = builder.finish(dequant=probe.get("dequant", True), anchor=probe.get("anchor", True))
+    return BuiltProbe(model, options)
+
+
+def _steps(probe: Mapping[str, Any], key: str) -> list[Mapping[str, Any]]:
+    steps = probe.get(key, [])
+    if not isinstance(steps, list) or not all(
+        isinstance(it, str) or (isinstance(it, dict) and "op" in it) for it in steps
+    ):
+        raise RecordError(f"a probe's `{key}` is a list of operator names, or of mappings with `op`")
+    return [{"op": step} if isinstance(step, str) else step for step in steps]

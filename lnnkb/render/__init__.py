@@ -1,0 +1,1 @@
+"""One thin renderer per output format."""

@@ -1,0 +1,27 @@
+"""A report as GitHub Actions annotations."""
+
+from collections.abc import Iterator
+
+from lnnkb.engine.report import Report
+from lnnkb.render.escape import workflow_data, workflow_property
+from lnnkb.render.summary import grouped, headline, place, repeats
+
+_COMMANDS = {"error": "error", "blocked": "error", "warning": "warning", "unknown": "warning"}
+
+
+def render(reports: list[Report]) -> str:
+    return "\n".join(line for report in reports for line in _report(report))
+
+
+def annotation(severity: str, message: str, **properties: str) -> str:
+    fields = ",".join(f"{name}={workflow_property(value)}" for name, value in properties.items())
+    return f"::{_COMMANDS.get(severity, 'notice')} {fields}::{workflow_data(message)}"
+
+
+def _report(report: Report) -> Iterator[str]:
+    for group in grouped(report.findings) if report.verdict != "error" else ():
+        first = group[0]
+        also = f" Also at {repeats(group)}." if len(group) > 1 else ""
+        message = f"{place(first)}: {first.message}{also} {first.advice}".strip()
+        yield annotation(first.severity, message, file=report.model, title=f"{first.rule} ({first.stage})")
+    yield annotation(report.verdict, "; ".join((headline(report), *report.missing)), file=report.model, title="lnnkb")

@@ -1,0 +1,70 @@
+"""A report for the terminal. Colour is written always; the command line strips it where it is unwanted."""
+
+from collections.abc import Iterator
+
+from click import style
+
+from lnnkb.engine.report import Finding, Report
+from lnnkb.render.escape import plain
+from lnnkb.render.summary import grouped, headline, memory_lines, place, repeats, some
+
+_COLOURS = {
+    **dict.fromkeys(("supported", "pass"), "green"),
+    **dict.fromkeys(("blocked", "fail", "error"), "red"),
+    **dict.fromkeys(("unknown", "warning"), "yellow"),
+}
+
+
+def render(reports: list[Report]) -> str:
+    text = "\n\n".join("\n".join(_report(report)) for report in reports)
+    if len(reports) > 1:
+        verdicts = [report.verdict for report in reports]
+        tally = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in dict.fromkeys(verdicts))
+        text += f"\n\n{len(reports)} models: {tally}"
+    return text
+
+
+def labelled(label: str, text: str) -> str:
+    return f"  {style(f'{label}:'.ljust(9), dim=True)} {plain(text)}"
+
+
+def _report(report: Report) -> Iterator[str]:
+    if report.verdict != "error":
+        for group in grouped(report.findings):
+            yield from _group(group)
+            yield ""
+    if report.depends_on:
+        yield style("It depends on:", bold=True)
+        for condition in report.depends_on:
+            yield f"  {plain(condition.rule)} ({condition.stage}): {plain(condition.limit)}"
+        yield ""
+    yield f"{plain(report.model)}: {style(plain(headline(report)), fg=_COLOURS[report.verdict], bold=True)}"
+    if report.verdict == "error":
+        return
+    stages = " · ".join(f"{stage} {style(outcome, fg=_COLOURS[outcome])}" for stage, outcome in report.stages.items())
+    yield f"{labelled('stages', '')}{stages}"
+    if len(report.nodes) == 1 and report.nodes[0].claim:
+        node = report.nodes[0]
+        yield labelled("path", f"{node.path} ({node.claim}), evidence: {node.evidence}")
+    for name, use in memory_lines(report.memory) if report.memory else ():
+        yield labelled("memory", f"{name} {use}")
+    yield from (labelled("missing", line) for line in report.missing)
+    yield from (labelled("note", line) for line in report.notes)
+    if report.stages["run"] == "pass":
+        yield labelled("note", "Run and numerics were measured on the vendor's x86 simulator, not on a chip.")
+
+
+def _group(group: list[Finding]) -> Iterator[str]:
+    first = group[0]
+    title = style(f"{first.severity}[{plain(first.rule)}]", fg=_COLOURS.get(first.severity), bold=True)
+    yield f"{title} {first.stage} · {plain(place(first))}"
+    yield f"  {plain(first.message)}"
+    details = {
+        "also at": repeats(group),
+        "affects": some(list(dict.fromkeys(name for finding in group for name in finding.affects))),
+        "evidence": first.evidence_note and f"{first.evidence_note} [{first.evidence}]",
+        "later": first.later,
+        "fix": first.advice,
+        "see": ", ".join(first.docs[1:]),
+    }
+    yield from (labelled(label, text) for label, text in details.items() if text)
