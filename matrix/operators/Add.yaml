@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Add
+summary: Adds real values, or sizes.
+inputs: [a, b]
+shape: broadcast
+value: add
+folds: all_constant
+example:
+  inputs:
+    a: int8[1, 8, 4, 4]
+    b: int8[1, 8, 4, 4]
+claims:
+  - use: folded
+    probe: {a: "int64 = [1]", b: "int64 = [1]", after: [{op: iqAdd, x: "int8[8]", b: "@last"}]}
+  - use: unlisted
+    advice: Write a + b with both operands from quantized layers, so that Linger exports iqAdd. Fold a constant into the bias before it.
+    alternative: iqAdd/direct
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

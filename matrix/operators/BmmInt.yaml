@@ -1,0 +1,107 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: BmmInt
+summary: Product of two quantized matrices, or of two batches of them.
+names: [QBmm]
+origin: {torch: [torch.bmm]}
+quantized: true
+inputs: [x, b]
+outputs:
+  y:
+    dtype: int_type(8 if o_bits is None else o_bits)
+    scale: scale_o
+    layout: "'NCHW'"
+    packer_shape: x.shape[:-1] + b.shape[-1:]
+shape: matmul
+let:
+  inner: x.shape[-1]
+  columns: b.shape[-1]
+  right_bytes: align(inner, 8) * align(columns, 4)
+  part_rows:
+    - platforms: [venus]
+      value: ceil_div(x.shape[-2], ceil_div(x.shape[-2], align_down(limits.matrix_left_bytes // align(inner, 8), 4)))
+  staging_bytes:
+    - when: x.shared
+      value: 0 if y.shared else part_rows * columns
+    - value: part_rows * (inner if y.shared else max(inner, columns) + 4 * columns)
+memory:
+  workspace:
+    - platforms: [venus]
+      value: staging_bytes + (0 if b.shared else inner * columns)
+example:
+  sizes: {B: 2, R: 8, K: 16, M: 8}
+  inputs:
+    x: int8[B, R, K]
+    b: int8[B, K, M]
+  attributes:
+    data_bits: 8
+    o_bits: 8
+    scale_x: =x.scale
+    scale_y: =32 if b.scale is None else b.scale
+    scale_o: =scale_x * scale_y / 512
+claims:
+  - id: direct
+    path: end-to-end
+    says: It has its own kernel.
+conditions:
+  - use: platform-quant
+  - use: quant-mode
+    required: false
+    probes: {reject: {quant_mode: other}}
+  - id: inputs
+    platforms: [venus, mars, arcs]
+    holds: x.dtype == 'int8' and b.dtype == 'int8'
+    consequence: true
+    says: Both operands must be int8.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: Inputs must be int8
+    probes: {reject: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}}
+  - id: inputs
+    platforms: [venusa]
+    holds: x.dtype == b.dtype
+    consequence: true
+    says: Both operands must have the same dtype.
+    advice: Quantize both to the same width; needs retraining.
+    refusal: Input tensors must have the same data type
+    probes: {accept: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}, reject: {x: "int16[2, 8, 16]"}}
+  - id: rank
+    tensor: x
+    rank: [2, 3]
+    advice: Merge batch and heads into one axis, and use torch.bmm.
+    refusal: Input tensors must be 2D or 3D
+  - id: inner-size
+    holds: b.rank >= 2 and x.shape[-1] == b.shape[-2]
+    says: The inner sizes must agree.
+    advice: If an earlier finding changes a shape, mend that first.
+    refusal: Matrix dimensions must match
+    probes: {reject: {b: "int8[2, 8, 8]"}}
+  - use: output-bits
+    required: false
+  - use: scale-x
+    probes: {given: {scale_o: 2}}
+  - use: scale-y
+    probes: {given: {scale_o: 2}}
+  - use: scale-o
+  - use: input-scale
+  - id: second-scale
+    holds: b.scale is None or b.scale == 0.5 or b.scale == scale_y
+    consequence: true
+    says: Attribute scale_y must be the scale that the producer gave the second input.
+    advice: Keep the tensor quantized between the two layers, and export again.
+    refusal: Scale mismatch
+    probes: {reject: {scale_y: 64}}
+  - id: shift
+    holds: scale_o <= scale_x * scale_y
+    says: The output's scale must not exceed the product of the inputs' scales.
+    advice: Clamp the output to a wider range, so that it gets a smaller scale; needs retraining.
+    refusal: BmmInt does not support left shift
+    probes: {accept: {scale_o: 1024}, reject: {scale_o: 2048}}
+  - id: right-size
+    platforms: [venus]
+    holds: right_bytes <= limits.matrix_right_bytes
+    says: One padded matrix of the second operand must fit {limits.matrix_right_bytes} bytes.
+    advice: Use a shorter sequence, or more heads of fewer features.
+    refusal: Input2 size must not exceed 32KB
+    probes: {given: {K: 128}, accept: {M: 256}, reject: {M: 257}}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/BmmInt.py}

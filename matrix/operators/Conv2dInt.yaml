@@ -1,0 +1,320 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Conv2dInt
+summary: 2-D convolution of a quantized feature map.
+names: [QConv2d, QConvBN2d]
+origin: {torch: [nn.Conv2d, F.conv2d, ConvBN2d], onnx: [Conv]}
+quantized: true
+inputs: [x, w, "bias?"]
+outputs:
+  y: {dtype: int_type(o_bits), scale: scale_o}
+attributes:
+  kernel_shape: ints
+  strides: {type: ints, default: [1, 1], aliases: [stride]}
+  pads: {type: ints, default: [0, 0, 0, 0]}
+  dilations: {type: ints, default: [1, 1]}
+  group: {type: int, default: 1}
+  act_type: int
+shape: conv
+let:
+  depthwise: group != 1 and group == w.shape[0]
+  grouped: group != 1 and group != w.shape[0]
+  area: kernel_shape[0] * kernel_shape[1]
+  pads_height_ahead: x.shape[1] < kernel_shape[0]
+  pads_width_ahead: x.shape[2] < kernel_shape[1]
+  layout_limit: limits.depthwise_layout_bytes if group == w.shape[0] and w.shape[1] == 1 else limits.band_bytes
+  layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
+  layout_column_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
+  row_bytes: align(x.shape[1], limits.depthwise_in_step if depthwise else 8) * align(x.shape[3], limits.row_step * strides[1])
+  band_bytes: row_bytes * kernel_shape[0]
+  band_limit: limits.depthwise_band_bytes if depthwise else limits.band_bytes
+  filter_bytes: align(w.shape[1], 8) * area
+  depthwise_bytes: >-
+    align(w.shape[0], limits.depthwise_out_step) * align(kernel_shape[0], limits.depthwise_row_step) * kernel_shape[1]
+  weight_limit:
+    - platforms: [venus]
+      value: min(limits.weight_bytes, options.threshold1)
+    - value: max(limits.weight_bytes, options.threshold1)
+  output_limit: max(limits.output_bytes, options.threshold2)
+  band_output_rows: >-
+    y.shape[2] if row_bytes * x.shape[2] <= band_limit
+    else max((band_limit // row_bytes - kernel_shape[0] - pads[0] + strides[0]) // strides[0], 1)
+  fits_whole: >-
+    group != 1 or (align(w.shape[0], limits.out_channel_step) * filter_bytes <= weight_limit
+    and w.shape[0] * band_output_rows * y.shape[3] <= output_limit)
+  piece_size: >-
+    align_down(min(weight_limit // filter_bytes, output_limit // (band_output_rows * y.shape[3])), limits.out_channel_step)
+  pieces: 1 if fits_whole or piece_size == 0 else ceil_div(w.shape[0], piece_size)
+  # Within one node, the kernel takes the weights in equal passes, each padded.
+  passes: ceil_div(w.shape[0], max(align_down(limits.weight_bytes // filter_bytes, limits.out_channel_step), 1))
+  arranged_bytes: >-
+    depthwise_bytes if depthwise else align(ceil_div(w.shape[0], passes), limits.out_channel_step) * passes * filter_bytes
+  map_fits: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1]) * x.shape[2] <= band_limit
+  output_map: prod(y.shape[1:]) * (1 if depthwise else y.item_bytes)
+  band_input: >-
+    x.shape[1] * x.shape[3] * band_rows(x.shape[2], y.shape[2], strides[0], kernel_shape[0], row_bytes, band_limit)
+  kernel_reach: kernel_shape[0] if depthwise else (kernel_shape[0] - 1) * dilations[0] + 1
+memory:
+  prefetched: true
+  storage:
+    w:
+      bytes: arranged_bytes
+      stored_bytes: arranged_bytes // 2 if parameter_bits == 4 else arranged_bytes
+  workspace:
+    - platforms: [venus]
+      when: map_fits
+      value: (0 if x.shared else prod(x.shape[1:])) + (0 if y.shared else output_map)
+    - platforms: [venus]
+      when: depthwise
+      value: band_input + output_map
+    - platforms: [venus]
+      value: max(band_input, output_map) if x.shape[2] * x.shape[3] >= 65536 else 0
+    - when: y.shared
+      value: 0
+    - platforms: [venusa]
+      when: not map_fits
+      value: y.shape[1] * y.shape[3] * max((band_limit // row_bytes - kernel_reach + strides[0]) // strides[0], 1)
+    - value: y.bytes
+example:
+  sizes: {N: 1, C: 8, H: 16, W: 16, M: 8}
+  inputs:
+    x: int8[N, C, H, W]
+    w: const int8[M, C // group, kernel_shape[0], kernel_shape[1]] ~ 7 if parameter_bits == 4 else 40
+    bias: const int32[M]
+  attributes:
+    kernel_shape: [3, 3]
+    strides: [1, 1]
+    pads: [1, 1, 1, 1]
+    dilations: [1, 1]
+    group: 1
+    data_bits: 8
+    parameter_bits: 8
+    o_bits: 8
+    scale_x: =x.scale
+    scale_w: 512
+    scale_o: =x.scale
+claims:
+  - id: grouped
+    when: grouped
+    path: decomposition
+    produces: [Split, Conv2dInt, iqCat]
+    says: A grouped convolution that is not depthwise becomes one convolution per group.
+    probe: {group: 2}
+  - id: split
+    when: "'split' in marks"
+    path: decomposition
+    produces: [Conv2dInt, iqCat]
+    says: Above the thresholds it becomes convolutions over ranges of its output channels.
+    probe: {C: 64, M: 72, options: --threshold1 32768}
+  - id: direct
+    path: end-to-end
+    says: A dense or depthwise convolution has its own kernel.
+conditions:
+  - use: platform-quant
+  - use: quant-mode
+  - use: attributes
+  - use: input
+  - use: weights
+  - use: bias
+  - id: kernel
+    platforms: [venus]
+    attribute: kernel_shape
+    min: 1
+    max: 5
+    length: 2
+    advice: Stack smaller convolutions, such as three 3x3 for one 7x7; needs retraining.
+    alternative: Conv2dInt/direct
+    refusal: Kernel width exceeds limit
+  - id: kernel
+    platforms: [arcs, venusa]
+    when: dilations == [1, 1]
+    where: without dilation
+    attribute: kernel_shape
+    min: 1
+    max: 5
+    length: 2
+    advice: Stack smaller convolutions, such as three 3x3 for one 7x7; needs retraining.
+    alternative: Conv2dInt/direct
+    refusal: Kernel width exceeds limit
+  - id: kernel
+    platforms: [arcs, venusa]
+    when: dilations != [1, 1]
+    where: with dilation
+    attribute: kernel_shape
+    min: 1
+    max: 12
+    length: 2
+    advice: Stack smaller convolutions; needs retraining.
+    alternative: Conv2dInt/direct
+    refusal: Kernel width exceeds limit
+    probes: {given: {dilations: [2, 2], H: 32, W: 32}}
+  - use: stride
+  - use: kernel-covers-stride
+  - id: dilation
+    platforms: [venus]
+    attribute: dilations
+    one_of: [1]
+    advice: Use a larger kernel without dilation. Spreading the weights over it with zeros keeps the function.
+    refusal: Dilations must be
+  - id: dilation
+    platforms: [arcs, venusa]
+    attribute: dilations
+    one_of: [1, 2, 4, 8]
+    advice: Use a dilation that is a power of two; needs retraining.
+    refusal: Dilation width exceeds limit
+    probes: {given: {H: 32, W: 32}}
+  - id: padding
+    platforms: [venus]
+    attribute: pads
+    min: 0
+    max: 4
+    length: 4
+    advice: Use less padding.
+    refusal: Pad exceeds limit for venus platform
+    probes: {given: {kernel_shape: [5, 5]}}
+  - id: padding
+    platforms: [arcs, venusa]
+    attribute: pads
+    min: 0
+    max: 11
+    length: 4
+    advice: Use less padding.
+    refusal: Pad exceeds limit for arcs/venusA platform
+    probes: {given: {kernel_shape: [12, 12], dilations: [2, 2]}}
+  - use: padding-within-kernel
+  - id: weight-shape
+    holds: w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1] and (not grouped or w.shape[0] % group == 0)
+    shows: [x.shape, w.shape, group]
+    says: The weights must fit the kernel size and the input's channels.
+    advice: If an earlier finding changes a shape, mend that first. Else export again.
+    refusal: Check fail
+    probes: {reject: {w: "const int8[8, 4, 3, 3]"}}
+  - id: depthwise-channels
+    when: depthwise
+    where: with as many groups as outputs
+    holds: w.shape[1] == 1
+    says: Each group must have one input channel.
+    advice: Make the layer depthwise, or dense; needs retraining.
+    refusal: AssertionError in Conv2dInt.py:Conv2dInt_weight_rearrange
+    probes: {given: {group: 8}, reject: {C: 16}}
+  # The packer adds the height's padding to the width, and the width's to the height.
+  - id: map-size
+    holds: x.shape[3] + pads[0] + pads[2] >= kernel_shape[1] and x.shape[2] + pads[1] + pads[3] >= kernel_shape[0]
+    says: The width plus the vertical padding, and the height plus the horizontal padding, must reach the kernel.
+    advice: Use a larger map, or a smaller kernel.
+    refusal: Input and weight size mismatch
+    probes: {given: {pads: [0, 0, 0, 0]}, accept: {W: 3}, reject: {W: 2}}
+  - use: input-bits
+  - use: weight-bits
+    platforms: [venus]
+    one_of: [8]
+    probes: {reject: {parameter_bits: 4}}
+  - use: weight-bits
+    platforms: [arcs, venusa]
+  - use: four-bit-range
+    probes: {given: {parameter_bits: 4}, reject: {w: "const int8[8, 8, 3, 3] ~ 8"}}
+  - use: output-bits
+    platforms: [venus, venusa]
+  - use: output-bits
+    platforms: [arcs]
+    one_of: [8, 32]
+  - use: scale-x
+  - use: scale-w
+  - use: scale-o
+  - use: input-scale
+  - id: stream
+    when: options.isstream is not None and x.producer is not None
+    where: with --isstream
+    holds: kernel_shape == [1, 1] and (pads[0] + pads[2] if options.isstream == 'split_h' else pads[1] + pads[3]) == 0
+    says: Only a 1x1 convolution without padding can be streamed.
+    advice: Use Conv1d behind an explicit causal pad, or pass the past frames in as part of the input.
+    refusal: KeyError in op_replace.py:stream_convert
+    probes:
+      given: {options: --isstream split_h}
+      accept: {kernel_shape: [1, 1], pads: [0, 0, 0, 0]}
+      reject: {kernel_shape: [3, 3]}
+  - id: layout
+    before: swap-layout
+    holds: min(layout_row_bytes, layout_column_bytes) <= layout_limit
+    says: A band of rows or of columns, with all its channels, must fit the layout limit.
+    advice: Use fewer input channels, or a smaller map; needs retraining.
+    refusal: Unsupported data size configuration
+    probes:
+      given: {C: 64, M: 2, kernel_shape: [4, 4], strides: [4, 4], pads: [0, 0, 0, 0]}
+      accept: {H: 4, W: =limits.band_bytes // 256 + 4}
+      reject: {H: =limits.band_bytes // 256 + 4, W: =limits.band_bytes // 256 + 4}
+  - id: band
+    before: split-outputs
+    holds: band_bytes <= band_limit
+    says: One band of input rows, with channels and width padded, must fit the band limit.
+    advice: Use a narrower map, or a multiple of 8 input channels; needs retraining.
+    refusal: Splitting into the smallest in_h of Conv2d must not exceed limit
+    probes:
+      given: {C: 4, M: 2, H: 4, kernel_shape: [4, 4], pads: [0, 0, 0, 0]}
+      accept: {W: =limits.band_bytes // 32}
+      reject: {W: =limits.band_bytes // 32 + 1}
+  - id: depthwise-weights
+    platforms: [arcs]
+    before: split-outputs
+    when: depthwise
+    where: when depthwise
+    holds: depthwise_bytes <= limits.weight_bytes
+    says: The padded weights must fit {limits.weight_bytes} bytes; a depthwise convolution is never split.
+    advice: Slice the channels into two depthwise layers and concatenate the results.
+    refusal: kernel size of Conv2dInt must be less than 8KB
+    probes:
+      given: {H: 1, W: 5, kernel_shape: [1, 5], pads: [0, 0, 0, 0]}
+      accept: {C: 1632, M: 1632, group: 1632}
+      reject: {C: 1633, M: 1633, group: 1633}
+  - id: depthwise-weights
+    platforms: [venusa]
+    before: split-outputs
+    when: depthwise
+    where: when depthwise
+    holds: depthwise_bytes <= weight_limit
+    says: The padded weights must fit {limits.weight_bytes} bytes, or --threshold1 if that is larger.
+    advice: Raise --threshold1; a depthwise convolution is never split.
+    refusal: The aligned kernel_size should not exceed hardware constraints
+    probes:
+      given: {H: 1, W: 5, kernel_shape: [1, 5], pads: [0, 0, 0, 0], options: --threshold1 32768}
+      accept: {C: 3272, M: 3272, group: 3272}
+      reject: {C: 3273, M: 3273, group: 3273}
+  - id: piece
+    before: split-outputs
+    holds: fits_whole or piece_size > 0
+    shows: [filter_bytes, weight_limit, output_limit]
+    says: The smallest piece, of {limits.out_channel_step} output channels, must fit the weight and output limits.
+    advice: Raise --threshold1 and --threshold2, or use fewer input channels.
+    refusal: ZeroDivisionError in op_split.py:op_split
+    probes:
+      platforms: [venus]
+      because: Elsewhere the thresholds cannot lower the limits, and Conv2dInt/filter is reached first.
+      accept: {options: --threshold1 144}
+      reject: {options: --threshold1 143}
+  - id: filter
+    platforms: [arcs, venusa]
+    before: split-outputs
+    when: group == 1
+    holds: filter_bytes * limits.out_channel_step <= limits.weight_bytes
+    says: The weights of {limits.out_channel_step} output channels must fit {limits.weight_bytes} bytes.
+    advice: Use fewer input channels or a smaller kernel; needs retraining.
+    refusal: ZeroDivisionError in Conv2dInt.py:Conv2dInt_weight_rearrange
+    probes:
+      given: {H: 5, W: 5, M: 4, kernel_shape: [5, 5]}
+      accept: {C: =limits.weight_bytes // limits.out_channel_step // 200 * 8}
+      reject: {C: =limits.weight_bytes // limits.out_channel_step // 200 * 8 + 1}
+  - id: transposed-input
+    platforms: [venus]
+    before: place
+    when: x.layout == 'NCWH' and w.layout == 'NCHW'
+    where: behind a Transpose of height and width
+    holds: kernel_shape[0] == kernel_shape[1]
+    says: The kernel must be square, because the packer transposes the weights as well.
+    advice: Move the transpose behind the convolution, and swap the kernel's axes.
+    refusal: ValueError in Conv2dInt.py:Conv2dInt_weight_rearrange
+    probes:
+      given: {before: [{op: Transpose, perm: [0, 1, 3, 2]}]}
+      reject: {kernel_shape: [3, 2]}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Conv2dInt.py}
+  - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}

@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: ConvTranspose
+summary: Transposed convolution of real values.
+quantized_as: [ConvTranspose2dInt, QConvTranspose1d]
+inputs: [x, others*]
+attributes:
+  kernel_shape: ints
+  strides: ints
+  pads: ints
+shape: conv_transpose
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Initialise the model with Linger before the export, so that this layer is quantized. Use the 2-D module, on a map of height 1 if need be.
+    alternative: ConvTranspose2dInt/direct
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

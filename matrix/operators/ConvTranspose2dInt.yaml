@@ -1,0 +1,248 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: ConvTranspose2dInt
+summary: Transposed 2-D convolution of a quantized feature map.
+names: [QConvTranspose2d, QConvTransposeBN2d]
+origin: {torch: [nn.ConvTranspose2d, F.conv_transpose2d, ConvTransposeBN2d], onnx: [ConvTranspose]}
+quantized: true
+inputs: [x, w, "bias?"]
+outputs:
+  y: {dtype: int_type(o_bits), scale: scale_o}
+attributes:
+  kernel_shape: ints
+  strides: {type: ints, default: [1, 1], aliases: [stride]}
+  pads: {type: ints, default: [0, 0, 0, 0]}
+  dilations: {type: ints, default: [1, 1]}
+  output_padding: {type: ints, default: [0, 0]}
+  group: {type: int, default: 1}
+  act_type: int
+shape: conv_transpose
+let:
+  layout_limit: limits.depthwise_layout_bytes if w.shape[:2] == [1, 1] else limits.band_bytes
+  layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
+  layout_column_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
+  row_bytes: align(x.shape[1], 8) * align(x.shape[3], limits.row_step * strides[1])
+  band_bytes: row_bytes * kernel_shape[0]
+  input_bytes: row_bytes * x.shape[2]
+  filter_bytes: align(w.shape[0], 8) * kernel_shape[0] * kernel_shape[1]
+  arranged_bytes: align(w.shape[1], limits.out_channel_step) * filter_bytes
+  weight_limit: max(limits.weight_bytes, options.threshold1)
+  output_limit: max(limits.output_bytes, options.threshold2)
+  band_output_rows: >-
+    y.shape[2] if input_bytes <= limits.band_bytes
+    else max((limits.band_bytes // row_bytes - kernel_shape[0] - pads[0] + strides[0]) // strides[0], 1)
+  fits_whole: arranged_bytes <= weight_limit and w.shape[1] * band_output_rows * y.shape[3] <= output_limit
+  piece_size: >-
+    align_down(min(weight_limit // filter_bytes, output_limit // (band_output_rows * y.shape[3])), limits.out_channel_step)
+  pieces: 1 if fits_whole or piece_size == 0 else ceil_div(w.shape[1], piece_size)
+memory:
+  prefetched: true
+  storage:
+    w: {bytes: arranged_bytes}
+    bias: {bytes: 4 * bias.size}
+  workspace:
+    - platforms: [venusa]
+      value: 0 if w.shared else min(y.size, 65536)
+example:
+  sizes: {N: 1, C: 8, H: 8, W: 8, M: 8}
+  inputs:
+    x: int8[N, C, H, W]
+    w: const int8[C, M // group, kernel_shape[0], kernel_shape[1]] ~ 7 if parameter_bits == 4 else 40
+    bias: const int32[M]
+  attributes:
+    kernel_shape: [2, 2]
+    strides: [2, 2]
+    pads: [0, 0, 0, 0]
+    dilations: [1, 1]
+    output_padding: [0, 0]
+    group: 1
+    data_bits: 8
+    parameter_bits: 8
+    o_bits: 8
+    scale_x: =x.scale
+    scale_w: 256
+    scale_o: =x.scale
+  per_platform:
+    venus: {options: "-m params:share-mem"}
+claims:
+  - id: split
+    when: "'split' in marks"
+    path: decomposition
+    produces: [ConvTranspose2dInt, iqCat]
+    says: Above the thresholds it becomes transposed convolutions over ranges of its output channels.
+    probe: {H: 32, W: 32, M: 24, options: --threshold2 65536}
+  - id: direct
+    path: end-to-end
+    says: A dense transposed convolution has its own kernel.
+conditions:
+  - id: name
+    holds: op_type != 'QConvTransposeBN2d'
+    shows: []
+    says: The packer knows the node as QConvTranspose2d, and not as QConvTransposeBN2d.
+    advice: Rename the node's type to QConvTranspose2d; no retraining is needed.
+    refusal: AttributeError in Graph.py:init_tensor
+    probes: {accept: {op_type: QConvTranspose2d}, reject: {op_type: QConvTransposeBN2d}}
+  - use: platform-quant
+  - use: quant-mode
+  - use: attributes
+  - use: input
+    platforms: [venus, arcs]
+  - use: input
+    platforms: [venusa]
+    dtype: [int8, int16]
+  - use: weights
+    probes: {reject: {w: "const int32[8, 8, 2, 2]"}}
+  - use: bias
+  - id: needs-bias
+    holds: bias is not None
+    says: The layer must have a bias.
+    advice: Use bias=True. A bias of zeros keeps the function.
+    refusal: IndexError in ConvTranspose2dInt.py:pack_params
+    probes: {reject: {bias: null}}
+  - id: group
+    attribute: group
+    one_of: [1]
+    advice: Use groups=1. Spreading the weights over a dense kernel with zeros keeps the function.
+    refusal: Channel mismatch
+  - id: kernel
+    platforms: [venus]
+    attribute: kernel_shape
+    min: 1
+    max: 5
+    length: 2
+    advice: Use a smaller kernel, followed by a convolution; needs retraining.
+    refusal: Kernel width exceeds limit
+  - id: kernel
+    platforms: [arcs, venusa]
+    attribute: kernel_shape
+    min: 1
+    max: 12
+    length: 2
+    advice: Use a smaller kernel, followed by a convolution; needs retraining.
+    refusal: Kernel width exceeds limit
+    probes: {given: {H: 13, W: 13}}
+  - use: stride
+  - use: kernel-covers-stride
+  - id: dilation
+    attribute: dilations
+    one_of: [1]
+    advice: Use a larger kernel without dilation.
+    refusal: Dilations must be
+  - id: padding
+    platforms: [venus]
+    attribute: pads
+    min: 0
+    max: 4
+    length: 4
+    advice: Use less padding.
+    refusal: Pad exceeds limit for venus platform
+    probes: {given: {kernel_shape: [5, 5]}}
+  - id: padding
+    platforms: [arcs, venusa]
+    attribute: pads
+    min: 0
+    max: 11
+    length: 4
+    advice: Use less padding.
+    refusal: Pad exceeds limit for arcs/venusA platform
+    probes: {given: {kernel_shape: [12, 12]}}
+  - use: padding-within-kernel
+  - id: weight-shape
+    holds: w.shape[2:] == kernel_shape and w.shape[0] == x.shape[1]
+    shows: [x.shape, w.shape]
+    says: The weights must fit the kernel size and the input's channels.
+    advice: If an earlier finding changes a shape, mend that first. Else export again.
+    refusal: Check fail
+    probes: {reject: {w: "const int8[4, 8, 2, 2]"}}
+  - id: map-size
+    holds: x.shape[2] + pads[0] + pads[2] >= kernel_shape[0] and x.shape[3] + pads[1] + pads[3] >= kernel_shape[1]
+    says: The input plus the padding must be at least as large as the kernel.
+    advice: Start from a larger map, made by a linear layer and a reshape.
+    refusal: and weight.* do not match
+    probes: {accept: {H: 2}, reject: {H: 1}}
+  - use: input-bits
+    platforms: [venus, arcs]
+  - use: input-bits
+    platforms: [venusa]
+    one_of: [8, 16]
+  - use: weight-bits
+    platforms: [venus, arcs]
+  - use: weight-bits
+    platforms: [venusa]
+    one_of: [4, 8, 16]
+  - use: output-bits
+    one_of: [8]
+    refusal: just support output of int8
+  - use: scale-x
+  - use: scale-w
+  - use: scale-o
+  - use: input-scale
+  - id: layout
+    before: swap-layout
+    holds: min(layout_row_bytes, layout_column_bytes) <= layout_limit
+    says: A band of rows or of columns, with all its channels, must fit the layout limit.
+    advice: Use fewer input channels, or a smaller map; needs retraining.
+    refusal: Unsupported data size configuration
+    probes:
+      given: {C: 128, M: 2, kernel_shape: [4, 4], W: 4}
+      accept: {H: 4}
+      reject: {H: 132, W: 132}
+  - id: band
+    before: split-outputs
+    holds: band_bytes <= limits.band_bytes
+    says: One band of input rows, with channels and width padded, must fit {limits.band_bytes} bytes.
+    advice: Use a narrower map, or a multiple of 8 input channels; needs retraining.
+    refusal: min h_in of ConvTranspose2dInt must not exceed limit
+    probes:
+      given: {C: 2, M: 2, H: 4, kernel_shape: [4, 4]}
+      accept: {W: =limits.band_bytes // 32}
+      reject: {W: =limits.band_bytes // 32 + 1}
+  - id: piece
+    before: split-outputs
+    holds: fits_whole or piece_size > 0
+    shows: [filter_bytes, weight_limit, output_limit]
+    says: The smallest piece, of {limits.out_channel_step} output channels, must fit the weight and output limits.
+    advice: Raise --threshold1 and --threshold2, or use fewer input channels.
+    refusal: ZeroDivisionError in op_split.py:op_split
+    probes:
+      given: {C: 8, M: 2, H: 64, W: 64, kernel_shape: [4, 4], strides: [4, 4]}
+      reject: {options: --threshold2 65536}
+      platforms: [venus, venusa]
+      because: On arcs a band's output is too small to reach the limit.
+  - id: input-size
+    platforms: [venus]
+    graph: rewritten
+    holds: input_bytes <= limits.band_bytes
+    says: The whole input, with channels and width padded, must fit {limits.band_bytes} bytes.
+    advice: Use a smaller map or fewer channels; needs retraining.
+    refusal: Input size of deconv exceeds limit
+    probes: {given: {W: 64, M: 2}, accept: {H: 128}, reject: {H: 129}}
+  - id: weight-size
+    platforms: [venus]
+    graph: rewritten
+    holds: arranged_bytes <= limits.weight_bytes
+    says: The padded weights must fit {limits.weight_bytes} bytes.
+    advice: Pass --threshold1 {limits.weight_bytes}, so that the layer is split.
+    refusal: AssertionError in ConvTranspose2dInt.py:ConvTranspose2dInt_weight_rearrange
+    probes: {given: {C: 128}, accept: {M: 64}, reject: {M: 65}}
+  - id: placement
+    platforms: [venus, arcs]
+    graph: rewritten
+    holds: x.shared and y.shared
+    shows: [x.memory, y.memory]
+    says: Input and output must lie in shared memory.
+    advice: Raise --threshold4, or name the tensors in -m.
+    refusal: AssertionError in ConvTranspose2dInt.py:get_ConvTranspose2dInt_workspace
+    probes: {accept: {options: --threshold4 2048}, reject: {options: --threshold4 2047}}
+  - id: weight-placement
+    platforms: [venus]
+    graph: rewritten
+    holds: w.shared
+    shows: [w.memory]
+    says: The weights must lie in shared memory.
+    advice: Pass -m params:share-mem.
+    refusal: AssertionError in ConvTranspose2dInt.py:get_ConvTranspose2dInt_workspace
+    probes: {reject: {options: "-m params:psram"}}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/ConvTranspose2dInt.py}
+  - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}

@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: CumSum
+summary: Running sums along an axis.
+origin: {torch: [torch.cumsum]}
+inputs: [x, others*]
+shape: same
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Do it outside the model, before the input or after the output.
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: DepthToSpace
+summary: Moves channels into blocks of pixels.
+origin: {torch: [nn.PixelShuffle]}
+attributes:
+  blocksize: int
+  mode: {type: string, default: DCR}
+shape: depth_to_space
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Upsample with nn.ConvTranspose2d whose kernel equals its stride.
+    alternative: ConvTranspose2dInt/direct
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

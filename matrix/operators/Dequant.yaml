@@ -1,0 +1,64 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Dequant
+summary: Turns integers back into real values.
+outputs:
+  # The packer leaves the exponent 1 on a float tensor.
+  y: {dtype: "'float32'", scale: 2}
+inputs: [x, "unused?"]
+shape: same
+example:
+  sizes: {N: 1, C: 8, H: 4, W: 4}
+  inputs:
+    x: int8[N, C, H, W]
+  attributes: {scale_o: =x.scale}
+claims:
+  - id: removed
+    when: "'removed' in marks"
+    path: fusion-only
+    pattern: It leads to a graph output with no convolution or linear layer on the way. The package then gives integers.
+  - id: direct
+    path: end-to-end
+    says: Inside the graph, or with -s Remove_QuantDequant, it has its own kernel.
+    probe: {options: -s Remove_QuantDequant}
+conditions:
+  - use: scale-o
+  - id: input-scale
+    when: not x.constant
+    holds: x.scale == scale_o or (x.scale is None and scale_o == 0.5)
+    consequence: true
+    says: The input must come from a node that gives it the scale scale_o.
+    advice: Remove the float operation before this node.
+    refusal: Input scale does not match expected value
+    probes: {reject: {scale_o: 64}}
+  - id: constant-input
+    tensor: x
+    constant: false
+    consequence: true
+    effect: Linger 3.0.4 puts a Dequant on a layer's weights when a float operation precedes the layer.
+    advice: Remove the float operation before the layer, or export with Linger 3.0.9.
+    refusal: ^NotImplementedError
+    probes: {reject: {x: "const int8[1, 8]", scale_o: 0.5}}
+  - id: still-read
+    graph: marked
+    holds: "'still-read' not in marks"
+    consequence: true
+    says: A Dequant on the way to an output must have one reader, as that reader's first input.
+    advice: Move what follows it out of the model, or pass -s Remove_QuantDequant.
+    refusal: KeyError in Graph.py:_update_entries
+    probes:
+      accept: {as: real, after: [Relu]}
+      reject: {as: real, after: [Relu, {op: Flatten, x: "@real"}]}
+  - id: before-fork
+    graph: marked
+    holds: "'before-fork' not in marks"
+    consequence: true
+    says: No node with several outputs may follow a Dequant before a convolution or linear layer does.
+    advice: Keep the tensor quantized up to that node, or pass -s Remove_QuantDequant.
+    refusal: AssertionError in remove_quant_dequant.py:_sort_nodes2
+    probes:
+      given: {dequant: false}
+      accept: {after: [Relu]}
+      reject: {after: [Split]}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Dequant.py}

@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Div
+summary: Divides real values, or sizes.
+origin: {torch: [torch.div]}
+inputs: [a, b]
+shape: broadcast
+value: divide
+folds: all_constant
+example:
+  inputs:
+    a: int8[1, 8, 4, 4]
+    b: int8[1, 8, 4, 4]
+claims:
+  - use: folded
+    probe: {a: "int64 = [1]", b: "int64 = [1]", after: [{op: iqAdd, x: "int8[8]", b: "@last"}]}
+  - use: unlisted
+    advice: Fold a constant divisor into the weights of the layer before it.
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Elu
+summary: Exponential linear unit.
+origin: {torch: [nn.ELU]}
+shape: same
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Use ReLU; needs retraining.
+    alternative: Relu/direct
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

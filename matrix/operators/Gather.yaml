@@ -1,0 +1,53 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Gather
+summary: Picks entries of a tensor along one axis by index, as an embedding does.
+origin: {torch: [nn.Embedding, torch.index_select]}
+inputs: [x, indices]
+outputs:
+  y: {scale: x.scale if scale_o is None or scale_o < 0 else scale_o}
+attributes:
+  axis: {type: int, default: 0}
+shape: gather
+value: gather
+folds: all_constant
+memory:
+  storage:
+    x:
+      bytes: x.bytes
+      stored_bytes: ceil_div(x.size, 2) if parameter_bits == 4 and x.dtype == 'int8' else x.bytes
+example:
+  sizes: {N: 1, C: 8, H: 4, W: 4}
+  inputs:
+    x: int8[N, C, H, W]
+    indices: int64 = [3, 0]
+  attributes: {axis: 1}
+claims:
+  - use: folded
+    probe:
+      x: int64 = [-1, 9, 9, 1]
+      axis: 0
+      after: [{op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]
+  - id: direct
+    path: end-to-end
+    says: It has its own kernel.
+conditions:
+  - id: axis
+    holds: -x.rank <= axis < x.rank
+    says: The axis must be within the rank.
+    advice: Export again.
+    refusal: Axis out of bounds
+    probes: {reject: {axis: 4}}
+  - use: scale-o
+    required: false
+    probes: {accept: {scale_o: 32}}
+  - use: four-bit-range
+    platforms: []
+    holds: min(x.values) >= -8 and max(x.values) <= 7
+    shows: [min(x.values), max(x.values)]
+    probes:
+      given: {platform: =target.spelling, parameter_bits: 4, axis: 0, indices: "raw int64[1, 4]"}
+      accept: {x: "const int8[16, 8] ~ 7"}
+      reject: {x: "const int8[16, 8] ~ 8"}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Gather.py}

@@ -1,0 +1,107 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Graph
+summary: Conditions on a graph as a whole.
+inputs: []
+conditions:
+  - id: platform
+    holds: graph.platform == target.name
+    shows: [graph.platform]
+    says: The graph must have been exported for this platform; one that names none is taken for venus.
+    effect: tpacker's -p only confirms the platform, it does not choose it.
+    advice: Set the platform in Linger's configuration and export again.
+    refusal: Platform mismatch
+    probes:
+      given: {op: LinearInt}
+      reject: {built_for: venusa}
+      platforms: [venus, arcs]
+      because: The probe needs a graph for another platform.
+  - id: one-platform
+    holds: len(graph.stated_platforms) <= 1
+    says: Every node must name the same platform.
+    advice: Export the whole model under one Linger configuration.
+    refusal: ^AssertionError in load_model.py
+    probes:
+      given: {op: Relu}
+      reject: {platform: other}
+  - id: open-dimension
+    when: not graph.lowered
+    holds: len(graph.open_dims) == 0
+    affects: graph.first_nodes
+    says: Every input dimension must have a value.
+    advice: >-
+      Pass -c NAME=MIN:MAX:FACTOR for each, here and to tpacker, such as -c t=8:64:8; or export at a fixed size.
+      --input-shape NAME=1,3,32,32 judges one size.
+    refusal: Failed to evaluate expression
+    probes:
+      given: {op: Relu, H: t}
+      accept: {options: "-c t=8:64:8"}
+      reject: {}
+  - id: dynamic-factor
+    holds: all(low % factor == 0 and high % factor == 0 for low, high, factor in options.dynamic_ranges)
+    says: The bounds of each -c range must be multiples of its factor.
+    advice: Round the minimum and the maximum to the factor.
+    refusal: in Graph.py:_apply_dynamic_axes
+    probes:
+      given: {op: Relu, H: t}
+      accept: {options: "-c t=8:64:8"}
+      reject: {options: "-c t=8:60:8"}
+  - id: unused-input
+    graph: rewritten
+    holds: all(tensor.uses > 0 for tensor in graph.inputs)
+    shows: ["[tensor for tensor in graph.inputs if tensor.uses == 0]"]
+    says: Every graph input must lead to an output.
+    advice: Drop the unused argument from forward(), or name the used inputs with --inputs.
+    refusal: in remove_quant_dequant.py:remove_dquant
+    probes:
+      given: {op: iqAdd, before: [Relu]}
+      reject: {options: --outputs Relu_1.out}
+  - id: needs-constant
+    graph: rewritten
+    holds: graph.constants > 0
+    says: The graph must keep at least one constant.
+    advice: Add a layer with weights, or a Reshape to the same shape.
+    refusal: in serialize.py:serialize_model
+    probes:
+      given: {op: Relu}
+      reject: {anchor: false}
+  - id: share-mem
+    platforms: [venus, arcs, venusa]
+    graph: rewritten
+    holds: graph.share_mem_bytes <= min(target.share_mem_bytes, options.ramsize)
+    shows: [graph.share_mem_bytes, "min(target.share_mem_bytes, options.ramsize)"]
+    says: The plan must fit the {target.share_mem_bytes} bytes of shared memory, or -r if that is smaller.
+    advice: >-
+      For activations, lower --threshold4 so that large tensors go to PSRAM. For DMA buffers, lower --threshold1 or
+      --threshold3 so that large layers are split. Else shrink the input or the channels. `lnnkb fix` searches the thresholds.
+    refusal: SHARE-MEM to be allocated
+    probes:
+      given: {op: Relu, N: 1, C: 1, H: 2}
+      accept: {W: =target.share_mem_bytes // 4}
+      reject: {W: =target.share_mem_bytes // 4 + 1}
+  - id: some-share-mem
+    platforms: [venus, arcs, venusa]
+    graph: rewritten
+    holds: graph.share_mem_bytes > 0
+    says: Something must be placed in shared memory.
+    advice: Raise --threshold4.
+    refusal: ^KeyError in memory.py
+    probes:
+      given: {op: Reshape}
+      reject: {options: --threshold4 1}
+  - id: psram
+    platforms: [venus, arcs, venusa]
+    graph: rewritten
+    holds: graph.psram_bytes <= target.psram_bytes
+    says: Parameters and large tensors must fit the {target.psram_bytes} bytes of PSRAM; --psramsize has no effect.
+    advice: Use fewer parameters, or a smaller input.
+    refusal: PSRAM to be allocated
+    probes:
+      given: {op: Relu, N: 1, C: 1, H: 2}
+      accept: {W: =(target.psram_bytes - 32) // 48 * 8}
+      reject: {W: =(target.psram_bytes - 32) // 48 * 8 + 1}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/load_model.py}
+  - {thinker: "3.0.4", file: tools/tpacker/load_device.py}
+  - {thinker: "3.0.4", file: tools/tpacker/resource_packer/serialize.py}
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/memory.py}

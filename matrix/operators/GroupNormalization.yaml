@@ -1,0 +1,16 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: GroupNormalization
+summary: Normalises groups of channels.
+origin: {torch: [nn.GroupNorm]}
+inputs: [x, others*]
+shape: same
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Use BatchNorm, fused into the convolution before it; needs retraining.
+    alternative: Conv2dInt/direct
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

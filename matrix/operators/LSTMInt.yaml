@@ -1,0 +1,109 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: LSTMInt
+summary: One layer and direction of a quantized LSTM.
+names: [QLSTM]
+origin: {torch: [nn.LSTM], onnx: [LSTM]}
+quantized: true
+inputs: [x, operands*]
+outputs:
+  y:
+    scale: scale_o
+    packer_shape: "[1, x.shape[2] if batch_first != 0 else x.shape[1], hidden_size]"
+  hidden: {dtype: "'int8'", scale: scale_o, packer_shape: "[1, 1, hidden_size]"}
+  cell: {dtype: "'int32'", scale: scale_h, packer_shape: "[1, 1, hidden_size]"}
+attributes:
+  hidden_size: int
+  input_size: int
+  batch_first: int
+  go_forward: {type: int, default: 1}
+  num_layers: int
+  scale_iw: float
+  scale_hw: float
+  scale_h: float
+  scale_c: float
+shape: recurrent
+let:
+  # The packer finds the weights by counting: six inputs begin with lengths, eight with lengths and both states.
+  parameters: operands[3:] if len(inputs) == 8 else operands[1:] if len(inputs) == 6 else operands
+  w_ih: parameters[0]
+  w_hh: parameters[1]
+memory:
+  prefetched: true
+  workspace:
+    - platforms: [venus]
+      value: 32 * hidden_size
+    - value: 32 * hidden_size + sum(tensor.bytes for tensor in parameters[:4])
+example:
+  sizes: {B: 1, T: 8, F: 16}
+  inputs:
+    x: int8[B, T, F]
+    operands:
+      - const int8[4 * hidden_size, F]
+      - const int8[4 * hidden_size, hidden_size]
+      - const int32[4 * hidden_size]
+      - const int32[4 * hidden_size]
+  attributes:
+    hidden_size: 16
+    input_size: =x.shape[-1]
+    batch_first: 1
+    go_forward: 1
+    data_bits: 8
+    parameter_bits: 8
+    o_bits: 8
+    scale_x: =x.scale
+    scale_iw: 256
+    scale_hw: 256
+    scale_h: 128
+    scale_o: 128
+claims:
+  - id: direct
+    path: end-to-end
+    says: Without an initial state it has its own kernel.
+conditions:
+  - use: platform-quant
+  - use: quant-mode
+  - id: attributes
+    requires: [batch_first, hidden_size, input_size]
+    advice: Write each attribute out, as Linger does.
+    refusal: Missing required attribute
+  - id: input
+    tensor: x
+    rank: 3
+    advice: Keep the batch axis.
+    refusal: Input must be a 3D tensor
+  - id: bias
+    holds: len(inputs) >= 5
+    shows: [len(inputs)]
+    says: The layer must have both biases.
+    advice: Use bias=True.
+    refusal: LSTMInt operator must have more than 3 inputs
+    probes: {reject: {operands: ["const int8[64, 16]", "const int8[64, 16]"]}}
+  - id: operands
+    holds: x.dtype == w_ih.dtype and x.dtype == w_hh.dtype
+    shows: [len(inputs), x.dtype, w_ih.dtype, w_hh.dtype]
+    consequence: true
+    says: The input and the two tensors that the packer takes for weights must have one dtype.
+    effect: With an initial state Linger writes seven inputs, and the packer takes the states for the weights.
+    advice: Call the LSTM without an initial state, with 8-bit activations and weights.
+    refusal: Input, i2h_w, and h2h_w must have the same dtype
+    probes:
+      reject:
+        operands:
+          - int8[1, 1, 16]
+          - int32[1, 1, 16]
+          - const int8[64, 16]
+          - const int8[64, 16]
+          - const int32[64]
+          - const int32[64]
+  - use: scale-x
+  - use: scale-o
+  - id: inner-scales
+    holds: is_power_of_two(scale_iw) and is_power_of_two(scale_hw) and is_power_of_two(scale_h)
+    says: The scales of the weights and of the state must be present and be powers of two.
+    advice: Train with Linger's power-of-two quantizer; needs retraining.
+    refusal: Hidden state scale must be a power of 2
+    probes: {reject: {scale_h: 12}}
+  - use: input-scale
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LstmInt.py}

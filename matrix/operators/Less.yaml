@@ -1,0 +1,21 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Less
+summary: Tests whether one tensor is less.
+origin: {torch: [torch.lt]}
+inputs: [a, b]
+outputs:
+  y: {dtype: "'int8'"}
+shape: broadcast
+folds: all_constant
+example:
+  inputs:
+    a: int8[1, 8, 4, 4]
+    b: int8[1, 8, 4, 4]
+claims:
+  - use: folded
+    probe: {a: "int64 = [1]", b: "int64 = [1]", after: [{op: iqAdd, x: "int8[8]", b: "@last"}]}
+  - use: unlisted
+    advice: Do it outside the model, before the input or after the output.
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

@@ -1,0 +1,27 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: LogSoftmax
+summary: Logarithm of the softmax of real values.
+origin: {torch: [nn.LogSoftmax, F.log_softmax, torch.log_softmax]}
+attributes:
+  axis: {type: int, default: -1}
+shape: same
+example:
+  inputs:
+    x: float32[4, 16]
+  attributes: {axis: 1, platform: =target.spelling}
+claims:
+  - id: direct
+    platforms: [venus]
+    path: end-to-end
+    says: It has a float kernel.
+  - use: unlisted
+    platforms: [mars, arcs, venusa]
+    advice: End the model at the logits, and take the logarithm outside it.
+conditions:
+  - id: axis
+    requires: [axis]
+    advice: Write the axis out.
+    refusal: Missing required attribute
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LogSoftmax.py}

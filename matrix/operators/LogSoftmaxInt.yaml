@@ -1,0 +1,42 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: LogSoftmaxInt
+summary: Logarithm of the softmax of a quantized tensor along one axis.
+quantized: true
+outputs:
+  y: {scale: scale_o}
+attributes:
+  axis: {type: int, default: -1}
+  dim: int
+shape: same
+memory:
+  workspace:
+    - platforms: [venus]
+      value: min(2 * x.shape[dim], 65536)
+    - value: min(x.size * (6 if x.dtype == 'int8' else 4) + 4 * prod(x.shape[axis:]), 65536)
+example:
+  sizes: {N: 4, F: 16}
+  inputs:
+    x: int8[N, F]
+  attributes: {axis: -1, dim: =axis, data_bits: 8, o_bits: 8, scale_x: =x.scale, scale_o: 8}
+claims:
+  - id: direct
+    path: end-to-end
+    says: It has its own kernel. Linger 1 exports it; Linger 3 exports the float LogSoftmax.
+conditions:
+  - use: platform-quant
+  - id: axis-attribute
+    platforms: [venus]
+    requires: [dim]
+    advice: Copy axis to dim; no retraining is needed.
+    refusal: Missing required attribute
+  - id: axis-attribute
+    platforms: [arcs, venusa]
+    requires: [axis]
+    advice: Copy dim to axis; no retraining is needed.
+    refusal: Missing required attribute
+  - use: scale-x
+  - use: scale-o
+  - use: input-scale
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LogSoftmaxInt.py}

@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Max
+summary: The larger of tensors, element by element.
+origin: {torch: [torch.maximum]}
+inputs: [parts*]
+shape: broadcast
+example:
+  inputs:
+    parts: ["int8[1, 8, 4, 4]", "int8[1, 8, 4, 4]"]
+claims:
+  - id: refused
+    path: definition-only
+    says: The packer registers the name, but cannot infer its output.
+    advice: For max(x, 0) use ReLU; for the largest in a window, MaxPool.
+    refusal: NotImplementedError in Operator.py:infer_tensor
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

@@ -1,0 +1,115 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: MaxPool
+summary: The largest value in each window of a quantized feature map.
+origin: {torch: [nn.MaxPool2d, nn.MaxPool1d, F.max_pool2d], onnx: [MaxPool]}
+outputs:
+  y:
+    # The packer ignores ceil_mode and dilations.
+    packer_shape: >-
+      x.shape[:2] + [(x.shape[2] + pads[0] + pads[2] - kernel_shape[0]) // strides[0] + 1,
+      (x.shape[3] + pads[1] + pads[3] - kernel_shape[1]) // strides[1] + 1]
+attributes:
+  kernel_shape: ints
+  strides: {type: ints, default: [1, 1], aliases: [stride]}
+  pads: {type: ints, default: [0, 0, 0, 0]}
+  ceil_mode: {type: int, default: 0}
+  dilations: {type: ints, default: [1, 1]}
+shape: pool
+let:
+  spans_height: kernel_shape[0] == x.shape[2] + pads[0] + pads[2]
+  spans_width: kernel_shape[1] == x.shape[3] + pads[1] + pads[3]
+  layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
+  layout_column_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
+  row_bytes: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1])
+memory:
+  workspace:
+    - platforms: [venus]
+      when: row_bytes * x.shape[2] > limits.band_bytes
+      value: max(y.bytes, 61440)
+    - when: y.shared
+      value: 0
+    - platforms: [venus]
+      value: y.bytes
+    - value: min(y.bytes, 65536)
+example:
+  sizes: {N: 1, C: 8, H: 16, W: 16}
+  inputs:
+    x: int8[N, C, H, W]
+  attributes:
+    kernel_shape: [2, 2]
+    strides: [2, 2]
+    pads: [0, 0, 0, 0]
+    ceil_mode: 0
+claims:
+  - id: direct
+    path: end-to-end
+    says: A 2-D max pool has its own kernel.
+conditions:
+  - id: attributes
+    requires: [strides, pads, kernel_shape]
+    advice: Write each attribute out; the packer knows no ONNX defaults.
+    refusal: Missing required attribute
+  - use: input
+    advice: Feed it an 8-bit quantized map of batch, channels, height and width. For a 1-D pool, add a height of 1.
+  - use: kernel-covers-stride
+    advice: Use a kernel as large as the stride.
+  - use: padding-within-kernel
+  - use: kernel-byte
+  - use: pool-layout
+  - id: indices
+    holds: len(outputs) == 1
+    says: The node must not give indices.
+    advice: Use return_indices=False.
+    refusal: IndexError in Graph.py:init_tensor
+    probes: {reject: {outputs: 2}}
+  - id: kernel
+    platforms: [venus]
+    when: not spans_height and not spans_width
+    where: unless a side spans the whole map
+    attribute: kernel_shape
+    min: 1
+    max: 5
+    advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8; no retraining is needed.
+    alternative: MaxPool/direct
+    refusal: kernel_w for Conv2dInt exceed limit
+  - id: kernel
+    platforms: [arcs]
+    when: not spans_height and not spans_width
+    where: unless a side spans the whole map
+    attribute: kernel_shape
+    min: 1
+    max: 12
+    advice: Stack smaller pools; no retraining is needed.
+    alternative: MaxPool/direct
+    refusal: kernel_w for Conv2dInt exceed limit
+    probes: {given: {platform: arcs}}
+  - id: padding
+    platforms: [venus]
+    when: not spans_height and not spans_width
+    attribute: pads
+    min: 0
+    max: 4
+    advice: Use less padding.
+    refusal: pad_left for Conv2dInt exceed limit
+    probes: {given: {kernel_shape: [5, 5]}}
+  - id: padding
+    platforms: [arcs]
+    when: not spans_height and not spans_width
+    attribute: pads
+    min: 0
+    max: 11
+    advice: Use less padding.
+    refusal: pad_left for Conv2dInt exceed limit
+    probes: {given: {kernel_shape: [12, 12], platform: arcs}}
+  - id: band
+    platforms: [venus]
+    graph: rewritten
+    holds: row_bytes * kernel_shape[0] <= limits.band_bytes or row_bytes * x.shape[2] <= limits.band_bytes
+    shows: [row_bytes, kernel_shape]
+    says: One band of input rows, with channels and width padded, must fit {limits.band_bytes} bytes.
+    advice: Use a narrower map, or a multiple of 8 channels.
+    refusal: only support H split
+    probes: {given: {C: 2, H: 4}, accept: {W: 4096}, reject: {W: 4098}}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Pool.py}

@@ -1,0 +1,17 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Mean
+summary: The mean of several tensors.
+inputs: [parts*]
+shape: broadcast
+example:
+  inputs:
+    parts: ["int8[1, 8, 4, 4]", "int8[1, 8, 4, 4]"]
+claims:
+  - id: refused
+    path: definition-only
+    says: The packer registers the name, but cannot infer its output.
+    advice: Add them in pairs, and fold the factor into the next layer.
+    refusal: NotImplementedError in Operator.py:infer_tensor
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

@@ -1,0 +1,55 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Node
+summary: Conditions on every node, whatever its operator.
+inputs: []
+conditions:
+  - id: platform-spelling
+    platforms: [venus, arcs, venusa]
+    when: platform is not None and lower(platform) == target.name
+    holds: platform == target.spelling
+    says: The platform attribute must be spelled {target.spelling}.
+    advice: Correct the spelling in Linger's configuration.
+    refusal: for QuantType|Unsupported platform
+    probes:
+      given: {op: Conv2dInt}
+      reject: {platform: ARCS, before: [{op: Quant, platform: ARCS}], dequant: false}
+      platforms: [arcs]
+      because: The probe misspells one platform.
+  - id: input-count
+    violation: unknown
+    holds: len(inputs) <= recorded_inputs
+    shows: [len(inputs)]
+    says: The node has more inputs than its operator's record describes.
+  - id: rank
+    graph: rewritten
+    holds: all(tensor.rank <= 7 for tensor in outputs)
+    shows: ["outputs[0].rank"]
+    says: A tensor may have 7 dimensions at most.
+    advice: Merge neighbouring axes before the operation.
+    refusal: in _tTensor.py
+    probes:
+      given: {op: Reshape}
+      accept: {shape: "int64 = [1, 2, 2, 2, 2, 2, -1]"}
+      reject: {shape: "int64 = [1, 2, 2, 2, 2, 2, 2, -1]"}
+  - id: output-size
+    graph: rewritten
+    when: all(size >= 0 for size in inputs[0].shape)
+    holds: all(size >= 0 for size in outputs[0].shape)
+    shows: ["outputs[0].shape"]
+    says: The output must not have a negative size.
+    advice: Give the layer a larger input, or more padding.
+    refusal: ^OverflowError
+    probes:
+      given: {op: Slice}
+      reject: {starts: "int64 = [6]", ends: "int64 = [2]"}
+  - id: empty-output
+    graph: rewritten
+    violation: unknown
+    holds: inputs[0].size == 0 or outputs[0].size != 0
+    shows: ["outputs[0].shape"]
+    says: Tensors without elements were not measured.
+    advice: Give the layer a larger input, or more padding.
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/load_model.py}
+  - {thinker: "3.0.4", file: tools/tpacker/resource_packer/_type/_tTensor.py}

@@ -1,0 +1,24 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: QConvTranspose1d
+summary: Linger's export of a transposed 1-D convolution.
+origin: {torch: [nn.ConvTranspose1d]}
+names: [QConvTransposeBN1d]
+quantized: true
+inputs: [x, "w?", "bias?"]
+outputs:
+  y: {scale: scale_o}
+attributes:
+  kernel_shape: ints
+  strides: ints
+  pads: ints
+shape: conv_transpose
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Use ConvTranspose2d on a map of height 1; the weights carry over.
+    alternative: ConvTranspose2dInt/direct
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: QGelu
+summary: Linger's export of GELU.
+origin: {torch: [nn.GELU, F.gelu]}
+quantized: true
+outputs:
+  y: {scale: scale_o}
+shape: same
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Use ReLU; needs retraining.
+    alternative: Relu/direct
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: QGlobalAveragePool2d
+summary: Linger's export of AdaptiveAvgPool2d(1).
+origin: {torch: [nn.AdaptiveAvgPool2d, F.adaptive_avg_pool2d]}
+quantized: true
+outputs:
+  y: {scale: scale_o}
+shape: global_pool
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Use nn.AvgPool2d with the size of the map as its kernel; no retraining is needed.
+    alternative: AvgPool2dInt/direct
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

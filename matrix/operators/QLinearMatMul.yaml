@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: QLinearMatMul
+summary: ONNX's quantized matrix product.
+inputs: [x, others*]
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: The toolchain takes only Linger's quantization. Start from the float model, and quantize it with Linger.
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

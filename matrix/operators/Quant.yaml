@@ -1,0 +1,52 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Quant
+summary: Turns real values into integers by a power-of-two scale.
+quantized: true
+outputs:
+  y: {dtype: int_type(data_bits), scale: scale_x}
+shape: same
+example:
+  sizes: {N: 1, C: 8, H: 4, W: 4}
+  inputs:
+    x: float32[N, C, H, W]
+  attributes: {data_bits: 8, scale_x: 32}
+claims:
+  - id: removed
+    when: "'removed' in marks"
+    path: fusion-only
+    pattern: It reads a graph input, directly or through shape operators. The package then takes integers.
+    probe: {after: [Relu]}
+  - id: direct
+    path: end-to-end
+    says: Inside the graph, or with -s Remove_QuantDequant, it has its own kernel.
+    probe: {after: [Relu], options: -s Remove_QuantDequant}
+conditions:
+  - id: input
+    tensor: x
+    dtype: [float32]
+    consequence: true
+    effect: A Dequant is removed when no convolution or linear layer follows it, so this Quant can get integers.
+    advice: Remove the float detour before this node, or pass -s Remove_QuantDequant.
+    refusal: Quant only supports float32 to int8 conversion
+    probes: {given: {after: [Relu]}}
+  - id: bits
+    attribute: data_bits
+    required: true
+    one_of: [8, 16, 32]
+    advice: Set Linger's activation bits to 8.
+    refusal: Data bits must be 8, 16 or 32
+    probes: {given: {after: [Relu]}}
+  - use: scale-x
+    probes: {given: {after: [Relu]}}
+  - id: read-twice
+    graph: marked
+    holds: "'read-twice' not in marks"
+    says: No node may take a quantized graph input as two of its inputs.
+    advice: Put a layer between the input and this use, or pass -s Remove_QuantDequant.
+    refusal: AssertionError in remove_quant_dequant.py:remove_dquant
+    probes:
+      accept: {after: [Relu, {op: iqAdd, b: "@last"}, Reshape]}
+      reject: {after: [{op: iqAdd, b: "@last"}, Reshape]}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Quant.py}

@@ -1,0 +1,19 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: ReduceMax
+summary: The largest value along axes.
+origin: {torch: [torch.amax, torch.max]}
+inputs: [x, "axes_input?"]
+attributes:
+  axes: ints
+  keepdims: {type: int, default: 1}
+shape: reduce
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Use nn.MaxPool2d with the size of the map as its kernel; no retraining is needed.
+    alternative: MaxPool/direct
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

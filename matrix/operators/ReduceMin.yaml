@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: ReduceMin
+summary: The smallest value along axes.
+origin: {torch: [torch.amin, torch.min]}
+inputs: [x, "axes_input?"]
+attributes:
+  axes: ints
+  keepdims: {type: int, default: 1}
+shape: reduce
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Do it outside the model, before the input or after the output.
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -1,0 +1,19 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: ReduceProd
+summary: The product along axes.
+origin: {torch: [torch.prod]}
+inputs: [x, "axes_input?"]
+attributes:
+  axes: ints
+  keepdims: {type: int, default: 1}
+shape: reduce
+value: product
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Do it outside the model, before the input or after the output.
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -1,0 +1,14 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: STFT
+summary: Short-time Fourier transform.
+origin: {torch: [torch.stft]}
+inputs: [x, others*]
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Do it outside the model, before the input or after the output.
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

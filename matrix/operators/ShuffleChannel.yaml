@@ -1,0 +1,35 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: ShuffleChannel
+summary: Interleaves groups of channels.
+origin: {torch: [nn.ChannelShuffle]}
+attributes:
+  groups: int
+  axis: {type: int, default: 1}
+shape: same
+example:
+  sizes: {N: 1, C: 8, H: 4, W: 4}
+  inputs:
+    x: int8[N, C, H, W]
+  attributes: {groups: 2}
+claims:
+  - id: direct
+    platforms: [venus]
+    path: end-to-end
+    says: It has its own kernel. Linger 3 does not export it.
+  - use: unlisted
+    platforms: [mars, arcs, venusa]
+    advice: Write the shuffle as view, transpose and reshape.
+    alternative: Transpose/direct
+conditions:
+  - id: groups
+    requires: [groups]
+    advice: Write the number of groups out.
+    refusal: groups must be specified
+  - id: input
+    tensor: x
+    rank: 4
+    advice: Feed it a map of batch, channels, height and width.
+    refusal: Input tensor must be 4-dimensional
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/ShuffleChannel.py}

@@ -1,0 +1,68 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Slice
+summary: Keeps a range of a tensor along an axis.
+origin: {torch: [Tensor.narrow, torch.chunk]}
+inputs: [x, starts, ends, "axes?", "steps?"]
+outputs:
+  # The packer cuts only the first axis that is named.
+  y: {packer_shape: "with_dim(x.shape, axis, (start - end + 1 + step) // -step if step < 0 else ceil_div(end - start, step))"}
+shape: slice
+value: slice
+folds: all_constant and axis % x.rank <= 1
+let:
+  axis: 0 if axes is None else axes.values[0]
+  step: 1 if steps is None else steps.values[0]
+  length: x.shape[axis]
+  start: max(starts.values[0] + (length if starts.values[0] < 0 else 0), 0)
+  end: min(length, ends.values[0] + (length if ends.values[0] < 0 else 0))
+example:
+  sizes: {N: 1, C: 8, H: 4, W: 4}
+  inputs:
+    x: int8[N, C, H, W]
+    starts: int64 = [2]
+    ends: int64 = [6]
+    axes: int64 = [1]
+    steps: int64 = [1]
+claims:
+  - use: folded
+    probe:
+      x: int64 = [9, 9, 1, 2, 4, -1, 9]
+      axes: int64 = [0]
+      after: [{op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]
+  - id: removed
+    when: "'removed' in marks"
+    path: fusion-only
+    pattern: It keeps the whole of a fixed axis, with an end that is written as a number.
+    probe: {starts: "int64 = [0]", ends: "int64 = [8]", after: [Reshape]}
+  - id: direct
+    path: end-to-end
+    says: It has its own kernel.
+conditions:
+  - id: bounds
+    holds: len(inputs) >= 3 and all(tensor is not None and tensor.constant for tensor in inputs[1:])
+    consequence: true
+    says: Starts, ends, axes and steps must be constant inputs.
+    advice: Slice with numbers, or with sizes taken from x.shape.
+    refusal: TypeError in Slice.py:infer_tensor
+    probes: {reject: {ends: "raw int64[1]"}}
+  - id: axes
+    before: remove-slice
+    holds: axes is not None
+    says: The node must have its axes input.
+    advice: Export with opset 11 or later, which writes it.
+    refusal: IndexError in remove_slice.py:remove_slice
+    probes: {given: {x: "int8[8, 4]"}, accept: {axes: "int64 = [0]", steps: null}, reject: {axes: null, steps: null}}
+  - id: still-read
+    graph: marked
+    holds: "'still-read' not in marks"
+    says: A Slice that keeps everything must be the first input of each node that reads it.
+    advice: Drop the slice, which changes nothing.
+    refusal: KeyError in Graph.py:_update_entries
+    probes:
+      given: {starts: "int64 = [0]", ends: "int64 = [8]"}
+      accept: {after: [iqAdd, Reshape]}
+      reject: {after: [{op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@last"}, Reshape]}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Slice.py}
+  - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}

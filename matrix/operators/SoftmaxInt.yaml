@@ -1,0 +1,58 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: SoftmaxInt
+summary: Softmax of a quantized tensor along one axis.
+names: [QSoftmax]
+origin: {torch: [torch.softmax, nn.Softmax, F.softmax], onnx: [Softmax]}
+quantized: true
+outputs:
+  y: {scale: scale_o}
+attributes:
+  axis: {type: int, default: -1}
+  dim: int
+shape: same
+let:
+  length:
+    - platforms: [venus]
+      when: dim is not None
+      value: x.shape[dim]
+    - value: x.shape[axis]
+  trailing: prod(x.shape[axis:])
+memory:
+  workspace:
+    - platforms: [venus]
+      value: min(2 * x.shape[axis], 65536)
+    - platforms: [arcs]
+      value: min(4 * (x.bytes + trailing), 65536) if x.dtype == 'int8' else 0
+    - value: min(x.size * (6 if x.dtype == 'int8' else 4) + 4 * trailing, 65536)
+example:
+  sizes: {N: 4, F: 16}
+  inputs:
+    x: int8[N, F]
+  attributes: {axis: -1, dim: =axis, data_bits: 8, o_bits: 8, scale_x: =x.scale, scale_o: 128}
+claims:
+  - id: direct
+    path: end-to-end
+    says: It has its own kernel.
+conditions:
+  - id: axis-attribute
+    platforms: [venus]
+    requires: [dim]
+    advice: Linger 3 writes axis. Copy it to dim; no retraining is needed.
+    refusal: KeyError in Operator.py:__getitem__
+  - id: axis-attribute
+    platforms: [arcs, venusa]
+    requires: [axis]
+    advice: Linger 1 writes dim. Copy it to axis; no retraining is needed.
+    refusal: KeyError in Operator.py:__getitem__
+  - id: length
+    holds: length <= 2048
+    says: The axis may have 2048 entries at most.
+    advice: End the model at the logits, and take the softmax or the largest outside it.
+    refusal: Exceed softmax limit of arcs
+    probes: {accept: {F: 2048}, reject: {F: 2049}}
+  - use: scale-x
+  - use: scale-o
+  - use: input-scale
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/SoftmaxInt.py}

@@ -1,0 +1,17 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: SpaceToDepth
+summary: Moves blocks of pixels into channels.
+origin: {torch: [nn.PixelUnshuffle]}
+attributes:
+  blocksize: int
+shape: space_to_depth
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Downsample with a convolution whose kernel equals its stride.
+    alternative: Conv2dInt/direct
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

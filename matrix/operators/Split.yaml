@@ -1,0 +1,43 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Split
+summary: Cuts a tensor into parts along one axis.
+origin: {torch: [torch.split, torch.chunk]}
+inputs: [x, "sizes?"]
+attributes:
+  axis: {type: int, default: 0}
+  split: ints
+  dims: {type: int, means: The number of parts; not an ONNX attribute.}
+shape: split
+example:
+  sizes: {N: 1, C: 8, H: 4, W: 4}
+  inputs:
+    x: int8[N, C, H, W]
+  attributes: {axis: 1, dims: 2}
+  outputs: 2 if dims is None else dims
+claims:
+  - id: direct
+    path: end-to-end
+    says: With the attribute dims, which no exporter writes, it has its own kernel.
+conditions:
+  - id: dims
+    requires: [dims, axis]
+    advice: Use slices such as x[:, :8] and x[:, 8:]; no retraining is needed.
+    alternative: Slice/direct
+    refusal: axis and dims must be specified
+  - id: sizes-input
+    holds: sizes is None
+    says: The sizes must be an attribute, as up to opset 12.
+    advice: Export with opset 12, or use slices.
+    refusal: Split expects exactly one input
+    probes: {reject: {sizes: "int64 = [4, 4]"}}
+  - id: parts
+    graph: rewritten
+    holds: len(outputs) <= 8
+    shows: [len(outputs)]
+    says: A Split may have 8 parts at most, and so a grouped convolution 8 groups.
+    advice: Use fewer groups, or a depthwise convolution with as many outputs as inputs.
+    refusal: IndexError in Split.py:serialize
+    probes: {given: {C: 72}, accept: {dims: 8}, reject: {dims: 9}}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Split.py}

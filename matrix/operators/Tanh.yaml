@@ -1,0 +1,31 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Tanh
+summary: Hyperbolic tangent of real values.
+shape: same
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unlisted
+    platforms: [venus]
+    advice: Call torch.tanh on the output of a quantized layer, so that Linger exports iqTanh; or use ReLU.
+    alternative: iqTanh/direct
+  - id: no-kernel
+    platforms: [arcs, venusa]
+    path: definition-only
+    stage: run
+    graph: rewritten
+    says: It packs, but the runtime does not know it and refuses to load the model.
+    advice: Call torch.tanh on the output of a quantized layer, so that Linger exports iqTanh; or use ReLU.
+    alternative: iqTanh/direct
+    refusal: not support op
+  - id: no-runtime
+    platforms: [mars]
+    path: definition-only
+    stage: run
+    graph: rewritten
+    says: It packs, but Thinker has no runtime for this chip.
+    advice: Export for venus, arcs or venusa.
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/activations.py}

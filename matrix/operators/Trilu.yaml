@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Trilu
+summary: A triangle of a matrix.
+origin: {torch: [torch.triu, torch.tril]}
+inputs: [x, others*]
+shape: same
+example:
+  inputs:
+    x: int8[1, 8, 4, 4]
+claims:
+  - use: unregistered
+    advice: Compute it once in Python, and store it with register_buffer.
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -1,0 +1,41 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: Unsqueeze
+summary: Inserts axes of size 1.
+origin: {torch: [torch.unsqueeze]}
+inputs: [x, "axes_input?"]
+attributes:
+  axes: ints
+shape: unsqueeze
+value: same
+folds: all_constant
+memory:
+  aliases_input: true
+example:
+  inputs:
+    x: int8[1, 8, 4]
+  attributes: {axes: [2]}
+claims:
+  - use: folded
+    probe:
+      x: int64[] = -1
+      axes: [0]
+      after: [{op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]
+  - id: direct
+    path: end-to-end
+    says: Within one memory it shares its input's buffer.
+conditions:
+  - id: axes-input
+    holds: axes_input is None
+    says: The axes must be an attribute, as up to opset 12.
+    advice: Export with opset 12, or use reshape.
+    alternative: Reshape/direct
+    refusal: Unsqueeze operation requires exactly one input
+    probes: {reject: {axes: null, axes_input: "int64 = [2]"}}
+  - id: axes
+    attribute: axes
+    min: 0
+    advice: Count the axis from the front, as in unsqueeze(3) for unsqueeze(-1).
+    refusal: TypeError in Unsqueeze.py:infer_tensor
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Unsqueeze.py}

@@ -1,0 +1,90 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: iqPad
+summary: Pads a quantized tensor.
+inputs: [x, pads, "value?"]
+attributes:
+  mode: {type: string, default: constant}
+outputs:
+  y:
+    packer_shape:
+      - when: pads.size == 2
+        value: x.shape[:-2] + [x.shape[-2] + 2 * pads.values[0], x.shape[-1] + 2 * pads.values[1]]
+shape: pad
+let:
+  padded_axes: "[axis for axis in range(x.rank) if x.shape[axis] != y.shape[axis]]"
+memory:
+  workspace: x.bytes
+  workspace_in: x.memory
+example:
+  sizes: {N: 1, C: 8, H: 4, W: 4}
+  inputs:
+    x: int8[N, C, H, W]
+    pads: int64 = [0, 0, 1, 1, 0, 0, 1, 1]
+    value: int8 = [0]
+  attributes: {mode: constant}
+claims:
+  - id: streamed
+    when: "'streamed' in marks"
+    path: decomposition
+    produces: [Transpose, iqCat, Slice]
+    says: With --isstream it becomes a history input joined to the data, and a state output.
+    probe:
+      pads: int64 = [0, 0, 2, 0, 0, 0, 0, 0]
+      after: [{op: AvgPool2dInt}]
+      options: --isstream split_h
+    probes: {platforms: [venus, arcs, venusa], because: On mars no pool packs.}
+  - id: direct
+    path: end-to-end
+    says: It has its own kernel. Linger 1 exports it; Linger 3 exports the unusable Pad.
+conditions:
+  - id: mode
+    holds: has('mode') and mode in ['constant', 'reflect', 'replicate']
+    says: The node must carry mode, as constant, reflect or replicate.
+    advice: Use one of these modes.
+    refusal: Invalid mode
+    probes: {reject: {mode: edge}}
+  - id: inputs
+    holds: value is not None
+    says: The node must have its third input, the fill value.
+    advice: Pass value=0 to F.pad.
+    refusal: iqPad operator must have exactly three inputs
+    probes: {reject: {value: null}}
+  - id: input
+    tensor: x
+    rank: [2, 3, 4]
+    advice: Merge leading axes before padding.
+    refusal: Input shape must be between 1D and 4D
+  - id: pads
+    tensor: pads
+    constant: true
+    consequence: true
+    effect: F.pad exports its amounts through a Transpose, which the packer does not fold.
+    advice: Fold the constants of the exported graph, or use the padding of the convolution that follows.
+    refusal: TypeError in iqPad.py:infer_tensor
+    probes: {reject: {pads: "raw int64[8]"}}
+  - id: stream
+    when: options.isstream is not None
+    where: with --isstream
+    holds: >-
+      y.uses == 1 and y.consumers[0] in ['Conv1dInt', 'Conv2dInt', 'ConvTranspose2dInt', 'MaxPool', 'AvgPool2dInt']
+      and x.rank in [3, 4] and len(padded_axes) == 1 and padded_axes[0] >= x.rank - 2 and pads.size == 2 * x.rank
+    shows: [y.consumers, padded_axes]
+    says: It must pad one of the last two axes only, for one convolution or pool.
+    advice: Pad along time only, directly ahead of the layer.
+    refusal: invalid parameter for iqPad
+    probes:
+      given: {after: [AvgPool2dInt], options: --isstream split_h}
+      accept: {pads: "int64 = [0, 0, 2, 0, 0, 0, 0, 0]"}
+      reject: {pads: "int64 = [0, 0, 2, 2, 0, 0, 0, 0]"}
+      platforms: [venus, arcs, venusa]
+      because: On mars no convolution or pool packs.
+  - id: stream-residual
+    when: options.isstream is not None and 'iqAdd' in x.consumers
+    violation: unknown
+    holds: all(amount == 0 for amount in pads.values[x.rank:])
+    says: How streaming trims a residual branch beside padding at the end is not modelled.
+    advice: Pad at the start only, as a causal network does.
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqPad.py}
+  - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}

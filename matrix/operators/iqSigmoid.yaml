@@ -1,0 +1,48 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: iqSigmoid
+summary: Logistic function of a quantized tensor, by table.
+names: [QSigmoid]
+origin: {torch: [torch.sigmoid, nn.Sigmoid], onnx: [Sigmoid]}
+quantized: true
+outputs:
+  y: {dtype: "'int8'", scale: scale_o}
+shape: same
+memory:
+  workspace:
+    - platforms: [venus]
+      value: 0 if x.scale == 2048 else 2 * x.bytes
+    - value: 4 * x.bytes
+example:
+  sizes: {N: 1, F: 64}
+  inputs:
+    x: int8[N, F]
+  attributes: {data_bits: =8 * x.item_bytes, o_bits: 8, scale_x: =x.scale, scale_o: 128}
+  per_platform:
+    venus: {x: "int16[N, F] @ 2048"}
+claims:
+  - id: direct
+    path: end-to-end
+    says: It has its own kernel.
+conditions:
+  - id: input
+    platforms: [venus]
+    tensor: x
+    dtype: [int16]
+    consequence: true
+    advice: Give the layer before it a 16-bit output; needs retraining.
+    refusal: input data type of iqSigmoid must be int16
+  - use: scale-x
+  - use: scale-o
+  - use: known-input-scale
+  - id: placement
+    platforms: [venus]
+    graph: rewritten
+    holds: x.shared and y.shared
+    shows: [x.memory, y.memory]
+    says: Input and output must lie in shared memory.
+    advice: Raise --threshold4, or name the tensors in -m.
+    refusal: AssertionError in iqSigmoid.py:get_workspace
+    probes: {accept: {options: --threshold4 128}, reject: {options: --threshold4 127}}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqSigmoid.py}

@@ -1,0 +1,45 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: topN
+summary: The largest values of one piece of a split linear layer, with their indices. The packer makes it.
+inputs: [x, offset]
+outputs:
+  y:
+    dtype:
+      - platforms: [arcs, venusa]
+        value: "'int32'"
+      - value: "'int16'"
+attributes:
+  dim: int
+  max_num: int
+quantized: true
+shape: value_index_pairs
+memory:
+  workspace:
+    - platforms: [venus]
+      value: 8 * max_num
+    - value: 16 * max_num
+example:
+  sizes: {N: 1, F: 16}
+  inputs:
+    x: int8[N, F]
+    offset: int64 = [0]
+  attributes: {dim: -1, max_num: 1}
+claims:
+  - id: direct
+    path: end-to-end
+    says: It has its own kernel.
+conditions:
+  - id: attributes
+    requires: [max_num, dim]
+    advice: Write each attribute out.
+    refusal: KeyError in Operator.py:__getitem__
+  - id: batch
+    holds: x.shape[0] == 1
+    shows: [x.shape]
+    says: The first axis must have size 1.
+    advice: Use one row, or raise --threshold3 so that the linear layer is not split.
+    refusal: Only shape
+    probes: {reject: {N: 2}}
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/topN.py}

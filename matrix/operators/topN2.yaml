@@ -1,0 +1,36 @@
+# yaml-language-server: $schema=../../schema/operator.schema.json
+format_version: 1
+operator: topN2
+summary: The largest of the values that several topN nodes found. The packer makes it.
+outputs:
+  y:
+    scale: 1 if scale_o is None else scale_o
+    dtype:
+      - platforms: [venus]
+        value: "'int16'"
+      - value: "'int32'"
+attributes:
+  dim: int
+  max_num: int
+quantized: true
+shape: value_index_pairs
+memory:
+  workspace:
+    - platforms: [venus]
+      value: 8 * max_num
+    - value: 16 * max_num
+example:
+  inputs:
+    x: int32[2, 4]
+  attributes: {dim: -1, max_num: 1}
+claims:
+  - id: direct
+    path: end-to-end
+    says: It has its own kernel.
+conditions:
+  - id: attributes
+    requires: [max_num, dim]
+    advice: Write each attribute out.
+    refusal: KeyError in Operator.py:__getitem__
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/topN2.py}

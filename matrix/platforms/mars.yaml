@@ -1,0 +1,25 @@
+# yaml-language-server: $schema=../../schema/platform.schema.json
+format_version: 1
+platform: mars
+summary: >-
+  A name only. The packer offers it, but Thinker has no kernels and no build for it, so nothing runs.
+  Graphs without weights pack, with no memory plan.
+spelling: mars
+share_mem_bytes: 393216
+psram_bytes: 8388608
+precisions: [int8, int32]
+probe_attributes: {quant_mode: floor_add}
+without_runtime:
+  says: Thinker has no kernels and no runtime for this chip.
+  advice: Export for venus, arcs or venusa.
+  sources: [{thinker: "3.0.4", file: executor/CMakeLists.txt}]
+  refused:
+    Conv1dInt: for QuantType
+    Conv2dInt: for QuantType
+    ConvTranspose2dInt: for QuantType
+    LinearInt: local variable 'quant_type'
+    LSTMInt: local variable 'quant_type'
+    SoftmaxInt: Unsupported platform
+    LogSoftmaxInt: Unsupported platform
+    MaxPool: ^IndexError in layout_convert
+    AvgPool2dInt: ^IndexError in layout_convert

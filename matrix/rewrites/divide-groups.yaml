@@ -1,0 +1,17 @@
+# yaml-language-server: $schema=../../schema/rewrite.schema.json
+format_version: 1
+rewrite: divide-groups
+summary: A grouped convolution that is not depthwise becomes a Split, one convolution per group, and an iqCat.
+order: 60
+function: divide_groups
+marks:
+  divided: Replaced by one node per group.
+  piece: One of the nodes that a division or a split made.
+operators:
+  Conv1dInt: &by-group
+    when: grouped
+    count: group
+    size: w.shape[0] // group
+  Conv2dInt: *by-group
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}

@@ -1,0 +1,35 @@
+# yaml-language-server: $schema=../../schema/rewrite.schema.json
+format_version: 1
+rewrite: split-outputs
+summary: >-
+  A convolution or linear layer above the thresholds becomes several over ranges of its outputs, and an iqCat.
+  Depthwise convolutions are never split. Ahead of an ArgMax, each piece of a linear layer gives only its best value.
+order: 80
+function: split_outputs
+marks: {split: Replaced by nodes over ranges of its outputs.}
+operators:
+  Conv1dInt: &convolution
+    when: pieces > 1
+    count: pieces
+    size: piece_size
+    total: w.shape[0]
+    weight_axis: 0
+    output_axis: 1
+  Conv2dInt: *convolution
+  ConvTranspose2dInt:
+    when: pieces > 1
+    count: pieces
+    size: piece_size
+    total: w.shape[1]
+    weight_axis: 1
+    output_axis: 1
+  LinearInt:
+    when: pieces > 1
+    count: pieces
+    size: piece_size
+    total: w.shape[0]
+    weight_axis: 0
+    output_axis: -1
+    ranks_pieces: y.consumers[:1] == ['ArgMax']
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}

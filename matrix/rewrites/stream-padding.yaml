@@ -1,0 +1,14 @@
+# yaml-language-server: $schema=../../schema/rewrite.schema.json
+format_version: 1
+rewrite: stream-padding
+summary: With --isstream, an iqPad becomes a history input joined to the data, and a state output.
+order: 10
+function: carry_padding_as_state
+marks: {streamed: Replaced or changed for streaming.}
+operators:
+  iqPad:
+    when: options.isstream is not None and x.rank in [3, 4] and len(padded_axes) == 1 and padded_axes[0] >= x.rank - 2
+    axis: padded_axes[0]
+    frames: y.shape[padded_axes[0]] - x.shape[padded_axes[0]]
+sources:
+  - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}

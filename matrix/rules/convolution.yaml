@@ -1,0 +1,72 @@
+# yaml-language-server: $schema=../../schema/rules.schema.json
+format_version: 1
+conditions:
+  - id: input
+    tensor: x
+    dtype: [int8]
+    rank: 4
+    consequence: true
+    advice: Feed it an 8-bit quantized map of batch, channels, height and width.
+    refusal: must be int8|^AssertionError in \w+\.py:infer_tensor$
+  - id: weights
+    tensor: w
+    dtype: [int8]
+    constant: true
+    consequence: true
+    advice: Use 8-bit weights that are parameters of the layer, not computed at run time.
+    refusal: must be int8|^AssertionError in \w+\.py:infer_tensor$
+  - id: bias
+    tensor: bias
+    dtype: [int16, int32]
+    consequence: true
+    advice: Let Linger quantize the bias to 32 bits.
+    refusal: '[Bb]ias data type'
+  - id: attributes
+    requires: [group, kernel_shape, pads, strides, dilations]
+    advice: Write each attribute out, as Linger does; the packer knows no ONNX defaults.
+    refusal: Missing required attribute
+  - id: stride
+    attribute: strides
+    one_of: [1, 2, 4]
+    length: 2
+    advice: Use stride 1, 2 or 4, or stride 1 followed by a pool; needs retraining.
+    refusal: Stride width exceeds|stride_h .* exceed limit
+    probes: {given: {kernel_shape: [5, 5]}}
+  - id: kernel-covers-stride
+    holds: all(side >= step for side, step in zip(kernel_shape, strides))
+    says: The kernel must be at least as large as the stride.
+    advice: Use a kernel as large as the stride. Zero-padding the weights to that size keeps the function.
+    refusal: Kernel size must be >= stride|stride.* do not match
+    probes:
+      given: {strides: [2, 2], pads: [0, 0, 0, 0]}
+      accept: {kernel_shape: [2, 2]}
+      reject: {kernel_shape: [1, 1]}
+  - id: padding-within-kernel
+    holds: all(pad <= side for pad, side in zip(pads, kernel_shape + kernel_shape))
+    says: No padding may be larger than the kernel.
+    advice: Use less padding, or a larger kernel.
+    refusal: Pad \w+ exceeds kernel|pad_h .*do not match
+    probes:
+      given: {kernel_shape: [3, 3]}
+      accept: {pads: [3, 3, 3, 3]}
+      reject: {pads: [4, 4, 4, 4]}
+  - id: kernel-byte
+    attribute: kernel_shape
+    max: 255
+    advice: Pool in two steps.
+    refusal: in Pool.py:serialize
+    probes:
+      given: {C: 2, H: 2, strides: [1, 1]}
+      accept: {kernel_shape: [2, 255], W: 255}
+      reject: {kernel_shape: [2, 256], W: 256}
+  - id: pool-layout
+    before: swap-layout
+    when: max(kernel_shape) <= limits.pool_any_size_kernel
+    holds: min(layout_row_bytes, layout_column_bytes) <= limits.band_bytes
+    says: A band of rows or of columns, with all its channels, must fit {limits.band_bytes} bytes.
+    advice: Use fewer channels, or a smaller map.
+    refusal: Unsupported data size
+    probes:
+      given: {C: 64, kernel_shape: [4, 4], strides: [4, 4], W: =limits.band_bytes // 256 + 4}
+      accept: {H: 4}
+      reject: {H: =limits.band_bytes // 256 + 4}

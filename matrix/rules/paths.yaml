@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=../../schema/rules.schema.json
+format_version: 1
+claims:
+  - id: unregistered
+    path: definition-only
+    says: The packer does not know this operator.
+    effect: It stops with "'NoneType' object has no attribute 'set_input'" and names no node.
+    refusal: "'NoneType' object has no attribute 'set_input'"
+  - id: unlisted
+    path: definition-only
+    graph: rewritten
+    says: The operator is not in the device's list, so it cannot stay in the graph.
+    effect: The packer stops with "name 'platform' is not defined".
+    refusal: name 'platform' is not defined
+  - id: folded
+    when: "'folded' in marks"
+    path: fusion-only
+    pattern: Every input is a constant, or comes from the Shape of a tensor. The packer computes the result itself.
