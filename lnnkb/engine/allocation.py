@@ -20,6 +20,8 @@ class Request:
     """It is alive from node `first` to node `last`, both included."""
     node: str | None = None
     is_alias: bool = False
+    block: int = 0
+    """Which block the strategy that ran last gave it. Blocks lie in memory in the order they were opened."""
 
 
 def _cover(first: int, last: int, leaves: int) -> Iterator[int]:
@@ -72,6 +74,7 @@ def _best_fit(requests: Sequence[Request], steps: int) -> list[Request]:
             if request.bytes not in blocks_of_size:
                 insort(sizes, request.bytes)
             blocks_of_size[request.bytes] = blocks_of_size.get(request.bytes, 0) | block
+        request.block = block.bit_length() - 1
         for index in cover:
             throughout[index] |= block
             sometime[index] |= block
@@ -108,16 +111,18 @@ def by_order(requests: Sequence[Request], steps: int) -> list[Request]:
     for request in requests:
         if not request.is_alias:
             starting[request.first].append(request)
-    released: dict[int, list[int]] = defaultdict(list)
-    idle: list[int] = []
-    openers = []
+    released: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    idle: list[tuple[int, int]] = []
+    openers: list[Request] = []
     for step in range(steps):
-        for size in released.pop(step, ()):
-            insort(idle, size)
+        for size_and_block in released.pop(step, ()):
+            insort(idle, size_and_block)
         for request in starting.pop(step, ()):
-            if (index := bisect_left(idle, request.bytes)) == len(idle):
+            if (index := bisect_left(idle, (request.bytes, 0))) == len(idle):
+                idle.append((request.bytes, len(openers)))
                 openers.append(request)
-            released[request.last + 1].append(idle.pop(index) if index < len(idle) else request.bytes)
+            request.block = idle[index][1]
+            released[request.last + 1].append(idle.pop(index))
     return openers
 
 

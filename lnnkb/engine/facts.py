@@ -111,6 +111,8 @@ class NodeFacts:
                 return len(node.inputs) if any(takes_rest for _, takes_rest in declared) else len(declared)
             case "all_constant":
                 return all(tensor.constant for tensor in node.reads())
+            case "workspace_bytes" | "workspace_room":
+                return node.workspace[name == "workspace_room"] if node.workspace else Unknown("a memory plan")
         return Unknown(name)
 
     def _attribute(self, name: str) -> Any:

@@ -1,6 +1,7 @@
 """The memory plan: parameters, activations, workspace and DMA buffers, as the packer would lay them out."""
 
 from collections import Counter, defaultdict
+from itertools import accumulate
 
 from lnnkb.engine.allocation import STRATEGIES, Request
 from lnnkb.engine.facts import BUFFER_ALIGNMENT, NodeFacts
@@ -16,17 +17,20 @@ _Requests = dict[str, list[Request]]
 
 
 def plan_memory(graph: Graph, target: Target) -> MemoryUse:
-    """Raises Unknown when a size cannot be told."""
+    """Also tells each node of its workspace. Raises Unknown when a size cannot be told."""
     facts = [NodeFacts(node, target) for node in graph.nodes]
     requests: _Requests = defaultdict(list)
     if facts:
         _request_activations(graph, facts, requests)
-    _request_workspace(facts, requests)
+    users = _request_workspace(facts, requests)
     parameters = _request_parameters(facts, requests, bool(target.options.dma_prefetch))
 
     # The strategy that needs least shared memory is used for PSRAM too.
     plans = [(strategy(requests[SHARE_MEM], len(facts)), strategy) for strategy in STRATEGIES]
     shared, strategy = min(plans, key=lambda plan: sum(block.bytes for block in plan[0]))
+    if strategy is not STRATEGIES[-1] and users:
+        strategy(requests[SHARE_MEM], len(facts))  # so that the requests name this plan's blocks
+    _hand_out_workspace(graph.nodes, users, requests[SHARE_MEM], shared, target.platform.share_mem_bytes)
     shared, psram = shared + parameters[SHARE_MEM], strategy(requests[PSRAM], len(facts)) + parameters[PSRAM]
     shared_bytes, psram_bytes = (sum(block.bytes for block in blocks) for blocks in (shared, psram))
     platform = target.platform
@@ -84,8 +88,11 @@ def _is_late(node: Node) -> bool:
     return {"piece", "split-outputs"} <= node.marks
 
 
-def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> None:
-    """One buffer per memory, as large as the largest need, alive from the first node that needs any to the last."""
+def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> dict[int, Request]:
+    """One buffer per memory, as large as the largest need, alive from the first node that needs any to the last.
+
+    Gives the buffer of each step that needs one. The packer hands all of them the first, whatever they asked for.
+    """
     needs = [
         (step, size, node)
         for step, node in enumerate(facts)
@@ -98,6 +105,23 @@ def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> None:
             largest[memory] = Request("workspace", "workspace", size, needs[0][0], needs[-1][0], node.node.root.name)
     for memory, request in largest.items():
         requests[memory].append(request)
+    return {step: next(iter(largest.values())) for step, _, _ in needs}
+
+
+def _hand_out_workspace(
+    nodes: list[Node], users: dict[int, Request], requests: list[Request], blocks: list[Request], capacity: int
+) -> None:
+    """Some kernels write past their workspace. Whether that does harm depends on what lies behind it at the time."""
+    workspace = next(iter(users.values()), None)
+    room = [workspace.bytes if workspace else 0] * len(nodes)
+    if workspace and workspace in requests:
+        starts = [0, *accumulate(block.bytes for block in blocks)]
+        room = [max(capacity, starts[-1]) - starts[workspace.block]] * len(nodes)
+        behind = (it for it in requests if not it.is_alias and it.block > workspace.block)
+        for it in sorted(behind, key=lambda it: -it.block):
+            room[it.first : it.last + 1] = [starts[it.block] - starts[workspace.block]] * (it.last + 1 - it.first)
+    for step, node in enumerate(nodes):
+        node.workspace = (users[step].bytes, room[step]) if step in users else (0, 0)
 
 
 def _request_parameters(facts: list[NodeFacts], requests: _Requests, prefetch: bool) -> _Requests:

@@ -54,11 +54,11 @@ def analyse(graph: Graph, target: Target, *, whole_model: bool = True, lowered: 
     _cut(working, target)
     kept = {node.origin for node in working.nodes}
     _rewrite(analysis)
+    planned = _plan(analysis)
     for node in working.nodes:
         judge.node(node, "rewritten")
     _trace_origins(analysis)
     _match_claims(analysis, live, kept)
-    planned = _plan(analysis)
     record = target.record(GRAPH)
     if whole_model:
         judge.graph(record, "loaded", graph_facts)
