@@ -55,6 +55,7 @@ def analyse(graph: Graph, target: Target, *, whole_model: bool = True, lowered: 
     kept = {node.origin for node in working.nodes}
     _rewrite(analysis)
     planned = _plan(analysis)
+    planned = _plan(analysis)
     for node in working.nodes:
         judge.node(node, "rewritten")
     _trace_origins(analysis)
