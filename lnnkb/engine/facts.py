@@ -43,6 +43,7 @@ _TENSOR_FACTS: dict[str, tuple[Callable[[Tensor], Any], str]] = {
     "shared": (lambda tensor: None if tensor.memory is None else tensor.memory == SHARE_MEM, "shape"),
     "is_input": (lambda tensor: tensor.is_input, ""),
     "is_output": (lambda tensor: tensor.is_output, ""),
+    "readers": (lambda tensor: tuple(node.name for node in tensor.consumers), ""),
     "uses": (lambda tensor: len(tensor.consumers), ""),
 }
 

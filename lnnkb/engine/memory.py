@@ -105,11 +105,6 @@ def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> dict[int,
             largest[memory] = Request("workspace", "workspace", size, needs[0][0], needs[-1][0], node.node.root.name)
     for memory, request in largest.items():
         requests[memory].append(request)
-    # Every node that asked for a workspace is handed the first one, whichever memory it asked for.
-    for node in facts:
-        node.node.workspace_bytes = 0
-    for _, _, node in needs:
-        node.node.workspace_bytes = next(iter(largest.values())).bytes
     return {step: next(iter(largest.values())) for step, _, _ in needs}
 
 

@@ -55,7 +55,6 @@ def analyse(graph: Graph, target: Target, *, whole_model: bool = True, lowered: 
     kept = {node.origin for node in working.nodes}
     _rewrite(analysis)
     planned = _plan(analysis)
-    planned = _plan(analysis)
     for node in working.nodes:
         judge.node(node, "rewritten")
     _trace_origins(analysis)
@@ -78,8 +77,12 @@ def _plan(analysis: Analysis) -> dict[str, Any]:
             raise Unknown("a memory plan")
         use = analysis.memory = plan_memory(analysis.rewritten, analysis.target)
     except Unknown as missing:
-        return dict.fromkeys(("graph.share_mem_bytes", "graph.psram_bytes"), missing)
-    return {"graph.share_mem_bytes": use.share_mem_bytes, "graph.psram_bytes": use.psram_bytes}
+        return dict.fromkeys(("graph.share_mem_bytes", "graph.psram_bytes", "graph.psram_buffer_bytes"), missing)
+    return {
+        "graph.share_mem_bytes": use.share_mem_bytes,
+        "graph.psram_bytes": use.psram_bytes,
+        "graph.psram_buffer_bytes": use.psram_bytes - use.psram_parts.get("parameters", 0),
+    }
 
 
 def _load(analysis: Analysis) -> list[Node]:

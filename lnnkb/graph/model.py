@@ -116,8 +116,6 @@ class Node:
     """What the packer's rewrites did to it, for conditions to test."""
     captured: Sequence[Tensor] = field(default=(), repr=False)
     """Outer tensors that its control-flow subgraphs read."""
-    workspace_bytes: int | None = None
-    """Of the workspace that the runtime hands it, once memory is planned."""
     workspace: tuple[int, int] | None = field(default=None, repr=False)
     """Once memory is planned: the size of the workspace it is handed, and how far it could write from its start."""
 

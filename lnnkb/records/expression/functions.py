@@ -63,6 +63,11 @@ def band_rows(rows_in: int, rows_out: int, stride: int, kernel: int, row_bytes: 
     return rows_out * stride // (most + 1) + kernel - stride
 
 
+def largest_divisor(total: int, most: int) -> int:
+    """The largest divisor of `total` that is at most `most`, or 0."""
+    return next((size for size in range(min(total, most, 1 << 16), 0, -1) if total % size == 0), 0)
+
+
 def _range(*bounds: int) -> tuple[int, ...]:
     """Whole numbers, as Python's `range`."""
     if len(numbers := range(*bounds)) > MAX_ITEMS:
@@ -96,6 +101,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., Any], Type, int, int]] = {
     "int_type": (int_type, "text", 1, 1),
     "is_dynamic": (is_dynamic, "bool", 1, 1),
     "is_power_of_two": (is_power_of_two, "bool", 1, 1),
+    "largest_divisor": (largest_divisor, "number", 2, 2),
     "len": (len, "number", 1, 1),
     "log2": (math.log2, "number", 1, 1),
     "lower": (_lower, "text", 1, 1),

@@ -24,6 +24,7 @@ TENSOR_FACTS: dict[str, tuple[Type, str]] = {
     "is_output": ("bool", "Whether it is a graph output."),
     "producer": ("text", "The operator that computes it, or None."),
     "consumers": ("list", "The operators that read it, once per use."),
+    "readers": ("list", "The names of the nodes that read it."),
     "uses": ("number", "How many node inputs read it."),
 }
 
@@ -63,4 +64,5 @@ GRAPH_FACTS: dict[str, tuple[Type, str]] = {
     "graph.lowered": ("bool", "Whether the graph was predicted from a float model."),
     "graph.share_mem_bytes": ("number", "Planned shared memory."),
     "graph.psram_bytes": ("number", "Planned PSRAM."),
+    "graph.psram_buffer_bytes": ("number", "Planned PSRAM, less the parameters."),
 }
