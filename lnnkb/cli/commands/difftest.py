@@ -1,0 +1,74 @@
+import os
+import shlex
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import click
+
+from lnnkb.cli.options import matrix_option, python_option
+from lnnkb.cli.output import emit
+from lnnkb.errors import UsageError
+from lnnkb.files import write_atomically
+from lnnkb.records.matrix import Matrix
+from lnnkb.render.escape import plain
+
+
+@click.command("difftest")
+@click.option("--count", type=click.IntRange(1), default=200, show_default=True, help="How many graphs to draw.")
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="The first graph's seed.")
+@click.option("-p", "--platform", "platforms", multiple=True, help="By default, each that has a runtime.")
+@click.option("--min", "floor", type=click.FloatRange(0, 100), default=100.0, help="Percent that must agree.")
+@click.option("--keep", type=click.Path(file_okay=False, path_type=Path), help="Save disagreeing models here.")
+@click.option("-j", "--jobs", "workers", type=click.IntRange(1, 256), help="Graphs at once. By default one per core.")
+@click.option("--timeout", type=click.FloatRange(0.1, 86400), default=60.0, show_default=True, help="Seconds a graph.")
+@python_option
+@matrix_option
+def command(
+    count: int,
+    seed: int,
+    platforms: tuple[str, ...],
+    floor: float,
+    keep: Path | None,
+    workers: int | None,
+    timeout: float,
+    python: Path | None,
+    matrix_folder: Path | None,
+) -> None:
+    """Compare lnnkb with the real packer on seeded random graphs."""
+    from lnnkb.evidence.differential.compare import MEMORY_TOLERANCE, Comparison, compare
+    from lnnkb.evidence.differential.draw import draw
+    from lnnkb.toolchain.environment import open_packer
+
+    matrix = Matrix(matrix_folder)
+    chosen = [matrix.platform(name).platform for name in platforms]
+    chosen = chosen or [name for name, platform in matrix.platforms.items() if not platform.without_runtime]
+    if keep and keep.exists() and any(keep.iterdir()):
+        raise UsageError(f"--keep: the folder {str(keep)!r} is not empty")
+    packs = verdicts = agreeing = 0
+    errors: list[float] = []
+    pool = ThreadPoolExecutor(workers or os.cpu_count())
+    with open_packer(matrix, python) as packer:
+        release = matrix.nearest_release(str(packer.version)).version
+
+        def judge(number: int) -> Comparison:
+            return compare(draw(matrix, release, number, chosen), matrix, packer, timeout)
+
+        try:
+            for result in pool.map(judge, range(seed, seed + count)):
+                case, disagreement = result.case, result.disagreement()
+                packs, verdicts = packs + result.packed.packed, verdicts + result.verdict_agrees
+                errors += [] if result.memory_error is None else [result.memory_error]
+                agreeing += disagreement is None
+                if disagreement:
+                    call = shlex.join(["-p", case.platform, *case.options.arguments()])
+                    emit(plain(f"seed {case.seed} ({case.network}, {call}): {disagreement}"))
+                    if keep:
+                        write_atomically(keep / f"{case.seed}.onnx", case.model.SerializeToString())
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+    close = sum(error <= MEMORY_TOLERANCE for error in errors)
+    emit(f"{count} graphs: the packer packs {packs} and refuses {count - packs}.")
+    emit(f"Pack verdict agrees on {verdicts} ({verdicts / count:.2%}).")
+    emit(f"Shared memory is within {MEMORY_TOLERANCE:.0%} on {close} of {len(errors)}, and exact on {errors.count(0)}.")
+    emit(f"Both agree on {agreeing} ({agreeing / count:.2%}).")
+    click.get_current_context().exit(0 if 100 * agreeing >= floor * count else 1)
