@@ -65,7 +65,7 @@ def analyse(graph: Graph, target: Target, *, whole_model: bool = True, lowered: 
         judge.graph(record, "rewritten", graph_facts | _shape_facts(working, working.nodes, target) | planned)
     else:
         # A lone node has no graph to judge, but what it needs of memory it needs in any graph.
-        shape_facts = {"graph.constants": 1, "graph.lowered": lowered}
+        shape_facts = {"graph.constants": 1, "graph.unfed": (), "graph.lowered": lowered}
         judge.graph(record, "rewritten", _shape_facts(working, working.nodes, target) | shape_facts | planned)
     return analysis
 
@@ -191,6 +191,7 @@ def _shape_facts(graph: Graph, nodes: list[Node], target: Target) -> dict[str, A
     return {
         "graph.inputs": tuple(graph.inputs),
         "graph.outputs": tuple(graph.outputs),
+        "graph.unfed": tuple(it for it in graph.tensors() if not (it.producer or it.constant or it.is_input)),
         "graph.operators": tuple(target.operator(node.op_type).name for node in nodes),
         "graph.constants": sum(tensor.constant for node in nodes for tensor in node.reads()),
     }

@@ -56,6 +56,16 @@ conditions:
     probes:
       given: {op: iqAdd, before: [Relu]}
       reject: {options: --outputs Relu_1.out}
+  - id: cut-inputs
+    graph: rewritten
+    holds: len(graph.unfed) == 0
+    says: The tensors of --inputs must be all that the rest of the graph needs.
+    advice: Add these tensors to --inputs, or cut where no branch passes by.
+    refusal: Entry .* not found
+    probes:
+      given: {op: iqAdd, before: [Relu]}
+      accept: {options: "--inputs Relu_1.out,input1"}
+      reject: {options: --inputs Relu_1.out}
   - id: needs-constant
     graph: rewritten
     holds: graph.constants > 0

@@ -44,7 +44,7 @@ conditions:
       given: {op: Slice}
       reject: {starts: "int64 = [6]", ends: "int64 = [2]"}
   - id: empty-output
-    graph: rewritten
+    stage: run
     violation: unknown
     holds: inputs[0].size == 0 or outputs[0].size != 0
     shows: ["outputs[0].shape"]

@@ -10,7 +10,18 @@ _CHANNELS = (4, 8, 8, 12, 16, 16, 24, 30, 32, 48, 64)
 
 def _map_block(sketch: Sketch, x: Tensor, widths: Sequence[int]) -> Tensor:
     channels, width = dims(x, 4)[1], sketch.pick(widths)
-    usual = ["conv"] * 6 + ["pool", "pool", "residual", "residual", "branches", "norm", "deconv", "halves", "pad", "swap"]
+    usual = ["conv"] * 6 + [
+        "pool",
+        "pool",
+        "residual",
+        "residual",
+        "branches",
+        "norm",
+        "deconv",
+        "halves",
+        "pad",
+        "swap",
+    ]
     match sketch.pick(usual, ["gate", "detour", "resize", "split", "conv"]):
         case "conv":
             return sketch.activation(sketch.conv2d(x, width))
@@ -28,7 +39,9 @@ def _map_block(sketch: Sketch, x: Tensor, widths: Sequence[int]) -> Tensor:
         case "deconv":
             return sketch.activation(sketch.deconv(x, min(width, 16)))
         case "halves":
-            return sketch.cut(x, 1, *sketch.pick([(0, max(channels // 2, 1)), (channels // 2, 2**63 - 1), (0, channels)]))
+            return sketch.cut(
+                x, 1, *sketch.pick([(0, max(channels // 2, 1)), (channels // 2, 2**63 - 1), (0, channels)])
+            )
         case "pad":
             return sketch.add("iqPad", x=x)
         case "swap":

@@ -55,6 +55,7 @@ NODE_FACTS: dict[str, tuple[Type, str]] = {
 GRAPH_FACTS: dict[str, tuple[Type, str]] = {
     "graph.inputs": ("list", "Input tensors."),
     "graph.outputs": ("list", "Output tensors."),
+    "graph.unfed": ("list", "Tensors that nodes read, but that are neither computed, stored nor inputs."),
     "graph.operators": ("list", "The operator of each node."),
     "graph.constants": ("number", "How many constants nodes read."),
     "graph.stated_platforms": ("list", "The distinct values of nodes' `platform` attributes."),
