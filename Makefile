@@ -1,0 +1,44 @@
+# Each target sets up what it needs in .venv.
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint toolchain verify schema benchmark
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# One stamp per extra of pyproject.toml.
+$(VENV)/.has-base: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@
+
+demo: $(VENV)/.has-base
+	$(BIN)/lnnkb check examples/keyword_spotter.onnx
+	@echo
+	$(BIN)/lnnkb check examples/resnet_stem.onnx; test $$? -eq 1
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest -q -n auto
+
+lint: $(VENV)/.has-lint $(VENV)/.has-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+toolchain: $(VENV)/.has-base
+	$(BIN)/lnnkb toolchain install
+
+verify: toolchain
+	$(BIN)/lnnkb verify --check
+
+schema: $(VENV)/.has-base
+	$(BIN)/python -m lnnkb.records.schema
+
+benchmark: toolchain $(VENV)/.has-benchmark
+	$(BIN)/python benchmarks/speed.py $(ARGS)
