@@ -63,7 +63,7 @@ conditions:
     advice: Add these tensors to --inputs, or cut where no branch passes by.
     refusal: Entry .* not found
     probes:
-      given: {op: iqAdd, before: [Relu]}
+      given: {op: iqAdd, before: [Relu], after: [Reshape]}
       accept: {options: "--inputs Relu_1.out,input1"}
       reject: {options: --inputs Relu_1.out}
   - id: needs-constant
