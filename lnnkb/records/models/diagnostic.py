@@ -1,0 +1,87 @@
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, model_validator
+
+from lnnkb.records.models.base import Id, Name, Part, RecordFile, Source
+from lnnkb.records.terms import Stage
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+    return pattern
+
+
+Pattern = Annotated[str, AfterValidator(_compiles)]
+
+
+class Tool(Part):
+    """A vendor program, and the lines by which its log shows that it began and ended well."""
+
+    name: Name
+    stage: Stage | None = None
+    """The stage that it carries out."""
+    packages: list[str] = []
+    """Folders by which its frames are known in a Python traceback."""
+    begins: Pattern = ""
+    succeeds: Pattern = ""
+    harmless: Pattern = ""
+    """Lines that look like errors and are none. With exit status 0, a log of nothing else is a good run."""
+    caveat: str = ""
+    """What a good run does not prove."""
+
+
+class Cause(Part):
+    cause: Literal["structure", "split-policy", "threshold", "toolchain", "environment"]
+    reason: str
+    next: str
+    """One command. MODEL, PLATFORM and LOG are filled in where they are known."""
+
+
+class Signature(Part):
+    """One kind of failure. Of the signatures that fit a line, the first that is not vague counts."""
+
+    id: Id
+    tools: list[Name] = []
+    """Whose traceback or exit status it may be; empty means anyone's. A printed line fits whoever printed it."""
+    stage: Stage | None = None
+    """The stage whose findings can explain it. None where the model is not at issue."""
+    pattern: Pattern
+    """Searched in each line, in each traceback as `Kind in file:function: message`, and in `exit status N`.
+    The groups `op`, `index` and `tensor` locate the node."""
+    elsewhere: Pattern = ""
+    """Must be found somewhere in the same log too."""
+    exceeds: list[Name] = []
+    """Two groups of the patterns; the first number must be larger than the second."""
+    example: str
+    """A line that the pattern fits."""
+    means: str
+    causes: list[Cause] = []
+    """Likeliest first."""
+    rules: list[str] = []
+    """Rules that predict it, beside those whose `refusal` fits the line."""
+    vague: bool = False
+    """It shows only that something failed. Unless a rule's `refusal` fits too, the failure is unrecognised."""
+    sources: list[Source] = []
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if not re.search(self.pattern, self.example):
+            raise ValueError("the pattern does not fit the example")
+        groups = {*re.compile(self.pattern).groupindex, *re.compile(self.elsewhere).groupindex}
+        if len(self.exceeds) not in (0, 2) or not groups.issuperset(self.exceeds):
+            raise ValueError("`exceeds` takes two groups of the patterns")
+        if not self.causes and not self.vague:
+            raise ValueError("a signature that is not vague needs a cause")
+        return self
+
+
+class Diagnostics(RecordFile):
+    """What the vendor's programs print when they fail, and what it means."""
+
+    title: str
+    tools: list[Tool] = []
+    signatures: list[Signature] = []
