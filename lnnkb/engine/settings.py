@@ -38,7 +38,9 @@ class Settings:
     @cached_property
     def asked_release(self) -> str:
         measured = self.matrix.measured_releases or list(self.matrix.releases)
-        return self.toolchain or installed_version("pythinker", "tpacker") or measured[-1]
+        # Installed from source, most releases call themselves `thinker`.
+        installed = (installed_version(name, "tpacker") for name in ("pythinker", "thinker"))
+        return self.toolchain or next(filter(None, installed), measured[-1])
 
     @cached_property
     def release(self) -> str:
@@ -70,5 +72,8 @@ def installed_version(distribution: str, program: str | None = None) -> str | No
             stem, _, kind = name.rpartition(".")
             found, _, version = stem.partition("-")
             if found == distribution and kind in ("dist-info", "egg-info", "egg") and version[:1].isdigit():
-                return version.partition("-")[0]
+                points = folder / name / ("EGG-INFO" if kind == "egg" else "") / "entry_points.txt"
+                # An unrelated distribution may have the same name; it would not provide the program.
+                if not program or not points.is_file() or program.encode() in points.read_bytes():
+                    return version.partition("-")[0]
     return None

@@ -87,7 +87,7 @@ class Matrix:
 
     def nearest_release(self, version: str) -> ThinkerRelease:
         """The recorded release with the closest number; of two equally close, the older."""
-        return self.releases[nearest_version(version, list(self.releases))]
+        return self.releases.get(version) or self.releases[nearest_version(version, list(self.releases))]
 
 
 def version_key(version: str) -> tuple[int, ...]:

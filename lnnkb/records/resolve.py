@@ -112,7 +112,7 @@ class Resolver:
 
     def _releases(self, file: str, at: Location, text: str) -> list[str]:
         try:
-            return list(SpecifierSet(text).filter(self.releases)) if text else self.releases
+            return list(SpecifierSet(text).filter(self.releases, prereleases=True)) if text else self.releases
         except InvalidSpecifier:
             self.fault(file, (*at, "thinker"), f'{text!r} is not a release range such as ">=3.0.4"')
             return []
