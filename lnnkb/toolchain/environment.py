@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 from lnnkb.errors import ToolchainError, UsageError
 from lnnkb.records.matrix import Matrix
 from lnnkb.toolchain.packer import Packer
+from lnnkb.toolchain.sources import PACKER, packages_under
 
 _COMPLETE = "lnnkb-installed"
 
@@ -36,11 +37,16 @@ def find_packer_python(matrix: Matrix, given: Path | None = None) -> Path | None
     return next((folder / "bin" / "python" for folder in folders if (folder / _COMPLETE).exists()), None)
 
 
-def open_packer(matrix: Matrix, python: Path | None = None) -> Packer:
+def open_packer(matrix: Matrix, python: Path | None = None, root: Path | None = None) -> Packer:
+    """With `root`, the packer of that checkout runs, and the Python only lends it its libraries."""
+    if root and PACKER not in (packages := packages_under(root)):
+        raise UsageError(f"found no tpacker under {root}; name a checkout of Thinker")
     if not (found := find_packer_python(matrix, python)):
         raise ToolchainError(
             "the packer is not installed; run `lnnkb toolchain install`, or name its Python with --python"
         )
+    if root:
+        return Packer(found, {"PYTHONPATH": str(packages[PACKER].parent), "PYTHONDONTWRITEBYTECODE": "1"})
     return Packer(found)
 
 

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, Self
 from lnnkb.errors import ToolchainError
 from lnnkb.graph.reader import read_graph
 from lnnkb.toolchain.screen import screen
+from lnnkb.toolchain.sources import stated_version
 
 if TYPE_CHECKING:
     from onnx import ModelProto
@@ -133,7 +134,8 @@ class Packer:
         self._lock = threading.Lock()
         self._workers = [_Worker(python, self._environment)]
         self._idle = list(self._workers)
-        self.version: str | None = self._workers[0].greeting["version"]
+        self.folder = Path(self._workers[0].greeting["file"]).parent
+        self.version = stated_version(self.folder)
         self.operators: list[str] = self._workers[0].greeting["operators"]
 
     def __enter__(self) -> Self:

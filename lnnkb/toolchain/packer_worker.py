@@ -114,18 +114,10 @@ def main() -> None:
         registry = importlib.import_module("tpacker.graph_analysis.ops.base.Operator")
         with contextlib.suppress(Exception):
             _warm_up()
-    print(json.dumps({"version": _version(), "operators": sorted(getattr(registry, "_OPERATORS", ()))}), flush=True)
+    greeting = {"file": packer.__file__, "operators": sorted(getattr(registry, "_OPERATORS", ()))}
+    print(json.dumps(greeting), flush=True)
     for line in sys.stdin:
         print(json.dumps(_run(packer, json.loads(line))), flush=True)
-
-
-def _version() -> str | None:
-    from importlib import metadata
-
-    try:
-        return metadata.version("pythinker")
-    except metadata.PackageNotFoundError:
-        return None
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Reviewing the records, and keeping them true as the toolchain moves."""
