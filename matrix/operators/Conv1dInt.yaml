@@ -160,6 +160,7 @@ conditions:
     probes: {reject: {w: "const int8[8, 4, 3]"}}
   - id: depthwise
     platforms: [venus, arcs]
+    before: split-outputs
     holds: not depthwise
     shows: [group]
     says: The convolution must not be depthwise; the packer crashes on it.
@@ -194,6 +195,11 @@ conditions:
   - use: output-bits
     platforms: [arcs]
     one_of: [8, 32]
+  - use: fixed-channels
+    probes:
+      given: {x: "int8[1, 't', 32]"}
+      accept: {options: "-c t=8:8:1"}
+      reject: {options: "-c t=4:8:4"}
   - use: scale-x
   - use: scale-w
   - use: scale-o

@@ -190,6 +190,7 @@ conditions:
     refusal: Check fail
     probes: {reject: {w: "const int8[8, 4, 3, 3]"}}
   - id: depthwise-channels
+    before: split-outputs
     when: depthwise
     where: with as many groups as outputs
     holds: w.shape[1] == 1
@@ -218,6 +219,11 @@ conditions:
   - use: output-bits
     platforms: [arcs]
     one_of: [8, 32]
+  - use: fixed-channels
+    probes:
+      given: {x: "int8[1, 't', 16, 16]"}
+      accept: {options: "-c t=8:8:1"}
+      reject: {options: "-c t=4:8:4"}
   - use: scale-x
   - use: scale-w
   - use: scale-o

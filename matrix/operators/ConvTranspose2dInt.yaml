@@ -173,6 +173,11 @@ conditions:
   - use: output-bits
     one_of: [8]
     refusal: just support output of int8
+  - use: fixed-channels
+    probes:
+      given: {x: "int8[1, 't', 8, 8]"}
+      accept: {options: "-c t=8:8:1"}
+      reject: {options: "-c t=4:8:4"}
   - use: scale-x
   - use: scale-w
   - use: scale-o

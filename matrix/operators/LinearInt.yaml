@@ -101,6 +101,17 @@ conditions:
     advice: If an earlier finding changes a shape, mend that first. Else export again.
     refusal: x_w:.* and w_shape
     probes: {reject: {w: "const int8[16, 24]"}}
+  - id: fixed-features
+    before: split-outputs
+    holds: not is_dynamic(x.shape[-1])
+    shows: [x.shape]
+    says: The last axis must not be dynamic.
+    advice: Pool over the dynamic axis before the layer, or export at a fixed size.
+    refusal: AssertionError in op_split.py:op_split
+    probes:
+      given: {x: "int8[1, 't']"}
+      accept: {options: "-c t=32:32:1"}
+      reject: {options: "-c t=16:32:4"}
   - use: four-bit-range
     probes: {given: {parameter_bits: 4}, reject: {w: "const int8[16, 32] ~ 8"}}
   - use: output-bits

@@ -26,6 +26,17 @@ claims:
     advice: Upsample with nn.ConvTranspose2d(c, c, 2, stride=2). With unit weights it equals nearest upsampling.
     alternative: ConvTranspose2dInt/direct
 conditions:
+  - id: fixed-size
+    when: scales is not None and scales.size > 0
+    holds: not x.dynamic
+    shows: [x.shape]
+    says: An input that is resized by scales must not have a dynamic size.
+    advice: Export at a fixed size.
+    refusal: Cannot convert symbols to int
+    probes:
+      given: {H: t}
+      accept: {options: "-c t=8:8:1"}
+      reject: {options: "-c t=4:8:4"}
   - id: size
     holds: scales is not None and (scales.constant if scales.size > 0 else sizes is not None and sizes.constant)
     shows: []

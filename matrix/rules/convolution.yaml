@@ -70,3 +70,9 @@ conditions:
       given: {C: 64, kernel_shape: [4, 4], strides: [4, 4], W: =limits.band_bytes // 256 + 4}
       accept: {H: 4}
       reject: {H: =limits.band_bytes // 256 + 4}
+  - id: fixed-channels
+    holds: not is_dynamic(x.shape[1])
+    shows: [x.shape]
+    says: The number of input channels must not be dynamic.
+    advice: Keep the dynamic axis as height, width or time.
+    refusal: Check fail
