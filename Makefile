@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint toolchain verify schema benchmark
+.PHONY: demo test lint toolchain verify schema benchmark pages site serve
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
@@ -42,3 +42,13 @@ schema: $(VENV)/.has-base
 
 benchmark: toolchain $(VENV)/.has-benchmark
 	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+pages: $(VENV)/.has-site
+	$(BIN)/python -m generators
+
+# Never with --quiet, which makes --strict exit 0 on a broken link.
+site: pages
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
+
+serve: pages
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs serve

@@ -1,0 +1,24 @@
+# The site's navigation. A pattern stands for the matching pages that are not listed otherwise.
+- Home: index.md
+- Guide:
+    - guide/*
+- Concepts:
+    - concepts/supported.md
+    - concepts/decomposition.md
+    - concepts/placeholder-quantization.md
+    - concepts/streaming.md
+    - concepts/*
+- Matrix:
+    - matrix/index.md
+    - matrix/*
+- Operators:
+    - operators/index.md
+    - operators/*
+- Platforms:
+    - platforms/index.md
+    - platforms/*
+- Reference:
+    - reference/commands.md
+    - reference/python.md
+    - reference/*
+    - "*"

@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import click
+
+from generators.build import CHECKOUT, generate
+from lnnkb import LnnkbError, Matrix
+
+
+@click.command()
+@click.option("--out", type=click.Path(path_type=Path), default=CHECKOUT / "build", help="Gets docs/ and nav.yml.")
+@click.option("--matrix", "folder", type=click.Path(path_type=Path), help="Another matrix, or an overlay.")
+def main(out: Path, folder: Path | None) -> None:
+    """Write the site's sources."""
+    try:
+        files = generate(Matrix(folder), out)
+    except (LnnkbError, OSError) as error:
+        click.echo(f"generators: {error}", err=True)
+        raise SystemExit(2) from None
+    click.echo(f"Wrote {len(files)} files to {out / 'docs'}.")
+
+
+main()

@@ -1,0 +1,53 @@
+"""Collecting the written and the generated pages into one folder."""
+
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+
+from generators import pages
+from generators.catalog import Catalog
+from generators.machine import llms_text, matrix_json
+from generators.navigation import navigation, navigation_yaml
+from generators.prose import Prose
+from lnnkb import Matrix, UsageError
+
+CHECKOUT = Path(__file__).parent.parent
+_MARKER = ".generated"
+
+
+def generate(matrix: Matrix, out: Path) -> dict[str, bytes]:
+    """Write `out/docs` and `out/nav.yml`. Every module of `generators.pages` contributes its `pages`."""
+    folder, docs = out / "docs", CHECKOUT / "docs"
+    if folder.exists() and any(folder.iterdir()) and not (folder / _MARKER).exists():
+        raise UsageError(f"{folder} holds files that were not generated; choose another --out")
+    catalog = Catalog(matrix)
+    written = {path.relative_to(docs).as_posix(): path for path in sorted(docs.rglob("[!.]*")) if path.is_file()}
+    outline = written.pop("nav.yml")
+    prose = Prose(catalog, CHECKOUT)
+    texts = {
+        name: prose.expand(name, path.read_text("utf-8")) for name, path in written.items() if name.endswith(".md")
+    }
+    for module in iter_modules(pages.__path__):
+        for name, content in import_module(f"{pages.__name__}.{module.name}").pages(catalog):
+            if name in texts:
+                raise UsageError(f"two pages are called {name}")
+            texts[name] = content
+    nav = navigation(outline, [name for name in texts if name.endswith(".md")])
+    texts |= {"matrix.json": matrix_json(catalog), "llms.txt": llms_text(catalog, nav, texts), _MARKER: ""}
+    files = {name: path.read_bytes() for name, path in written.items()}
+    files |= {name: content.encode() for name, content in texts.items()}
+    _synchronise(folder, files)
+    (out / "nav.yml").write_text(navigation_yaml(nav), "utf-8")
+    return files
+
+
+def _synchronise(folder: Path, files: dict[str, bytes]) -> None:
+    """Unchanged files are left alone, so that a running `mkdocs serve` rebuilds only when it has to."""
+    for path in [path for path in folder.rglob("*") if path.is_file()]:
+        if path.relative_to(folder).as_posix() not in files:
+            path.unlink()
+    for name, content in sorted(files.items()):
+        path = folder / name
+        if not path.is_file() or path.read_bytes() != content:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)

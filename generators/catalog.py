@@ -1,0 +1,112 @@
+"""The matrix as every page sees it: one release in front, the platforms in one order, links to rules."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from generators.markup import code, link, text
+from lnnkb import Matrix
+from lnnkb.inspection import Target, docs_for, operator_page
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.base import Scope
+    from lnnkb.records.models.evidence import Result
+    from lnnkb.records.models.operator import Claim, Operator, Rule
+
+R = TypeVar("R", bound="Rule")
+PATH_SIGNS = {"end-to-end": "●", "decomposition": "◆", "fusion-only": "◐", "definition-only": "✕"}
+"""Best first."""
+_PROVEN = {
+    "matched": "right values",
+    "ran": "runs",
+    "packed": "packs",
+    "source": "read, not run",
+    "none": "not measured",
+}
+
+
+class Catalog:
+    def __init__(self, matrix: Matrix) -> None:
+        self.matrix = matrix
+        self.release = (matrix.measured_releases or list(matrix.releases))[-1]
+        self.platforms = sorted(matrix.platforms, key=lambda name: bool(matrix.platforms[name].without_runtime))
+        self._targets = {
+            (release, name): Target(matrix, name, release) for release in matrix.releases for name in self.platforms
+        }
+
+    def target(self, platform: str, release: str | None = None) -> Target:
+        return self._targets[release or self.release, platform]
+
+    def targets(self, scope: Scope) -> Iterator[Target]:
+        return (target for target in self._targets.values() if target.covers(scope))
+
+    @cached_property
+    def operators(self) -> list[Operator]:
+        """The real ones: those that have a path somewhere, then the others, each by name."""
+        real = [it for name, it in self.matrix.op_types.items() if name == it.operator]
+        return sorted(real, key=lambda it: (self.best_path(it), it.operator.lower()))
+
+    def best_path(self, operator: Operator) -> int:
+        paths = [claim.path for claim in operator.claims if self.release in claim.releases and claim.platforms]
+        return min((list(PATH_SIGNS).index(str(path)) for path in paths), default=len(PATH_SIGNS))
+
+    def claims(self, operator: Operator, platform: str, release: str | None = None) -> list[Claim]:
+        """The operator's best path comes first; of two of one kind, the more general."""
+        covered = filter(self.target(platform, release).covers, operator.claims)
+        return sorted(covered, key=lambda claim: (list(PATH_SIGNS).index(str(claim.path)), bool(claim.when)))
+
+    def result(self, rule: Rule, target: Target) -> Result | None:
+        """What `lnnkb verify` stored for the rule as it reads today."""
+        key = (target.release.version, target.platform.platform, rule.rule, rule.hashes.get(target.key, ""))
+        return self._results.get(key)
+
+    @cached_property
+    def _results(self) -> dict[tuple[str, str, str, str], Result]:
+        files = self.matrix.records("evidence")
+        return {(file.thinker, it.platform, it.rule, it.hash): it for file in files for it in file.results}
+
+    def operator_file(self, name: str) -> str:
+        return f"{operator_page(self.matrix, name)}.md"
+
+    def operator_link(self, name: str) -> str:
+        record = self.matrix.op_types.get(name) or self.matrix.operators.get(name)
+        return link(text(name), self.operator_file(record.operator)) if record else text(name)
+
+    def rule_target(self, rule: str) -> str:
+        """The place that lnnkb itself gives for the rule, as a Markdown file and an anchor."""
+        return next((path.replace("/#", ".md#") for path in docs_for(self.matrix, rule)), "")
+
+    def rule_link(self, rule: str, label: str = "") -> str:
+        target = self.rule_target(rule)
+        return link(label or code(rule), target) if target else label or code(rule)
+
+    def releases_note(self, releases: Iterable[str]) -> str:
+        chosen = [release for release in self.matrix.releases if release in set(releases)]
+        return "" if len(chosen) == len(self.matrix.releases) else f"Thinker {', '.join(chosen)}"
+
+
+def by_id(rules: Iterable[R]) -> dict[str, list[R]]:
+    """The variants of each rule."""
+    variants: dict[str, list[R]] = defaultdict(list)
+    for rule in rules:
+        variants[rule.id].append(rule)
+    return variants
+
+
+def path_label(path: object) -> str:
+    return f'<span class="path {path}">{PATH_SIGNS[str(path)]}&nbsp;{path}</span>'
+
+
+def level_label(level: str) -> str:
+    return f'<span class="level {level}">{level}</span>'
+
+
+def reach(claim: Claim, target: Target) -> str:
+    """The furthest proven stage, in words."""
+    level = target.level(claim)
+    if claim.path == "definition-only" and level in ("packed", "ran", "matched", "source"):
+        return f"stops at {claim.stage}" + (" (read)" if level == "source" else "")
+    return _PROVEN.get(level, f"evidence {level}")

@@ -1,0 +1,59 @@
+"""What a written page can take from the records, with `<!-- insert NAME ARGUMENT -->`."""
+
+from collections.abc import Callable
+
+from generators.catalog import Catalog, level_label
+from generators.markup import code, codes, link, number, table, text
+from lnnkb import UsageError
+
+
+def release(catalog: Catalog) -> str:
+    return catalog.release
+
+
+def platforms(catalog: Catalog) -> str:
+    return ", ".join(link(name, f"platforms/{name}.md") for name in catalog.platforms)
+
+
+def releases(catalog: Catalog) -> str:
+    matrix = catalog.matrix
+    rows = [
+        (
+            f"Thinker {version}",
+            "measured with the real tools" if version in matrix.measured_releases else "read from source, not run",
+            code(it.commit[:8]),
+        )
+        for version, it in matrix.releases.items()
+    ]
+    rows += [(f"Linger {text(it.version)}", text(it.note), code(it.commit[:8])) for it in matrix.toolchains.linger]
+    return table(("Release", "Note", "Commit"), rows)
+
+
+def packer_pythons(catalog: Catalog) -> str:
+    install = catalog.matrix.releases[catalog.release].install
+    return text(", ".join(install.pythons)) if install else ""
+
+
+def packer_requirements(catalog: Catalog) -> str:
+    install = catalog.matrix.releases[catalog.release].install
+    return codes(install.requirements) if install else ""
+
+
+def shared_memory(catalog: Catalog, platform: str) -> str:
+    return number(catalog.matrix.platform(platform).share_mem_bytes)
+
+
+def rule(catalog: Catalog, rule_id: str, platform: str) -> str:
+    """The rule's sentence on a platform, with its link and evidence level."""
+    target = catalog.target(platform)
+    found = next(filter(target.covers, catalog.matrix.rules(rule_id)), None)
+    if found is None:
+        raise UsageError(f"a page quotes {rule_id}, which does not apply on {platform}")
+    sentence = text(target.wording.fill(f"{found.says} {found.effect}"))
+    return f"{sentence} ({catalog.rule_link(rule_id)} {level_label(target.level(found))})"
+
+
+INSERTS: dict[str, Callable[..., str]] = {
+    function.__name__.replace("_", "-"): function
+    for function in (release, releases, platforms, packer_pythons, packer_requirements, shared_memory, rule)
+}

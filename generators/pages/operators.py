@@ -1,0 +1,178 @@
+"""A page for each operator."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from onnx import defs
+
+from generators.catalog import Catalog, by_id, level_label, path_label
+from generators.limits import limit_cell, subject
+from generators.markup import (
+    code,
+    codes,
+    heading,
+    labelled,
+    lines,
+    link,
+    page,
+    section,
+    small,
+    styled,
+    table,
+    text,
+)
+from generators.rules import claim_section, condition_section, scopes
+from lnnkb.inspection import show
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.operator import Condition, Operator
+
+
+def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
+    general = [it for name, it in catalog.matrix.operators.items() if name not in catalog.matrix.op_types]
+    yield _index(catalog, general)
+    for operator in (*general, *sorted(catalog.operators, key=lambda it: it.operator.lower())):
+        yield _operator(catalog, operator)
+
+
+def _index(catalog: Catalog, general: list[Operator]) -> tuple[str, str]:
+    def listing(operators: list[Operator]) -> str:
+        return table(
+            ("Name", "What it is"), ((catalog.operator_link(it.operator), text(it.summary)) for it in operators)
+        )
+
+    ranked = [(catalog.best_path(it), it) for it in catalog.operators]
+    return page(
+        "operators/index.md",
+        heading(1, "Operators"),
+        f"Each page gives an operator's paths, conditions, known defects and evidence. The grouping here is that of "
+        f"Thinker {catalog.release}. To find an operator by another of its names, "
+        f"use {link('the matrix', 'matrix/index.md')}.",
+        section(2, "Rules for every model", listing(general)),
+        section(2, "With a path on some platform", listing([it for rank, it in ranked if rank < 2])),
+        section(2, "Only where the packer folds them", listing([it for rank, it in ranked if rank == 2])),
+        section(2, "Without a path", listing([it for rank, it in ranked if rank > 2])),
+    )
+
+
+def _operator(catalog: Catalog, operator: Operator) -> tuple[str, str]:
+    claims, conditions = by_id(operator.claims), by_id(operator.conditions)
+    packing = {name: it for name, it in conditions.items() if it[0].stage in ("export", "pack")}
+    defects = {name: it for name, it in conditions.items() if name not in packing}
+    is_real = operator.operator in catalog.matrix.op_types
+    return page(
+        catalog.operator_file(operator.operator),
+        heading(1, operator.operator),
+        text(operator.summary),
+        _names(catalog, operator) if is_real else "",
+        section(
+            2,
+            "Support",
+            _claims_table(catalog, operator),
+            *(
+                claim_section(catalog, variants, [it for it in operator.proofs if it.claim == name])
+                for name, variants in claims.items()
+            ),
+            lead=f"With Thinker {catalog.release}. The first claim that fits a node applies to it; each cell is its "
+            f"{link('evidence level', 'concepts/supported.md#evidence-levels')}.",
+        ),
+        section(
+            2,
+            "Conditions for packing",
+            _side_by_side(catalog, operator, packing),
+            *(condition_section(catalog, variants) for variants in packing.values()),
+        ),
+        section(
+            2,
+            "Known defects",
+            _side_by_side(catalog, operator, defects),
+            *(condition_section(catalog, variants) for variants in defects.values()),
+            lead="A model that breaks one of these still packs. It then fails to run, or computes wrong values.",
+        ),
+        section(2, "Inputs and attributes", _signature(operator) if is_real else ""),
+        section(2, "Formulas", _definitions(catalog, operator), lead="The names that the tests above use."),
+        _sources(catalog, operator),
+        boost=2 if catalog.best_path(operator) < 2 else 1,
+    )
+
+
+def _names(catalog: Catalog, operator: Operator) -> str:
+    name = operator.operator
+    replaced = [it for other in operator.quantized_as for it in catalog.matrix.op_types[other].names]
+    known = any(claim.use != "unregistered" for claim in operator.claims if catalog.release in claim.releases)
+    row = (
+        operator.origin.torch,
+        operator.origin.onnx or [name] * defs.has(name),
+        operator.names or replaced or [name] * bool(operator.origin.torch),
+        [name] * known,
+    )
+    return table(("PyTorch", "ONNX", "Linger", "Thinker"), [[codes(names) for names in row]])
+
+
+def _claims_table(catalog: Catalog, operator: Operator) -> str:
+    def rows() -> Iterator[list[str]]:
+        for variants in by_id(operator.claims).values():
+            if current := [claim for claim in variants if catalog.release in claim.releases and claim.platforms]:
+                cells = [
+                    next((level_label(target.level(it)) for it in current if target.covers(it)), "")
+                    for target in map(catalog.target, catalog.platforms)
+                ]
+                yield [catalog.rule_link(current[0].rule, current[0].id), path_label(current[0].path), *cells]
+
+    return table(("Claim", "Path", *catalog.platforms), rows())
+
+
+def _side_by_side(catalog: Catalog, operator: Operator, conditions: dict[str, list[Condition]]) -> str:
+    cells = {
+        name: {platform: limit_cell(operator, variants, catalog.target(platform)) for platform in catalog.platforms}
+        for name, variants in conditions.items()
+    }
+    platforms = [platform for platform in catalog.platforms if any(row[platform] for row in cells.values())]
+    rows = (
+        (
+            lines(catalog.rule_link(variants[0].rule, name), small(subject(catalog, variants))),
+            *(cells[name][platform] for platform in platforms),
+        )
+        for name, variants in conditions.items()
+        if any(cells[name].values())
+    )
+    return styled("side-by-side", table(("Rule", *platforms), rows))
+
+
+def _signature(operator: Operator) -> str:
+    kinds = {"?": " (optional)", "*": " (a list)"}
+    inputs = ", ".join(code(name.rstrip("?*")) + kinds.get(name[-1], "") for name in operator.inputs)
+    used = {*operator.example.attributes, *(it.attribute for it in operator.conditions)}
+    rows = (
+        (codes((name, *it.aliases)), it.type, "" if it.default is None else code(show(it.default)), text(it.means))
+        for name, it in operator.attributes.items()
+        if not isinstance(it, str) and (name in used or it.default is not None)
+    )
+    attributes = table(("Attribute", "Type", "Default", "Meaning"), rows)
+    return f"{labelled('Inputs', inputs)}\n\n{attributes}" if attributes else ""
+
+
+def _definitions(catalog: Catalog, operator: Operator) -> str:
+    def rows() -> Iterator[tuple[str, str]]:
+        for name, cases in operator.let.items():
+            parts = []
+            for case in cases if isinstance(cases, list) else ():
+                targets = list(catalog.targets(case))
+                everywhere = len(targets) == len(catalog.platforms) * len(catalog.matrix.releases)
+                scope = ("" if everywhere else scopes(catalog, targets), case.when and f"when {code(case.when)}")
+                parts.append(f"{' '.join(filter(None, scope))}: " * any(scope) + code(case.value))
+            yield code(name), lines(*parts)
+
+    return styled("formulas", table(("Name", "Value"), rows()))
+
+
+def _sources(catalog: Catalog, operator: Operator) -> str:
+    files = dict.fromkeys(f"matrix/{file}" for file in (operator.file, *(it.file for it in operator.conditions)))
+    read = ", ".join(
+        f"{code(it.file)} ({text(it.thinker)} at {code(catalog.matrix.releases[it.thinker].commit[:8])})"
+        for it in operator.sources
+        if it.thinker in catalog.matrix.releases
+    )
+    return small(f"Recorded in {codes(files)}." + (read and f" Read from Thinker's {read}."))

@@ -1,0 +1,153 @@
+"""One rule on a page: what it says on each platform, what to do about it, and how we know."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from generators.catalog import Catalog, R, by_id, level_label, path_label
+from generators.markup import blocks, bullets, callout, code, fenced, heading, labelled, lines, small, table, text
+from lnnkb.inspection import LEVELS, Target, at_least, evidence_note
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.operator import Claim, Condition, Proof, Rule
+
+
+def claim_section(catalog: Catalog, variants: Sequence[Claim], proofs: Sequence[Proof]) -> str:
+    def statement(claim: Claim, target: Target) -> str:
+        produces = ", ".join(map(catalog.operator_link, claim.produces))
+        parts = (
+            text(target.wording.fill(f"{claim.says} {claim.pattern} {claim.effect}")),
+            produces and f"It becomes {produces}, whose conditions then apply.",
+            claim.when and f"Taken when {code(claim.when)}.",
+        )
+        return " ".join(filter(None, parts))
+
+    first = variants[0]
+    paths = " ".join(dict.fromkeys(path_label(claim.path) for claim in variants))
+    return blocks(
+        heading(3, first.id, first.id),
+        f"{paths} {small(code(first.rule))}",
+        _per_scope(catalog, variants, statement),
+        _advice(catalog, variants),
+        callout(
+            "evidence",
+            "Evidence",
+            _evidence_table(catalog, variants, proofs),
+            _rerun(catalog, [*variants, *proofs], first.rule),
+        ),
+        callout("evidence", f"Graphs run on the simulator ({len(proofs)})", _proofs(catalog, proofs), folded=True),
+    )
+
+
+def condition_section(catalog: Catalog, variants: Sequence[Condition]) -> str:
+    def statement(condition: Condition, target: Target) -> str:
+        guard = text(condition.where) or (condition.when and f"when {code(condition.when)}")
+        parts = (
+            text(target.wording.fill(condition.says)),
+            guard and f"<em>({guard})</em>",
+            text(target.wording.fill(condition.effect)),
+            "Beyond this nothing was measured, so the answer is unknown." * (condition.violation == "unknown"),
+            "This may be a fault of the x86 simulator alone." * condition.simulator_only,
+        )
+        return " ".join(filter(None, parts))
+
+    first = variants[0]
+    stages = ", ".join(dict.fromkeys(condition.stage for condition in variants))
+    tests = (f"when {code(it.when)}: " * bool(it.when) + code(it.test) for it in variants)
+    return blocks(
+        heading(3, first.id, first.id),
+        small(f"{code(first.rule)} · stage: {stages}"),
+        _per_scope(catalog, variants, statement),
+        _advice(catalog, variants),
+        callout(
+            "evidence",
+            f"Evidence: {', '.join(_levels(catalog, variants)) or 'none'}",
+            _evidence_table(catalog, variants),
+            labelled("Test", "; ".join(dict.fromkeys(tests))),
+            _rerun(catalog, variants, first.rule),
+            folded=True,
+        ),
+    )
+
+
+def scopes(catalog: Catalog, targets: Sequence[Target]) -> str:
+    """Such as "arcs, venusa (Thinker 3.0.4)"."""
+    releases: dict[str, list[str]] = defaultdict(list)
+    for target in targets:
+        releases[target.platform.platform].append(target.release.version)
+    platforms: dict[str, list[str]] = defaultdict(list)
+    for name in filter(releases.__contains__, catalog.platforms):
+        platforms[catalog.releases_note(releases[name])].append(name)
+    return "; ".join(f"**{', '.join(names)}**" + (note and f" ({note})") for note, names in platforms.items())
+
+
+def _per_scope(catalog: Catalog, variants: Sequence[R], statement: Callable[[R, Target], str]) -> str:
+    places: dict[str, list[Target]] = defaultdict(list)
+    for rule in variants:
+        for target in catalog.targets(rule):
+            places[statement(rule, target)].append(target)
+    items = [scopes(catalog, targets) + (sentence and f": {sentence}") for sentence, targets in places.items()]
+    return bullets(items) if len(items) > 1 else "".join(items) or "It applies on no recorded platform."
+
+
+def _advice(catalog: Catalog, variants: Sequence[Rule]) -> str:
+    places: dict[str, list[Target]] = defaultdict(list)
+    for rule in variants:
+        for target in catalog.targets(rule) if rule.advice else ():
+            lead = rule.alternative and f" See {catalog.rule_link(rule.alternative)}."
+            places[text(target.wording.fill(rule.advice)) + lead].append(target)
+    if len(places) < 2:
+        return labelled("What to do", "".join(places))
+    return blocks("**What to do:**", bullets(f"{scopes(catalog, it)}: {advice}" for advice, it in places.items()))
+
+
+def _levels(catalog: Catalog, variants: Sequence[Rule]) -> list[str]:
+    pairs = [(rule, target) for rule in variants for target in catalog.targets(rule)]
+    current = [(rule, target) for rule, target in pairs if target.release.version == catalog.release]
+    return sorted({target.level(rule) for rule, target in current or pairs}, key=LEVELS.index, reverse=True)
+
+
+def _evidence_table(catalog: Catalog, variants: Sequence[Rule], proofs: Sequence[Proof] = ()) -> str:
+    rows: dict[tuple[str, str], list[Target]] = defaultdict(list)
+    for rule in variants:
+        for target in catalog.targets(rule):
+            level, note = target.level(rule), text(evidence_note(rule, target))
+            if (count := sum(map(target.covers, proofs))) and at_least(level, "ran"):
+                verb = "matches the reference on" if level == "matched" else "runs"
+                note += f"; the x86 simulator {verb} {count} graph{'s' * (count > 1)}"
+            result = catalog.result(rule, target)
+            seen = small(code(result.reject)) if result and result.reject else ""
+            rows[level_label(level), lines(note, seen)].append(target)
+    return table(("Where", "Level", "How we know"), ((scopes(catalog, it), *row) for row, it in rows.items()))
+
+
+def _proofs(catalog: Catalog, proofs: Sequence[Proof]) -> str:
+    platforms = [name for name in catalog.platforms if any(name in proof.platforms for proof in proofs)]
+
+    def rows() -> Iterator[list[str]]:
+        for name, variants in by_id(proofs).items():
+            cells = [
+                " ".join(level_label(target.level(it)) for it in variants if target.covers(it))
+                for target in map(catalog.target, platforms)
+            ]
+            yield [lines(code(name), small(text(variants[0].says))), *cells]
+
+    return table(("Proof", *platforms), rows())
+
+
+def _rerun(catalog: Catalog, rules: Sequence[Rule], pattern: str) -> str:
+    command = rerun_command(catalog, rules, pattern)
+    return command and fenced(command, "sh")
+
+
+def rerun_command(catalog: Catalog, rules: Sequence[Rule], pattern: str) -> str:
+    measurable = [
+        (rule, name) for name in catalog.platforms for rule in rules if catalog.target(name).key in rule.hashes
+    ]
+    simulated = dict.fromkeys(
+        name for rule, name in measurable if rule.stage != "pack" and not catalog.matrix.platforms[name].without_runtime
+    )
+    simulators = "".join(f" --simulator {name}=DIR" for name in simulated)
+    return f"lnnkb verify {pattern} --check{simulators}" if measurable else ""
