@@ -264,3 +264,12 @@ def test_difference_says_how_many_values_and_how_far():
     assert expected.difference(int8([10, 22, -128])) == "2 of 3 values differ, by up to 158"
     assert expected.difference(np.array([2.5, 5, np.nan])) == "1 of 3 values differ, by up to inf"
     assert expected.difference(int8([10, 20])) == "2 values where 3 are expected"
+
+
+def test_weights_behind_a_dequant_of_scale_one_stay_steps():
+    x, weights, passed, y = stored("x", int8([8])), stored("w", int8([64])), Tensor("passed"), Tensor("y")
+    nodes = [
+        Node("artefact", "Dequant", [weights], [passed], {"scale_o": 1.0}),
+        Node("layer", "iqMul", [x, passed], [y], {"scale_x": 1.0, "scale_y": 128.0, "scale_o": 1.0}),
+    ]
+    assert evaluate(Graph(nodes, [], [y]), {})["y"].data.tolist() == [4]

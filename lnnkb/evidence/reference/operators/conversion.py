@@ -17,7 +17,11 @@ def quant(call: Call) -> Value:
 
 @operator("Dequant")
 def dequant(call: Call) -> Value:
-    return call[0] if call[0].is_float else Value(call[0].data, call.scale("scale_o"), dequantized=True)
+    x, scale, source = call[0], call.scale("scale_o"), call.node.inputs[0]
+    # After a float layer Linger writes a Dequant of scale 1 on the next layer's weights, which trained as steps.
+    if x.is_float or (scale == 1 and source and source.constant):
+        return x
+    return Value(x.data, scale, dequantized=True)
 
 
 @operator("Requant")
