@@ -8,6 +8,8 @@ quantized: true
 inputs: [x, w, "bias?"]
 outputs:
   y: {scale: scale_o}
+attributes:
+  scale_y_normal: {type: float, means: "The scale of the normalised value, at which Linger 3.0.9 stores the bias."}
 shape: same
 memory:
   prefetched: true

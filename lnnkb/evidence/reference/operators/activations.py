@@ -14,8 +14,11 @@ from lnnkb.evidence.reference.values import Array, Value, rescale
 
 
 def table_tolerance(call: Call) -> int:
-    """Two steps of an 8-bit result. Wider ones get 1/256 of a real unit, because a table's error is not in steps."""
-    return 2 if call.attribute("o_bits", 8) <= 8 else max(2, ceil(call.scale("scale_o") / 256))
+    """Two steps, or more where steps are finer than a table's error.
+
+    That is 1/256 of a real unit. An 8-bit result at so fine a scale holds only small values, which err by 1/2048.
+    """
+    return max(2, ceil(call.scale("scale_o") / (2048 if call.attribute("o_bits", 8) <= 8 else 256)))
 
 
 def sigmoid(x: Array) -> Array:

@@ -1,0 +1,17 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: Flatten
+conditions:
+  - id: axis
+    stage: numerics
+    when: any(reader != 'Reshape' for reader in y.consumers)
+    holds: prod(x.shape[:axis]) == x.shape[0]
+    shows: [axis, x.shape]
+    says: Only the first axis may be kept.
+    effect: The packer ignores the axis, so the next node works on another shape.
+    advice: Use reshape; no retraining is needed.
+    alternative: Reshape/direct
+    probes: {given: {N: 2, after: [{op: Transpose, perm: [1, 0]}]}, reject: {axis: 2}}
+proofs:
+  - {id: features, claim: direct}
+  - {id: int32, claim: direct, probe: {x: "int32[2, 3, 5]"}}

@@ -1,0 +1,25 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: GRUInt
+conditions:
+  - {use: recurrent-prefetch, id: prefetch}
+  - id: prefetch
+    platforms: [venus]
+    stage: run
+    holds: "False"
+    says: The runtime always reads four DMA tensors, which the packer never supplies.
+    effect: It crashes, with DMA prefetch or without.
+    advice: &other-layer Use nn.LSTM or 1-D convolutions; needs retraining.
+    refusal: SIGSEGV
+    probes: {only: reject, reject: {options: --dma_prefetch False}, because: No option avoids the crash.}
+  - id: kernel
+    platforms: [arcs, venusa]
+    stage: numerics
+    holds: "False"
+    says: The kernel is wrong for every input.
+    effect: It reads the weights untransposed after the packer transposed them, and feeds its gates at the wrong scale.
+    advice: *other-layer
+    alternative: LSTMInt/direct
+    probes: {only: reject, reject: {options: --dma_prefetch False}, because: No graph gives the right values.}
+proofs:
+  - {id: runs, claim: direct, platforms: [arcs, venusa], reaches: ran, probe: {options: --dma_prefetch False}}

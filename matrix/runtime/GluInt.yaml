@@ -1,0 +1,64 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: GluInt
+let:
+  rows: prod(x.shape[:dim % x.rank])
+conditions:
+  - id: kernel
+    platforms: [venus]
+    stage: run
+    holds: "False"
+    says: It packs, but the runtime has no kernel for it.
+    advice: &by-hand Write a * torch.sigmoid(b) on the two halves; no retraining is needed.
+    alternative: iqSigmoid/direct
+    refusal: ":40000"
+    probes: &never {only: reject, reject: {}, because: No graph gives the right values.}
+  - id: kernel
+    platforms: [arcs]
+    stage: numerics
+    holds: "False"
+    says: The kernel is wrong for every input.
+    effect: It never multiplies the two halves.
+    advice: *by-hand
+    alternative: iqSigmoid/direct
+    probes: *never
+  - id: size
+    platforms: [arcs, venusa]
+    stage: run
+    holds: align(rows, 8) * align(x.shape[dim], 2) <= 32768
+    shows: [x.shape, dim]
+    says: The rows, rounded up to 8, times their length must be at most 32768.
+    advice: Process the sequence in shorter pieces.
+    refusal: ":-1"
+    probes: {given: {T: 64, dim: 2}, accept: {F: 512}, reject: {F: 514}}
+  - id: last-axis
+    platforms: [venusa]
+    stage: numerics
+    holds: rows * x.shape[dim] == x.size
+    shows: [dim, x.shape]
+    says: The axis must be the last one that is longer than 1.
+    effect: The kernel ignores the later axes.
+    advice: Move the axis to the end with permute; no retraining is needed.
+    probes: {accept: {dim: 2}, reject: {dim: 1}}
+  - id: dtype
+    platforms: [venusa]
+    stage: numerics
+    holds: x.dtype == 'int8' and o_bits == 8
+    says: Input and output must be 8 bits wide.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    probes: {given: {dim: 2}, reject: {o_bits: 16}}
+  - use: overrun
+    platforms: [venusa]
+    holds: 7 * rows * x.shape[dim] <= workspace_room
+    shows: [dim, x.shape, workspace_room]
+    advice: Write dim as a positive number; for a negative one the packer reserves a single row.
+  - id: measured-scale
+    platforms: [venusa]
+    stage: numerics
+    violation: unknown
+    holds: 1 <= scale_x <= 32768 and scale_o <= 256 * scale_x
+    says: Attribute scale_x must be 1 to 32768, and scale_o at most 256 times that.
+proofs:
+  - {id: largest, claim: direct, platforms: [venusa], probe: {T: 64, F: 512, dim: 2}}
+  - {id: one-row, claim: direct, platforms: [venusa], probe: {T: 1, scale_o: 64}}
+  - {id: runs, claim: direct, platforms: [arcs], reaches: ran}

@@ -1,0 +1,37 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: LogSoftmaxInt
+conditions:
+  - id: kernel
+    platforms: [arcs]
+    stage: numerics
+    holds: "False"
+    says: The kernel is wrong for every input.
+    effect: It passes its scratch buffers in the wrong order, and takes the logarithm of the input.
+    advice: Take the softmax on the chip and its logarithm on the host; the order of the classes is the same.
+    alternative: SoftmaxInt/direct
+    probes: {only: reject, reject: {}, because: No graph gives the right values.}
+  - id: dtype
+    platforms: [arcs]
+    stage: run
+    tensor: x
+    dtype: [int8]
+    advice: Use 8-bit activations.
+    refusal: SIGABRT
+  - id: placement
+    platforms: [venusa]
+    stage: run
+    holds: y.shared
+    shows: [y.memory]
+    says: The output must lie in shared memory.
+    advice: Raise --threshold4, or name the tensor in -m as share-mem.
+    refusal: ":10002"
+    probes: {reject: {options: "-m subject.out:psram"}}
+  - {use: last-axis, platforms: [venus, venusa]}
+  - {use: overrun, platforms: [venusa], holds: 22 * x.size <= workspace_room}
+  - use: softmax-range
+  - {use: stated-width, platforms: [venusa], probes: {given: {scale_o: 16}}}
+proofs:
+  - {id: rows, claim: direct, platforms: [venusa]}
+  - {id: long, claim: direct, platforms: [venusa], probe: {N: 1, F: 2048}}
+  - {id: runs, claim: direct, platforms: [arcs], reaches: ran}

@@ -1,0 +1,14 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: Reshape
+conditions:
+  - id: same-size
+    stage: numerics
+    violation: unknown
+    holds: x.size == y.size or x.shape != x.true_shape
+    shows: [x.shape, y.shape]
+    says: The new shape must hold as many elements as the input; the packer does not check it.
+    advice: Export again at the input size that will be used.
+proofs:
+  - {id: in-place, claim: direct, probe: {after: [Relu]}}
+  - {id: to-psram, claim: direct, probe: {x: "int16[2, 3, 5]", options: "-m subject.out:psram"}}

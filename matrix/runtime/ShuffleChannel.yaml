@@ -1,0 +1,14 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: ShuffleChannel
+conditions:
+  - id: axis
+    platforms: [venus]
+    stage: run
+    holds: axis in [1, 3] and x.shape[axis] % groups == 0
+    says: The axis must be 1 or 3, and its length a multiple of groups.
+    advice: Shuffle the channel axis.
+    refusal: SIGABRT
+    probes: {accept: {axis: 3}, reject: {axis: 2}}
+proofs:
+  - {id: channels, claim: direct, platforms: [venus], probe: {N: 2}}

@@ -1,0 +1,52 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: Slice
+conditions:
+  - id: step
+    stage: numerics
+    holds: step == 1 or y.true_shape[axis] == y.shape[axis] == 1
+    shows: [step]
+    says: The step must be 1.
+    effect: The kernel ignores it, and copies consecutive elements.
+    advice: Index with a stored list of positions, which exports as Gather; no retraining is needed.
+    alternative: Gather/direct
+    probes: {reject: {steps: "int64 = [2]"}}
+  - id: one-axis
+    stage: numerics
+    when: starts.size > 1
+    holds: y.shape == y.true_shape and (steps is None or all(later == 1 for later in steps.values[1:]))
+    shows: [axes.values, y.shape, y.true_shape]
+    says: Only one axis may be cut.
+    effect: The packer cuts the first and ignores the others.
+    advice: Use one Slice per axis; no retraining is needed.
+    probes:
+      reject: {starts: "int64 = [2, 1]", ends: "int64 = [6, 3]", axes: "int64 = [1, 2]", steps: "int64 = [1, 1]"}
+  - id: first-axis
+    platforms: [venus]
+    stage: numerics
+    holds: axis % x.rank != 0
+    shows: [axis]
+    says: The first axis cannot be cut.
+    effect: The kernel copies nothing.
+    advice: Put an axis of length 1 in front with reshape, and cut the second; no retraining is needed.
+    probes: {reject: {N: 8, axes: "int64 = [0]"}}
+  - id: placement
+    platforms: [arcs]
+    stage: run
+    holds: y.shared or axis % x.rank == 0
+    shows: [y.memory, axis]
+    says: The output must lie in shared memory, unless the first axis is cut.
+    advice: Raise --threshold4, or name the tensor in -m as share-mem.
+    refusal: ":40000"
+    probes: {reject: {options: "-m subject.out:psram"}}
+  - id: start
+    stage: numerics
+    violation: unknown
+    holds: -length <= starts.values[0] < length
+    says: The start must lie within the axis.
+    effect: The kernel wraps it around where ONNX clamps it.
+    advice: Write 0 for a start before the beginning.
+proofs:
+  - {id: channels, claim: direct}
+  - {id: from-the-end, claim: direct, probe: {x: "int16[3, 5, 9]", starts: "int64 = [-4]", ends: "int64 = [99]", axes: "int64 = [-1]"}}
+  - {id: first-axis, claim: direct, platforms: [arcs, venusa], probe: {N: 8, axes: "int64 = [0]"}}

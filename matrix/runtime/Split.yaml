@@ -1,0 +1,26 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: Split
+conditions:
+  - id: element-size
+    platforms: [arcs, venusa]
+    stage: numerics
+    when: prod(x.shape[:axis % x.rank]) > 1 and any(part.shared for part in outputs)
+    where: on an inner axis
+    holds: x.item_bytes == 1
+    shows: [x.dtype]
+    says: The elements must have 8 bits.
+    effect: The kernel leaves the element size out of each row's offset.
+    advice: Take each part with a slice; no retraining is needed.
+    alternative: Slice/direct
+    probes: {given: {axis: 2}, reject: {x: "int16[N, C, H, W]"}}
+  - id: count
+    stage: numerics
+    holds: dims == len(outputs)
+    says: Attribute dims must be the number of outputs.
+    effect: The kernel writes that many, and leaves the others untouched.
+    advice: Set dims to the number of outputs.
+    probes: {given: {split: [2, 3, 3], outputs: 3}, accept: {dims: 3}, reject: {dims: 2}}
+proofs:
+  - {id: channels, claim: direct}
+  - {id: last-axis, claim: direct, probe: {axis: -1, split: [1, 3]}}

@@ -1,0 +1,16 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: Squeeze
+conditions:
+  - use: same-memory
+  - id: vector
+    stage: numerics
+    violation: unknown
+    when: any(reader not in ['Reshape', 'Relu', 'iqSigmoid'] for reader in y.consumers)
+    holds: len(y.true_shape) != 1
+    shows: [y.true_shape]
+    says: The result must keep at least two axes.
+    effect: The packer makes a row of a vector, so the next node counts its axes differently.
+    advice: Use reshape; no retraining is needed.
+proofs:
+  - {id: in-place, claim: direct, probe: {after: [Relu]}}

@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: Tile
+conditions:
+  - id: dtype
+    stage: numerics
+    tensor: x
+    dtype: [int8, float32]
+    effect: The kernel reports success and writes nothing.
+    advice: Use expand, or 8-bit activations.
+    alternative: Expand/direct
+  - id: one-per-axis
+    stage: run
+    holds: repeats.size == x.rank
+    says: There must be one repeat count per axis.
+    advice: Give repeat as many numbers as the tensor has axes.
+    refusal: ":30002|:-1"
+    probes: {reject: {repeats: "int64 = [2]"}}
+proofs:
+  - {id: several-axes, claim: direct, probe: {repeats: "int64 = [2, 1, 2, 3]"}}

@@ -1,0 +1,104 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: Transpose
+let:
+  # The runtime joins axes that stay next to each other, and has kernels for the number that remain.
+  joins: "[index for index in range(x.rank - 1) if perm[index + 1] == perm[index] + 1]"
+  joined_rank: x.rank - len(joins)
+  one_group: len(joins) == 0 or joins[-1] - joins[0] == len(joins) - 1
+  plane_bytes: x.item_bytes * prod(x.shape[index] for index in range(x.rank) if perm[:index + 1] != range(index + 1))
+  data_bytes: x.item_bytes * x.size
+  step_bytes: [{platforms: [arcs], value: 16384}, {value: 65536}]
+  by_planes: joined_rank == 3 and perm[0] == 0
+conditions:
+  - id: permutation
+    stage: run
+    when: one_group or x.rank > 5
+    holds: x.rank <= 5 and (joined_rank <= 3 or (joined_rank == 4 and perm[0] == 0))
+    shows: [perm]
+    says: The rank must be at most 5. Counting axes that stay together as one, three may move, behind a fixed first.
+    advice: &in-steps Reshape to fewer axes, and permute in steps that each swap two groups of axes; no retraining is needed.
+    refusal: ":40000"
+    probes: {given: {N: 2}, accept: {perm: [3, 2, 0, 1]}, reject: {perm: [3, 2, 1, 0]}}
+  - id: four-axes
+    platforms: [venusa]
+    stage: run
+    when: one_group and x.rank <= 5 and perm[0] == 0
+    holds: joined_rank != 4
+    shows: [perm]
+    says: Counting axes that stay together as one, there must be at most three.
+    effect: The kernel for four reads an uninitialised pointer, and crashes.
+    advice: Drop the batch axis with reshape before the permute, and restore it after; no retraining is needed.
+    refusal: SIGSEGV
+    probes: {accept: {x: "int8[8, 4, 6]", perm: [1, 0, 2]}, reject: {perm: [0, 2, 1, 3]}}
+  - &groups
+    id: groups
+    platforms: [arcs, venusa]
+    stage: run
+    when: x.rank == 4
+    holds: one_group
+    shows: [perm]
+    says: At most one group of axes may stay together.
+    effect: The runtime joins only the last group, and passes on a wrong permutation.
+    advice: Join each group with reshape before the permute; no retraining is needed.
+    refusal: ":-1"
+    probes: {given: {N: 2}, accept: {x: "int8[16, 24]", perm: [1, 0]}, reject: {perm: [2, 3, 0, 1]}}
+  - {<<: *groups, platforms: [venus], stage: numerics, refusal: ""}
+  - {<<: *groups, platforms: [], when: x.rank == 5, violation: unknown}
+  - &dtype
+    id: element-size
+    platforms: [arcs]
+    stage: numerics
+    holds: x.item_bytes in [1, 4]
+    shows: [x.dtype]
+    says: The elements must have 8 or 32 bits.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    probes: {reject: {x: "int16[N, C, H, W]"}}
+  - {<<: *dtype, platforms: [venus, venusa], holds: x.item_bytes == 1, says: The elements must have 8 bits.}
+  - id: to-psram
+    stage: run
+    when: x.shared and not y.shared
+    where: from shared memory to PSRAM
+    holds: workspace_bytes > 0
+    shows: [x.bytes]
+    says: The tensor must have at least 65536 bytes; for a smaller one the packer reserves no workspace.
+    advice: &keep-shared Keep both tensors in shared memory, with a larger --threshold4 or with -m.
+    refusal: SIGSEGV|:4003
+    probes: {reject: {options: "-m subject.out:psram"}}
+  - id: from-psram
+    stage: run
+    when: not x.shared and joined_rank <= 3
+    where: with the input in PSRAM
+    holds: >-
+      (1 if y.shared else 2) * data_bytes <= workspace_bytes
+      or ((joined_rank == 2 or (by_planes and not y.shared)) and plane_bytes <= step_bytes)
+      or (by_planes and not y.shared and 2 * plane_bytes <= workspace_bytes)
+    shows: [x.shape, perm, y.memory, workspace_bytes]
+    says: The tensor, or each plane that is transposed alone, must fit the workspace; twice, if the output is in PSRAM too.
+    advice: *keep-shared
+    refusal: ":4003"
+    probes: {given: {options: --threshold4 65536, C: 2, H: 200, W: 200}, accept: {perm: [0, 1, 3, 2], C: 20, H: 60, W: 60}, reject: {}}
+  - id: measured-in-psram
+    stage: run
+    violation: unknown
+    when: not (x.shared and y.shared)
+    holds: not x.shared and x.item_bytes == 1 and joined_rank <= 3 and plane_bytes <= min(step_bytes, 16384)
+    shows: [x.shape, perm, x.memory, y.memory]
+    says: With PSRAM involved, the input must lie there, and be int8 in planes of at most 16384 bytes.
+    advice: *keep-shared
+  - id: measured-size
+    platforms: [venus]
+    stage: run
+    violation: unknown
+    holds: plane_bytes <= 65536
+    shows: [x.shape, perm]
+    says: The axes that move must hold at most 65536 bytes.
+    effect: Depending on its sizes, a larger block is refused or crashes the kernel.
+    advice: Slice the tensor, permute the pieces, and concatenate them.
+proofs:
+  - {id: matrix, claim: direct, probe: {x: "int8[255, 257]", perm: [1, 0]}}
+  - {id: channels-last, claim: direct}
+  - {id: planes, claim: direct, probe: {C: 3, H: 160, W: 150, perm: [0, 1, 3, 2]}}
+  - {id: reversed, claim: direct, probe: {x: "int8[3, 5, 7]", perm: [2, 1, 0]}}
+  - {id: heads, claim: direct, platforms: [venus, arcs], probe: {N: 2, perm: [0, 2, 1, 3]}}
+  - {id: unit-axis, claim: reshaped, probe: {perm: [1, 0, 2, 3]}}

@@ -1,0 +1,7 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: Unsqueeze
+conditions:
+  - use: same-memory
+proofs:
+  - {id: in-place, claim: direct, probe: {after: [Relu]}}

@@ -1,0 +1,88 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: iqCat
+let:
+  rows: prod(y.shape[:joined_axis % y.rank])
+conditions:
+  - id: coarser-output
+    platforms: [venusa]
+    stage: numerics
+    holds: max(input_scales) <= scale_o
+    shows: [input_scales, scale_o]
+    says: No input may have a larger scale than the output.
+    effect: The kernel shifts that input by a negative amount, and writes zeros.
+    advice: Bring that input to scale_o with a Requant first; no retraining is needed.
+    probes:
+      accept: {before: [Requant], parts: ["@last", "int8[N, C, H, W] @ 16"]}
+      reject: {parts: ["int8[N, C, H, W] @ 32", "int8[N, C, H, W] @ 16"], scale_o: 16}
+  - id: gain
+    stage: numerics
+    holds: scale_o <= 64 * min(input_scales)
+    shows: [input_scales, scale_o]
+    says: Attribute scale_o must be at most 64 times each input's scale.
+    effect: The factor overflows its 8 bits.
+    advice: Bring the branches to similar ranges, with a normalisation layer; needs retraining.
+    probes:
+      accept: {parts: ["int8[N, C, H, W] @ 64", "int8[N, C, H, W] @ 1"]}
+      reject: {parts: ["int8[N, C, H, W] @ 128", "int8[N, C, H, W] @ 1"]}
+  - id: wide-parts
+    platforms: [arcs, venusa]
+    stage: numerics
+    when: y.dtype != 'int8'
+    where: for data wider than 8 bits
+    holds: not rescales and (all(part.size == parts[0].size for part in parts) or (rows == 1 and y.dtype == 'int32'))
+    shows: [y.dtype, y.shape, joined_axis]
+    says: The parts must share one scale, and be equally long unless they are int32 and joined on the outermost axis.
+    effect: The kernel puts the later parts at the wrong offsets.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    probes:
+      accept: {parts: ["int16[2, 8]", "int16[2, 8]"]}
+      reject: {parts: ["int16[2, 8]", "int16[2, 6]"]}
+  - id: wide-rescale
+    platforms: [venusa]
+    stage: run
+    when: y.dtype == 'int32'
+    holds: not rescales
+    shows: [input_scales, scale_o]
+    says: Parts of int32 must all have the output's scale.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: ":30000"
+    probes: {given: {parts: ["int32[1, 8]", "int32[1, 8]"]}, reject: {scale_o: 64}}
+  - id: rescale-to-psram
+    platforms: [venus]
+    stage: numerics
+    when: not y.shared
+    where: with the output in PSRAM
+    holds: all(scale == scale_o for scale in input_scales[:-1])
+    shows: [input_scales, scale_o]
+    says: The inputs must have the output's scale.
+    effect: After a rescaled part the kernel loses its place in the output.
+    advice: &keep-shared Raise --threshold4, or bring the inputs to scale_o with a Requant first.
+    probes: {given: {options: "-m subject.out:psram"}, reject: {scale_o: 64}}
+  - id: last-to-psram
+    platforms: [venus]
+    stage: numerics
+    violation: unknown
+    holds: y.shared or input_scales[-1] == scale_o
+    shows: [y.memory, input_scales, scale_o]
+    says: With the output in PSRAM, the last input must have its scale too.
+    advice: *keep-shared
+  - id: staged-row
+    platforms: [venusa]
+    stage: run
+    violation: unknown
+    when: rescales and rows > 1 and not y.shared
+    holds: y.size <= rows * workspace_bytes
+    says: A row of a rescaled output in PSRAM must fit the workspace.
+    advice: *keep-shared
+  - use: rounding
+    platforms: [venus, arcs]
+    when: max(input_scales) > scale_o
+    probes: {given: {scale_o: 16}}
+  - {use: stated-width, probes: {given: {scale_o: 64}}}
+proofs:
+  - {id: channels, claim: direct, probe: {C: 16, H: 64, W: 64}}
+  - {id: inner-axis, claim: direct, probe: {parts: ["int8[2, 3, 7]", "int8[2, 5, 7] @ 16", "const int8[2, 1, 7]"]}}
+  - {id: last-axis, claim: direct, probe: {axis: -1}}
+  - {id: coarser, claim: direct, platforms: [venus, arcs], probe: {axis: 2, scale_o: 8}}
+  - {id: int32, claim: direct, probe: {parts: ["int32[1, 8]", "int32[1, 5]"]}}

@@ -1,0 +1,47 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: iqDiv
+let:
+  by_scalar: b.rank == 0 and b.constant
+  gain: scale_o * scale_y / scale_x
+conditions:
+  - id: tensor-divisor
+    stage: run
+    holds: b.rank == 0 or (x.dtype == 'int32' and target.name != 'venus')
+    shows: [b.shape, x.dtype]
+    says: The divisor must be a scalar. Only int32 data on arcs and venusa can be divided by a tensor.
+    advice: &reciprocal Multiply by the reciprocal.
+    alternative: iqMul/direct
+    refusal: SIGABRT|:40000
+    probes: {accept: &by-two {b: "int8[] = 2", scale_y: 1}, reject: {}}
+  - id: measured
+    stage: run
+    violation: unknown
+    holds: by_scalar and x.dtype == 'int8' and b.dtype != 'float32' and 0 < gain <= 64 * b.values[0]
+    shows: [x.dtype, b.dtype, b.shape]
+    says: The data must be int8, and the divisor a positive integer constant that enlarges it at most 64 times.
+    advice: *reciprocal
+  - id: net-shift
+    stage: run
+    when: by_scalar
+    holds: not gain <= b.values[0] < 2 * gain
+    shows: [b.values, scale_x, scale_y, scale_o]
+    says: The divisor and the change of scale must not cancel out.
+    effect: The kernel has no branch for a shift of zero, and returns -1.
+    advice: *reciprocal
+    alternative: iqMul/direct
+    refusal: ":-1"
+    probes: {given: *by-two, reject: {scale_o: 64}}
+  - id: power-of-two
+    stage: numerics
+    when: by_scalar
+    holds: is_power_of_two(b.values[0])
+    shows: [b.values]
+    says: The divisor must be a power of two.
+    effect: The kernel only shifts, so a division by 3 is one by 2.
+    advice: *reciprocal
+    alternative: iqMul/direct
+    probes: {given: *by-two, reject: {b: "int8[] = 3"}}
+  - {use: stated-width, probes: {given: {b: "int8[] = 2", scale_y: 1, scale_o: 256}}}
+proofs:
+  - {id: by-two, claim: direct, probe: *by-two}

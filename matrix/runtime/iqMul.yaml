@@ -1,0 +1,69 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: iqMul
+let:
+  takes_gate_path: x.rank == 4 and b.rank == 4 and b.shape[1:] == [x.shape[1], 1, 1]
+conditions:
+  - id: output-scale
+    stage: run
+    holds: scale_o <= scale_x * scale_y
+    says: Attribute scale_o must not exceed scale_x times scale_y.
+    advice: Calibrate again on data that gives the product its real range; needs retraining.
+    refusal: ":-1"
+    probes: {given: {x: "int8[N, C, H, W] @ 2", b: "int8[N, C, H, W] @ 2"}, accept: {scale_o: 4}, reject: {scale_o: 8}}
+  - id: operands
+    stage: numerics
+    holds: x.size == y.size and (b.size == y.size or b.rank == 0 or takes_gate_path)
+    shows: [x.shape, b.shape]
+    says: The second input must have the first one's shape, be a scalar of rank 0, or be a [1, C, 1, 1] gate.
+    effect: The kernel multiplies the two as flat arrays, and reads past the smaller one.
+    advice: Write x * gate, not gate * x. Expand any other operand first, with expand_as. No retraining is needed.
+    probes: {accept: {b: "int8[N, C, 1, 1]"}, reject: {x: "int8[N, C, 1, 1]"}}
+  - id: gate
+    stage: numerics
+    when: takes_gate_path
+    where: with a gate per channel
+    holds: x.shape[0] == 1 and b.shape[0] == 1 and x.dtype == 'int8' and b.dtype == 'int8'
+    shows: [x.shape, x.dtype, b.dtype]
+    says: The batch must be 1 and both inputs int8.
+    effect: Only the first sample is computed, and as 8-bit data.
+    advice: Export with batch 1 and 8-bit activations.
+    probes: {given: {b: "int8[N, C, 1, 1]"}, reject: {N: 2}}
+  - use: overrun
+    when: takes_gate_path
+    where: with a gate of more channels than the map has pixels
+    holds: gates_channels and x.shared and x.size + x.shape[1] <= workspace_room
+    shows: [x.shape, x.memory, workspace_room]
+    advice: Expand the gate first, with expand_as; no retraining is needed.
+  - id: dtype
+    platforms: [arcs]
+    stage: numerics
+    tensor: x
+    dtype: [int8]
+    effect: The runtime picks the kernel of another width.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    probes: {reject: {x: "int16[N, C, H, W]", b: "int16[N, C, H, W]"}}
+  - id: same-dtype
+    stage: numerics
+    when: b.rank > 0
+    holds: x.dtype == b.dtype
+    says: Both inputs must have the same dtype.
+    advice: Give both branches the same activation bits; needs retraining.
+    probes: {reject: {b: "int16[N, C, H, W]"}}
+  - id: scalar
+    stage: run
+    violation: unknown
+    when: b.rank == 0
+    holds: b.dtype == 'int8'
+    says: A scalar factor must be int8.
+    effect: Depending on the platform, other types are refused or cut to an integer.
+    advice: Export with Linger 3.0.9, which quantizes the scalar.
+  - {use: rounding, when: scale_o < scale_x * scale_y}
+  - use: stated-width
+  - use: second-scale
+proofs:
+  - {id: same-shape, claim: direct, probe: {C: 16, H: 64, W: 64}}
+  - {id: gate, claim: direct, probe: {H: 16, W: 16, b: "int8[N, C, 1, 1]"}}
+  - {id: expanded-gate, claim: direct, probe: {before: [{op: Expand, x: "int8[1, 64, 1, 1]", shape: "int64 = [1, 64, 2, 2]"}], x: "int8[1, 64, 2, 2]", b: "@last"}}
+  - {id: scalar, claim: direct, probe: {b: "int8[] = -77"}}
+  - {id: int16, claim: direct, platforms: [venus, venusa], probe: {x: "int16[4, 32]", b: "int16[4, 32]"}}
