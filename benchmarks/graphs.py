@@ -64,5 +64,7 @@ def heavy(path: Path, megabytes: int) -> Path:
     weights: list[TensorProto] = []
     for index in range(megabytes // 16):
         weights.append(numpy_helper.from_array(np.ones((side, side), np.int8), f"w{index}"))
-        nodes.append(_node("LinearInt", [nodes[-1].name if nodes else "q", f"w{index}"], f"l{index}", **_SCALES, **_BITS))
+        nodes.append(
+            _node("LinearInt", [nodes[-1].name if nodes else "q", f"w{index}"], f"l{index}", **_SCALES, **_BITS)
+        )
     return _save(path, nodes, weights, [1, side])

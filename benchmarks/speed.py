@@ -33,7 +33,11 @@ def run(command: Command, folder: Path, cache: Path) -> Cost:
     start = time.perf_counter()
     with tempfile.TemporaryFile() as errors:
         process = subprocess.Popen(
-            command, cwd=folder, env={**os.environ, "LNNKB_CACHE_DIR": str(cache)}, stdout=subprocess.DEVNULL, stderr=errors
+            command,
+            cwd=folder,
+            env={**os.environ, "LNNKB_CACHE_DIR": str(cache)},
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
@@ -74,7 +78,10 @@ def generated(kind: str, folder: Path, size: int) -> Path:
 
 def compare(corpus: Path, tpacker: Path, doctor: str, folder: Path, repeats: int) -> None:
     table("Model", "`lnnkb check`", "`lnnkb query`", "tpacker", "onnx-doctor", "check / tpacker")
-    for name, chip in (("exports/mobilenetv1_96.arcs.onnx", "arcs"), ("vendor-demos/resnet18-12-regular.onnx", "venus")):
+    for name, chip in (
+        ("exports/mobilenetv1_96.arcs.onnx", "arcs"),
+        ("vendor-demos/resnet18-12-regular.onnx", "venus"),
+    ):
         model = corpus / name
         commands: list[Command] = [
             [LNNKB, "check", model, "-p", chip],
@@ -99,7 +106,10 @@ def scale(corpus: Path, folder: Path, repeats: int) -> None:
         commands = [[LNNKB, "check", generated(kind, folder, count)] for count in (2000, 20000)]
         few, many = medians(commands, folder, 3)
         low, high = (run(command, folder, folder / "cache").peak_bytes / 1e6 for command in commands)
-        row(f"A {kind} of 2,000 and of 20,000 nodes", f"{few:.2f} s and {many:.2f} s ({many / few:.1f}x); {low:.0f} MB and {high:.0f} MB ({high / low:.1f}x)")
+        row(
+            f"A {kind} of 2,000 and of 20,000 nodes",
+            f"{few:.2f} s and {many:.2f} s ({many / few:.1f}x); {low:.0f} MB and {high:.0f} MB ({high / low:.1f}x)",
+        )
     model = generated("heavy", folder, 1024)
     cost, size = run([LNNKB, "check", model], folder, folder / "cache"), model.stat().st_size
     row(f"A model of {size / 1e9:.2f} GB", f"{cost.seconds:.2f} s; peak memory {cost.peak_bytes / size:.2f}x its size")

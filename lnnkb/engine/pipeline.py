@@ -193,5 +193,6 @@ def _shape_facts(graph: Graph, nodes: list[Node], target: Target) -> dict[str, A
         "graph.outputs": tuple(graph.outputs),
         "graph.unfed": tuple(it for it in graph.tensors() if not (it.producer or it.constant or it.is_input)),
         "graph.operators": tuple(target.operator(node.op_type).name for node in nodes),
+        "graph.prefetches": sum(target.operator(node.op_type).record.memory.prefetched for node in nodes),
         "graph.constants": sum(tensor.constant for node in nodes for tensor in node.reads()),
     }

@@ -72,6 +72,8 @@ class GraphBuilder:
         label = step.get("as", "last")
         self.named |= {"last": node.outputs[0], label: node.outputs[0]}
         self.named |= {f"{label}.{index}": tensor for index, tensor in enumerate(node.outputs)}
+        roles = zip(operator.inputs, node.inputs, strict=False)
+        self.named |= {f"{label}.{role}": tensor for role, tensor in roles if tensor}
         return node
 
     def finish(self, *, dequant: bool = True, anchor: bool = True) -> onnx.ModelProto:

@@ -34,7 +34,7 @@ def derive(condition: Condition, operator: Operator) -> None:
     # What the author gives for both sides is kept on the accepting one; the derived rejection overrides it.
     accept = {**accept, **probes.given, **(probes.accept or {})}
     reject = probes.reject if probes.reject is not None else reject
-    unprobed = probes.only == "neither" or condition.violation == "unknown"
+    unprobed = probes.only == "neither" or (condition.violation == "unknown" and probes.accept is None)
     condition.probes = probes.model_copy(
         update={
             "accept": None if unprobed or probes.only == "reject" else accept,

@@ -80,6 +80,11 @@ def _lower(text: str) -> str:
     return str.lower(text)
 
 
+def _contains(text: str, part: str) -> bool:
+    """Whether the text holds that part."""
+    return str.find(text, part) >= 0
+
+
 def _zip(*lists: Iterable[Any]) -> tuple[tuple[Any, ...], ...]:
     """Pairs of items, as far as the shortest list goes."""
     return tuple(zip(*lists, strict=False))
@@ -97,6 +102,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., Any], Type, int, int]] = {
     "align_down": (align_down, "number", 2, 2),
     "band_rows": (band_rows, "number", 6, 6),
     "ceil_div": (ceil_div, "number", 2, 2),
+    "contains": (_contains, "bool", 2, 2),
     "int": (int, "number", 1, 1),
     "int_type": (int_type, "text", 1, 1),
     "is_dynamic": (is_dynamic, "bool", 1, 1),

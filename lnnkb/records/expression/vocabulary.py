@@ -58,6 +58,7 @@ GRAPH_FACTS: dict[str, tuple[Type, str]] = {
     "graph.unfed": ("list", "Tensors that nodes read, but that are neither computed, stored nor inputs."),
     "graph.operators": ("list", "The operator of each node."),
     "graph.constants": ("number", "How many constants nodes read."),
+    "graph.prefetches": ("number", "How many nodes have constants that pass through a DMA buffer."),
     "graph.stated_platforms": ("list", "The distinct values of nodes' `platform` attributes."),
     "graph.platform": ("text", "The platform that the packer takes the graph for."),
     "graph.open_dims": ("list", "Input dimensions that have no value."),

@@ -1,0 +1,60 @@
+# yaml-language-server: $schema=../../schema/rules.schema.json
+format_version: 1
+# A map that exceeds one step of the accelerator is cut into bands of rows, and not every map can be cut.
+# The operator defines: banded; step_rows, the input rows of one step; reach, those under one window;
+# spare_rows, those below the last window; band and last_band, the output rows of a band.
+conditions:
+  - id: band-remainder
+    stage: run
+    platforms: [arcs, venusa]
+    when: banded
+    where: for a map that is cut into bands of rows
+    holds: spare_rows <= pads[2]
+    shows: [x.shape, kernel_shape, strides, pads]
+    says: The last window must end on or below the last input row.
+    effect: The kernel library reports "split input failed".
+    advice: Slice off the bottom rows that no window reads, which keeps the function; or choose a height that the stride divides.
+    refusal: split input failed
+    probes:
+      given: {W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}
+      accept: {H: 36}
+      reject: {H: 37}
+  - id: equal-bands
+    stage: run
+    platforms: [arcs]
+    when: banded
+    where: for a map that is cut into bands of rows
+    holds: band > 0 and y.shape[2] <= band * x.shape[2] and band * strides[0] >= max(pads[0], pads[2] - spare_rows)
+    shows: [x.shape, y.shape, step_rows, band, pads]
+    says: The output height must divide into equal bands that fit one step and are no thinner than the padding.
+    effect: The kernel library reports "split input failed".
+    advice: Choose an input whose output height has small factors, such as a multiple of 4; or use fewer channels.
+    refusal: split input failed
+    probes:
+      given: {W: 256, kernel_shape: [5, 5], strides: [1, 1], pads: [2, 2, 2, 2]}
+      accept: {H: 21}
+      reject: {H: 23}
+  - id: last-band
+    stage: run
+    platforms: [venusa]
+    when: banded
+    where: for a map that is cut into bands of rows
+    holds: reach <= step_rows and band * strides[0] >= pads[0] and last_band * strides[0] >= pads[2] - spare_rows
+    shows: [x.shape, step_rows, band, last_band, pads]
+    says: One window must fit a step, and the first and the last band must be no thinner than their padding.
+    effect: The kernel library reports "split input failed".
+    advice: Change the input's height by a row or two, or use fewer channels.
+    refusal: split input failed
+    probes:
+      given: {W: 256, kernel_shape: [5, 5], strides: [1, 1], pads: [2, 2, 2, 2]}
+      accept: {H: 22}
+      reject: {H: 21}
+  - id: dynamic-bands
+    stage: run
+    violation: unknown
+    when: banded
+    where: for a map that is cut into bands of rows
+    holds: not x.dynamic
+    shows: [x.shape]
+    says: Whether the cut works depends on the exact size, and only the largest was judged.
+    advice: Check each size that you use with --input-shape, or lower the maximum until the map fits one step.

@@ -1,0 +1,225 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: AvgPool2dInt
+let:
+  shifts: is_power_of_two(window)
+  reach: kernel_shape[0]
+  # The library pads a row to a multiple that doubles with every second step of the stride.
+  row_multiple: 2 ** (min(strides[1], 48) // 2)
+  in_eights:
+    - platforms: [arcs, venusa]
+      when: is_global
+      value: false
+    - value: align(x.shape[1], 8) * x.shape[2] * align(x.shape[3], 8 * row_multiple) > 65536
+  channels: 8 if in_eights else x.shape[1]
+  means: channels * y.shape[2] * y.shape[3]
+  step_rows: >-
+    limits.depthwise_band_bytes
+    // (align(channels, limits.depthwise_in_step) * align(x.shape[3], limits.row_step * row_multiple))
+  spare_rows: (x.shape[2] + pads[0] + pads[2] - reach) % strides[0]
+  band:
+    - platforms: [venusa]
+      value: max((step_rows - reach - pads[0]) // strides[0] + 1, 1)
+    - value: largest_divisor(y.shape[2], min((step_rows - reach) // strides[0] + 1, y.shape[2] // 2))
+  last_band: (y.shape[2] - 1) % band + 1
+  banded:
+    - platforms: [venusa]
+      value: not is_global and x.shape[2] + min(pads[0], 1) > step_rows and y.shape[2] > band
+    - value: not is_global and x.shape[2] > step_rows
+  # A global pool multiplies by a vector of ones, which it keeps in the workspace.
+  ones: x.shape[2] * x.shape[3]
+  scratch_bytes:
+    - platforms: [venus]
+      when: is_global and not shifts and not in_eights
+      value: channels * (max(ones, 4) + 4)
+    - platforms: [venus]
+      when: shifts
+      value: max(ones, (4 if in_eights else 2) * means) if is_global else 2 * means
+    - when: is_global
+      value: ones + 4 * means if shifts else max(ones, 8 * means)
+    - value: (4 if shifts else 8) * means
+conditions:
+  - id: rescale
+    stage: numerics
+    when: shifts
+    where: with a window whose area is a power of two
+    holds: scale_o == scale_x
+    says: &same The output scale must be the input scale.
+    effect: The kernel ignores the change of scale, or shifts the sums the wrong way and gives zeros.
+    advice: &conv >-
+      Use a depthwise Conv2d with constant weights, which rescales correctly; or give the pool its input's scale,
+      and the next layer that scale_x.
+    alternative: Conv2dInt/direct
+    probes: {reject: {scale_o: 64}}
+  - id: rescale
+    stage: numerics
+    platforms: [arcs, venusa]
+    when: not shifts and not is_global
+    where: with a sliding window
+    holds: scale_o == scale_x
+    says: *same
+    effect: The kernel shifts the sums the wrong way.
+    advice: *conv
+    alternative: Conv2dInt/direct
+    probes: {given: {kernel_shape: [3, 3]}, reject: {scale_o: 64}}
+  - id: coarser-output
+    stage: numerics
+    when: not shifts
+    holds: scale_o >= scale_x
+    says: The output scale must not be below the input scale; the division cannot shift right.
+    advice: *conv
+    probes: {given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7]}, accept: {scale_o: 64}, reject: {scale_o: 16}}
+  - id: trained-rounding
+    stage: numerics
+    when: not shifts and divisor_override is not None and scale_o > scale_x
+    where: in an export that carries divisor_override
+    holds: "False"
+    shows: [scale_x, scale_o]
+    says: The output scale must not exceed the input scale.
+    effect: That Linger rounds the mean to the input scale before it rescales, and the chip does not; they differ by up to half an input step.
+    advice: Give the pool its input's scale, and the next layer that scale_x; that is what was trained.
+    probes:
+      given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7], divisor_override: -1}
+      reject: {scale_o: 128}
+  - id: divisor
+    stage: numerics
+    holds: >-
+      (divisor_override == window if divisor_override is not None and divisor_override > 0
+      else count_include_pad != 0 or sum(pads) == 0)
+    shows: [count_include_pad, divisor_override]
+    says: The divisor must be the window's area, padding included.
+    advice: Leave count_include_pad and divisor_override at PyTorch's defaults; needs fine-tuning.
+    probes:
+      given: {kernel_shape: [3, 3], pads: [1, 1, 1, 1]}
+      accept: {count_include_pad: 1}
+      reject: {count_include_pad: 0}
+  - id: ceil-mode
+    stage: numerics
+    graph: loaded
+    when: ceil_mode != 0 and x.shape == x.true_shape
+    where: with ceil_mode
+    holds: y.shape == y.true_shape
+    says: The windows must cover the input exactly; the packer ignores ceil_mode.
+    effect: The last row or column is missing from the output.
+    advice: Use an input size that the windows cover, or padding; needs fine-tuning.
+    refusal: values where
+    probes: {given: {ceil_mode: 1}, reject: {H: 17}}
+  - use: half-up
+  - use: luna-quant
+  - use: int8-output
+  - use: one-sample
+  - use: one-sample
+    platforms: [venus]
+    when: in_eights
+    where: for a map above 65536 padded bytes
+    probes: {given: {C: 24, H: 64, W: 64}}
+  - id: large-map
+    stage: numerics
+    platforms: [arcs, venusa]
+    when: not is_global
+    where: with a sliding window
+    holds: not in_eights or x.shape[1] == 8
+    shows: [x.shape, strides]
+    says: Unless it has exactly 8 channels, the padded map must fit 65536 bytes.
+    effect: The kernel pools eight channels at a time but writes sums for all, so it gives wrong values or crashes.
+    advice: Use a depthwise Conv2d with constant weights.
+    alternative: Conv2dInt/direct
+    probes: {given: {C: 24, W: 64}, accept: {H: 42}, reject: {H: 64}}
+  - id: channel-groups
+    stage: numerics
+    platforms: [venus]
+    when: in_eights
+    where: for a map above 65536 padded bytes
+    holds: x.shape[1] % 8 == 0
+    shows: [x.shape, strides]
+    says: The channels must be a multiple of 8.
+    effect: They are pooled eight at a time, and the remainder is taken from the wrong place.
+    advice: Use a multiple of 8 channels. If the window spans the map, stride 1 keeps the function and pads less.
+    probes: {given: {H: 64, W: 64}, accept: {C: 24}, reject: {C: 20}}
+  - id: ones-overlap
+    stage: numerics
+    platforms: [arcs, venusa]
+    when: is_global and not shifts
+    where: for a global pool whose area is not a power of two
+    holds: ones <= 4 * channels or channels == 1
+    shows: [x.shape]
+    says: Height x width must be at most 4 times the number of channels.
+    effect: The sums overwrite the vector of ones that they are computed with.
+    advice: Pool in two steps, or use more channels.
+    probes: {given: {H: 7, W: 7, kernel_shape: [7, 7]}, accept: {C: 13}, reject: {C: 12}}
+  - id: sixteen-bit-sums
+    stage: numerics
+    platforms: [venus]
+    violation: unknown
+    when: not is_global or (shifts and not in_eights)
+    holds: window <= 256
+    shows: [kernel_shape]
+    says: The kernel sums in 16 bits, so a window of more than 256 elements saturates on large activations.
+    advice: Pool in two steps.
+    probes:
+      given: {before: [{op: Relu, C: 2, H: 32, W: 64}], strides: [1, 1]}
+      accept: {before: [{op: Relu, C: 2, H: 16, W: 16}], kernel_shape: [16, 16]}
+      reject: {kernel_shape: [32, 64]}
+  - id: large-window
+    stage: run
+    violation: unknown
+    holds: strides[1] <= 48 if is_global else max(kernel_shape) <= 12 and max(strides) <= 4
+    shows: [kernel_shape, strides]
+    says: Sliding windows above 12 or with strides above 4, and strides above 48, were not measured.
+    advice: Pool in two steps. If the window spans the map, stride 1 keeps the function.
+  - id: workspace-check
+    stage: run
+    platforms: [arcs, venusa]
+    when: not is_global and not shifts
+    where: with a sliding window whose area is not a power of two
+    holds: means + window <= workspace_bytes
+    shows: [means, window, workspace_bytes]
+    says: The window's area plus the number of outputs must fit the workspace.
+    effect: The kernel returns 4003.
+    advice: Use a smaller window, or more channels.
+    refusal: ret = 4003
+    probes: {given: {H: 6, W: 8, kernel_shape: [6, 6]}, accept: {C: 3}, reject: {C: 2}}
+  - id: swapped-window
+    stage: numerics
+    when: "'swapped' in marks"
+    where: on a map that the packer transposes
+    holds: kernel_shape[0] == kernel_shape[1] and strides[0] == strides[1] and pads[0] == pads[1] and pads[2] == pads[3]
+    shows: [kernel_shape, strides, pads]
+    says: The window must be the same on both axes; the packer does not swap it with the map.
+    advice: Use a square window, or a narrower map.
+    probes:
+      given:
+        C: =64 if target.name == 'venus' else 8
+        H: 4
+        W: =528 if target.name == 'venus' else limits.band_bytes // 16 + 16
+      reject: {kernel_shape: [2, 4]}
+  - use: band-remainder
+  - use: equal-bands
+    probes: {given: {W: 256, kernel_shape: [5, 5], strides: [1, 4], pads: [2, 2, 2, 2]}}
+  - use: last-band
+    probes: {given: {W: 256, kernel_shape: [5, 5], strides: [1, 4], pads: [2, 2, 2, 2]}}
+  - use: dynamic-bands
+    platforms: [arcs, venusa]
+  - id: eight-channel-step
+    stage: run
+    platforms: [venus]
+    violation: unknown
+    holds: not banded
+    shows: [x.shape]
+    says: Eight channels of the map should fit one step; the kernel never cuts rows.
+    advice: Use a depthwise Conv2d with constant weights.
+  - use: overrun
+    stage: numerics
+    advice: Pool in two steps, or use a depthwise Conv2d with constant weights.
+    probes:
+      platforms: [arcs, venusa]
+      because: On venus the buffer behind the probe's workspace is no longer needed when it is overwritten.
+      accept: {before: [{op: AvgPool2dInt, C: 20, H: 8, W: 8}], kernel_shape: [4, 4]}
+      reject: {C: 20, H: 4, W: 4, kernel_shape: [4, 4]}
+proofs:
+  - {id: halving, claim: direct}
+  - {id: odd-sizes, claim: direct, probe: {C: 11, H: 13, W: 9, kernel_shape: [3, 5], strides: [1, 2], pads: [1, 2, 1, 2]}}
+  - {id: global, claim: direct, probe: {before: [AvgPool2dInt], kernel_shape: [8, 8]}}
+  - {id: global-rescaled, claim: direct, probe: {C: 32, H: 3, W: 3, kernel_shape: [3, 3], scale_o: 64}}
+  - {id: batch, claim: direct, platforms: [venus], probe: {N: 3}}
+  - {id: psram, claim: direct, probe: {options: "-m anchor.out:psram,subject.out:psram"}}

@@ -1,0 +1,77 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: Conv1dInt
+let:
+  output_channels: w.shape[0]
+  prefetched: options.dma_prefetch and not w.shared
+conditions:
+  # On venusa only the smallest pointwise convolutions are right, so the other probes start from one.
+  - id: pointwise
+    stage: numerics
+    platforms: [venusa]
+    holds: kernel_shape == [1] and pads == [0, 0] and x.shape[1] <= 8 and not depthwise
+    shows: [kernel_shape, pads, x.shape, group]
+    says: The convolution must be dense, with kernel 1, no padding and at most 8 input channels.
+    effect: The packer arranges the weights as for arcs and the kernel pads the wrong axis, so the values are wrong.
+    advice: Use a Conv2d on a map of height 1; the weights carry over.
+    alternative: Conv2dInt/direct
+    probes:
+      given: {pads: [0, 0]}
+      accept: {kernel_shape: [1]}
+      reject: {kernel_shape: [2]}
+  - id: dilation
+    stage: numerics
+    graph: loaded
+    holds: dilations == [1] or kernel_shape == [1]
+    shows: [dilations]
+    says: The convolution must not be dilated.
+    effect: The packer drops the dilation, so even the output's length is wrong.
+    advice: On arcs and venusa, use a dilated Conv2d on a map of height 1. On venus, spread the weights over a larger kernel.
+    alternative: Conv2dInt/direct
+    refusal: values where
+    probes:
+      given: {pads: [0, 0]}
+      accept: {kernel_shape: [1]}
+      reject: {kernel_shape: [3], dilations: [2]}
+  - use: half-up
+    probes: {given: &pointwise {kernel_shape: [1], pads: [0, 0]}}
+  - use: luna-quant
+  - use: right-shift
+    platforms: [venus]
+  - use: right-shift
+    platforms: [arcs, venusa]
+    when: o_bits != 32
+    where: unless the output has 32 bits
+    probes: {given: {kernel_shape: [1], pads: [0, 0], scale_x: 32, scale_w: 1}}
+  - use: long-shift
+  - use: one-sample
+    probes: {given: *pointwise}
+  - use: stored-bias
+  - use: adjacent-bias
+    probes:
+      given: {before: [{op: Conv1dInt, as: first, kernel_shape: [1], pads: [0, 0]}], kernel_shape: [1], pads: [0, 0], w: "@first.w"}
+      accept: {options: --dma_prefetch False}
+      reject: {}
+  - id: sixteen-bits
+    stage: numerics
+    platforms: [venusa]
+    holds: o_bits != 16 and parameter_bits != 16
+    says: Neither the weights nor the output may have 16 bits.
+    effect: The kernel reports success without writing its output.
+    advice: Use 8-bit weights, and an 8- or 32-bit output.
+    probes: {given: *pointwise, accept: {o_bits: 32}, reject: {o_bits: 16}}
+  - id: four-bits
+    stage: numerics
+    violation: unknown
+    holds: parameter_bits != 4
+    says: 4-bit weights pack only in special cases, which were not measured.
+    advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
+proofs:
+  - {id: pointwise, claim: direct, probe: *pointwise}
+  - {id: dense, claim: direct, platforms: [venus, arcs], probe: {C: 21, M: 7, kernel_shape: [5], strides: [2], pads: [4, 1]}}
+  - {id: long-kernel, claim: direct, platforms: [arcs], probe: {C: 96, M: 30, kernel_shape: [12], scale_w: 2048}}
+  - {id: wide-output, claim: direct, probe: {kernel_shape: [1], pads: [0, 0], o_bits: 32}}
+  - {id: batch, claim: direct, platforms: [venus], probe: {N: 3}}
+  - {id: dynamic, claim: direct, probe: {L: t, kernel_shape: [1], pads: [0, 0], options: "-c t=8:64:8"}}
+  - {id: groups, claim: grouped, probe: {group: 2, kernel_shape: [1], pads: [0, 0]}}
+  - {id: pieces, claim: split, probe: {L: 1024, M: 72, kernel_shape: [1], pads: [0, 0], options: --threshold2 65536}}

@@ -1,0 +1,202 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: Conv2dInt
+let:
+  output_channels: w.shape[0]
+  prefetched: options.dma_prefetch and not w.shared
+  nibbles_line_up: arranged_bytes % 32 == 0
+  reach: (kernel_shape[0] - 1) * dilations[0] + 1
+  step_rows: band_limit // row_bytes
+  spare_rows: (x.shape[2] + pads[0] + pads[2] - reach) % strides[0]
+  fits_step:
+    - platforms: [venusa]
+      value: x.shape[2] + (1 if depthwise and pads[0] > 0 else 0) <= step_rows
+    - value: x.shape[2] <= step_rows
+  band:
+    - platforms: [venusa]
+      value: max((step_rows - kernel_reach - (pads[0] if depthwise else 0)) // strides[0] + 1, 1)
+    - value: largest_divisor(y.shape[2], min((step_rows - reach) // strides[0] + 1, y.shape[2] // 2))
+  last_band: (y.shape[2] - 1) % band + 1
+  banded:
+    - platforms: [venusa]
+      value: not fits_step and y.shape[2] > band
+    - value: not fits_step
+  # On venus the executor cuts these maps itself, and leaves the others to the kernel library.
+  cut_by_executor: banded and (depthwise or x.shape[2] * x.shape[3] >= 65536)
+  padded_map_bytes: x.shape[1] * (x.shape[2] + pads[0] + pads[2]) * (x.shape[3] + pads[1] + pads[3])
+  padding_moves: >-
+    (pads_height_ahead or pads_width_ahead) and x.shape[1] + pads[0] + pads[2] >= kernel_shape[0]
+    and x.shape[2] + pads[1] + pads[3] >= kernel_shape[1] and x.producer is not None
+conditions:
+  - use: half-up
+  - use: luna-quant
+  - use: right-shift
+  - use: long-shift
+  - use: one-sample
+  - use: int8-output
+  - use: int32-bias
+  - use: stored-bias
+  - use: adjacent-bias
+    probes:
+      given: {before: [{op: Conv2dInt, as: first}], w: "@first.w"}
+      accept: {options: --dma_prefetch False}
+      reject: {}
+  - use: four-bit-bias
+  - use: four-bit-size
+    probes:
+      given: {parameter_bits: 4, scale_w: 64, kernel_shape: [1, 1], pads: [0, 0, 0, 0], options: --dma_prefetch False}
+      reject: {group: 8}
+    platforms: [arcs]
+  - use: four-bit-size
+    platforms: [venusa]
+    probes:
+      given: {parameter_bits: 4, scale_w: 64, group: 8, pads: [0, 0, 0, 0], options: --dma_prefetch False}
+      accept: {kernel_shape: [2, 2]}
+      reject: {kernel_shape: [1, 1]}
+  - use: four-bit-neighbours
+  - use: band-remainder
+    platforms: [arcs]
+  - use: equal-bands
+  # On venusa a dense convolution drops the library's error, and a depthwise one returns it.
+  - use: band-remainder
+    platforms: [venusa]
+    when: banded and depthwise
+    probes: {given: {group: 8, W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}}
+  - use: last-band
+    when: banded and depthwise and dilations[0] == 1
+    probes: {given: {group: 8, W: 256, kernel_shape: [5, 5], pads: [2, 2, 2, 2]}}
+  - use: band-remainder
+    id: dense-band-remainder
+    stage: numerics
+    platforms: [venusa]
+    when: banded and not depthwise
+    effect: The output is left unwritten, and no error is returned.
+    refusal: values differ
+  - use: last-band
+    id: dense-last-band
+    stage: numerics
+    when: banded and not depthwise
+    effect: The output is left unwritten, and no error is returned.
+    refusal: values differ
+    probes: {accept: {H: 58}, reject: {H: 57}}
+  - id: dilated-bands
+    stage: run
+    platforms: [venusa]
+    violation: unknown
+    when: depthwise and dilations[0] > 1
+    where: when depthwise and dilated
+    holds: fits_step
+    shows: [x.shape, step_rows]
+    says: The map should fit one step; the library sizes its bands as if there were no dilation, and some sizes fail.
+    advice: Use a smaller map, or fewer channels.
+  - use: equal-bands
+    id: executor-bands
+    stage: numerics
+    platforms: [venus]
+    when: cut_by_executor
+    effect: Rows at the edges of the bands are wrong.
+    refusal: values differ
+    probes:
+      given: {group: 8, W: 256, kernel_shape: [5, 5], pads: [2, 2, 2, 2]}
+      accept: {H: 36}
+      reject: {H: 37}
+  - use: dynamic-bands
+  - id: banded-placement
+    stage: run
+    platforms: [venus]
+    when: banded and not cut_by_executor
+    where: for a dense map that is cut into bands of rows
+    holds: x.shared and y.shared
+    shows: [x.memory, y.memory]
+    says: The input and the output must lie in shared memory.
+    effect: The kernel needs a workspace that the packer does not plan, and crashes.
+    advice: Raise --threshold4, or name both tensors in -m as share-mem.
+    refusal: SIGSEGV
+    probes:
+      given: {H: 36, W: 256}
+      reject: {options: "-m subject.out:psram"}
+  - id: padded-map
+    stage: run
+    platforms: [venus]
+    simulator_only: true
+    when: banded and not cut_by_executor
+    where: for a dense map that is cut into bands of rows
+    holds: padded_map_bytes <= 262144
+    shows: [padded_map_bytes]
+    says: The input with its padding must not exceed 262144 bytes.
+    effect: The kernel library crashes or hangs.
+    advice: Use a smaller map, or fewer input channels.
+    refusal: SIGSEGV|timeout
+    probes:
+      given: {C: 16, W: 126, M: 2}
+      accept: {H: 126}
+      reject: {H: 127}
+  - id: depthwise-to-psram
+    stage: numerics
+    platforms: [venusa]
+    when: depthwise and not y.shared
+    where: when depthwise with its output in PSRAM
+    holds: not fits_step
+    shows: [x.shape, y.memory]
+    says: The map must be large enough to be cut into bands.
+    effect: The output is wrong, and no error is reported.
+    advice: Raise --threshold4, or name the output in -m as share-mem.
+    probes:
+      given: {group: 8, W: 256, options: "-m subject.out:psram"}
+      accept: {H: 16}
+      reject: {H: 15}
+  - id: transposed-weights
+    stage: numerics
+    platforms: [venus]
+    when: x.layout == 'NCWH' and w.layout == 'NCHW'
+    where: behind a Transpose of height and width
+    holds: area == 1
+    shows: [kernel_shape]
+    says: The kernel must be 1x1, because the packer transposes the weights as well.
+    advice: Move the transpose behind the convolution, and swap the kernel's axes.
+    probes:
+      given: {before: [{op: Transpose, perm: [0, 1, 3, 2]}], pads: [0, 0, 0, 0]}
+      accept: {kernel_shape: [1, 1]}
+      reject: {kernel_shape: [3, 3]}
+  - id: padding-behind-split
+    stage: numerics
+    platforms: [venus]
+    before: pad-ahead
+    when: padding_moves
+    where: when the packer moves its padding into an iqPad
+    holds: x.producer != 'Split'
+    shows: [x.shape, kernel_shape]
+    says: The input must not come from a Split, as that of each group does.
+    effect: The packer hands every padded part to the reader of the first part.
+    advice: Give each group at least as many channels as the kernel is high, or pad ahead of the layer.
+    probes:
+      given: {group: 2}
+      accept: {C: 6}
+      reject: {C: 4}
+  - id: padding-shared-input
+    stage: numerics
+    platforms: [venus]
+    violation: unknown
+    before: pad-ahead
+    when: padding_moves
+    where: when the packer moves its padding into an iqPad
+    holds: x.uses == 1
+    shows: [x.consumers]
+    says: The input should have no other reader; the packer hands the padded map, and this layer's padding, to all.
+    advice: Give the layer at least as many input channels as its kernel is high.
+proofs:
+  - {id: dense, claim: direct}
+  - {id: relu-no-bias, claim: direct, probe: {bias: null, after: [Relu]}}
+  - {id: odd-sizes, claim: direct, probe: {C: 11, M: 5, H: 13, W: 9, kernel_shape: [5, 4], strides: [2, 4], pads: [2, 0, 1, 3]}}
+  - {id: depthwise, claim: direct, probe: {C: 19, M: 19, group: 19, strides: [2, 2]}}
+  - {id: few-channels, claim: direct, probe: {before: [{op: Conv2dInt, M: 2}]}}
+  - {id: dilated, claim: direct, platforms: [arcs, venusa], probe: {kernel_shape: [7, 2], dilations: [2, 4]}}
+  - {id: batch, claim: direct, platforms: [venus], probe: {N: 3}}
+  - {id: many-weights, claim: direct, platforms: [arcs, venusa], probe: {C: 64, M: 70, H: 4, W: 4, scale_w: 2048}}
+  - {id: swapped, claim: direct, probe: {C: 32, M: 4, H: 4, W: 800, kernel_shape: [3, 2], scale_w: 1024}}
+  - {id: psram, claim: direct, probe: {options: "-m input:psram,subject.out:psram"}}
+  - {id: shared-parameters, claim: direct, probe: {options: "-m params:share-mem"}}
+  - {id: dynamic, claim: direct, probe: {H: t, strides: [2, 1], options: "-c t=8:64:8"}}
+  - {id: groups, claim: grouped, probe: {group: 2}}
+  - {id: multiplier, claim: grouped, probe: {C: 4, group: 4, pads: [0, 0, 0, 0], after: [Relu]}}
+  - {id: pieces, claim: split, probe: {C: 64, M: 72, H: 4, W: 4, scale_w: 2048, options: --threshold1 32768}}

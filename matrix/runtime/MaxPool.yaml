@@ -1,0 +1,103 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 1
+operator: MaxPool
+let:
+  reach: kernel_shape[0]
+  # The library pads a row to a multiple that doubles with every second step of the stride.
+  step_row_bytes: >-
+    align(x.shape[1], limits.depthwise_in_step) * align(x.shape[3], limits.row_step * 2 ** (min(strides[1], 48) // 2))
+  step_rows: limits.depthwise_band_bytes // step_row_bytes
+  spare_rows: (x.shape[2] + pads[0] + pads[2] - reach) % strides[0]
+  band:
+    - platforms: [venusa]
+      value: max((step_rows - reach - pads[0]) // strides[0] + 1, 1)
+    - value: largest_divisor(y.shape[2], min((step_rows - reach) // strides[0] + 1, y.shape[2] // 2))
+  last_band: (y.shape[2] - 1) % band + 1
+  # On venusa an output in PSRAM is made a few channels at a time.
+  in_channel_runs: not y.shared and prod(y.shape[1:]) > workspace_bytes
+  banded:
+    - platforms: [venusa]
+      value: x.shape[2] + min(pads[0], 1) > step_rows and y.shape[2] > band and not in_channel_runs
+    - value: x.shape[2] > step_rows
+  scratch_bytes: x.shape[1] * x.shape[3] * ((band - 1) * strides[0] + reach) if banded else 0
+conditions:
+  - id: ceil-mode
+    stage: numerics
+    graph: loaded
+    when: ceil_mode != 0 and x.shape == x.true_shape
+    where: with ceil_mode
+    holds: y.shape == y.true_shape
+    says: The windows must cover the input exactly; the packer ignores ceil_mode.
+    effect: The last row or column is missing from the output.
+    advice: Add bottom and right padding in its place; no retraining is needed.
+    refusal: values where
+    probes:
+      given: {kernel_shape: [3, 3], ceil_mode: 1}
+      accept: {pads: [0, 0, 1, 1]}
+      reject: {}
+  - id: dilation
+    stage: numerics
+    graph: loaded
+    holds: all(gap == 1 or size == 1 for gap, size in zip(dilations, kernel_shape))
+    shows: [dilations]
+    says: The pool must not be dilated; the packer ignores dilations.
+    advice: Use a plain window; needs retraining.
+    probes: {reject: {dilations: [2, 2]}}
+  - id: output-placement
+    stage: run
+    platforms: [arcs]
+    holds: y.shared
+    shows: [y.memory]
+    says: The output must lie in shared memory.
+    effect: The kernel returns 40002.
+    advice: Raise --threshold4, or name the tensor in -m as share-mem.
+    refusal: ret = 40002
+    probes: {reject: {options: "-m subject.out:psram"}}
+  - id: input-placement
+    stage: numerics
+    platforms: [arcs]
+    holds: x.shared
+    shows: [x.memory]
+    says: The input must lie in shared memory.
+    effect: The packer plans no workspace to copy it to, so the kernel writes over another tensor or computes nothing.
+    advice: Raise --threshold4, or name the tensor in -m as share-mem.
+    probes: {reject: {options: "-m anchor.out:psram"}}
+  - id: long-stride
+    stage: run
+    violation: unknown
+    holds: strides[1] <= 48 and (max(strides) <= 4 or not banded)
+    shows: [strides]
+    says: Strides above 4 on a map that is cut into bands, and strides above 48, were not measured.
+    advice: If the window spans the map, set the stride to 1; that keeps the function.
+  - use: band-remainder
+  - use: equal-bands
+  - use: last-band
+  - use: equal-bands
+    id: executor-bands
+    stage: numerics
+    platforms: [venus]
+    effect: Rows at the edges of the bands are wrong.
+    refusal: values differ
+    probes: {accept: {H: 36}, reject: {H: 37}}
+  - use: dynamic-bands
+  - id: channel-runs
+    stage: run
+    platforms: [venusa]
+    violation: unknown
+    when: in_channel_runs
+    where: with a large output in PSRAM
+    holds: >-
+      y.shape[2] * y.shape[3] <= workspace_bytes and reach <= step_rows
+      and spare_rows <= pads[2] and max(pads[0], pads[2]) <= strides[0]
+    shows: [x.shape, kernel_shape, strides, pads]
+    says: The bands then differ from run to run, and are safe only if no row is spare and the padding is within a stride.
+    advice: Raise --threshold4, or name the output in -m as share-mem.
+  - use: overrun
+    platforms: [venus]
+    advice: Use a smaller map, or fewer channels.
+proofs:
+  - {id: halving, claim: direct}
+  - {id: odd-sizes, claim: direct, probe: {N: 2, C: 11, H: 13, W: 9, kernel_shape: [5, 3], strides: [1, 3], pads: [2, 1, 2, 0]}}
+  - {id: global, claim: direct, probe: {kernel_shape: [16, 16], strides: [1, 1]}}
+  - {id: swapped, claim: direct, probe: {C: 32, H: 4, W: 800, kernel_shape: [3, 2], strides: [1, 2]}}
+  - {id: psram, claim: direct, platforms: [venus, venusa], probe: {options: "-m anchor.out:psram,subject.out:psram"}}
