@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -17,7 +17,7 @@ from lnnkb.graph.model import Graph, Tensor
 from lnnkb.graph.reader import read_graph
 from lnnkb.toolchain.package import Interface, Port, read_interface
 from lnnkb.toolchain.packer import PackResult
-from lnnkb.toolchain.simulator import Simulator
+from lnnkb.toolchain.simulator import Simulator, SimulatorRun
 
 if TYPE_CHECKING:
     from onnx import ModelProto
@@ -32,32 +32,48 @@ _BYTES_PER_SECOND = 15_000
 
 
 @dataclass(frozen=True)
+class Trial:
+    fed: dict[str, Array]
+    expected: list[Expected]
+    run: SimulatorRun
+
+
+@dataclass(frozen=True)
 class SimulationResult:
     outcome: Literal["fails", "ran", "mismatch", "matched"]
     """`ran`: there was no reference to compare with, or only one that any output would agree with."""
     detail: str = ""
+    trial: Trial | None = field(default=None, compare=False, repr=False)
+    """The run that failed or first differed, else the last one."""
 
 
 def simulate(
-    model: ModelProto, packed: PackResult, simulator: Simulator, seeds: Sequence[int] = (0, 1)
+    model: ModelProto,
+    packed: PackResult,
+    simulator: Simulator,
+    seeds: Sequence[int] = (0, 1),
+    inputs: Mapping[str, Array] | None = None,
+    timeout: float | None = None,
 ) -> SimulationResult:
     """A dynamic model gets its largest size with the first seed, its smallest with the second, then any.
 
+    `inputs`, in the form that `random_inputs` gives, are run once in place of random ones.
     Raises IncompleteSimulatorError where the simulator lacks a library that the model needs.
     """
     if packed.package is None or not seeds:
         raise UsageError("a simulation needs a package and at least one seed")
     graph, interface = read_graph(model), read_interface(packed.package)
     _cut_outputs(graph, interface, packed.arguments)
-    timeout = _BASE_SECONDS + (len(packed.package) + sum(packed.memory.values())) // _BYTES_PER_SECOND
-    difference, unproven = None, None
-    for turn, seed in enumerate(seeds):
+    timeout = timeout or _BASE_SECONDS + (len(packed.package) + sum(packed.memory.values())) // _BYTES_PER_SECOND
+    difference, unproven, trial = None, None, None
+    for turn, seed in enumerate(seeds[:1] if inputs else seeds):
         shapes = _input_shapes(interface, packed.arguments, turn, seed)
-        for bits in _QUIETER_BY_BITS:
-            fed, expected, why_not = _case(graph, interface, shapes, seed, bits)
+        for bits in (0,) if inputs else _QUIETER_BY_BITS:
+            fed, expected, why_not = _case(graph, interface, shapes, seed, bits, inputs)
             run = simulator.run(packed.package, fed, timeout)
             if run.outputs is None:
-                return SimulationResult("fails", run.reason)
+                return SimulationResult("fails", run.reason, Trial(fed, expected, run))
+            trial = trial if difference else Trial(fed, expected, run)
             difference = difference or _difference(graph, expected, run.outputs)
             if difference or why_not or all(map(_is_telling, expected)):
                 unproven = unproven or why_not
@@ -65,8 +81,8 @@ def simulate(
         else:
             unproven = unproven or "the reference is nearly all zero or saturated"
     if difference:
-        return SimulationResult("mismatch", difference)
-    return SimulationResult("ran", unproven) if unproven else SimulationResult("matched")
+        return SimulationResult("mismatch", difference, trial)
+    return SimulationResult("ran", unproven, trial) if unproven else SimulationResult("matched", "", trial)
 
 
 def _cut_outputs(graph: Graph, interface: Interface, arguments: Sequence[str]) -> None:
@@ -88,17 +104,23 @@ def _input_shapes(interface: Interface, arguments: Sequence[str], turn: int, see
 
 
 def _case(
-    graph: Graph, interface: Interface, shapes: Mapping[str, Sequence[int]], seed: int, quieter_by: int
+    graph: Graph,
+    interface: Interface,
+    shapes: Mapping[str, Sequence[int]],
+    seed: int,
+    quieter_by: int,
+    given: Mapping[str, Array] | None,
 ) -> tuple[dict[str, Array], list[Expected], str | None]:
     """The package's inputs, and either the outputs to expect or the reason why there are none."""
     tensors = {tensor.name: tensor for tensor in graph.inputs}
     rng = np.random.default_rng(seed)
     fed = {port.name: rng.integers(0, 2, shapes[port.name]).astype(port.dtype) for port in interface.inputs}
+    fed |= given or {}
     if strangers := sorted(fed.keys() - tensors.keys()):
         return fed, [], f"the packer made {strangers[0]!r} an input"
     try:
         unused = {name: [size or 1 for size in tensor.shape or ()] for name, tensor in tensors.items()}
-        drawn = random_inputs(graph, seed, {**unused, **shapes})
+        drawn = {**random_inputs(graph, seed, {**unused, **shapes}), **(given or {})}
         drawn = {name: data >> quieter_by if data.dtype.kind == "i" else data for name, data in drawn.items()}
         fed = {port.name: _as_port(tensors[port.name], drawn[port.name], port) for port in interface.inputs}
         return fed, expected_outputs(graph, drawn), None
