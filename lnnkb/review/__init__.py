@@ -1,1 +1,1 @@
-"""Reviewing the records, and keeping them true as the toolchain moves."""
+"""Tools for those who change and review records: lint, format, semantic diff and the scan of a toolchain."""

@@ -1,0 +1,178 @@
+"""Comparing the claims, conditions and proofs of one operator on one platform."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any
+
+from lnnkb.records.terms import evidence_key
+from lnnkb.review.definitions import Definitions, normal
+from lnnkb.review.diff.change import Change, Edit, Kind
+from lnnkb.review.diff.fields import edits, in_scope, is_wording, view
+from lnnkb.review.logic import Statement, impossible
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.operator import Condition, Rule
+
+_LIMIT_FIELDS = (
+    *("tensor", "dtype", "rank", "layout", "constant", "requires", "holds", "test", "shows", "path"),
+    *("attribute", "required", "one_of", "min", "max", "length", "power_of_two"),
+)
+_MEASURING = ("probes", "probe", "refusal")
+
+
+@dataclass
+class Variant:
+    """A rule as it reads on one platform and release."""
+
+    rule: Rule
+    on: Definitions
+
+    @cached_property
+    def guard(self) -> str:
+        return normal(self.rule.when)
+
+    @property
+    def test(self) -> str:
+        return str(getattr(self.rule, "test", ""))
+
+    @property
+    def level(self) -> str:
+        return self.rule.evidence.get(evidence_key(self.on.release, self.on.platform), "none")
+
+    @property
+    def limit(self) -> str:
+        rule: Any = self.rule
+        return _limit(rule) if self.test else str(getattr(rule, "path", None) or "proof")
+
+    def fields(self) -> dict[str, Any]:
+        fields = view(self.rule, self.on.platform, self.on.release, _LIMIT_FIELDS)
+        return {"": self.limit, **fields, **self.on.read_by(self.rule.when, self.test)}
+
+    def broken(self) -> list[Statement]:
+        return [Statement(self.rule.when, self.on), Statement(self.test, self.on, False)]
+
+    def met(self) -> Statement:
+        return Statement(f"not ({self.guard or True}) or ({self.test})", self.on)
+
+
+def variants(on: Definitions | None) -> dict[str, list[Variant]]:
+    found: dict[str, list[Variant]] = {}
+    rules: list[Rule] = [*on.operator.claims, *on.operator.conditions, *on.operator.proofs] if on else []
+    for rule in rules:
+        if on and in_scope(rule, on.platform, on.release):
+            found.setdefault(rule.rule, []).append(Variant(rule, on))
+    return found
+
+
+def rule_changes(old: Definitions | None, new: Definitions | None, *, evidence: bool) -> Iterator[Change]:
+    """Without `evidence`, only what a user can pack counts: not wording, probes, proofs or levels."""
+    before, after = variants(old), variants(new)
+    for rule in {**before, **after}:
+        were, are = before.get(rule, []), after.get(rule, [])
+        if evidence or not hasattr((were or are)[0].rule, "reaches"):
+            for pair in _paired(were, are):
+                change = _compare(*pair, were, are)
+                if change and (evidence or change.kind not in ("evidence", "probes", "reworded")):
+                    yield change
+    orders = [
+        [rule for rule, found in side.items() if hasattr(found[0].rule, "path") and rule in before and rule in after]
+        for side in (before, after)
+    ]
+    if new and orders[0] != orders[1]:
+        old_order, new_order = (", ".join(rule.partition("/")[2] for rule in order) for order in orders)
+        yield Change(new.operator.operator, "changed", (Edit("order of claims", old_order, new_order),))
+
+
+def _paired(were: list[Variant], are: list[Variant]) -> Iterator[tuple[Variant | None, Variant | None]]:
+    """Variants with the same guard are the same variant; the rest are paired in order."""
+    were, unmatched = list(were), []
+    for new in are:
+        if old := next((it for it in were if it.guard == new.guard), None):
+            were.remove(old)
+            yield old, new
+        else:
+            unmatched.append(new)
+    yield from zip_longest(were, unmatched)
+
+
+def _compare(old: Variant | None, new: Variant | None, were: list[Variant], are: list[Variant]) -> Change | None:
+    latest = new or old
+    assert latest
+    where = getattr(latest.rule, "where", "") or (f"when {latest.guard}" if latest.guard else "")
+    change = Change(latest.rule.rule, "changed")
+    change.old_evidence, change.new_evidence = (side.level if side else None for side in (old, new))
+    if not (old and new):
+        change.kind, change.where = "added" if new else "removed", where
+        change.edits = (Edit("", *(side.limit if side else None for side in (old, new))),)
+        return change
+    change.where = where if old.guard == new.guard and len(are) > 1 else ""
+    found = list(edits(old.fields(), new.fields()))
+    wording = [edit for edit in found if is_wording(edit) and not edit.what.startswith(_MEASURING)]
+    measuring = [edit for edit in found if edit.what.partition(".")[0] in _MEASURING]
+    if meaning := [edit for edit in found if edit not in (*wording, *measuring) and edit.what != "alternative"]:
+        change.kind = _direction(old, new, were, are, meaning)
+        change.edits = tuple(
+            _trimmed(edit) if not edit.what and not _is_expression(old, new) else edit for edit in meaning
+        )
+    elif found:
+        change.kind, change.edits = "probes" if measuring else "reworded", tuple(found)
+    elif old.level != new.level:
+        change.kind = "evidence"
+    else:
+        return None
+    return change
+
+
+def _is_expression(*variants: Variant) -> bool:
+    return any(getattr(it.rule, "holds", "") or getattr(it.rule, "requires", "") for it in variants)
+
+
+def _trimmed(edit: Edit) -> Edit:
+    """Only the parts of a structured limit that differ."""
+    old, new = (re.split(": |, ", text or "") for text in (edit.old, edit.new))
+    return Edit(
+        "", *(", ".join(it for it in side if it not in other) or "any" for side, other in ((old, new), (new, old)))
+    )
+
+
+def _direction(old: Variant, new: Variant, were: list[Variant], are: list[Variant], found: list[Edit]) -> Kind:
+    """`widened` and `narrowed` are proved: every node that met the one form meets the other."""
+    if any(edit.what in ("stage", "graph", "before", "violation") for edit in found):
+        return "changed"
+    if old.test and new.test:
+        # A node may pass from one variant to another, so each side's variants count together.
+        wider = all(impossible(*it.broken(), *(other.met() for other in were)) for it in are)
+        narrower = all(impossible(*it.broken(), *(other.met() for other in are)) for it in were)
+    elif old.limit != new.limit:
+        wider, narrower = (side.limit == "definition-only" for side in (old, new))
+    else:
+        guards = [[Statement(side.rule.when, side.on, fits) for fits in (True, False)] for side in (old, new)]
+        wider, narrower = impossible(guards[0][0], guards[1][1]), impossible(guards[1][0], guards[0][1])
+        if new.limit == "definition-only":
+            wider, narrower = narrower, wider
+    return "changed" if wider == narrower else "widened" if wider else "narrowed"
+
+
+def _limit(condition: Condition) -> str:
+    """What a condition allows, in short: `1..5`, `int8 or int16, rank 4`."""
+    if condition.holds or condition.requires:
+        return normal(condition.holds) or f"has {', '.join(sorted(condition.requires))}"
+    ranks = [condition.rank] if isinstance(condition.rank, int) else condition.rank
+    bounds = ["" if bound is None else str(bound) for bound in (condition.min, condition.max)]
+    parts = (
+        "..".join(bounds) if any(bounds) else "",
+        " or ".join(map(str, sorted(condition.one_of, key=lambda it: (isinstance(it, str), it)))),
+        "a power of two" if condition.power_of_two else "",
+        f"{condition.length} values" if condition.length else "",
+        "required" if condition.required else "",
+        " or ".join(sorted(condition.dtype)),
+        f"rank {' or '.join(map(str, sorted(ranks)))}" if ranks else "",
+        condition.layout,
+        {None: "", True: "constant", False: "not constant"}[condition.constant],
+    )
+    return f"{condition.tensor or condition.attribute}: {', '.join(filter(None, parts))}"
