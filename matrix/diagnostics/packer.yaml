@@ -10,7 +10,7 @@ tools:
     caveat: A package that packs can still fail on the simulator or compute wrong values.
 signatures:
   - id: login-name
-    pattern: '^\w*Error in generate_report\.py:generate_memory_report: (?!Input must)|^\[Errno -?(6|25)\] (No such device|Inappropriate ioctl)'
+    pattern: '^\w*Error in generate_report\.py:generate_memory_report: (?!Input must)|(^|: )\[Errno -?(6|25)\] (No such device|Inappropriate ioctl)'
     example: "OSError in generate_report.py:generate_memory_report: [Errno 6] No such device or address"
     means: In dump mode, which is its default, tpacker asks for a login name. Containers and CI jobs have none.
     causes:
@@ -28,6 +28,7 @@ signatures:
     causes:
       - {cause: environment, reason: "A cut-off copy, a Git LFS pointer or another format reads like this.", next: lnnkb check MODEL -p PLATFORM}
   - id: no-model-given
+    broad: true
     tools: [tpacker]
     pattern: '^\w+Error in load_model\.py:load_and_convert_onnx_model'
     example: "TypeError in load_model.py:load_and_convert_onnx_model: expected str, bytes or os.PathLike object, not NoneType"
@@ -87,7 +88,7 @@ signatures:
       - {cause: toolchain, reason: The crash hides the operator's name., next: &bundle lnnkb bundle MODEL -p PLATFORM --out-dir bundle}
   - id: clip
     stage: pack
-    pattern: '^(AssertionError in Clip\.py:infer_tensor: )?Input must be int8, int16, or int32'
+    pattern: '^(\w+ in Clip\.py:infer_tensor: |\w+Error: |Error occurred: )?Input must be int8, int16, or int32'
     example: Input must be int8, int16, or int32
     means: The packer refuses Clip, which ReLU6 and clamp export as, whatever the type of its input.
     causes:
@@ -128,7 +129,7 @@ signatures:
       - {cause: environment, reason: Linger may have been set to the wrong platform., next: lnnkb limits}
   - id: no-constant
     stage: pack
-    pattern: '^(TypeError in serialize\.py:serialize_model: )?cannot unpack non-iterable NoneType object'
+    pattern: '^(TypeError( in serialize\.py:serialize_model)?: |Error occurred: )?cannot unpack non-iterable NoneType object'
     example: cannot unpack non-iterable NoneType object
     means: The graph has no constant tensor, and the packer cannot write a package without one.
     causes:
@@ -206,7 +207,7 @@ signatures:
   - id: endless-split
     stage: pack
     tools: [tpacker]
-    pattern: '^exit status (124|137|142|143|152)\b|^timeout$|^KeyboardInterrupt in op_split\.py'
+    pattern: '^exit status (124|137|142|143|152)\b|^KeyboardInterrupt in op_split\.py'
     elsewhere: '5\. Hardware-Aware(?![\s\S]*5\.1 adapt)'
     example: exit status 124 (timeout)
     means: The packer never finished splitting a layer.
@@ -224,15 +225,17 @@ signatures:
       - {cause: structure, reason: "Most often a float operator sits between two quantized ones, and the node after it is blamed.", next: *check}
       - {cause: toolchain, reason: The packer loses track of scales across some operators., next: *bundle}
   - id: packer-bug
+    broad: true
     stage: pack
     tools: [tpacker]
-    pattern: '^(NameError|UnboundLocalError|CDefError) in|^name ''\w+'' is not defined|^cannot access local variable|^local variable .* referenced before|^\w+Error in \w+\.py:serialize\b'
+    pattern: '^(NameError|UnboundLocalError|CDefError) in|name ''\w+'' is not defined|cannot access local variable|local variable .* referenced before|^\w+Error in \w+\.py:serialize\b'
     example: "NameError in op_split.py:op_split: name 'kerrnel_h' is not defined"
     means: The packer reached code of its own that cannot run.
     causes:
       - {cause: toolchain, reason: "This is a programming error, whatever the model.", next: *bundle}
       - {cause: structure, reason: The model takes a rarely used path that another form of the layer avoids., next: *check}
   - id: operator-limit
+    broad: true
     stage: pack
     tools: [tpacker]
     pattern: '^(AssertionError|ValueError|NotImplementedError) in \w+\.py:(infer_tensor|checkparams|__init__|normalize|get_\w*workspace|\w+_rearrange|pack_params|calc_\w+|op_split|op_divide|stream_convert)\b'
@@ -240,6 +243,16 @@ signatures:
     means: A node is outside what its operator accepts on this platform, in type, shape or attributes.
     causes:
       - {cause: structure, reason: The check names the node and the limit; a node behind a float operator can be a victim., next: *check}
+  - id: known-refusal
+    stage: pack
+    tools: [tpacker]
+    broad: true
+    needs_rule: true
+    pattern: '^(Error occurred|\w+Error): '
+    example: "Error occurred: Kernel width exceeds limit"
+    means: The packer refused the graph, with a message that a rule of the matrix knows.
+    causes:
+      - {cause: structure, reason: The check names the node and the limit., next: *check}
   - id: packer-crash
     stage: pack
     tools: [tpacker]

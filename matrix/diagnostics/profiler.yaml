@@ -26,6 +26,7 @@ signatures:
     causes:
       - {cause: toolchain, reason: Time on another platform must be measured on the chip., next: *gate}
   - id: profile-operator
+    broad: true
     tools: [tprofile]
     pattern: '^\w+ in \w+\.py:_estimate_(?P<op>\w+)_cycles|^\w+Error in onnx_profile\.py:(?!tprofile|main|parse_)'
     example: "AssertionError in onnx_profile.py:_estimate_linearint_cycles: linearint must equal 3 inputs"

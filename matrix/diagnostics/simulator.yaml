@@ -89,6 +89,7 @@ signatures:
       - {cause: structure, reason: The kernel takes less than the packer lets through., next: *check}
       - {cause: toolchain, reason: The packer should have refused the node., next: *bundle}
   - id: kernel-assertion
+    broad: true
     stage: run
     pattern: '(?P<op>\w+)\.(c|h|cc|cpp):\d+( \| |: .*Assertion)|^\[\w+\]\[\d+\].*(failed|error)|(?i:luna error)'
     example: "iqsub.c:30 | num_tensor == (op->num_input_ + op->num_output_ + 1) failed."

@@ -42,6 +42,7 @@ signatures:
       - {cause: environment, reason: Python's UTF-8 mode avoids most of these., next: export PYTHONUTF8=1}
       - {cause: toolchain, reason: The package format stores names as ASCII., next: &bundle lnnkb bundle MODEL -p PLATFORM --out-dir bundle}
   - id: crash
+    broad: true
     stage: run
     pattern: '^exit status (13[2-69]|-1073741819|3221225477)\b|Segmentation fault|\bAborted\b|Floating point exception|Bus error|Illegal instruction|stack smashing detected|double free|(free|malloc|munmap_chunk)\(\): |段错误|已放弃|浮点数例外'
     example: exit status 139 (SIGSEGV)
@@ -51,6 +52,7 @@ signatures:
       - {cause: structure, reason: The check knows nodes that pack and then crash., next: &check lnnkb check MODEL -p PLATFORM}
       - {cause: environment, reason: "The package, the inputs and the library may not belong together.", next: *gate}
   - id: hang
+    broad: true
     stage: run
     pattern: '^exit status (124|142|152)\b'
     example: exit status 124 (timeout)
@@ -59,6 +61,7 @@ signatures:
       - {cause: toolchain, reason: Some kernels loop for ever when the packer gave them no workspace., next: *check}
       - {cause: environment, reason: A large model on a busy machine may only need longer., next: lnnkb gate MODEL -p PLATFORM --out-dir gate --timeout 1200}
   - id: killed
+    broad: true
     pattern: '^exit status (130|137|143)\b|\bKilled\b|^Terminated$|已杀死|^(MemoryError|KeyboardInterrupt)\b|Unable to allocate .* for an array'
     example: exit status 137 (SIGKILL)
     means: The program was ended from outside, or this computer ran out of memory.
@@ -66,11 +69,13 @@ signatures:
       - {cause: environment, reason: "Look for a memory or time limit on the job.", next: *gate}
       - {cause: toolchain, reason: It may have been ended because it hung., next: *check}
   - id: some-error
+    broad: true
     vague: true
     pattern: '(?i)(?<![\w/.-])(errors?|fail(s|ed|ure)?|fatal|traceback|exception|abort|panic)(?![\w/-]|\.\w)|❌|错误|失败|^\w+(Error|Exception)\b'
     example: "Error: something else"
     means: The log reports a failure that no record describes.
   - id: exit-status
+    broad: true
     vague: true
     pattern: '^exit status '
     example: exit status 1

@@ -7,8 +7,19 @@ tools:
     packages: [tvalidator, linger]
     begins: 'Starting generate inputs for linger|ThinkerRunner start|Consistency verification start'
     succeeds: Consistency verification passed
+    # Lines that quote the model's names, Python's warnings, and the chatter of CMake and the compiler.
+    harmless: '^-> (Path reached|ACTION|SUCCESS|Traversing)|^Processing path|^\S+:\d+: \w*Warning: |^-- |^\[ *\d+%\] |^\d* *\| |: (warning|note): |^In file included|^from \S+:\d+[,:]$'
     caveat: tvalidator compares the tensors that both sides dumped, for one input.
 signatures:
+  - id: tail-unwritten
+    stage: numerics
+    pattern: Consistency verification failed
+    elsewhere: 'First mismatch tensor: (?P<tensor>.+)(\n.*){1,8}?\n-+\n(?=\| (\d\d|\([1-9]))(\|[^|\n]+\| *-?\d+ *\| *0 *\|\n){8}'
+    example: Consistency verification failed!
+    means: The start of the tensor is right and the simulator left the rest at zero. Most kernels compute only the first sample of a batch.
+    causes:
+      - {cause: structure, reason: Export with a batch of 1., next: &check lnnkb check MODEL -p PLATFORM}
+      - {cause: toolchain, reason: The packer should have refused the node., next: &gate lnnkb gate MODEL -p PLATFORM --out-dir gate}
   - id: mismatch
     stage: numerics
     pattern: Consistency verification failed
@@ -18,8 +29,8 @@ signatures:
       The simulator and Linger computed different values; tvalidator exits with status 0 all the same. The tensor that
       it calls the first can lie behind the real one, because it cannot order names that hold a slash.
     causes:
-      - {cause: toolchain, reason: The packer accepted a node that the runtime computes differently., next: &gate lnnkb gate MODEL -p PLATFORM --out-dir gate}
-      - {cause: structure, reason: "Known cases, such as a batch above 1, can be avoided in the model.", next: &check lnnkb check MODEL -p PLATFORM}
+      - {cause: toolchain, reason: The packer accepted a node that the runtime computes differently., next: *gate}
+      - {cause: structure, reason: "Known cases, such as a batch above 1, can be avoided in the model.", next: *check}
       - {cause: environment, reason: The package may stem from another export of the model., next: *gate}
   - id: nothing-compared
     pattern: No corresponding files found to compare

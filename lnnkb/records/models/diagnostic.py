@@ -29,7 +29,7 @@ class Tool(Part):
     begins: Pattern = ""
     succeeds: Pattern = ""
     harmless: Pattern = ""
-    """Lines that look like errors and are none. With exit status 0, a log of nothing else is a good run."""
+    """Lines that are no failure. For a tool that never says it succeeded, these and exit status 0 are a good run."""
     caveat: str = ""
     """What a good run does not prove."""
 
@@ -38,11 +38,11 @@ class Cause(Part):
     cause: Literal["structure", "split-policy", "threshold", "toolchain", "environment"]
     reason: str
     next: str
-    """One command. MODEL, PLATFORM and LOG are filled in where they are known."""
+    """One command. MODEL and PLATFORM are filled in where they are known."""
 
 
 class Signature(Part):
-    """One kind of failure. Of the signatures that fit a line, the first that is not vague counts."""
+    """One kind of failure. Of the signatures that fit a line, the first counts; broad and vague ones are last."""
 
     id: Id
     tools: list[Name] = []
@@ -63,6 +63,10 @@ class Signature(Part):
     """Likeliest first."""
     rules: list[str] = []
     """Rules that predict it, beside those whose `refusal` fits the line."""
+    broad: bool = False
+    """It covers a whole class of failures, so it is tried after the others."""
+    needs_rule: bool = False
+    """It fits only a line that some rule's `refusal` fits too."""
     vague: bool = False
     """It shows only that something failed. Unless a rule's `refusal` fits too, the failure is unrecognised."""
     sources: list[Source] = []

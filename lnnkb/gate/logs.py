@@ -1,0 +1,96 @@
+"""Reading a log as terminals, shells and CI systems leave it."""
+
+import codecs
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from lnnkb.errors import UsageError
+
+MAX_BYTES = 32 << 20
+# Patterns come from records and may be quadratic; no diagnostic is this long.
+MAX_LINE = 1000
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_TEXT = {b"\x1f\x8b": "a gzip file", b"PK\x03\x04": "a zip file", b"thinker10": "a Thinker package"}
+_TERMINAL_CODE = re.compile(
+    r"\x1b\[[0-?]{0,40}[ -/]?[@-~]|\x1b\][^\x07\x1b\n]{0,300}(?:\x07|\x1b\\)|\x1b\(B"
+    # What is left of a colour code after copying, `cat -v`, syslog or an old Windows console.
+    r"|(?:\^\[|←|␛|\ufffd|\\x1b|\\033|\\u001b|#033)?\[\d{1,2}(?:;\d{1,3}){0,4}m"
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ufeff\u200b]")
+_PREFIX = re.compile(
+    r"(?:>+ |\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?:\s+|$))*"
+)
+_TYPOGRAPHY = str.maketrans("\t\u00a0\u3000\u2018\u2019\u201c\u201d", "   ''\"\"")
+
+
+@dataclass(frozen=True)
+class Log:
+    name: str
+    text: str
+    tool: str | None = None
+    exit_code: int | None = None
+    """As a shell or as Python gives it; None if it is not known."""
+
+
+def read_log(name: str) -> str:
+    """The text of a file, or of standard input for `-`."""
+    try:
+        if name == "-":
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with Path(name).open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"cannot read the log {name}: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise UsageError(f"the log {name} is larger than {MAX_BYTES >> 20} MiB; pass the part that holds one run")
+    if kind := next((kind for magic, kind in _NOT_TEXT.items() if data.startswith(magic)), None):
+        raise UsageError(f"{name} is {kind}, not a text log")
+    text = decode_log(data)
+    sample = _TERMINAL_CODE.sub("", text[:4096]).replace("\r", "")
+    if len(_CONTROL.findall(sample)) > 8 + len(sample) // 20:
+        raise UsageError(f"{name} is a binary file, not a text log")
+    return text
+
+
+def decode_log(data: bytes) -> str:
+    """Never fails. Each line is decoded alone, because Python and the shell may have written different encodings."""
+    data = data.lstrip(b"\0") if data.startswith(b"\0" * 4) else data  # a log that was truncated while open
+    if encoding := next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data):
+        return data.decode(encoding, errors="replace").replace("\0", "")
+    # Dropping NULs also recovers UTF-16 that PowerShell's >> appended to a UTF-8 file.
+    return "".join(map(_decode_line, data.replace(b"\0", b"").splitlines(keepends=True)))
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    for encoding, high_bytes in (("utf-16-le", data[1:200:2]), ("utf-16-be", data[0:200:2])):
+        if high_bytes.count(0) > 0.8 * len(high_bytes) > 0:
+            return encoding
+    return None
+
+
+def _decode_line(line: bytes) -> str:
+    for encoding in ("utf-8", "gb18030"):
+        try:
+            return line.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return line.decode(errors="replace")
+
+
+def clean_lines(text: str) -> list[str]:
+    """One entry for each line of the file, without colours, indentation, time stamps or quoting."""
+    return [_clean(line) for line in re.split(r"\r*\n|\r", re.sub(r"\r{2,}", "\r", text))]
+
+
+def _clean(line: str) -> str:
+    line = _CONTROL.sub("", _TERMINAL_CODE.sub("", line[: 4 * MAX_LINE])).translate(_TYPOGRAPHY).strip()
+    prefix = _PREFIX.match(line)
+    return line[prefix.end() if prefix else 0 :].strip()[:MAX_LINE]
