@@ -22,6 +22,11 @@ class Request:
     is_alias: bool = False
     block: int = 0
     """Which block the strategy that ran last gave it. Blocks lie in memory in the order they were opened."""
+    filled: Sequence[tuple[int, int]] = ()
+    """The spans of nodes in which it holds data, where that is not all of its life."""
+
+    def holds_data_at(self, step: int) -> bool:
+        return any(first <= step <= last for first, last in self.filled or [(self.first, self.last)])
 
 
 def _cover(first: int, last: int, leaves: int) -> Iterator[int]:

@@ -112,8 +112,14 @@ class NodeFacts:
                 return len(node.inputs) if any(takes_rest for _, takes_rest in declared) else len(declared)
             case "all_constant":
                 return all(tensor.constant for tensor in node.reads())
-            case "workspace_bytes" | "workspace_room":
-                return node.workspace[name == "workspace_room"] if node.workspace else Unknown("a memory plan")
+            case "workspace_bytes" if node.workspace:
+                return node.workspace.bytes
+            case "workspace_neighbours" if node.workspace:
+                return tuple(node.workspace.neighbours())
+            case "workspace_room" if node.workspace:
+                return min(start for start, _, _ in node.workspace.neighbours())
+            case "workspace_bytes" | "workspace_neighbours" | "workspace_room":
+                return Unknown("a memory plan")
         return Unknown(name)
 
     def _attribute(self, name: str) -> Any:

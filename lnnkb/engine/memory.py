@@ -1,13 +1,14 @@
 """The memory plan: parameters, activations, workspace and DMA buffers, as the packer would lay them out."""
 
 from collections import Counter, defaultdict
-from itertools import accumulate
+from itertools import pairwise
 
 from lnnkb.engine.allocation import STRATEGIES, Request
 from lnnkb.engine.facts import BUFFER_ALIGNMENT, NodeFacts
 from lnnkb.engine.options import PSRAM, SHARE_MEM
 from lnnkb.engine.report import Buffer, MemoryUse
 from lnnkb.engine.target import Target
+from lnnkb.engine.workspace import hand_out_workspace
 from lnnkb.graph.model import Graph, Node, Tensor
 from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.expression.functions import align
@@ -22,7 +23,7 @@ def plan_memory(graph: Graph, target: Target) -> MemoryUse:
     requests: _Requests = defaultdict(list)
     if facts:
         _request_activations(graph, facts, requests)
-    users = _request_workspace(facts, requests)
+    workspace, users = _request_workspace(facts, requests)
     parameters = _request_parameters(facts, requests, bool(target.options.dma_prefetch))
 
     # The strategy that needs least shared memory is used for PSRAM too.
@@ -30,7 +31,7 @@ def plan_memory(graph: Graph, target: Target) -> MemoryUse:
     shared, strategy = min(plans, key=lambda plan: sum(block.bytes for block in plan[0]))
     if strategy is not STRATEGIES[-1] and users:
         strategy(requests[SHARE_MEM], len(facts))  # so that the requests name this plan's blocks
-    _hand_out_workspace(graph.nodes, users, requests[SHARE_MEM], shared, target.platform.share_mem_bytes)
+    hand_out_workspace(graph.nodes, workspace, users, requests[SHARE_MEM], shared, target.platform.share_mem_bytes)
     shared, psram = shared + parameters[SHARE_MEM], strategy(requests[PSRAM], len(facts)) + parameters[PSRAM]
     shared_bytes, psram_bytes = (sum(block.bytes for block in blocks) for blocks in (shared, psram))
     platform = target.platform
@@ -88,10 +89,10 @@ def _is_late(node: Node) -> bool:
     return {"piece", "split-outputs"} <= node.marks
 
 
-def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> dict[int, Request]:
+def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> tuple[Request | None, list[int]]:
     """One buffer per memory, as large as the largest need, alive from the first node that needs any to the last.
 
-    Gives the buffer of each step that needs one. The packer hands all of them the first, whatever they asked for.
+    Gives the first buffer and the steps that need one: the packer hands it to all of them, whatever they asked for.
     """
     needs = [
         (step, size, node)
@@ -105,30 +106,15 @@ def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> dict[int,
             largest[memory] = Request("workspace", "workspace", size, needs[0][0], needs[-1][0], node.node.root.name)
     for memory, request in largest.items():
         requests[memory].append(request)
-    return {step: next(iter(largest.values())) for step, _, _ in needs}
-
-
-def _hand_out_workspace(
-    nodes: list[Node], users: dict[int, Request], requests: list[Request], blocks: list[Request], capacity: int
-) -> None:
-    """Some kernels write past their workspace. Whether that does harm depends on what lies behind it at the time."""
-    workspace = next(iter(users.values()), None)
-    room = [workspace.bytes if workspace else 0] * len(nodes)
-    if workspace and workspace in requests:
-        starts = [0, *accumulate(block.bytes for block in blocks)]
-        room = [max(capacity, starts[-1]) - starts[workspace.block]] * len(nodes)
-        behind = (it for it in requests if not it.is_alias and it.block > workspace.block)
-        for it in sorted(behind, key=lambda it: -it.block):
-            room[it.first : it.last + 1] = [starts[it.block] - starts[workspace.block]] * (it.last + 1 - it.first)
-    for step, node in enumerate(nodes):
-        node.workspace = (users[step].bytes, room[step]) if step in users else (0, 0)
+    return next(iter(largest.values()), None), [step for step, _, _ in needs]
 
 
 def _request_parameters(facts: list[NodeFacts], requests: _Requests, prefetch: bool) -> _Requests:
     """Adds the two DMA buffers, which nodes take in turn, and gives the stored constants of each memory."""
     stored: dict[Tensor, Request] = {}
     loads: list[Request] = []
-    for node in facts:
+    loaders = [0]
+    for step, node in enumerate(facts):
         memory, name = node.operator.record.memory, node.node.root.name
         arranged = {node.get(key): storage for key, storage in memory.storage.items()}
         load = 0
@@ -142,7 +128,13 @@ def _request_parameters(facts: list[NodeFacts], requests: _Requests, prefetch: b
                 load += size if tensor.memory != SHARE_MEM else 0
         if load and memory.prefetched and prefetch:
             loads.append(Request(f"DMA buffer {len(loads) % 2 + 1}", "dma", load, 0, len(facts) - 1, name))
-    requests[SHARE_MEM] += [max(turn, key=lambda load: load.bytes) for turn in (loads[::2], loads[1::2]) if turn]
+            loaders.append(step)
+    # A layer's parameters arrive while the prefetched layer before it computes.
+    spans = list(pairwise(loaders))
+    for turn in range(min(2, len(loads))):
+        buffer = max(loads[turn::2], key=lambda load: load.bytes)
+        buffer.filled = spans[turn::2]
+        requests[SHARE_MEM].append(buffer)
     parameters: _Requests = defaultdict(list)
     for tensor, request in stored.items():
         parameters[str(tensor.memory)].append(request)

@@ -99,6 +99,17 @@ def constant_tensor(name: str, dtype: str, shape: Shape, values: Values | None =
     return Tensor(name, dtype, shape, shape, constant=True, load=lambda: values)
 
 
+Neighbour = tuple[int, float, str]
+"""Start and end of a buffer, counted from the start of the workspace, and its name."""
+
+
+@dataclass(slots=True, eq=False)
+class Workspace:
+    bytes: int
+    neighbours: Callable[[], Iterable[Neighbour]]
+    """What lies behind it and is in use while the node runs. The last reaches to infinity."""
+
+
 @dataclass(slots=True, eq=False)
 class Node:
     name: str
@@ -116,8 +127,8 @@ class Node:
     """What the packer's rewrites did to it, for conditions to test."""
     captured: Sequence[Tensor] = field(default=(), repr=False)
     """Outer tensors that its control-flow subgraphs read."""
-    workspace: tuple[int, int] | None = field(default=None, repr=False)
-    """Once memory is planned: the size of the workspace it is handed, and how far it could write from its start."""
+    workspace: Workspace | None = field(default=None, repr=False)
+    """The scratch memory that it is handed, once memory is planned."""
 
     @property
     def root(self) -> Node:

@@ -28,7 +28,12 @@ conditions:
     refusal: ":10002"
     probes: {reject: {options: "-m subject.out:psram"}}
   - {use: last-axis, platforms: [venus, venusa]}
-  - {use: overrun, platforms: [venusa], holds: 22 * x.size <= workspace_room}
+  - use: overrun
+    platforms: [venusa]
+    holds: >-
+      x.dtype == 'int8' and 6 * x.size <= workspace_room
+      and all(buffer[0] >= 22 * x.size or buffer[1] <= 18 * x.size for buffer in workspace_neighbours)
+    shows: [x.dtype, x.size, workspace_room]
   - use: softmax-range
   - {use: stated-width, platforms: [venusa], probes: {given: {scale_o: 16}}}
 proofs:

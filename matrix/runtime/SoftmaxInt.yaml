@@ -2,10 +2,12 @@
 format_version: 1
 operator: SoftmaxInt
 let:
-  scratch_bytes:
-    - {platforms: [arcs], value: 4 * (x.size + trailing)}
-    - {when: x.dtype == 'int8', value: 22 * x.size}
-    - value: 20 * x.size
+  # On venusa the kernel widens its input at the start of the workspace, and puts its results far behind that.
+  widened_bytes: x.size * (6 if x.dtype == 'int8' else 4)
+  results_at: widened_bytes - 4 * x.size + 16 * (trailing if x.dtype == 'int32' else x.size)
+  overwritten: >-
+    [buffer[2] for buffer in workspace_neighbours if buffer[0] < results_at + 4 * x.size and buffer[1] > results_at
+    and not (buffer[2] == x.name and x.uses == 1 and not x.is_output)]
 conditions:
   - id: dtype
     platforms: [arcs]
@@ -35,7 +37,11 @@ conditions:
     effect: The kernel takes every axis that is not negative for axis 1.
     advice: Write dim=-1; no retraining is needed.
     probes: {given: {x: "int8[2, 4, 16]"}, accept: {axis: -1}, reject: {axis: 2}}
-  - {use: overrun, platforms: [arcs, venusa], holds: scratch_bytes <= workspace_room}
+  - {use: overrun, platforms: [arcs], holds: 4 * (x.size + trailing) <= workspace_room}
+  - use: overrun
+    platforms: [venusa]
+    holds: widened_bytes <= workspace_room and len(overwritten) == 0 and (x.dtype != 'int32' or x.size <= 4 * trailing)
+    shows: [overwritten, widened_bytes, workspace_room]
   - use: softmax-range
   - {use: stated-width, platforms: [arcs, venusa], probes: {given: {scale_o: 256}}}
 proofs:

@@ -44,7 +44,7 @@ conditions:
     refusal: ":-1"
     probes: {given: {N: 2}, accept: {x: "int8[16, 24]", perm: [1, 0]}, reject: {perm: [2, 3, 0, 1]}}
   - {<<: *groups, platforms: [venus], stage: numerics, refusal: ""}
-  - {<<: *groups, platforms: [], when: x.rank == 5, violation: unknown}
+  - {<<: *groups, platforms: [], when: x.rank == 5, violation: unknown, probes: {}}
   - &dtype
     id: element-size
     platforms: [arcs]

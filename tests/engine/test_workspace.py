@@ -10,11 +10,11 @@ from lnnkb.evidence.probes import SUBJECT, build_probe
 from lnnkb.graph.reader import read_graph
 
 
-def workspace_of(matrix, operator, probe):
+def workspace_of(matrix, operator, probe, expression="[workspace_bytes, workspace_room]"):
     built = build_probe(matrix, operator, probe, "arcs", "3.0.4")
     target = Target(matrix, "arcs", "3.0.4", built.options)
     node = next(it for it in analyse(read_graph(built.model), target).rewritten.nodes if it.name == SUBJECT)
-    return NodeFacts(node, target).evaluate("[workspace_bytes, workspace_room]")
+    return NodeFacts(node, target).evaluate(expression)
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
@@ -37,3 +37,11 @@ def test_the_largest_need_sizes_the_workspace_and_a_live_tensor_ends_its_room(ma
 def test_the_last_block_has_room_up_to_the_end_of_the_memory(matrix):
     size, room = workspace_of(matrix, "ArgMax", {"x": "int8[1, 4, 64]", "dequant": False})
     assert (size, room) == (16, matrix.platform("arcs").share_mem_bytes - 256 - 32)
+
+
+def test_a_dma_buffer_is_a_neighbour_only_while_a_later_layer_waits_for_it(matrix):
+    names, linear = "[buffer[2] for buffer in workspace_neighbours]", {"op": "LinearInt", "K": 8, "M": 8}
+    before = workspace_of(matrix, "iqSigmoid", {"x": "int8[64, 8]", "after": [linear]}, names)
+    after = workspace_of(matrix, "iqSigmoid", {"before": [{**linear, "x": "int8[64, 8]"}]}, names)
+    assert "DMA buffer 1" in before
+    assert "DMA buffer 1" not in after

@@ -36,6 +36,7 @@ NODE_FACTS: dict[str, tuple[Type, str]] = {
     "marks": ("list", "What the packer's rewrites did to the node."),
     "all_constant": ("bool", "Whether every input is a constant."),
     "workspace_bytes": ("number", "Size of the workspace that all nodes share; 0 if this one asks for none."),
+    "workspace_neighbours": ("list", "[start, end, name] of each buffer in use behind it, counted from its start."),
     "workspace_room": ("number", "Bytes from the workspace's start to the next buffer in use, or the memory's end."),
     "target.name": ("text", "The platform being judged."),
     "target.spelling": ("text", "How a `platform` attribute must spell it."),
