@@ -61,10 +61,10 @@ def never_applies(linted: Linted) -> Iterator[Fault]:
 
 
 def never_holds(linted: Linted) -> Iterator[Fault]:
-    """No node can meet a condition, alone or together with another. A plain `False` under a guard is a ban."""
+    """No node can meet a condition, alone or together with another. A deliberate ban has no accepting probe."""
     for operator in linted.matrix.operators.values():
         for index, condition in enumerate(operator.conditions):
-            if condition.when and condition.test.strip() == "False":
+            if condition.probes.only == "reject" or condition.test.strip() == "False":
                 continue
             rivals = [
                 other

@@ -16,6 +16,12 @@ from lnnkb.records.wording import PLACEHOLDER
 from lnnkb.review.lint.faults import Fault, Linted, fault_of, unknown, walk
 
 _ENGINE_MARKS = ("derived", "folded", "dead", OPEN_ATTRIBUTES, OPEN_SCALES)
+# For a kind of record: the lists whose entries must differ in a field, across all its files.
+_UNIQUE = {
+    "rules": (("conditions", "id"), ("claims", "id")),
+    "toolchains": (("thinker", "version"), ("linger", "version")),
+    "diagnostics": (("signatures", "id"), ("tools", "name")),
+}
 
 
 def duplicate_id(linted: Linted) -> Iterator[Fault]:
@@ -31,15 +37,11 @@ def duplicate_id(linted: Linted) -> Iterator[Fault]:
                 yield fault_of(condition, "is the id of a claim as well")
     first: dict[tuple[str, str], str] = {}
     for file, data in linted.written.items():
-        for key, field in {"rules": _SHARED_IDS, "toolchains": _RELEASE_IDS}.get(kind_of(file), ()):
+        for key, field in _UNIQUE.get(kind_of(file), ()):
             for index, entry in enumerate(data.get(key, ())):
                 if (identity := (key, entry.get(field))) in first:
                     yield Fault(file, [key, index], f"{identity[1]!r} is already defined in {first[identity]}")
                 first.setdefault(identity, file)
-
-
-_SHARED_IDS = (("conditions", "id"), ("claims", "id"))
-_RELEASE_IDS = (("thinker", "version"), ("linger", "version"))
 
 
 def unknown_reference(linted: Linted) -> Iterator[Fault]:
@@ -70,6 +72,15 @@ def unknown_reference(linted: Linted) -> Iterator[Fault]:
     for platform in platforms.values():
         for name in platform.without_runtime.refused if platform.without_runtime else ():
             yield from unknown(platform.file, ["without_runtime", "refused", name], "operator", name, operators)
+    diagnostics = matrix.records("diagnostics")
+    tools = {tool.name for record in diagnostics for tool in record.tools}
+    rules = {rule.rule for _, rule in linted.rules()}
+    rules |= {condition.rule for record in matrix.records("exports") for condition in record.conditions}
+    for record in diagnostics:
+        for index, signature in enumerate(record.signatures):
+            for key, what, names in (("rules", "rule", rules), ("tools", "tool", tools)):
+                for name in getattr(signature, key):
+                    yield from unknown(record.file, ["signatures", index, key], what, name, names)
     for file, place, value in linted.values:
         if tuple(place[-3::2]) == ("sources", "thinker"):
             yield from unknown(file, place, "release", value, matrix.releases)
@@ -98,7 +109,8 @@ def unknown_literal(linted: Linted) -> Iterator[Fault]:
     for file, at, text in linted.values:
         if isinstance(text, str) and any(fact in text for fact in vocabularies):
             for fact, literal in _compared_literals(text):
-                if fact in vocabularies:
+                # An export has marks of its own, which loading has checked.
+                if fact in vocabularies and (fact, kind_of(file)) != ("marks", "exports"):
                     what, known = vocabularies[fact]
                     yield from unknown(file, at, what, literal, known)
 
