@@ -67,6 +67,7 @@ conditions:
   - use: kernel-covers-stride
     advice: Use a kernel as large as the stride.
   - use: padding-within-kernel
+  - use: ceil-mode-value
   - use: kernel-byte
   - use: pool-layout
   - use: scale-x

@@ -20,7 +20,9 @@ claims:
     advice: End the model at the logits, and take the logarithm outside it.
 conditions:
   - id: axis
-    requires: [axis]
+    holds: has('axis') and -x.rank <= axis < x.rank
+    says: The node must carry axis, within the rank.
+    probes: {reject: {axis: null}}
     advice: Write the axis out.
     refusal: Missing required attribute
 sources:

@@ -4,6 +4,11 @@ operator: Split
 summary: Cuts a tensor into parts along one axis.
 origin: {torch: [torch.split, torch.chunk]}
 inputs: [x, "sizes?"]
+outputs:
+  y:
+    packer_shape:
+      - when: not has('split') and has('dims')
+        value: with_dim(x.shape, axis, x.shape[axis] // dims)
 attributes:
   axis: {type: int, default: 0}
   split: ints
@@ -31,6 +36,17 @@ conditions:
     advice: Export with opset 12, or use slices.
     refusal: Split expects exactly one input
     probes: {reject: {sizes: "int64 = [4, 4]"}}
+  - id: fixed-axis
+    when: not has('split')
+    holds: not is_dynamic(x.shape[axis])
+    shows: [x.shape, axis]
+    says: An axis that is cut into equal parts must not be dynamic.
+    advice: Export at a fixed size.
+    refusal: Cannot convert symbols to int
+    probes:
+      given: {C: t}
+      accept: {options: "-c t=8:8:1"}
+      reject: {options: "-c t=4:8:4"}
   - id: parts
     graph: rewritten
     holds: len(outputs) <= 8

@@ -76,3 +76,8 @@ conditions:
     says: The number of input channels must not be dynamic.
     advice: Keep the dynamic axis as height, width or time.
     refusal: Check fail
+  - id: ceil-mode-value
+    attribute: ceil_mode
+    one_of: [0, 1]
+    advice: Export again.
+    refusal: not a valid CeilMode
