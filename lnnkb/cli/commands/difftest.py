@@ -1,11 +1,12 @@
 import os
 import shlex
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
 
-from lnnkb.cli.options import matrix_option, python_option
+from lnnkb.cli.options import matrix_option, python_option, simulator_option
 from lnnkb.cli.output import emit
 from lnnkb.errors import UsageError
 from lnnkb.files import write_atomically
@@ -22,6 +23,7 @@ from lnnkb.render.escape import plain
 @click.option("-j", "--jobs", "workers", type=click.IntRange(1, 256), help="Graphs at once. By default one per core.")
 @click.option("--timeout", type=click.FloatRange(0.1, 86400), default=60.0, show_default=True, help="Seconds a graph.")
 @python_option
+@simulator_option
 @matrix_option
 def command(
     count: int,
@@ -32,32 +34,46 @@ def command(
     workers: int | None,
     timeout: float,
     python: Path | None,
+    simulators: tuple[str, ...],
     matrix_folder: Path | None,
 ) -> None:
-    """Compare lnnkb with the real packer on seeded random graphs."""
+    """Compare lnnkb with the real packer on seeded random graphs.
+
+    With --simulator, the graphs are drawn to be run, and those that pack are held against the reference arithmetic.
+    """
     from lnnkb.evidence.differential.compare import MEMORY_TOLERANCE, Comparison, compare
     from lnnkb.evidence.differential.draw import draw
     from lnnkb.toolchain.environment import open_packer
+    from lnnkb.toolchain.simulator import find_simulators
 
     matrix = Matrix(matrix_folder)
     chosen = [matrix.platform(name).platform for name in platforms]
+    # Only the option counts here: the setting must not change which graph a seed stands for.
+    found = {matrix.platform(name).platform: it for name, it in find_simulators(simulators, {}).items()}
+    if found and (lacking := [name for name in chosen if name not in found]):
+        raise UsageError(f"there is no --simulator for {lacking[0]}")
+    chosen = chosen or sorted(found)
     chosen = chosen or [name for name, platform in matrix.platforms.items() if not platform.without_runtime]
     if keep and keep.exists() and any(keep.iterdir()):
         raise UsageError(f"--keep: the folder {str(keep)!r} is not empty")
     packs = verdicts = agreeing = 0
     errors: list[float] = []
+    runs: Counter[tuple[str, str]] = Counter()
     pool = ThreadPoolExecutor(workers or os.cpu_count())
     with open_packer(matrix, python) as packer:
         release = matrix.nearest_release(str(packer.version)).version
 
         def judge(number: int) -> Comparison:
-            return compare(draw(matrix, release, number, chosen), matrix, packer, timeout)
+            case = draw(matrix, release, number, chosen, to_run=bool(found))
+            return compare(case, matrix, packer, timeout, found.get(case.platform))
 
         try:
             for result in pool.map(judge, range(seed, seed + count)):
                 case, disagreement = result.case, result.disagreement()
                 packs, verdicts = packs + result.packed.packed, verdicts + result.verdict_agrees
                 errors += [] if result.memory_error is None else [result.memory_error]
+                if result.simulated:
+                    runs[result.simulated.outcome, result.forecast] += 1
                 agreeing += disagreement is None
                 if disagreement:
                     call = shlex.join(["-p", case.platform, *case.options.arguments()])
@@ -70,5 +86,15 @@ def command(
     emit(f"{count} graphs: the packer packs {packs} and refuses {count - packs}.")
     emit(f"Pack verdict agrees on {verdicts} ({verdicts / count:.2%}).")
     emit(f"Shared memory is within {MEMORY_TOLERANCE:.0%} on {close} of {len(errors)}, and exact on {errors.count(0)}.")
+    if found:
+        _emit_runs(runs)
     emit(f"Both agree on {agreeing} ({agreeing / count:.2%}).")
     click.get_current_context().exit(0 if 100 * agreeing >= floor * count else 1)
+
+
+def _emit_runs(runs: Counter[tuple[str, str]]) -> None:
+    forecasts = ("supported", "unknown", "blocked")
+    emit(f"{runs.total()} graphs were run. What lnnkb said, by what the simulator did:")
+    emit(" " * 10 + "".join(f"{forecast:>11}" for forecast in forecasts))
+    for outcome in ("matched", "ran", "mismatch", "fails"):
+        emit(f"  {outcome:<8}" + "".join(f"{runs[outcome, forecast]:>11}" for forecast in forecasts))

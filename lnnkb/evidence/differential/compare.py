@@ -1,15 +1,22 @@
 """Judging one drawn case both ways."""
 
+import contextlib
 from dataclasses import dataclass
+from typing import Literal
 
 from lnnkb.engine.check import check_model
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Settings
 from lnnkb.evidence.differential.draw import Case
+from lnnkb.evidence.simulate import SimulationResult, simulate
 from lnnkb.records.matrix import Matrix
+from lnnkb.records.terms import Stage
 from lnnkb.toolchain.packer import Packer, PackResult
+from lnnkb.toolchain.simulator import IncompleteSimulatorError, Simulator
 
 MEMORY_TOLERANCE = 0.02
+Forecast = Literal["supported", "unknown", "blocked"]
+_BROKEN_STAGE: dict[str, Stage] = {"fails": "run", "mismatch": "numerics"}
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,8 @@ class Comparison:
     case: Case
     predicted: Report
     packed: PackResult
+    simulated: SimulationResult | None = None
+    """None if it did not pack, or no simulator could run it."""
 
     @property
     def verdict_agrees(self) -> bool:
@@ -30,7 +39,34 @@ class Comparison:
             return None
         return abs((self.predicted.memory.share_mem_bytes if self.predicted.memory else 0) - planned) / planned
 
+    @property
+    def forecast(self) -> Forecast:
+        """What lnnkb says of the stages after packing."""
+        later = (self.predicted.stages["run"], self.predicted.stages["numerics"])
+        return "blocked" if "fail" in later else "unknown" if "unknown" in later else "supported"
+
+    @property
+    def passed_wrongly(self) -> bool:
+        """Whether lnnkb passes a stage that breaks on the simulator."""
+        stage = _BROKEN_STAGE.get(self.simulated.outcome) if self.simulated else None
+        return stage is not None and self.predicted.stages[stage] == "pass"
+
     def disagreement(self) -> str | None:
+        return self._pack_disagreement() or self._run_disagreement()
+
+    def _run_disagreement(self) -> str | None:
+        """After packing, `unknown` is an honest answer, and a defect may well crash where it was said to corrupt."""
+        if self.simulated is None:
+            return None
+        seen = f"the simulator gives {self.simulated.outcome}{self.simulated.detail and f' ({self.simulated.detail})'}"
+        rules = ", ".join(dict.fromkeys(it.rule for it in self.predicted.findings if it.severity == "error"))
+        if self.passed_wrongly and self.forecast != "blocked":
+            return f"lnnkb passes {_BROKEN_STAGE[self.simulated.outcome]}, {seen}"
+        if self.forecast == "blocked" and self.simulated.outcome == "matched":
+            return f"lnnkb blocks it ({rules}), {seen}"
+        return None
+
+    def _pack_disagreement(self) -> str | None:
         rules = ", ".join(dict.fromkeys(it.rule for it in self.predicted.findings if it.stage == "pack"))
         if not self.verdict_agrees:
             actual = "packs it" if self.packed.packed else f"refuses it ({self.packed.reason[:200]})"
@@ -41,6 +77,12 @@ class Comparison:
         return None
 
 
-def compare(case: Case, matrix: Matrix, packer: Packer, timeout: float) -> Comparison:
+def compare(
+    case: Case, matrix: Matrix, packer: Packer, timeout: float, simulator: Simulator | None = None
+) -> Comparison:
     predicted = check_model(case.model, Settings(matrix, case.platform, packer.version, options=case.options))
-    return Comparison(case, predicted, packer.pack(case.model, case.platform, case.options.arguments(), timeout))
+    packed = packer.pack(case.model, case.platform, case.options.arguments(), timeout)
+    if simulator and packed.packed:
+        with contextlib.suppress(IncompleteSimulatorError):
+            return Comparison(case, predicted, packed, simulate(case.model, packed, simulator))
+    return Comparison(case, predicted, packed)

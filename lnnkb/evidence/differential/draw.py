@@ -9,6 +9,7 @@ import onnx
 
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.target import Target
+from lnnkb.evidence.differential.layers import LAYERS
 from lnnkb.evidence.differential.networks import NETWORKS
 from lnnkb.evidence.differential.sketch import DeadEnd, Sketch
 from lnnkb.records.matrix import Matrix
@@ -25,11 +26,20 @@ class Case:
     options: PackerOptions
 
 
-def draw(matrix: Matrix, release: str, seed: int, platforms: Sequence[str], risk: float | None = None) -> Case:
+def draw(
+    matrix: Matrix,
+    release: str,
+    seed: int,
+    platforms: Sequence[str],
+    risk: float | None = None,
+    *,
+    to_run: bool = False,
+) -> Case:
+    """With `to_run`, graphs are mostly meant to pack, and half are single layers."""
     chance = random.Random(seed)
-    platform, network = chance.choice(platforms), chance.choice(NETWORKS)
+    platform, network = chance.choice(platforms), chance.choice(NETWORKS + LAYERS if to_run else NETWORKS)
     options = _options(chance)
-    drawn_risk = chance.choice([0.0, 0.03, 0.1, 0.2])
+    drawn_risk = chance.choice([0.0, 0.0, 0.03] if to_run else [0.0, 0.03, 0.1, 0.2])
     sketch = Sketch(Target(matrix, platform, release, options), chance, drawn_risk if risk is None else risk)
     with contextlib.suppress(DeadEnd):
         network(sketch, _TIME if options.dynamic_shape else None)

@@ -1,5 +1,6 @@
 """A graph being drawn: random choices, and the layers that networks are made of."""
 
+import math
 import random
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -10,6 +11,8 @@ from lnnkb.graph.model import Dynamic, Tensor
 
 T = TypeVar("T")
 _MOST_WEIGHTS = 1_200_000
+# Standard deviations of the examples' weights, less a margin for what activations take away.
+_BYTE_SPREAD, _NIBBLE_SPREAD = 20, 4
 
 
 class DeadEnd(Exception):
@@ -52,7 +55,13 @@ class Sketch:
         if self.sometimes(self.risk if op == "ConvTranspose2dInt" else 0.15):
             changes["bias"] = None
         bits = {"parameter_bits": self.pick([8] * 12 + [4], [4, 8, 8]), "o_bits": self.pick([8], [8] * 4 + [16, 32])}
-        return self.add(op, x=x, scale_o=self.scale(), **bits, **changes)
+        # As calibration would, so that values neither saturate nor vanish on their way through the network.
+        spread = math.sqrt(max(weights // changes["M"], 1)) * (
+            _NIBBLE_SPREAD if bits["parameter_bits"] == 4 else _BYTE_SPREAD
+        )
+        scale_o = self.scale()
+        scale_w = 2.0 ** round(math.log2(spread * scale_o / (x.scale or scale_o)))
+        return self.add(op, x=x, scale_w=scale_w, scale_o=scale_o, **bits, **changes)
 
     def groups(self, channels: int, outputs: int, depthwise: float) -> tuple[int, int]:
         """A group count, and the output channels that go with it."""
