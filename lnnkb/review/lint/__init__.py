@@ -25,6 +25,7 @@ MATRIX_CHECKS: tuple[Callable[[Linted], Iterable[Fault]], ...] = (
     references.unknown_reference,
     references.unknown_function,
     references.unknown_literal,
+    references.platform_by_name,
     references.missing_limit,
     claims.no_claim,
     claims.shadowed_claim,

@@ -102,7 +102,7 @@ def unknown_literal(linted: Linted) -> Iterator[Fault]:
     marks = {*_ENGINE_MARKS, *(name for rewrite in matrix.rewrites for name in (rewrite.rewrite, *rewrite.marks))}
     vocabularies: dict[str, tuple[str, Collection[str]]] = {
         "marks": ("mark", marks),
-        "target.name": ("platform", matrix.platforms),
+        **dict.fromkeys(("target.name", "target.family"), ("platform", matrix.platforms)),
         ".dtype": ("dtype", ITEM_BYTES),
         **dict.fromkeys((".producer", ".consumers", "graph.operators"), ("operator", matrix.operators)),
     }
@@ -115,10 +115,19 @@ def unknown_literal(linted: Linted) -> Iterator[Fault]:
                     yield from unknown(file, at, what, literal, known)
 
 
+def platform_by_name(linted: Linted) -> Iterator[Fault]:
+    """An expression singles out a platform by `target.name`, and so misses the platforms that are `like` it."""
+    for file, at, text in linted.values:
+        tests = _compared_literals(text) if isinstance(text, str) and "target.name" in text else ()
+        if any(fact == "target.name" for fact, _ in tests):
+            message = "compare target.family instead of target.name, or scope it with `platforms`"
+            yield Fault(file, at, message, severity="warning")
+
+
 def _compared_literals(text: str) -> Iterator[tuple[str, str]]:
     """Each fact that is compared with a text, and that text."""
     try:
-        tree = parse(text)
+        tree = parse(text.removeprefix("="))
     except ExpressionError:
         return  # a sentence
     for comparison in (node for node in ast.walk(tree) if isinstance(node, ast.Compare)):
