@@ -51,6 +51,8 @@ class Settings:
         notes = [self.matrix.releases[self.release].note]
         if self.asked_release.strip().lstrip("vV") != self.release:
             notes.append(f"Warning: Thinker {self.asked_release} has no records; this answer is for {self.release}.")
+        if len(self.matrix.roots) > 1:
+            notes.append(f"The records in {self.matrix.roots[-1]} overlay the bundled ones.")
         return [" ".join(note.split()) for note in notes if note]
 
     def target(self, platform: str) -> Target:

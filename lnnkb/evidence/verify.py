@@ -40,6 +40,12 @@ def all_jobs(matrix: Matrix, release: str) -> Iterator[Job]:
             yield from (Job(rule, it, release) for it in rule.platforms if evidence_key(release, it) in rule.hashes)
 
 
+def usual_platforms(matrix: Matrix, release: str) -> list[str]:
+    """The packer may not know a platform that is `like` another, so that one counts once it has been asked for."""
+    measured = {platform for _, platform, _ in stored_results(matrix, release)}
+    return [name for name, platform in matrix.platforms.items() if not platform.like or name in measured]
+
+
 def select_jobs(
     matrix: Matrix, release: str, patterns: Sequence[str] = (), platforms: Sequence[str] = (), *, pending: bool = False
 ) -> list[Job]:
@@ -52,12 +58,12 @@ def select_jobs(
     jobs = list(all_jobs(matrix, release))
     if unmatched := [pattern for pattern in patterns if not any(matches(job, pattern) for job in jobs)]:
         raise UsageError(f"no rule with probes matches {unmatched[0]!r}")
-    stored = stored_results(matrix, release)
+    stored, platforms = stored_results(matrix, release), platforms or usual_platforms(matrix, release)
     return [
         job
         for job in jobs
         if (not patterns or any(matches(job, pattern) for pattern in patterns))
-        and job.platform in (platforms or matrix.platforms)
+        and job.platform in platforms
         and not (pending and stored.get(_key(job), {}).get("level") not in (None, "contradicted"))
     ]
 
@@ -116,7 +122,7 @@ def _stored_problems(matrix: Matrix, release: str, jobs: Sequence[Job]) -> Itera
         elif stored[_key(job)]["level"] == "contradicted":
             yield f"{_label(job)}: the stored evidence contradicts the record"
     everything = list(all_jobs(matrix, release))
-    if len(jobs) == len(everything):
+    if len(jobs) == len(select_jobs(matrix, release)):
         probed = {_key(job)[:2] for job in everything}
         for rule, platform, _ in stored:
             if (rule, platform) not in probed:
@@ -135,7 +141,7 @@ def _write(matrix: Matrix, release: str, measurements: Sequence[Measurement]) ->
     for job in jobs:
         if result := fresh.get(_key(job)) or stored.get(_key(job)) or outdated.get(_key(job)[:2]):
             by_record[job.rule.file][result["rule"], result["platform"], result["hash"]] = result
-    if len(measurements) >= sum(job.stage == "pack" for job in jobs):
+    if len(measurements) >= sum(job.stage == "pack" for job in select_jobs(matrix, release)):
         touched |= {file.record for file in matrix.records("evidence") if file.thinker == release}
     written = []
     for record in sorted(touched):

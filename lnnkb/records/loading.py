@@ -92,7 +92,7 @@ def load_record(file: str, path: Path) -> RecordFile:
     """Validate the record that lies at `file` within its matrix. Raises InvalidMatrix."""
     kind = kind_of(file)
     if kind not in KINDS:
-        message = f"a matrix has no {kind!r}{did_you_mean(kind, KINDS)}"
+        message = f"a matrix has no {kind!r}{did_you_mean(kind, KINDS) or '; it has ' + ', '.join(KINDS)}"
         raise InvalidMatrix([Problem(str(path), 1, "", message)])
     data = read_data(path)
     if not isinstance(data, dict):

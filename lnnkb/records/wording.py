@@ -20,6 +20,7 @@ class PlatformFacts:
     def __init__(self, platform: Platform, release: str) -> None:
         self.known: dict[str, Any] = {
             "target.name": platform.platform,
+            "target.family": platform.like or platform.platform,
             "target.spelling": platform.spelling,
             "target.share_mem_bytes": platform.share_mem_bytes,
             "target.psram_bytes": platform.psram_bytes,

@@ -39,6 +39,7 @@ NODE_FACTS: dict[str, tuple[Type, str]] = {
     "workspace_neighbours": ("list", "[start, end, name] of each buffer in use behind it, counted from its start."),
     "workspace_room": ("number", "Bytes from the workspace's start to the next buffer in use, or the memory's end."),
     "target.name": ("text", "The platform being judged."),
+    "target.family": ("text", "The platform that it is `like`, else its own name."),
     "target.spelling": ("text", "How a `platform` attribute must spell it."),
     "target.share_mem_bytes": ("number", "Its shared memory."),
     "target.psram_bytes": ("number", "Its PSRAM."),
