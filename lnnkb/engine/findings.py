@@ -13,7 +13,7 @@ from lnnkb.engine.report import Finding, Severity
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Node
 from lnnkb.records.matrix import Matrix
-from lnnkb.records.terms import UNRECORDED, at_least
+from lnnkb.records.terms import UNRECORDED, at_least, evidence_key
 from lnnkb.records.wording import probe_difference
 
 if TYPE_CHECKING:
@@ -87,9 +87,9 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
     severity: Severity = "error"
     if getattr(rule, "violation", "") == "unknown":
         severity = "warning"
-    elif level == "none" and rule.stage != "pack":
+    elif level == "none" and (rule.stage != "pack" or target.release.version not in target.matrix.measured_releases):
         severity = "warning"
-        sentences.append(f"This was not measured on {target.platform.platform} with Thinker {target.release.version}.")
+        sentences.append(_unmeasured(rule, judged_as))
     return Finding(
         rule.rule,
         severity,
@@ -103,9 +103,17 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
         violation.observed,
         limit,
         evidence_note=evidence_note(rule, judged_as),
-        later=_later(violation),
+        later=violation.later,
         docs=docs_for(target.matrix, rule.rule),
     )
+
+
+def _unmeasured(rule: Rule, target: Target) -> str:
+    platform, version = target.platform.platform, target.release.version
+    seen = [it for it in rule.releases if at_least(rule.evidence.get(evidence_key(it, platform), "none"), "packed")]
+    if seen:
+        return f"This was measured with Thinker {seen[-1]}; whether it holds for {version} is not known."
+    return f"This was not measured on {platform} with Thinker {version}."
 
 
 def _uncapitalise(sentence: str, matrix: Matrix) -> str:
@@ -117,13 +125,6 @@ def _uncapitalise(sentence: str, matrix: Matrix) -> str:
 def _alternative(rule: Rule, target: Target) -> str:
     claims = [claim for claim in target.matrix.rules(rule.alternative) if target.covers(claim)]
     return f"(Evidence for {rule.alternative}: {target.level(claims[0])}.)" if claims else ""
-
-
-def _later(violation: Violation) -> str:
-    if not (later := violation.lifted_in):
-        return ""
-    measured = later.release.version in later.matrix.measured_releases
-    return f"lifted in Thinker {later.release.version}" + ("" if measured else " (read from source, not run)")
 
 
 def evidence_note(rule: Rule, target: Target) -> str:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.engine.facts import NodeFacts
+from lnnkb.engine.later import later_limit, later_path
+from lnnkb.engine.matching import holds, matching_claim
 from lnnkb.engine.target import ScopedOperator, Target
 from lnnkb.graph.model import Node
 from lnnkb.records.expression.evaluate import Unknown
@@ -26,7 +28,7 @@ class Violation:
     """The fallback platform's, where it is that platform's rule which the node breaks."""
     observed: dict[str, str]
     affects: list[str]
-    lifted_in: Target | None
+    later: str
 
 
 @dataclass(slots=True)
@@ -36,24 +38,6 @@ class Undecided:
     says: str
     node: Node | None
     needs: str
-
-
-def holds(condition: Condition, facts: NodeFacts) -> bool:
-    """Raises Unknown only if neither the guard nor the test settles it."""
-    if not condition.when:
-        return bool(facts.evaluate(condition.test))
-    try:
-        applies = facts.evaluate(condition.when)
-    except Unknown:
-        if facts.evaluate(condition.test):
-            return True
-        raise
-    return not applies or bool(facts.evaluate(condition.test))
-
-
-def matching_claim(facts: NodeFacts) -> Claim | None:
-    """The first claim that fits. Raises Unknown if an earlier guard cannot be decided."""
-    return next((claim for claim in facts.operator.claims if not claim.when or facts.evaluate(claim.when)), None)
 
 
 class Judge:
@@ -90,8 +74,7 @@ class Judge:
 
     def refuse(self, node: Node, claim: Claim) -> None:
         """Record that the node's claim gives it no path."""
-        lifted = next((later for later in self.target.later if _has_path(node, later)), None)
-        self.violations.append(Violation(claim, node, self.target, {}, [], lifted))
+        self.violations.append(Violation(claim, node, self.target, {}, [], later_path(node, self.target)))
 
     def _only_on_fallback(self, operator: ScopedOperator) -> list[Condition]:
         if operator.name not in self._fallback_only:
@@ -121,8 +104,8 @@ class Judge:
         observed = {text: value for text in condition.shows or () if (value := _observe(text, facts))}
         observed |= {name: show(None) for name in condition.requires if name not in facts.node.attributes}
         affects = list(facts.evaluate(condition.affects)) if condition.affects else []
-        lifted = next((later for later in facts.target.later if _lifts(later, condition, facts, extra)), None)
-        self.violations.append(Violation(condition, node, facts.target, observed, affects, lifted))
+        later = later_limit(condition, facts, extra)
+        self.violations.append(Violation(condition, node, facts.target, observed, affects, later))
 
 
 def _observe(expression: str, facts: NodeFacts) -> str:
@@ -130,26 +113,3 @@ def _observe(expression: str, facts: NodeFacts) -> str:
         return show(facts.evaluate(expression))
     except Unknown:
         return ""
-
-
-def _was_read(operator: ScopedOperator, later: Target, stage: Stage) -> bool:
-    """Only the packer's side of a record is read for a release; nothing is said of a runtime that was not run."""
-    return stage == "pack" and any(source.thinker == later.release.version for source in operator.record.sources)
-
-
-def _has_path(node: Node, later: Target) -> bool:
-    try:
-        claim = matching_claim(NodeFacts(node, later))
-    except Unknown:
-        return False
-    return claim is not None and claim.path != "definition-only" and later.level(claim) != "none"
-
-
-def _lifts(later: Target, condition: Condition, facts: NodeFacts, extra: Mapping[str, Any]) -> bool:
-    operator = later.record(facts.operator.name)
-    later_facts = NodeFacts(facts.node, later, operator, extra)
-    variants = [it for group in operator.conditions.values() for it in group if it.rule == condition.rule]
-    try:
-        return _was_read(operator, later, condition.stage) and all(holds(it, later_facts) for it in variants)
-    except Unknown:
-        return False

@@ -40,6 +40,8 @@ class GraphBuilder:
         """A change may give an input as a Tensor, as well as in the notations of records."""
         operator = self.target.operator(str(step.get("op")))
         example = operator.record.example
+        for variant in filter(self.target.covers, example.variants):
+            step = {**variant.probe, **step}
         allowed = {*PROBE_KEYS, *example.sizes, *operator.inputs, *operator.attributes}
         if unknown := [key for key in step if key not in allowed]:
             raise RecordError(f"a probe of {operator.name} sets {unknown[0]!r}{did_you_mean(unknown[0], allowed)}")

@@ -24,7 +24,7 @@ class Binder:
         self, operators: Mapping[str, Operator], platforms: Mapping[str, Platform], evidence: Iterable[EvidenceFile]
     ) -> None:
         self.operators, self.platforms = operators, platforms
-        self.examples = {name: digest(operator.example.model_dump()) for name, operator in operators.items()}
+        self.examples = {name: digest(it.example.model_dump(exclude={"variants"})) for name, it in operators.items()}
         self.results: dict[tuple[str, str], list[Result]] = defaultdict(list)
         for file in evidence:
             for result in file.results:
@@ -60,8 +60,12 @@ class Binder:
         )
         texts = [rule.when, rule.test if isinstance(rule, Condition) else ""]
         measurable = [name for name in rule.platforms if name in (rule.probes.platforms or rule.platforms)]
+        variants = [it for name in built_from if name in self.operators for it in self.operators[name].example.variants]
         return {
-            evidence_key(release, name): digest([written, self._definitions(texts, operator, release, name)])
+            evidence_key(release, name): digest(
+                [written, self._definitions(texts, operator, release, name)]
+                + [it.probe for it in variants if name in it.platforms and release in it.releases]
+            )
             for release in rule.releases
             for name in measurable
         }
@@ -95,7 +99,7 @@ class Binder:
         if any((key, rule.rule, result.hash) not in current for result in results):
             return "stale"
         # The operator's sources speak for the packer; a defect of the runtime needs a source of its own.
-        sources = [*rule.sources, *(operator.sources if rule.stage == "pack" else ())]
+        sources = rule.sources or (operator.sources if rule.stage == "pack" else [])
         read = any(source.thinker == release for source in sources) and not self.platforms[platform].like
         return "source" if read else "none"
 

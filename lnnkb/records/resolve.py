@@ -157,6 +157,8 @@ class Resolver:
                 lets[name] = self._formula(record.file, ("let", name), formula, names)
                 names[name] = "any"
         operator.let = lets
+        for index, variant in enumerate(operator.example.variants):
+            self._scope(file, ("example", "variants", index), variant, names)
         operator.folds = self._formula(file, ("folds",), operator.folds, names)
         for owner, field, at in _formula_fields(operator):
             if (formula := getattr(owner, field)) is not None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lnnkb.engine.facts import NodeFacts
-from lnnkb.engine.judge import holds
+from lnnkb.engine.matching import holds
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Node
 from lnnkb.records.expression.syntax import operands

@@ -154,6 +154,10 @@ class Memory(Part):
     storage: dict[Name, Storage] = {}
 
 
+class Variant(Scope):
+    probe: Probe
+
+
 class Example(Part):
     """A small node that the probes change."""
 
@@ -163,6 +167,8 @@ class Example(Part):
     outputs: Expression | int | None = None
     per_platform: dict[str, dict[Name, str]] = {}
     """Inputs that differ on a platform, and `options` that the operator needs there."""
+    variants: list[Variant] = []
+    """Changes to its sizes, inputs and attributes, for releases that refuse it as it stands."""
 
 
 class Operator(RecordFile):
