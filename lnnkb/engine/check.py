@@ -13,6 +13,7 @@ from lnnkb.engine.verdict import build_report
 from lnnkb.errors import ModelError, UsageError
 from lnnkb.graph.model import Graph
 from lnnkb.graph.reader import read_graph
+from lnnkb.records.matrix import Matrix
 
 if TYPE_CHECKING:
     from onnx import ModelProto
@@ -27,9 +28,26 @@ def check_model(model: str | os.PathLike[str] | ModelProto, settings: Settings) 
 def check_graph(graph: Graph, name: str, settings: Settings) -> Report:
     target = settings.target(platform_for(graph, settings))
     notes = bind_dimensions(graph, settings.input_shapes, settings.options)
-    report = build_report(analyse(graph, target), name, settings.through or "numerics")
+    if is_float(graph, settings.matrix):
+        from lnnkb.engine.lowering.preflight import preflight  # a check of an export need not load it
+
+        report = preflight(graph, name, target, settings)
+    else:
+        report = build_report(analyse(graph, target), name, settings.through or "numerics")
     report.notes += [*notes, *settings.release_notes()]
     return report
+
+
+def is_float(graph: Graph, matrix: Matrix) -> bool:
+    """Whether the model has yet to go through Linger. That includes one which another tool has quantized."""
+    op_types = {node.op_type for node in graph.nodes}
+    records = [matrix.op_types[op_type] for op_type in op_types & matrix.op_types.keys()]
+    if any(record.quantized for record in records) or stated_platforms(graph):
+        return False
+    if any(node.domain == "linger" for node in graph.nodes):
+        return False
+    layers = {op_type for record in matrix.records("exports") if record.only_in_float for op_type in record.onnx}
+    return graph.producer_name == "pytorch" or bool(op_types & layers)
 
 
 def platform_for(graph: Graph, settings: Settings) -> str:

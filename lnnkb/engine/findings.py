@@ -97,7 +97,7 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
         node.root.name if node else None,
         node.root.op_type if node else None,
         " ".join(filter(None, sentences)),
-        " ".join(filter(None, (advice, _alternative(rule, target)))).strip(),
+        with_alternative(advice, rule.alternative or _own_path(rule, target), target),
         level,
         violation.affects,
         violation.observed,
@@ -122,9 +122,17 @@ def _uncapitalise(sentence: str, matrix: Matrix) -> str:
     return sentence if is_name else sentence[0].lower() + sentence[1:]
 
 
-def _alternative(rule: Rule, target: Target) -> str:
-    claims = [claim for claim in target.matrix.rules(rule.alternative) if target.covers(claim)]
-    return f"(Evidence for {rule.alternative}: {target.level(claims[0])}.)" if claims else ""
+def with_alternative(advice: str, alternative: str, target: Target) -> str:
+    """The advice, and how well the claim that it leads to is known."""
+    claims = [claim for claim in target.matrix.rules(alternative) if target.covers(claim)]
+    known = f"(Evidence for {alternative}: {target.level(claims[0])}.)" if claims and advice else ""
+    return f"{advice} {known}".strip()
+
+
+def _own_path(rule: Rule, target: Target) -> str:
+    """Meeting a condition leads back to the operator's own kernel, unless the record names another claim."""
+    claims = () if hasattr(rule, "path") else target.record(rule.rule.partition("/")[0]).claims
+    return next((claim.rule for claim in reversed(claims) if claim.path == "end-to-end"), "")
 
 
 def evidence_note(rule: Rule, target: Target) -> str:

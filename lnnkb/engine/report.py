@@ -45,6 +45,10 @@ class NodeResult:
     path: PathKind | None
     claim: str | None
     evidence: Level = "none"
+    construct: str | None = None
+    """In a float model, the PyTorch construct that the node is taken for."""
+    exported_as: str | None = None
+    """In a float model, the operator that Linger would write for it."""
 
 
 @dataclass(slots=True)
@@ -96,6 +100,8 @@ class Report:
     notes: list[str] = field(default_factory=list)
     error: str | None = None
     """Why the input was unusable."""
+    linger: str | None = None
+    """For a float model, the Linger release whose export is predicted."""
 
     @property
     def proven_through(self) -> Stage | None:

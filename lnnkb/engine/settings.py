@@ -10,7 +10,7 @@ from pathlib import Path
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.target import Target
 from lnnkb.errors import UsageError
-from lnnkb.records.matrix import Matrix, version_key
+from lnnkb.records.matrix import Matrix, nearest_version, version_key
 from lnnkb.records.terms import STAGES, Stage
 
 
@@ -22,6 +22,7 @@ class Settings:
     toolchain: str | None = None
     """By default the installed release, else the newest measured one."""
     linger: str | None = None
+    """By default the installed release, else the newest recorded one."""
     input_shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
     through: Stage | None = None
     options: PackerOptions = field(default_factory=PackerOptions)
@@ -46,6 +47,18 @@ class Settings:
     def release(self) -> str:
         """The recorded release that answers."""
         return self.matrix.nearest_release(self.asked_release).version
+
+    @cached_property
+    def asked_linger(self) -> str:
+        recorded = [release.version for release in self.matrix.toolchains.linger]
+        if not recorded:
+            raise UsageError("the matrix records no Linger release, which a float model needs")
+        return self.linger or installed_version("linger") or max(recorded, key=version_key)
+
+    @cached_property
+    def linger_release(self) -> str:
+        """The recorded release that answers for a float model."""
+        return nearest_version(self.asked_linger, [release.version for release in self.matrix.toolchains.linger])
 
     def release_notes(self) -> list[str]:
         notes = [self.matrix.releases[self.release].note]

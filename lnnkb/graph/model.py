@@ -129,6 +129,8 @@ class Node:
     """Outer tensors that its control-flow subgraphs read."""
     workspace: Workspace | None = field(default=None, repr=False)
     """The scratch memory that it is handed, once memory is planned."""
+    namespace: str = field(default="", repr=False)
+    """The modules and the call that it came from, where PyTorch's exporter recorded them."""
 
     @property
     def root(self) -> Node:

@@ -104,6 +104,9 @@ class _Reader:
                 raise ModelError(f"node {node.name!r} reads {name!r}, which nothing produces")
             node.inputs.append(visible[name] if name else None)
         node.attributes = self.attributes(proto, node.name, visible)
+        for entry in proto.metadata_props:
+            if entry.key == "namespace":
+                node.namespace = _text(entry.value)
         bodies = [value for value in node.attributes.values() if isinstance(value, Graph)]
         if bodies:
             node.captured = [t for body in bodies for t in body.tensors() if visible.get(t.name) is t]

@@ -162,6 +162,11 @@ def matmul(op: Operands) -> Dims:
 
 
 @shape_function
+def attention(op: Operands) -> Dims:
+    return (*op.dims()[:-1], op.dims(2)[-1])
+
+
+@shape_function
 def recurrent(op: Operands) -> list[Dims]:
     """Linger's one-direction LSTM and GRU: the sequence, then the states."""
     first, second, _ = op.dims()

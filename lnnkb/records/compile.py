@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from lnnkb.records.binding import Binder
+from lnnkb.records.exports import resolve_exports
 from lnnkb.records.kinds import kind_of
 from lnnkb.records.loading import load_record
 from lnnkb.records.models.base import RecordFile
@@ -35,6 +36,7 @@ def compile_matrix(files: Mapping[str, Path]) -> dict[str, list[Any]]:
     records = load_records(files)
     resolver = Resolver(records, files)
     resolver.resolve()
+    resolve_exports(resolver)
     evidence = [record for record in records.values() if isinstance(record, EvidenceFile)]
     Binder(resolver.operators, resolver.platforms, evidence).bind()
     compiled: dict[str, list[Any]] = {}

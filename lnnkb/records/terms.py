@@ -16,6 +16,32 @@ LEVEL_OF_STAGE: dict[Stage, Level] = {"export": "source", "pack": "packed", "run
 GRAPH, NODE, UNRECORDED = "Graph", "Node", "Unrecorded"
 """Records that stand for the whole graph, for every node, and for an operator that has no record."""
 
+LINGER = "Linger"
+"""The export record that speaks of every construct."""
+
+CONSTRUCT_MARKS = {
+    "quantized": "An operand comes from a layer that Linger quantized.",
+    "all-quantized": "Every operand does, or is a plain number.",
+    "on-input": "It reads a model input directly.",
+    "requantized": "Linger lost track of its integer result, and a later layer quantizes that again.",
+    "function": "It was called as a function, not through a module of its own.",
+    "guessed": "The float graph does not tell how it was spelled.",
+    "batch-norm": "A batch norm follows it and is fused into it.",
+    "same-padding": "It was given padding='same'.",
+    "padding-mode": "It was given a padding_mode other than zeros.",
+    "adaptive": "A pool that was given an output size.",
+    "shared": "Its module has been called before.",
+    "bmm": "A product of two computed tensors of rank 3, unless it is known to be torch.matmul.",
+    "gate": "The product of a tensor and its own sigmoid.",
+    "nested": "One of the concatenations of two that a longer one is taken for.",
+    "stack": "A concatenation that another function than torch.cat wrote.",
+    "chunk": "One part of a chunk.",
+    "unary-reader": "A node with a single input reads its result.",
+    "initial-state": "A recurrent layer that is given a computed state.",
+    "cell-read": "An LSTM whose final cell state is used.",
+    "internal": "Linger writes it as part of another construct.",
+}
+
 
 def at_least(level: Level, floor: Level) -> bool:
     return LEVELS.index(level) >= LEVELS.index(floor)

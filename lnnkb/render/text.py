@@ -34,7 +34,7 @@ def _report(report: Report) -> Iterator[str]:
             yield from _group(group)
             yield ""
     if report.depends_on:
-        yield style("It depends on:", bold=True)
+        yield style("Open until the model is trained:" if report.linger else "It depends on:", bold=True)
         for condition in report.depends_on:
             yield f"  {plain(condition.rule)} ({condition.stage}): {plain(condition.limit)}"
         yield ""

@@ -4,6 +4,7 @@ operator: Attention
 summary: Scaled dot-product attention.
 origin: {torch: [F.scaled_dot_product_attention]}
 inputs: [x, others*]
+shape: attention
 example:
   inputs:
     x: int8[1, 8, 4, 4]

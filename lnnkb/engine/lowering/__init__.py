@@ -1,0 +1,1 @@
+"""Float preflight: predicting Linger's export of a float model, so that the pipeline can judge that."""

@@ -1,0 +1,87 @@
+"""Resolving the records of Linger's exports: releases spelled out, expressions and references checked."""
+
+import re
+from collections.abc import Mapping
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+from lnnkb.records.expression.syntax import ExpressionError, operands
+from lnnkb.records.expression.typecheck import did_you_mean
+from lnnkb.records.expression.vocabulary import Type
+from lnnkb.records.models.export import Export, LingerScope
+from lnnkb.records.models.toolchains import Toolchains
+from lnnkb.records.problems import InvalidMatrix, Location
+from lnnkb.records.resolve import Resolver
+from lnnkb.records.terms import CONSTRUCT_MARKS
+
+_TESTED_MARK = re.compile(r"'([^']*)' (?:not )?in marks")
+
+
+def resolve_exports(resolver: Resolver) -> None:
+    """Edits the records in place, once the operators are resolved. Raises InvalidMatrix."""
+    exports = _ExportResolver(resolver)
+    for record in resolver._by_name(Export, "name").values():
+        exports.resolve(record)
+    if resolver.problems:
+        raise InvalidMatrix(resolver.problems)
+
+
+class _ExportResolver:
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.versions = [release.version for it in resolver._all(Toolchains) for release in it.linger]
+        operators = resolver.operators.values()
+        self.op_types = {name: it for it in operators for name in (it.operator, *it.names)}
+        self.claims = {claim.rule: claim for it in operators for claim in it.claims if claim.path != "definition-only"}
+
+    def resolve(self, record: Export) -> None:
+        file, known = record.file, self.resolver._known
+        if not known(file, ("operator",), record.operator, self.resolver.names, "operator"):
+            return
+        names = self.resolver.names[record.operator]
+        self._test(file, ("when",), record.when, names)
+        self._alternative(file, (), record.alternative)
+        for source, versions in record.sources.items():
+            for version in versions:
+                known(file, ("sources", source), version, dict.fromkeys(self.versions), "Linger release")
+        for index, result in enumerate(record.results):
+            at: Location = ("results", index)
+            self._scope(file, at, result, names)
+            if result.becomes:
+                known(file, (*at, "becomes"), result.becomes, self.op_types, "operator")
+            for name, value in result.attributes.items():
+                if isinstance(value, str) and value.startswith("="):
+                    self.resolver._expression(file, (*at, "attributes", name), value[1:], names)
+        for index, condition in enumerate(record.conditions):
+            at = ("conditions", index)
+            condition.rule = f"{record.name}/{condition.id}"
+            self._scope(file, at, condition, names)
+            self._test(file, (*at, "holds"), condition.holds, names)
+            self._alternative(file, at, condition.alternative)
+            try:
+                shown = [name for name in operands(condition.holds) if name not in ("marks", "inputs")]
+            except ExpressionError:
+                continue
+            condition.shows = [name for name in shown if names.get(name) != "tensor"]
+
+    def _scope(self, file: str, at: Location, scope: LingerScope, names: Mapping[str, Type]) -> None:
+        self.resolver._scope(file, at, scope, names)
+        self._marks(file, (*at, "when"), scope.when)
+        try:
+            scope.lingers = list(SpecifierSet(scope.linger).filter(self.versions))
+        except InvalidSpecifier:
+            self.resolver.fault(file, (*at, "linger"), f'{scope.linger!r} is not a release range such as ">=3.0.9"')
+
+    def _test(self, file: str, at: Location, text: str, names: Mapping[str, Type]) -> None:
+        if text:
+            self.resolver._expression(file, at, text, names, "bool")
+            self._marks(file, at, text)
+
+    def _marks(self, file: str, at: Location, text: str) -> None:
+        for mark in _TESTED_MARK.findall(text):
+            if mark not in CONSTRUCT_MARKS:
+                self.resolver.fault(file, at, f"unknown mark {mark!r}{did_you_mean(mark, CONSTRUCT_MARKS)}")
+
+    def _alternative(self, file: str, at: Location, rule: str) -> None:
+        if rule:
+            self.resolver._known(file, (*at, "alternative"), rule, self.claims, "claim with a path")

@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: Tensor.chunk
+summary: Exported as one Slice for each part.
+onnx: [Slice]
+when: "'chunk' in marks"
+results:
+  - {linger: "==3.0.4", role: untracks}
+  - {role: keeps}
+conditions:
+  - id: spelling
+    linger: "!=3.0.4"
+    severity: note
+    says: Taken for x.chunk(). torch.chunk(x) drops out of quantization, and split gives a node that does not pack.
+    advice: Write x.chunk(n, dim), or slices.
+sources:
+  linger/ops/iqtensor.py: ["1.1.1"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

@@ -1,0 +1,22 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: Tensor.view
+summary: view, reshape, flatten, permute, transpose, squeeze and unsqueeze keep a tensor quantized.
+onnx: [Reshape, Flatten, Transpose, Squeeze, Unsqueeze]
+operator: Unsqueeze
+results:
+  - linger: "<3"
+    when: op_type == 'Unsqueeze'
+    role: keeps
+    attributes: {axes: "=[axis % (x.rank + len(axes)) for axis in axes]"}
+  - {role: keeps}
+conditions:
+  - id: spelling
+    linger: "<3"
+    severity: note
+    when: op_type == 'Flatten' and 'quantized' in marks
+    says: Taken for x.flatten(). torch.flatten(x) gives the same float graph, and an export that does not pack.
+    advice: Write x.flatten(1), or use nn.Flatten.
+sources:
+  linger/ops/iqtensor.py: ["1.1.1"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

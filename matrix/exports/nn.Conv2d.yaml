@@ -1,0 +1,108 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: nn.Conv2d
+summary: 2-D convolution, with a batch norm behind it if linger.trace_layers fuses one.
+onnx: [Conv]
+when: w.rank == 4
+operator: Conv2dInt
+only_in_float: true
+results:
+  - {linger: "<3", becomes: Conv2dInt, parameters: [int8, int32]}
+  - {linger: "==3.0.4", when: "'batch-norm' in marks", becomes: QConvBN2d, parameters: [int8, int32]}
+  - {becomes: QConv2d, parameters: [int8, int32]}
+conditions:
+  - id: kernel
+    linger: "<3"
+    holds: max(kernel_shape) <= 5
+    says: Each side of the kernel must be at most 5.
+    effect: linger.init stops with an assertion.
+    advice: Stack smaller convolutions; needs retraining.
+    alternative: Conv2dInt/direct
+  - id: stride
+    linger: "<3"
+    holds: all(step in [1, 2, 4] for step in strides)
+    says: Each stride must be 1, 2 or 4.
+    effect: linger.init stops with an assertion.
+    advice: Use stride 1 or 2 and pool afterwards; needs retraining.
+    alternative: Conv2dInt/direct
+  - id: padding
+    linger: "<3"
+    holds: max(pads) <= 4
+    says: The padding must be at most 4.
+    effect: linger.init stops with an assertion.
+    advice: Use less padding, or a smaller dilation.
+    alternative: Conv2dInt/direct
+  - id: kernel
+    linger: ">=3.0.9"
+    platforms: [venus]
+    holds: max(kernel_shape) <= 5
+    says: Each side of the kernel must be at most 5.
+    effect: linger.init stops with an assertion.
+    advice: Stack smaller convolutions; needs retraining.
+    alternative: Conv2dInt/direct
+    source: linger/quant/ops/qmodule/qmodule.py
+  - id: kernel
+    linger: ">=3.0.9"
+    platforms: [arcs, mars, venusa]
+    holds: max(kernel_shape) <= 12
+    says: Each side of the kernel must be at most 12.
+    effect: linger.init stops with an assertion.
+    advice: Stack smaller convolutions; needs retraining.
+    alternative: Conv2dInt/direct
+    source: linger/quant/ops/qmodule/qmodule.py
+  - id: stride
+    linger: ">=3.0.9"
+    holds: all(step in [1, 2, 4] for step in strides)
+    says: Each stride must be 1, 2 or 4.
+    effect: linger.init stops with an assertion.
+    advice: Use stride 1 or 2 and pool afterwards; needs retraining.
+    alternative: Conv2dInt/direct
+    source: linger/quant/ops/qmodule/qmodule.py
+  - id: padding
+    linger: ">=3.0.9"
+    platforms: [venus]
+    holds: max(pads) <= 4
+    says: The padding must be at most 4.
+    effect: linger.init stops with an assertion.
+    advice: Use less padding, or a smaller dilation.
+    alternative: Conv2dInt/direct
+    source: linger/quant/ops/qmodule/qmodule.py
+  - id: padding
+    linger: ">=3.0.9"
+    platforms: [arcs, mars, venusa]
+    holds: max(pads) <= 11
+    says: The padding must be at most 11.
+    effect: linger.init stops with an assertion.
+    advice: Use less padding, or a smaller dilation.
+    alternative: Conv2dInt/direct
+    source: linger/quant/ops/qmodule/qmodule.py
+  - id: kernel-covers-stride
+    linger: "<3"
+    holds: all(size >= step for size, step in zip(kernel_shape, strides))
+    says: The kernel must be at least as large as the stride.
+    effect: linger.init stops with an assertion.
+    advice: Use a kernel as large as the stride, or pool before a 1x1 convolution.
+    alternative: Conv2dInt/direct
+  - id: padding-within-kernel
+    linger: "<3"
+    holds: all(pad < size for pad, size in zip(pads, kernel_shape))
+    says: The padding must be smaller than the kernel.
+    effect: linger.init stops with an assertion.
+    advice: Use less padding, or a larger kernel.
+    alternative: Conv2dInt/direct
+  - id: same-padding
+    when: "'same-padding' in marks"
+    says: The padding must be given in numbers, not as 'same'.
+    effect: Linger stops with a type error.
+    advice: Write padding=dilation * (kernel_size - 1) // 2.
+    alternative: Conv2dInt/direct
+  - id: padding-mode
+    stage: numerics
+    severity: warning
+    when: "'padding-mode' in marks"
+    says: Linger exports every padding_mode as padding with zeros.
+    advice: Use padding_mode='zeros', and fine-tune.
+    alternative: Conv2dInt/direct
+sources:
+  linger/ops/conv_int.py: ["1.1.1"]
+  linger/quant/ops/qmodule/qconv2d.py: ["3.0.4", "3.0.9"]

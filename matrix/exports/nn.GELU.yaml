@@ -1,0 +1,21 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: nn.GELU
+summary: Gelu, or its spelling with Erf or Tanh.
+onnx: [Gelu]
+advice: &relu Use nn.ReLU, which needs retraining; or x * torch.sigmoid(x * 1.702), which is close enough to fine-tune.
+alternative: Relu/direct
+results:
+  - {linger: ">=3.0.9", when: "'quantized' in marks", becomes: QGelu}
+conditions:
+  - id: platform
+    linger: ">=3.0.9"
+    platforms: [venus, arcs, mars]
+    when: "'quantized' in marks"
+    says: Linger quantizes GELU for venusa only.
+    effect: The first forward pass stops with "QGelu only supports venusA platform".
+    advice: *relu
+    alternative: Relu/direct
+sources:
+  linger/initialize.py: ["1.1.1", "3.0.4"]
+  linger/quant/ops/qtensor/qgelu.py: ["3.0.9"]

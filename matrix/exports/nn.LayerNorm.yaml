@@ -1,0 +1,23 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: nn.LayerNorm
+summary: LayerNormalization, or its spelling in ReduceMean, Sub, Pow, Sqrt and Div.
+onnx: [LayerNormalization]
+operator: LayerNormInt
+only_in_float: true
+advice: Use nn.LayerNorm, and under Linger 1 name it in the quant_modules of linger.init.
+alternative: LayerNormInt/direct
+results:
+  - {linger: ">=3", when: "'function' not in marks", becomes: QLayerNorm, parameters: [int8, int32]}
+conditions:
+  - id: affine
+    linger: ">=3"
+    when: "'function' not in marks"
+    holds: w is not None and bias is not None
+    says: The layer must have a weight and a bias.
+    effect: linger.init stops with an AttributeError.
+    advice: Use elementwise_affine=True and bias=True.
+    alternative: LayerNormInt/direct
+sources:
+  linger/ops/ops_configs.py: ["1.1.1"]
+  linger/quant/ops/qmodule/qlayernorm.py: ["3.0.4", "3.0.9"]

@@ -1,0 +1,22 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: nn.Linear
+summary: Gemm, or MatMul with constant weights and the Add of its bias.
+onnx: [Linear, Gemm, MatMul]
+when: op_type == 'Linear'
+operator: LinearInt
+only_in_float: true
+results:
+  - {linger: "<3", becomes: LinearInt, parameters: [int8, int32]}
+  - {becomes: QLinear, parameters: [int8, int32]}
+conditions:
+  - id: features
+    linger: "<3"
+    holds: w.shape[1] <= 16384
+    says: A linear layer may have 16384 input features at most.
+    effect: The first forward pass stops with an assertion.
+    advice: Pool before the layer; needs retraining.
+    alternative: LinearInt/direct
+sources:
+  linger/ops/linear_int.py: ["1.1.1"]
+  linger/quant/ops/qmodule/qlinear.py: ["3.0.4", "3.0.9"]

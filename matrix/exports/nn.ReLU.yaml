@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: nn.ReLU
+summary: Kept as Relu, as a module or a function.
+onnx: [Relu]
+results:
+  - {role: keeps}
+sources:
+  linger/ops/linger_functional.py: ["1.1.1"]
+  linger/quant/ops/qmodule/qrelu.py: ["3.0.4", "3.0.9"]

@@ -1,0 +1,21 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: nn.SiLU
+summary: Swish, or a Sigmoid and a Mul that make up a module or a call of their own.
+onnx: [Swish]
+advice: &gate Write x * torch.sigmoid(x). It gives the same float graph, and Linger quantizes both steps; no retraining is needed.
+alternative: iqMul/direct
+results:
+  - {linger: ">=3.0.9", when: "'quantized' in marks", becomes: QSwish}
+conditions:
+  - id: platform
+    linger: ">=3.0.9"
+    platforms: [venus, arcs, mars]
+    when: "'quantized' in marks"
+    says: Linger quantizes nn.SiLU and F.silu for venusa only.
+    effect: The first forward pass stops with "QSwish only supports venusA platform".
+    advice: *gate
+    alternative: iqMul/direct
+sources:
+  linger/initialize.py: ["1.1.1", "3.0.4"]
+  linger/quant/ops/qtensor/qswish.py: ["3.0.9"]

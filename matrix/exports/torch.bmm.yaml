@@ -1,0 +1,22 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: torch.bmm
+summary: A product of two computed tensors of rank 3.
+onnx: [MatMul]
+when: "'bmm' in marks"
+operator: BmmInt
+advice: Call torch.bmm on outputs of quantized layers. Under Linger 1, call linger.SetFunctionBmmQuant(True) first.
+alternative: BmmInt/direct
+results:
+  - {linger: "==3.0.4", when: "'quantized' in marks", becomes: QBmm, raw_operands: true}
+  - {linger: ">=3.0.9", when: "'quantized' in marks", becomes: QBmm}
+conditions:
+  - id: spelling
+    linger: ">=3"
+    severity: note
+    when: "'guessed' in marks"
+    says: Taken for torch.bmm. torch.matmul and @ give the same float graph, and an export that does not pack.
+    advice: Write torch.bmm(a, b).
+sources:
+  linger/ops/linger_functional.py: ["1.1.1"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

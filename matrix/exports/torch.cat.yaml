@@ -1,0 +1,37 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: torch.cat
+summary: Concatenation of quantized tensors.
+onnx: [Concat]
+when: "'stack' not in marks"
+operator: iqCat
+results:
+  - {linger: "<3", when: "'all-quantized' in marks", becomes: iqCat, attributes: {dim: =axis, axis: null}}
+  - {linger: ">=3", when: "'quantized' in marks", becomes: QCat}
+conditions:
+  - id: broken
+    linger: "==3.0.4"
+    when: "'quantized' in marks and 'internal' not in marks"
+    says: Linger cannot export a torch.cat of quantized tensors.
+    effect: Training works, and the export stops with a RuntimeError.
+    advice: Use Linger 3.0.9; or add the branches, which needs retraining.
+    alternative: iqCat/direct
+    source: linger/quant/ops/qtensor/qcat.py
+  - id: two-tensors
+    linger: ">=3"
+    when: "'quantized' in marks"
+    holds: len(parts) <= 2
+    says: A torch.cat may join two tensors at most.
+    effect: The first forward pass stops with an IndexError.
+    advice: Nest the calls, as in torch.cat([torch.cat([a, b], 1), c], 1); no retraining is needed.
+    alternative: iqCat/direct
+    source: linger/quant/ops/qtensor/qtensor_mod.py
+  - id: spelling
+    linger: ">=3.0.9"
+    severity: note
+    when: "'nested' in marks"
+    says: Taken for nested calls. One torch.cat of three or more gives the same float graph, and Linger stops on it.
+    advice: Write torch.cat([torch.cat([a, b], 1), c], 1).
+sources:
+  linger/ops/linger_functional.py: ["1.1.1"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: torch.div
+summary: Only Linger 1 quantizes a division.
+onnx: [Div]
+operator: iqDiv
+advice: Multiply by the reciprocal of a constant, as in x * 0.25, or fold it into the weights; no retraining is needed.
+alternative: iqMul/direct
+results:
+  - {linger: "<3", when: "'all-quantized' in marks", becomes: iqDiv, parameters: [float32]}
+sources:
+  linger/ops/iqtensor.py: ["1.1.1"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

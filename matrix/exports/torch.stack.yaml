@@ -1,0 +1,11 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 1
+name: torch.stack
+summary: No release quantizes it, nor another function that joins tensors, such as torch.roll.
+onnx: [Concat]
+when: "'stack' in marks"
+advice: Write torch.cat([a.unsqueeze(d), b.unsqueeze(d)], d), which gives the same float graph; no retraining is needed.
+alternative: iqCat/direct
+sources:
+  linger/ops/linger_functional.py: ["1.1.1"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]
