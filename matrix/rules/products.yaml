@@ -2,15 +2,6 @@
 format_version: 1
 # What the kernels of convolutions, matrix products and pools have in common.
 conditions:
-  - id: half-up
-    stage: numerics
-    holds: quant_mode is None or lower(quant_mode) == 'floor_add'
-    shows: [quant_mode]
-    says: The layer must have been trained with floor_add; the kernel always rounds half up.
-    effect: Values are off by one step, with floor about half of them.
-    advice: Set round_mode to floor_add in Linger's configuration, and fine-tune.
-    refusal: by up to 1$
-    probes: {reject: {quant_mode: floor}}
   - id: luna-quant
     stage: numerics
     violation: unknown
@@ -109,10 +100,3 @@ conditions:
     shows: [w.shape]
     says: Unless the packed weights fill whole 16-byte lines, any constant behind them is read from the wrong place.
     advice: Use 8-bit weights for this layer. Setting w_bits to 8 keeps the function.
-  - id: overrun
-    stage: run
-    violation: unknown
-    holds: scratch_bytes <= workspace_room
-    shows: [scratch_bytes, workspace_bytes, workspace_room]
-    says: The kernel writes past the workspace that the packer plans, into a buffer that is in use.
-    effect: Whether the result survives depends on the order of the writes.

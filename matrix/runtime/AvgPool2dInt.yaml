@@ -38,6 +38,14 @@ let:
     - when: is_global
       value: ones + 4 * means if shifts else max(ones, 8 * means)
     - value: (4 if shifts else 8) * means
+  overwritten: >-
+    [name for start, end, name in workspace_neighbours if start < scratch_bytes]
+  # The output has a rule of its own, and the last sums land only on input that has been read.
+  harmless:
+    - platforms: [arcs, venusa]
+      when: is_global and shifts
+      value: "[y.name, x.name] if x.uses == 1 and not x.is_output and ones <= 2 * channels else [y.name]"
+    - value: "[]"
 conditions:
   - id: rescale
     stage: numerics
@@ -104,7 +112,7 @@ conditions:
     advice: Use an input size that the windows cover, or padding; needs fine-tuning.
     refusal: values where
     probes: {given: {ceil_mode: 1}, reject: {H: 17}}
-  - use: half-up
+  - use: rounding
   - use: luna-quant
   - use: int8-output
   - use: one-sample
@@ -208,14 +216,23 @@ conditions:
     shows: [x.shape]
     says: Eight channels of the map should fit one step; the kernel never cuts rows.
     advice: Use a depthwise Conv2d with constant weights.
-  - use: overrun
+  - id: sums-in-output
     stage: numerics
-    advice: Pool in two steps, or use a depthwise Conv2d with constant weights.
+    platforms: [arcs, venusa]
+    when: is_global and shifts
+    where: for a global pool whose area is a power of two
+    holds: not any(name == y.name and ones + 4 <= start < scratch_bytes for start, end, name in workspace_neighbours)
+    shows: [scratch_bytes, workspace_bytes]
+    says: The output must not lie right behind the workspace, which is too small for the sums by the map's area.
+    effect: The first channels' results overwrite the last channels' sums.
+    advice: Pool in two steps, which makes the workspace larger; or use a depthwise Conv2d with constant weights.
     probes:
-      platforms: [arcs, venusa]
-      because: On venus the buffer behind the probe's workspace is no longer needed when it is overwritten.
       accept: {before: [{op: AvgPool2dInt, C: 20, H: 8, W: 8}], kernel_shape: [4, 4]}
       reject: {C: 20, H: 4, W: 4, kernel_shape: [4, 4]}
+  - use: overrun
+    holds: scratch_bytes <= workspace_room or (len(overwritten) > 0 and all(name in harmless for name in overwritten))
+    shows: [scratch_bytes, workspace_room]
+    advice: Pool in two steps, or use a depthwise Conv2d with constant weights.
 proofs:
   - {id: halving, claim: direct}
   - {id: odd-sizes, claim: direct, probe: {C: 11, H: 13, W: 9, kernel_shape: [3, 5], strides: [1, 2], pads: [1, 2, 1, 2]}}

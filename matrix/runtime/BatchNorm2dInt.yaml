@@ -26,7 +26,7 @@ conditions:
     holds: w.constant and bias.constant and w.size == x.shape[1] and bias.size == x.shape[1]
     shows: [x.shape, w.shape, bias.shape]
     says: Only one stored weight and bias per channel were measured.
-  - use: half-up
+  - use: rounding
   - use: luna-quant
   - use: right-shift
   - use: long-shift

@@ -42,7 +42,7 @@ conditions:
     violation: unknown
     holds: x.dtype in ['int8', 'int16', 'int32']
     says: Only integer operands were measured.
-  - use: half-up
+  - use: rounding
   - use: luna-quant
   - use: long-shift
     holds: scale_x * scale_y / scale_o <= 2 ** 28

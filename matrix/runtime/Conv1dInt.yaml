@@ -33,7 +33,7 @@ conditions:
       given: {pads: [0, 0]}
       accept: {kernel_shape: [1]}
       reject: {kernel_shape: [3], dilations: [2]}
-  - use: half-up
+  - use: rounding
     probes: {given: &pointwise {kernel_shape: [1], pads: [0, 0]}}
   - use: luna-quant
   - use: right-shift

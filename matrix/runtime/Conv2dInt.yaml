@@ -28,7 +28,7 @@ let:
     (pads_height_ahead or pads_width_ahead) and x.shape[1] + pads[0] + pads[2] >= kernel_shape[0]
     and x.shape[2] + pads[1] + pads[3] >= kernel_shape[1] and x.producer is not None
 conditions:
-  - use: half-up
+  - use: rounding
   - use: luna-quant
   - use: right-shift
   - use: long-shift

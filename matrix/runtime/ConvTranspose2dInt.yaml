@@ -15,7 +15,7 @@ let:
   spread_map_bytes: x.shape[1] * ((x.shape[2] - 1) * strides[0] + 1) * ((x.shape[3] - 1) * strides[1] + 1)
   scratch_bytes: 0 if y.shared else y.size
 conditions:
-  - use: half-up
+  - use: rounding
   - use: luna-quant
   - use: right-shift
   - use: long-shift
@@ -110,6 +110,7 @@ conditions:
       accept: {kernel_shape: [1, 1]}
       reject: {kernel_shape: [2, 2]}
   - use: overrun
+    holds: scratch_bytes <= workspace_room
     platforms: [venusa]
     advice: Raise --threshold4, or name the output in -m as share-mem.
 proofs:

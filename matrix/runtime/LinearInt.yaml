@@ -38,9 +38,10 @@ conditions:
     alternative: Conv2dInt/direct
     probes: {reject: {R: 2}}
   - use: overrun
+    holds: scratch_bytes <= workspace_room
     platforms: [venusa]
     advice: Keep the output in shared memory; for several rows use a 1x1 Conv2d, whose weights carry over.
-  - use: half-up
+  - use: rounding
   - use: luna-quant
   - use: right-shift
     stage: run

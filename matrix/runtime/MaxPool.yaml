@@ -93,6 +93,7 @@ conditions:
     says: The bands then differ from run to run, and are safe only if no row is spare and the padding is within a stride.
     advice: Raise --threshold4, or name the output in -m as share-mem.
   - use: overrun
+    holds: scratch_bytes <= workspace_room
     platforms: [venus]
     advice: Use a smaller map, or fewer channels.
 proofs:
