@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from lnnkb.engine.facts import OPEN_ATTRIBUTES, OPEN_SCALES
 from lnnkb.engine.findings import nearest_operators
 from lnnkb.engine.pipeline import analyse
-from lnnkb.engine.references import docs_for
+from lnnkb.engine.references import note_page, notes_on, offline
 from lnnkb.engine.report import Finding, NodeResult, Report
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.target import ScopedOperator, Target
@@ -45,6 +45,9 @@ def query_operator(name: str, settings: Settings, attributes: Mapping[str, Any],
         others = [other for other in op_types if other != op_type]
         also = f" It can also mean {', '.join(others)}." if others else ""
         report.notes.insert(0, f"{name} is answered as {operator.name}, as Linger exports it.{also}")
+    pages = {note_page(it) for other in (name, op_type) for it in notes_on(settings.matrix, other)}
+    if unmentioned := pages.difference(*(finding.docs for finding in report.findings)):
+        report.notes.append(f"For operators that look like this one, see: {offline(sorted(unmentioned))}")
     return report
 
 
@@ -141,6 +144,8 @@ def _no_record(name: str, target: Target) -> Report:
         f"{UNRECORDED}/unregistered", "warning", "pack", name, name, f"{name} has no record.", advice, "none"
     )
     finding.violated = False
-    finding.docs = [page for other in similar for page in docs_for(target.matrix, f"{other}/")[1:]]
+    finding.docs = list(
+        dict.fromkeys(note_page(it) for other in (name, *similar) for it in notes_on(target.matrix, other))
+    )
     nodes = [NodeResult(name, name, "unknown", None, None)]
     return Report(name, target.platform.platform, target.release.version, "unknown", nodes=nodes, findings=[finding])

@@ -11,6 +11,7 @@ from lnnkb.records.models.base import Case, Formula
 from lnnkb.records.models.evidence import EvidenceFile, Result
 from lnnkb.records.models.operator import Claim, Condition, Operator, Proof, Rule
 from lnnkb.records.models.platform import Platform
+from lnnkb.records.models.recipe import Recipe
 from lnnkb.records.specs import probe_operators
 from lnnkb.records.terms import LEVELS, Level, evidence_key
 
@@ -42,8 +43,9 @@ class Binder:
                     for release in rule.releases
                     for platform in rule.platforms
                 }
+            proofs = [proof for proof in operator.proofs if not isinstance(proof, Recipe)]
             for claim in operator.claims:
-                _raise_by_proofs(claim, [proof for proof in operator.proofs if proof.claim == claim.id])
+                _raise_by_proofs(claim, [proof for proof in proofs if proof.claim == claim.id])
 
     def _hashes(self, rule: Rule, operator: Operator) -> dict[str, str]:
         """Wording and scope are left out: rephrasing advice or adding a platform makes nothing stale."""

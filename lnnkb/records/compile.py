@@ -14,6 +14,7 @@ from lnnkb.records.loading import load_record
 from lnnkb.records.models.base import RecordFile
 from lnnkb.records.models.evidence import EvidenceFile
 from lnnkb.records.problems import InvalidMatrix, Problem
+from lnnkb.records.recipes import resolve_recipes
 from lnnkb.records.resolve import Resolver
 
 
@@ -37,6 +38,7 @@ def compile_matrix(files: Mapping[str, Path]) -> dict[str, list[Any]]:
     resolver = Resolver(records, files)
     resolver.resolve()
     resolve_exports(resolver)
+    resolve_recipes(resolver)
     evidence = [record for record in records.values() if isinstance(record, EvidenceFile)]
     Binder(resolver.operators, resolver.platforms, evidence).bind()
     compiled: dict[str, list[Any]] = {}

@@ -19,6 +19,7 @@ KINDS = {
     "confusables": ("confusable", "Confusable", "confusable"),
     "diagnostics": ("diagnostic", "Diagnostics", "diagnostics"),
     "blocks": ("block", "Block", "block"),
+    "discrepancies": ("discrepancy", "Discrepancies", "discrepancies"),
     "evidence": ("evidence", "EvidenceFile", "evidence"),
 }
 

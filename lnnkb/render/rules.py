@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from click import style
 
 from lnnkb.engine.findings import evidence_note
-from lnnkb.engine.references import docs_for
+from lnnkb.engine.references import docs_for, offline
 from lnnkb.engine.target import Target
 from lnnkb.render.escape import plain
 from lnnkb.render.text import labelled
@@ -50,7 +50,8 @@ def render_rules(entries: list[dict[str, Any]]) -> str:
             "evidence": f"{entry['evidence_note']} [{entry['evidence']}]",
             "fix": entry["advice"],
             "record": f"matrix/{entry['record']}",
-            "see": ", ".join(entry["docs"]),
+            "page": "".join(entry["docs"][:1]),
+            "see": offline(entry["docs"]),
         }
         yield from (labelled(label, text) for label, text in details.items() if text)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from click import style
 
+from lnnkb.engine.references import offline
 from lnnkb.engine.report import Finding, Report
 from lnnkb.render.escape import plain
 from lnnkb.render.summary import grouped, headline, memory_lines, place, repeats, some
@@ -65,6 +66,6 @@ def _group(group: list[Finding]) -> Iterator[str]:
         "evidence": first.evidence_note and f"{first.evidence_note} [{first.evidence}]",
         "later": first.later,
         "fix": first.advice,
-        "see": ", ".join(first.docs[1:]),
+        "see": offline(first.docs),
     }
     yield from (labelled(label, text) for label, text in details.items() if text)

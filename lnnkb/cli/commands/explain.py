@@ -8,8 +8,10 @@ import click
 
 from lnnkb.cli.options import format_option, matrix_option, platform_option, toolchain_option
 from lnnkb.cli.output import emit, emit_json
+from lnnkb.engine.references import NOTES, note_page
 from lnnkb.engine.report import FORMAT_VERSION
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.target import Target
 from lnnkb.errors import UsageError
 from lnnkb.records.matrix import Matrix
 from lnnkb.render.rules import render_rules, rule_facts
@@ -27,15 +29,34 @@ if TYPE_CHECKING:
 def command(
     rule: str, platform: str | None, toolchain: str | None, matrix_folder: Path | None, output_format: str
 ) -> None:
-    """Show a rule, such as Conv2dInt/kernel, with its evidence; or every rule of an operator."""
+    """Show a rule, such as Conv2dInt/kernel, with its evidence; or every rule of an operator.
+
+    RULE may also be a note on operators that look alike, such as confusables/max.
+    """
     settings = Settings(Matrix(matrix_folder), platform, toolchain)
     targets = [settings.target(name) for name in settings.matrix.platforms if settings.platform in (None, name)]
+    if rule.startswith(NOTES):
+        _explain_note(settings, rule, targets, output_format)
+        return
     entries = [entry for variant in _find(settings.matrix, rule) for entry in rule_facts(variant, targets)]
     if output_format == "json":
         emit_json({"format_version": FORMAT_VERSION, "toolchain": settings.release, "rules": entries})
     else:
         where = f"{f'on {settings.platform} ' if settings.platform else ''}with Thinker {settings.release}"
         emit(f"{render_rules(entries)}\n\nAs recorded {where}." if entries else f"This rule does not apply {where}.")
+
+
+def _explain_note(settings: Settings, asked: str, targets: list[Target], output_format: str) -> None:
+    from lnnkb.render.notes import note_facts, render_note
+
+    notes = {note_page(note).rstrip("/"): note for note in settings.matrix.records("confusables")}
+    if asked.rstrip("/") not in notes:
+        raise UsageError(f"there is no note {asked!r}; the notes are {', '.join(notes)}")
+    facts = note_facts(notes[asked.rstrip("/")], targets)
+    if output_format == "json":
+        emit_json({"format_version": FORMAT_VERSION, "toolchain": settings.release, "note": facts})
+    else:
+        emit(f"{render_note(facts)}\n\nAs recorded with Thinker {settings.release}.")
 
 
 def _find(matrix: Matrix, asked: str) -> list[Claim | Condition]:

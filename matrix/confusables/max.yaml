@@ -1,0 +1,38 @@
+# yaml-language-server: $schema=../../schema/confusable.schema.json
+format_version: 1
+title: Max, ReduceMax, MaxPool and ArgMax
+summary: The larger of two tensors, the largest along an axis, the largest in each window, and where the largest is.
+recipes:
+  - id: largest-of-map
+    operator: MaxPool
+    title: The largest value of each channel
+    torch: nn.MaxPool2d(4)(x)
+    equals: [{op: ReduceMax, inputs: [input, map_axes]}]
+    says: Pool with the whole map as the window.
+    probe: {H: 4, W: 4, kernel_shape: [4, 4], strides: [4, 4]}
+  - id: larger-than-zero
+    operator: Relu
+    title: The larger of a tensor and zero
+    torch: nn.ReLU()(x)
+    equals: [{op: Max, inputs: [input, zero]}]
+    says: That is a ReLU.
+confusable: max
+values:
+  x: [[[[1.0, 5.0, 2.0, 0.0], [7.0, 3.0, 4.0, 6.0]]]]
+  floor: 4.0
+  zero: 0.0
+  last_axis: [3]
+  map_axes: [2, 3]
+members:
+  - name: Max
+    computes: The larger of its inputs, element by element. Nothing is reduced.
+    example: [{op: Max, inputs: [x, floor]}]
+  - name: ReduceMax
+    computes: The largest value along the given axes.
+    example: [{op: ReduceMax, inputs: [x, last_axis]}]
+  - name: MaxPool
+    computes: The largest value in each window of the map, channel by channel.
+    example: [{op: MaxPool, attributes: {kernel_shape: [2, 2], strides: [2, 2]}}]
+  - name: ArgMax
+    computes: The index of the largest value along an axis, not the value.
+    example: [{op: ArgMax, attributes: {axis: 3}}]
