@@ -17,6 +17,17 @@
 - Platforms:
     - platforms/index.md
     - platforms/*
+- Look-alikes:
+    - confusables/index.md
+    - confusables/*
+- Blocks:
+    - blocks/index.md
+    - blocks/before-training.md
+    - blocks/keyword-spotting.md
+    - blocks/image-classifiers.md
+    - blocks/*
+- Errors:
+    - troubleshooting/*
 - Reference:
     - reference/commands.md
     - reference/python.md

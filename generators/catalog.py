@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from lnnkb.records.models.operator import Claim, Operator, Rule
 
 R = TypeVar("R", bound="Rule")
+REPAIRS = "reference/repairs.md"
 PATH_SIGNS = {"end-to-end": "●", "decomposition": "◆", "fusion-only": "◐", "definition-only": "✕"}
 """Best first."""
 _PROVEN = {
@@ -33,6 +34,7 @@ class Catalog:
         self.matrix = matrix
         self.release = (matrix.measured_releases or list(matrix.releases))[-1]
         self.platforms = sorted(matrix.platforms, key=lambda name: bool(matrix.platforms[name].without_runtime))
+        self.running = [name for name in self.platforms if not matrix.platforms[name].without_runtime]
         self._targets = {
             (release, name): Target(matrix, name, release) for release in matrix.releases for name in self.platforms
         }
@@ -69,7 +71,7 @@ class Catalog:
         return {(file.thinker, it.platform, it.rule, it.hash): it for file in files for it in file.results}
 
     def operator_file(self, name: str) -> str:
-        return f"{operator_page(self.matrix, name)}.md"
+        return source_of(operator_page(self.matrix, name))
 
     def operator_link(self, name: str) -> str:
         record = self.matrix.op_types.get(name) or self.matrix.operators.get(name)
@@ -77,15 +79,25 @@ class Catalog:
 
     def rule_target(self, rule: str) -> str:
         """The place that lnnkb itself gives for the rule, as a Markdown file and an anchor."""
-        return next((path.replace("/#", ".md#") for path in docs_for(self.matrix, rule)), "")
+        return next(map(source_of, docs_for(self.matrix, rule)), "")
 
     def rule_link(self, rule: str, label: str = "") -> str:
         target = self.rule_target(rule)
         return link(label or code(rule), target) if target else label or code(rule)
 
+    def repair_links(self, rule: str) -> str:
+        repairs = (it.repair for it in self.matrix.records("repairs") if rule in it.removes)
+        return ", ".join(link(name, f"{REPAIRS}#{name}") for name in repairs)
+
     def releases_note(self, releases: Iterable[str]) -> str:
         chosen = [release for release in self.matrix.releases if release in set(releases)]
         return "" if len(chosen) == len(self.matrix.releases) else f"Thinker {', '.join(chosen)}"
+
+
+def source_of(path: str) -> str:
+    """The Markdown file, with any anchor, behind a path within the site."""
+    page, sign, anchor = path.partition("#")
+    return f"{page.rstrip('/')}.md{sign}{anchor}"
 
 
 def by_id(rules: Iterable[R]) -> dict[str, list[R]]:

@@ -1,9 +1,10 @@
 """What a written page can take from the records, with `<!-- insert NAME ARGUMENT -->`."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from generators.catalog import Catalog, level_label
-from generators.markup import code, codes, link, number, table, text
+from generators.markup import code, codes, fenced, link, number, table, text
 from lnnkb import UsageError
 
 
@@ -43,6 +44,10 @@ def shared_memory(catalog: Catalog, platform: str) -> str:
     return number(catalog.matrix.platform(platform).share_mem_bytes)
 
 
+def example(catalog: Catalog, name: str) -> str:
+    return fenced((Path(__file__).parent.parent / "examples" / name).read_text("utf-8"), "python")
+
+
 def rule(catalog: Catalog, rule_id: str, platform: str) -> str:
     """The rule's sentence on a platform, with its link and evidence level."""
     target = catalog.target(platform)
@@ -55,5 +60,5 @@ def rule(catalog: Catalog, rule_id: str, platform: str) -> str:
 
 INSERTS: dict[str, Callable[..., str]] = {
     function.__name__.replace("_", "-"): function
-    for function in (release, releases, platforms, packer_pythons, packer_requirements, shared_memory, rule)
+    for function in (release, releases, platforms, packer_pythons, packer_requirements, shared_memory, example, rule)
 }

@@ -31,6 +31,7 @@ def claim_section(catalog: Catalog, variants: Sequence[Claim], proofs: Sequence[
         f"{paths} {small(code(first.rule))}",
         _per_scope(catalog, variants, statement),
         _advice(catalog, variants),
+        labelled("`lnnkb fix` can try", catalog.repair_links(first.rule)),
         callout(
             "evidence",
             "Evidence",
@@ -61,6 +62,7 @@ def condition_section(catalog: Catalog, variants: Sequence[Condition]) -> str:
         small(f"{code(first.rule)} · stage: {stages}"),
         _per_scope(catalog, variants, statement),
         _advice(catalog, variants),
+        labelled("`lnnkb fix` can try", catalog.repair_links(first.rule)),
         callout(
             "evidence",
             f"Evidence: {', '.join(_levels(catalog, variants)) or 'none'}",

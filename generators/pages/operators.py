@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from onnx import defs
 
-from generators.catalog import Catalog, by_id, level_label, path_label
+from generators.catalog import Catalog, by_id, level_label, path_label, source_of
 from generators.limits import limit_cell, subject
 from generators.markup import (
+    bullets,
+    callout,
     code,
     codes,
     heading,
@@ -24,7 +26,7 @@ from generators.markup import (
     text,
 )
 from generators.rules import claim_section, condition_section, scopes
-from lnnkb.inspection import show
+from lnnkb.inspection import note_page, notes_on, show
 
 if TYPE_CHECKING:
     from lnnkb.records.models.operator import Condition, Operator
@@ -61,18 +63,22 @@ def _operator(catalog: Catalog, operator: Operator) -> tuple[str, str]:
     claims, conditions = by_id(operator.claims), by_id(operator.conditions)
     packing = {name: it for name, it in conditions.items() if it[0].stage in ("export", "pack")}
     defects = {name: it for name, it in conditions.items() if name not in packing}
+    notes = notes_on(catalog.matrix, operator.operator)
     is_real = operator.operator in catalog.matrix.op_types
     return page(
         catalog.operator_file(operator.operator),
         heading(1, operator.operator),
         text(operator.summary),
         _names(catalog, operator) if is_real else "",
+        callout("tip", "Easily confused", bullets(link(text(it.title), source_of(note_page(it))) for it in notes)),
         section(
             2,
             "Support",
             _claims_table(catalog, operator),
             *(
-                claim_section(catalog, variants, [it for it in operator.proofs if it.claim == name])
+                claim_section(
+                    catalog, variants, [it for it in operator.proofs if it.claim == name and not hasattr(it, "title")]
+                )
                 for name, variants in claims.items()
             ),
             lead=f"With Thinker {catalog.release}. The first claim that fits a node applies to it; each cell is its "

@@ -32,7 +32,7 @@ _Comparison = dict[str, dict[str, str]]
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
-    running = [name for name in catalog.platforms if not catalog.matrix.platforms[name].without_runtime]
+    running = catalog.running
     comparisons = {"Memory": _memory(catalog), "Single-compute limits": _limits(catalog)}
     differing = {**comparisons, "Paths": _paths(catalog), "Conditions": _conditions(catalog)}
     summaries = ((_link(name), text(catalog.matrix.platforms[name].summary)) for name in catalog.platforms)

@@ -1,0 +1,57 @@
+"""Building blocks that deploy, for each kind of network."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from generators.catalog import Catalog
+from generators.markup import bullets, heading, link, page, section, styled, table, text
+from generators.recipes import is_verified, recipe_section
+from lnnkb import RecordError
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.block import Block
+
+
+def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
+    records: list[Block] = catalog.matrix.records("blocks")
+    yield page(
+        "blocks/index.md",
+        heading(1, "Blocks that deploy"),
+        f"Start a network from these. A verified block was built with random weights, packed by Thinker "
+        f"{catalog.release}, and gave the reference's values on the simulator. That holds for its sizes and scales, "
+        f"and memory does not simply add up, so "
+        f"{link('check the whole network before you train it', 'blocks/before-training.md')}.",
+        *(section(2, link(text(it.title), _file(it)), _overview(catalog, it)) for it in records),
+    )
+    for record in records:
+        yield page(
+            _file(record),
+            heading(1, text(record.title)),
+            text(record.summary),
+            *(recipe_section(catalog, recipe, 2) for recipe in record.recipes),
+            section(2, "What usually goes wrong", bullets(_pitfall(catalog, record, rule) for rule in record.avoid)),
+        )
+
+
+def _file(record: Block) -> str:
+    return f"blocks/{record.blocks}.md"
+
+
+def _overview(catalog: Catalog, record: Block) -> str:
+    rows = (
+        (
+            link(text(recipe.title), f"{_file(record)}#{recipe.id}"),
+            *("✓ verified" * is_verified(catalog, recipe, name) for name in catalog.running),
+        )
+        for recipe in record.recipes
+    )
+    return styled("side-by-side", table(("Block", *catalog.running), rows))
+
+
+def _pitfall(catalog: Catalog, record: Block, rule_id: str) -> str:
+    for rule in catalog.matrix.rules(rule_id):
+        for target in catalog.targets(rule):
+            return f"{catalog.rule_link(rule_id)}: {text(target.wording.fill(rule.advice or rule.says))}"
+    raise RecordError(f"{record.file}: there is no rule {rule_id}")
