@@ -13,7 +13,7 @@ from lnnkb.gate.events import Event, events_of, exit_event
 from lnnkb.gate.logs import Log, clean_lines
 from lnnkb.gate.memory_report import overflows, read_sections
 from lnnkb.records.matrix import Matrix
-from lnnkb.records.terms import Stage
+from lnnkb.records.terms import GRAPH, NODE, Stage
 
 if TYPE_CHECKING:
     from lnnkb.records.models.diagnostic import Signature, Tool
@@ -189,7 +189,10 @@ class LogReader:
             if re.search(rule.refusal, text)
         ]
         named = operators_named(matrix, event, groups)
-        return [rule for rule in fitting if rule.rule.partition("/")[0] in named] or fitting
+        for owners in (named, {GRAPH, NODE}) if named else ():
+            if own := [rule for rule in fitting if rule.rule.partition("/")[0] in owners]:
+                return own
+        return [] if named else fitting
 
 
 def _exceeds(needed: str, allowed: str) -> bool:

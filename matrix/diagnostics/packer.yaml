@@ -10,13 +10,13 @@ tools:
     caveat: A package that packs can still fail on the simulator or compute wrong values.
 signatures:
   - id: login-name
-    pattern: '^\w*Error in generate_report\.py:generate_memory_report: (?!Input must)|(^|: )\[Errno -?(6|25)\] (No such device|Inappropriate ioctl)'
+    pattern: '^OSError in generate_report\.py:generate_memory_report|(^|: )\[Errno -?(6|25)\] (No such device|Inappropriate ioctl)'
     example: "OSError in generate_report.py:generate_memory_report: [Errno 6] No such device or address"
     means: In dump mode, which is its default, tpacker asks for a login name. Containers and CI jobs have none.
     causes:
       - {cause: environment, reason: The model got as far as its memory plan; only the report failed., next: tpacker -g MODEL -d False}
   - id: file-name
-    pattern: 'Input must be an ONNX model file|^ValueError in generate_report\.py:\w+: too many values'
+    pattern: 'Input must be an ONNX model file|No such file or directory: .*_memory_report\.txt'
     example: Input must be an ONNX model file
     means: In dump mode the file's name must end in .onnx and hold no other dot.
     causes:
@@ -27,14 +27,6 @@ signatures:
     means: The file is not a whole ONNX model, or its external weights are missing.
     causes:
       - {cause: environment, reason: "A cut-off copy, a Git LFS pointer or another format reads like this.", next: lnnkb check MODEL -p PLATFORM}
-  - id: no-model-given
-    broad: true
-    tools: [tpacker]
-    pattern: '^\w+Error in load_model\.py:load_and_convert_onnx_model'
-    example: "TypeError in load_model.py:load_and_convert_onnx_model: expected str, bytes or os.PathLike object, not NoneType"
-    means: tpacker could not open the model that -g names.
-    causes:
-      - {cause: environment, reason: "The path is missing, wrong, or relative to another folder.", next: ls -l MODEL}
   - id: config-file
     pattern: 'Configuration file not found|Invalid JSON format in configuration file|Error saving configuration file'
     example: "Error: Invalid JSON format in configuration file"
@@ -169,7 +161,7 @@ signatures:
     means: No tensor is left in shared memory, and the planner cannot handle that.
     causes:
       - {cause: threshold, reason: --threshold4 or -m sends everything to PSRAM., next: lnnkb explain Graph/some-share-mem}
-      - {cause: toolchain, reason: The planner should not crash., next: *bundle}
+      - {cause: environment, reason: An empty model file ends here too., next: *check}
   - id: placement
     stage: pack
     pattern: '(?i)must be in share-?mem|must be .*(PSRAM|SHARE_MEM)'

@@ -3,6 +3,7 @@ format_version: 1
 title: tprofile
 tools:
   - name: tprofile
+    platforms: [arcs]
     packages: [tprofile]
     succeeds: '^op_name, op_cycles|^[^;\s]+;.*;(cpu|dma|luna) \d+$'
     caveat: tprofile counts no cycles for an operator that it does not know.

@@ -17,7 +17,7 @@ signatures:
     causes:
       - {cause: environment, reason: "LD_LIBRARY_PATH must hold the simulator's bin folder, and its build must be complete.", next: ldd bin/test_thinker}
   - id: bad-arguments
-    pattern: '^\S+: error: (argument|unrecognized arguments|the following arguments|ambiguous option)'
+    pattern: '^\S+: error: (argument|unrecognized arguments|the following arguments|ambiguous option|Either --)'
     example: "tpacker: error: argument -p/--platform: invalid choice: 'venusA'"
     means: The command line is not one that the program takes. tpacker wants platform names in lower case.
     causes:

@@ -94,8 +94,8 @@ signatures:
       - {cause: toolchain, reason: The gate can compare without it., next: *gate}
   - id: outputs-differ
     stage: numerics
-    pattern: '^output ''(?P<tensor>.*)'' differs from the reference'
-    example: "output 'logits' differs from the reference: 3 of 64 values differ, by up to 7"
+    pattern: '^the simulator differs from (the reference|Linger)(, first at tensor ''(?P<tensor>.*)'')?: '
+    example: "the simulator differs from the reference: 3 of 64 values differ, by up to 7"
     means: The gate found that the simulator's output is not what the model's operators define.
     causes:
       - {cause: toolchain, reason: The packer accepted a node that the runtime computes differently., next: lnnkb bundle MODEL -p PLATFORM --out-dir bundle}

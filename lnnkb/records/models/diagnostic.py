@@ -24,6 +24,8 @@ class Tool(Part):
     name: Name
     stage: Stage | None = None
     """The stage that it carries out."""
+    platforms: list[str] = []
+    """Where it works, if not everywhere."""
     packages: list[str] = []
     """Folders by which its frames are known in a Python traceback."""
     begins: Pattern = ""

@@ -1,0 +1,49 @@
+"""The options of the commands that run the vendor's programs on a model."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from lnnkb.cli.options import python_option, simulator_option
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_OPTIONS = (
+    click.argument("model", type=click.Path(path_type=Path, readable=False)),
+    click.option(
+        "-o",
+        "--out-dir",
+        required=True,
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        help="A new or empty folder, or one that this command wrote before.",
+    ),
+    click.option(
+        "--input",
+        "input_files",
+        multiple=True,
+        metavar="[NAME=]FILE",
+        help="A real input, as .npy, .npz or raw bytes. Without one, inputs are random.",
+    ),
+    python_option,
+    simulator_option,
+    click.option(
+        "--validator-python",
+        type=click.Path(path_type=Path),
+        help="The Python that has tvalidator and Linger; also LNNKB_VALIDATOR_PYTHON.",
+    ),
+    click.option(
+        "--timeout",
+        type=click.IntRange(1, 10**6),
+        metavar="SECONDS",
+        help="For each program. By default 300, and for the simulator by the model's size.",
+    ),
+    click.option("--redact", is_flag=True, help="Replace weights, inputs, names and paths in the bundle."),
+)
+
+
+def run_options(command: F) -> F:
+    return functools.reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), command)

@@ -1,0 +1,224 @@
+"""The gate: the check, then each real stage that can run, and what follows from both."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from lnnkb.engine.check import check_model, is_float
+from lnnkb.engine.report import FORMAT_VERSION, Report, Verdict, as_json
+from lnnkb.engine.settings import Settings
+from lnnkb.errors import UsageError
+from lnnkb.gate.attempt import RUN_STAGES, Attempt, Status, Step, attempt_files, run_attempt
+from lnnkb.gate.events import shell_status
+from lnnkb.gate.folder import Files, digest
+from lnnkb.gate.inputs import load_model, read_inputs
+from lnnkb.gate.locate import Subject
+from lnnkb.gate.logs import Log
+from lnnkb.gate.reading import LogReader, tools_of
+from lnnkb.gate.tools import Tools
+from lnnkb.gate.triage import Triage, explain, triage
+from lnnkb.graph.reader import read_graph
+from lnnkb.records.terms import STAGES, Stage
+from lnnkb.render.summary import grouped, place
+from lnnkb.toolchain.profiler import profile
+from lnnkb.toolchain.programs import command_for
+from lnnkb.toolchain.screen import screen
+
+PACKAGE = "model.pkg"
+RANDOM_INPUTS = "Random inputs: this validates the workflow, not the model's accuracy. Pass real ones with --input."
+
+
+@dataclass
+class StageResult:
+    status: Status
+    predicted: str
+    detail: str
+    commands: list[str] = field(default_factory=list)
+    logs: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Estimate:
+    """tprofile's figure. It never decides the verdict."""
+
+    cycles: int | None
+    detail: str
+    commands: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Gate:
+    model: str
+    sha256: str
+    check: Report
+    verdict: Verdict = "unknown"
+    stages: dict[Stage, StageResult] = field(default_factory=dict)
+    inputs: str | None = None
+    """`user`, or `random` for workflow validation; None if nothing was simulated."""
+    compared_with: str | None = None
+    triage: Triage | None = None
+    blockers: list[str] = field(default_factory=list)
+    contradictions: list[str] = field(default_factory=list)
+    next_actions: list[str] = field(default_factory=list)
+    profile: Estimate | None = None
+    notes: list[str] = field(default_factory=list)
+    artifacts: list[str] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        check = self.check
+        return {
+            "format_version": FORMAT_VERSION,
+            **{"platform": check.platform, "toolchain": check.toolchain, "through": check.through},
+            **as_json(self),
+            "stages": {stage: as_json(result) for stage, result in self.stages.items()},
+            "check": check.to_json(),
+        }
+
+    @property
+    def blames_toolchain(self) -> bool:
+        causes = [it.cause for it in self.triage.hypotheses] if self.triage else []
+        unforeseen = any(it.status == "fail" and it.predicted == "pass" for it in self.stages.values())
+        return causes[:1] == ["toolchain"] or (unforeseen and causes[:1] != ["environment"])
+
+
+def settings_for_run(path: Path, settings: Settings, tools: Tools) -> Settings:
+    """Make the check speak of what will run: the packer's own release, and sizes as the packer takes them."""
+    graph = read_graph(path)
+    sizes = {
+        name: (size, size, 1)
+        for tensor in graph.inputs
+        for name, size in zip(tensor.dim_names, settings.input_shapes.get(tensor.name, ()), strict=False)
+        if name and not is_float(graph, settings.matrix)
+    }
+    options = replace(settings.options, dynamic_shape={**sizes, **settings.options.dynamic_shape})
+    return replace(settings, toolchain=settings.toolchain or tools.version, options=options)
+
+
+def prepare(path: Path, settings: Settings, inputs: Sequence[str]) -> tuple[Report, Attempt]:
+    """Raises for a model that is unusable, or that a vendor tool must not be given."""
+    screen(graph := read_graph(path))
+    report = check_model(path, settings)
+    assert report.platform
+    return report, Attempt(load_model(path), report.platform, settings.options, read_inputs(inputs, graph))
+
+
+def run_gate(path: Path, settings: Settings, tools: Tools, inputs: Sequence[str]) -> tuple[Gate, Attempt, Files]:
+    report, attempt = prepare(path, settings, inputs)
+    gate = Gate(str(path), digest(path.read_bytes()), report)
+    if is_float(read_graph(path), settings.matrix):
+        attempt.stop("Linger's export of this float model")
+    else:
+        run_attempt(attempt, tools, path)
+    if stage := attempt.failed_stage:
+        gate.triage = triage(attempt.steps[stage].logs[-1:], settings, Subject(path, settings))
+    if attempt.trial:
+        gate.inputs, gate.compared_with = "user" if attempt.given else "random", attempt.compared_with or None
+        gate.notes += [] if attempt.given else [RANDOM_INPUTS]
+        gate.notes += [*attempt.notes, "The vendor's x86 simulator ran the model; a chip did not."]
+    if tools.version and settings.toolchain != tools.version:
+        gate.notes.append(
+            f"The check speaks of Thinker {report.toolchain}, but the packer that ran is {tools.version}."
+        )
+    _conclude(gate, attempt.steps)
+    files = attempt_files(attempt)
+    if attempt.packed and attempt.packed.packed and attempt.packed.package:
+        # A package that is known to be bad must not lie where a build would pick it up.
+        files[PACKAGE + (".rejected" if gate.verdict == "blocked" else "")] = attempt.packed.package
+        gate.profile = _estimate(attempt, settings, tools, files)
+    return gate, attempt, files
+
+
+def gate_from_logs(path: Path, settings: Settings, logs: Sequence[Log]) -> tuple[Gate, Files]:
+    gate = Gate(str(path), "", check_model(path, settings))
+    gate.sha256 = digest(path.read_bytes())
+    reader, subject = LogReader(settings), Subject(path, settings)
+    named = [replace(log, name=f"logs/{index}-{Path(log.name).name}") for index, log in enumerate(logs, 1)]
+    readings = [reader.read(log) for log in named]
+    for log, reading in zip(logs, readings, strict=True):
+        if reading.stage is None and reading.tool is None:
+            raise UsageError(f"cannot tell which program wrote {log.name}; name it with --tool")
+    steps = {stage: Step("not-run", "needs a log") for stage in RUN_STAGES}
+    statuses: dict[str, Status] = {"ok": "pass", "failed": "fail"}
+    for stage in RUN_STAGES:
+        if own := [it for it in readings if it.stage == stage]:
+            result = explain(own, settings, subject)
+            detail = result.diagnostic.text if result.diagnostic else next(iter(result.notes), "")
+            status = "fail" if result.diagnostic else statuses.get(result.outcome, "inconclusive")
+            steps[stage] = Step(status, detail, logs=[it.log for it in own])
+            gate.triage = gate.triage or (result if result.diagnostic else None)
+            for earlier in RUN_STAGES[: RUN_STAGES.index(stage)] if status == "pass" else ():
+                if steps[earlier].status in ("not-run", "inconclusive"):
+                    steps[earlier] = Step("pass", f"follows from the log of {stage}")
+    gate.notes.append("Nothing was run. The logs were supplied, and nothing shows that they are of this model.")
+    _conclude(gate, steps)
+    return gate, {log.name: log.text.encode(errors="replace") for log in named}
+
+
+def _conclude(gate: Gate, steps: dict[Stage, Step]) -> None:
+    """A stage that ran decides. A predicted failure stands only where nothing was measured."""
+    check = gate.check
+    counted = STAGES[: STAGES.index(check.through) + 1]
+    for stage, step in steps.items():
+        predicted, commands = check.stages[stage], [shlex.join(it) for it in step.commands]
+        gate.stages[stage] = StageResult(step.status, predicted, step.detail, commands, [it.name for it in step.logs])
+        if {step.status, predicted} == {"pass", "fail"} and not _is_setup_fault(gate, step):
+            rules = ", ".join(dict.fromkeys(it.rule for it in check.errors(stage)))
+            said = f"fail ({rules})" if rules else "pass"
+            gate.contradictions.append(f"The matrix predicts that {stage} will {said}, and it did not. The run wins.")
+    gate.blockers += [
+        f"{stage}: {steps[stage].detail}" for stage in counted if stage in steps and steps[stage].status == "fail"
+    ]
+    standing = [
+        it
+        for it in check.errors()
+        if it.stage in counted and (it.stage not in steps or steps[it.stage].status != "pass")
+    ]
+    for first, *others in grouped(standing):
+        where = place(first) + (f" and {len(others)} more" if others else "")
+        gate.blockers.append(f"{first.stage}, predicted by {first.rule} at {where}: {first.message}")
+    proven = all(
+        steps[stage].status == "pass" if stage in steps else check.stages[stage] == "pass" for stage in counted
+    )
+    gate.verdict = "blocked" if gate.blockers else "supported" if proven else "unknown"
+    gate.next_actions += [
+        f"Run: {it.next}"
+        for it in (gate.triage.hypotheses[:1] if gate.triage else ())
+        if not it.next.startswith("lnnkb gate")
+    ]
+    gate.next_actions += dict.fromkeys(f"{it.rule}: {it.advice}" for it in standing if it.advice)
+    if gate.contradictions:
+        gate.next_actions.append("Report the contradiction to the matrix's maintainers, with this folder's report.")
+    waiting = [f"The stage {stage} {step.detail}." for stage, step in steps.items() if step.status == "not-run"]
+    gate.next_actions += waiting[:1] if gate.verdict == "unknown" else []
+
+
+def _is_setup_fault(gate: Gate, step: Step) -> bool:
+    """A missing file or library says nothing against the matrix."""
+    return step.status == "fail" and bool(
+        gate.triage and gate.triage.diagnostic and not gate.triage.diagnostic.stage and gate.triage.hypotheses
+    )
+
+
+def _estimate(attempt: Attempt, settings: Settings, tools: Tools, files: Files) -> Estimate:
+    platforms = tools_of(settings.matrix)["tprofile"].platforms
+    if attempt.platform not in platforms:
+        return Estimate(None, f"not run: tprofile knows only {', '.join(platforms)}")
+    packer, profiler = command_for("tpacker", tools.python), command_for("tprofile", tools.python)
+    if not packer or not profiler:
+        return Estimate(None, "not run: needs tprofile on PATH")
+    result = profile(packer, profiler, attempt.model, attempt.platform, attempt.options.arguments(), tools.seconds)
+    commands = [shlex.join(it) for it in result.commands]
+    if result.cycles is None:
+        log = Log("logs/tprofile.log", result.process.log, "tprofile", shell_status(result.process.exit_code))
+        files[log.name] = log.text.encode(errors="replace")
+        diagnostic = triage([log], settings).diagnostic
+        return Estimate(
+            None, f"tprofile gave no figure: {diagnostic.text if diagnostic else 'it wrote none'}", commands
+        )
+    files["cycles.csv"] = result.table.encode()
+    left_out = f"; it counts nothing for {', '.join(result.uncounted)}" if result.uncounted else ""
+    return Estimate(result.cycles, f"tprofile estimates {result.cycles} cycles{left_out}", commands)
