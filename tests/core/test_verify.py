@@ -1,0 +1,79 @@
+import re
+
+import pytest
+
+import lnnkb
+from lnnkb.errors import ModelError
+from lnnkb.evidence import measure
+
+RULE = "SoftmaxInt/length"
+FILE = "operators/SoftmaxInt.yaml"
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in (folder / "evidence").rglob("*.json")}
+
+
+def test_a_changed_limit_changes_the_answer_and_fails_verify(run, packer, edit, probe, matrix):
+    model = probe("SoftmaxInt", F=3000).model
+    assert lnnkb.check(model, matrix=matrix).stages["pack"] == "fail"
+    folder = edit(FILE, "length <= 2048", "length <= 4096")
+    report = lnnkb.check(model, matrix=lnnkb.Matrix(folder))
+    assert report.stages["pack"] == "unknown" and "stale" in report.missing[0]
+    before = snapshot(folder)
+    result = run("verify", RULE, "--check", "--matrix", folder)
+    assert result.exit_code == 1 and "does not flag the rejecting probe" in result.stdout and "stale" in result.stdout
+    assert snapshot(folder) == before
+
+
+def test_a_refusal_for_another_reason_does_not_count(run, packer, edit):
+    folder = edit(FILE, "Exceed softmax limit", "Some other reason")
+    result = run("verify", RULE, "-p", "arcs", "--matrix", folder)
+    assert result.exit_code == 1 and "does not fail for the reason" in result.stdout
+    assert lnnkb.Matrix(folder).rules(RULE)[0].evidence["3.0.4/arcs"] == "contradicted"
+
+
+def test_rewording_makes_nothing_stale(edit):
+    folder = edit(FILE, "End the model at the logits", "Stop at the logits")
+    assert lnnkb.Matrix(folder).rules(RULE)[0].evidence["3.0.4/arcs"] == "packed"
+
+
+def test_verify_writes_the_evidence_that_is_committed(run, packer, matrix_copy):
+    before = snapshot(matrix_copy)
+    (matrix_copy / "evidence/3.0.4/operators/Relu.json").unlink()
+    assert "missing" in run("verify", "operators/Relu.yaml", "--check", "--matrix", matrix_copy).stdout
+    assert run("verify", "operators/Relu.yaml", "--matrix", matrix_copy).exit_code == 0
+    assert snapshot(matrix_copy) == before
+
+
+def test_an_interrupted_verify_writes_nothing(run, packer, matrix_copy, monkeypatch):
+    (matrix_copy / "evidence/3.0.4/operators/Relu.json").unlink()
+    before, real = snapshot(matrix_copy), measure.Bench.measure
+
+    def interrupted(bench, job):
+        if job.rule.id == "direct":
+            raise KeyboardInterrupt
+        return real(bench, job)
+
+    monkeypatch.setattr(measure.Bench, "measure", interrupted)
+    assert run("verify", "operators/Relu.yaml", "--matrix", matrix_copy).exit_code == 130
+    assert snapshot(matrix_copy) == before
+
+
+def test_a_hanging_packer_is_ended_and_the_next_job_runs(packer, probe):
+    hangs = probe("LinearInt", "venus", K=512, options="--threshold3 1024")
+    assert packer.pack(hangs.model, "venus", hangs.options.arguments(), timeout=1).reason == "timeout"
+    assert packer.pack(probe("Conv2dInt").model, "arcs").memory == {"PSRAM": 608, "SHARE_MEM": 4704}
+
+
+def test_a_model_that_could_run_code_never_reaches_the_packer(packer, probe):
+    model = probe("Conv2dInt").model
+    model.graph.input[0].type.tensor_type.shape.dim[2].dim_param = "1 + 1"
+    with pytest.raises(ModelError, match="plain identifier"):
+        packer.pack(model, "arcs")
+
+
+def test_drawn_graphs_agree_with_the_packer(run, packer):
+    result = run("difftest", "--count", "12", "--seed", "40")
+    packs, refuses = map(int, re.search(r"packs (\d+) and refuses (\d+)", result.stdout).groups())
+    assert result.exit_code == 0 and packs and refuses
