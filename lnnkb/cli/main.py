@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every expected failure into one line and an exit status."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -51,5 +52,7 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
+    # A matrix and a graph are many small objects that live long; by default the collector walks them again and again.
+    gc.set_threshold(500_000, 2, 10)
     prepare_streams()
     cli.main(prog_name="lnnkb")

@@ -12,6 +12,7 @@ from lnnkb.engine.memory import plan_memory
 from lnnkb.engine.report import MemoryUse
 from lnnkb.engine.rewrites import REWRITES
 from lnnkb.engine.rewrites.edit import Edit
+from lnnkb.engine.rewrites.stream import STATE_NOTE
 from lnnkb.engine.target import Target
 from lnnkb.errors import RecordError, UsageError
 from lnnkb.graph.model import Graph, Node, Tensor, execution_order
@@ -120,6 +121,7 @@ def _cut(graph: Graph, target: Target) -> None:
 
 def _rewrite(analysis: Analysis) -> None:
     graph, target, judge = analysis.rewritten, analysis.target, analysis.judge
+    analysis.notes += [STATE_NOTE] if target.options.isstream else []
     signatures = {node: input_signature(node) for node in graph.nodes}
     for record in target.matrix.rewrites:
         if target.release.version not in record.releases:

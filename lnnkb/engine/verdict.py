@@ -25,7 +25,7 @@ def build_report(
     report.memory, report.notes = analysis.memory, list(dict.fromkeys(analysis.notes))
     report.findings = [*earlier, *build_findings(analysis.judge.violations, target, analysis.as_loaded)]
     _explain_overflow(report)
-    undecided = _unexplained(analysis, report)
+    undecided = analysis.judge.undecided if lone_node else _unexplained(analysis, report)
     gaps = _evidence_gaps(analysis)
     if lone_node:
         conditions = {it.rule: OpenCondition(it.rule, it.stage, it.needs, it.says) for it in undecided}

@@ -61,6 +61,8 @@ def stored_tensor(name: str, proto: TensorProto, folder: Path | None) -> Tensor:
     external = None
     if proto.data_location == proto.EXTERNAL:
         external = _external_range(name, proto, folder, prod(shape) * ITEM_BYTES.get(dtype, 0))
+    elif proto.HasField("raw_data") and dtype in ITEM_BYTES and len(proto.raw_data) != prod(shape) * ITEM_BYTES[dtype]:
+        raise ModelError(f"the data of tensor {name!r} does not fit its shape {list(shape)}")
     load = cache(partial(_decode, name, proto, external))
     return Tensor(name, dtype, shape, shape, constant=True, load=load)
 

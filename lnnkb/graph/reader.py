@@ -77,9 +77,7 @@ class _Reader:
             if op_type == "Constant":
                 define(self._constant(outputs[0], node_proto))
                 continue
-            # tpacker names an unnamed node, and the second of two namesakes, in this way; so its logs match ours.
-            if not name or name in names:
-                name = f"{op_type}_{outputs[0]}"
+            name = name or f"{op_type}_{outputs[0]}"  # as tpacker names it, so that its logs match ours
             if name in names:
                 raise ModelError(f"duplicate node name {name!r}")
             names.add(name)

@@ -1,8 +1,7 @@
 """From record files to validated models, with each fault at its file, line and field."""
 
-import contextlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
-from ruamel.yaml import events as yaml_events
 from ruamel.yaml import nodes as yaml_nodes
 from ruamel.yaml.error import YAMLError
 
@@ -19,11 +17,9 @@ from lnnkb.records.expression.typecheck import did_you_mean
 from lnnkb.records.kinds import KINDS, kind_of, model_of
 from lnnkb.records.models.base import RecordFile
 from lnnkb.records.problems import InvalidMatrix, Location, Problem, field_name
+from lnnkb.records.yaml_data import YamlFault, parse_yaml
 
 MAX_FILE_BYTES = 1 << 20
-MAX_DEPTH = 32
-MAX_VALUES = 100_000
-"""Counted with aliases expanded."""
 
 
 def read_data(path: Path) -> Any:
@@ -41,51 +37,13 @@ def read_data(path: Path) -> Any:
     except UnicodeDecodeError:
         raise fault("the file is not UTF-8 text; save it as UTF-8") from None
     try:
-        if path.suffix.lower() == ".json":
-            return json.loads(text)
-        with contextlib.suppress(YAMLError):
-            return _load_yaml(text, fault, pure=False)
-        # The C parser is many times faster, but refuses some YAML 1.2, such as `[x, bias?]`.
-        return _load_yaml(text, fault, pure=True)
+        return json.loads(text) if path.suffix.lower() == ".json" else parse_yaml(text)
     except json.JSONDecodeError as error:
         raise fault(f"not valid JSON: {error.msg}", error.lineno) from None
-    except YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        line = mark.line + 1 if mark else 1
-        cause = " ".join(str(getattr(error, "problem", None) or error).split())[:200]
-        if "\t" in "".join(text.split("\n")[line - 1 : line]):
-            cause = "this line has a tab; YAML is indented with spaces"
-        raise fault(f"not valid YAML: {cause}", line) from None
-    except (ValueError, TypeError, KeyError, AssertionError, RecursionError) as error:
+    except YamlFault as error:
+        raise fault(str(error), error.line) from None
+    except (ValueError, AssertionError, OverflowError, RecursionError) as error:
         raise fault(f"the file holds a value that cannot be read: {str(error)[:200]}") from None
-
-
-def _load_yaml(text: str, fault: Callable[[str, int], InvalidMatrix], *, pure: bool) -> Any:
-    if excess := _excess(text, pure):
-        raise fault(*excess)
-    return YAML(typ="safe", pure=pure).load(text)
-
-
-def _excess(text: str, pure: bool) -> tuple[str, int] | None:
-    """Measure depth and expanded size from the event stream, before anything is built."""
-    sizes: dict[str, int] = {}
-    open_collections: list[tuple[str | None, int]] = []
-    total = 0
-    for event in YAML(typ="safe", pure=pure).parse(text):
-        if isinstance(event, yaml_events.CollectionEndEvent):
-            anchor, start = open_collections.pop()
-            sizes[anchor or ""] = total - start
-        elif isinstance(event, yaml_events.AliasEvent):
-            contains_itself = any(anchor == event.anchor for anchor, _ in open_collections)
-            total += MAX_VALUES if contains_itself else sizes.get(event.anchor, 1)
-        elif isinstance(event, yaml_events.CollectionStartEvent):
-            open_collections.append((event.anchor, total))
-        total += 1
-        if len(open_collections) > MAX_DEPTH:
-            return f"a record may nest {MAX_DEPTH} levels deep at most", event.start_mark.line + 1
-        if total > MAX_VALUES:
-            return f"a record may hold {MAX_VALUES} values at most, aliases expanded", event.start_mark.line + 1
-    return None
 
 
 def load_record(file: str, path: Path) -> RecordFile:

@@ -34,7 +34,10 @@ def _report(report: Report) -> Iterator[str]:
         for group in grouped(report.findings):
             yield from _group(group)
             yield ""
-    if report.depends_on:
+    if report.depends_on and report.verdict == "blocked":
+        yield labelled("open", some([condition.rule for condition in report.depends_on]))
+        yield ""
+    elif report.depends_on:
         yield style("Open until the model is trained:" if report.linger else "It depends on:", bold=True)
         for condition in report.depends_on:
             yield f"  {plain(condition.rule)} ({condition.stage}): {plain(condition.limit)}"

@@ -48,7 +48,12 @@ def test_a_zip_a_folder_a_truncated_and_an_absent_file(run, tmp_path, good):
     with zipfile.ZipFile(tmp_path / "m.pt", "w") as archive:
         archive.writestr("data.pkl", "x")
     (tmp_path / "cut.onnx").write_bytes(good.SerializeToString()[:700])
-    for name, cause in (("m.pt", "PyTorch checkpoint"), ("", "folder"), ("cut.onnx", "truncated"), ("no.onnx", "no such")):
+    for name, cause in (
+        ("m.pt", "PyTorch checkpoint"),
+        ("", "folder"),
+        ("cut.onnx", "truncated"),
+        ("no.onnx", "no such"),
+    ):
         refused(run, tmp_path / name, cause)
 
 
@@ -66,7 +71,10 @@ def set_dim(model, value):
         (lambda m: m.graph.node[0].input.__setitem__(0, conv(m).output[0]), "cycle"),
         (lambda m: conv(m).input.__setitem__(1, "gone"), "which nothing produces"),
         (lambda m: m.graph.node.append(helper.make_node("Relu", ["input"], conv(m).output)), "duplicate tensor name"),
-        (lambda m: m.graph.node.append(helper.make_node("Relu", ["input"], ["z"], conv(m).name)), "duplicate node name"),
+        (
+            lambda m: m.graph.node.append(helper.make_node("Relu", ["input"], ["z"], conv(m).name)),
+            "duplicate node name",
+        ),
         (lambda m: set_dim(m, -4), "negative dimension"),
         (lambda m: set_dim(m, 2**40), "absurd"),
         (lambda m: set_attribute(conv(m), "kernel_shape", "3, 3"), "must be a list of whole numbers"),
@@ -103,7 +111,7 @@ def test_ordinary_files_that_look_unusual(run, tmp_path, good, name):
         node.name = ""
         node.input[:] = [renamed.get(it, it) for it in node.input]
         if node.output[0] != "output":
-            node.output[0] = renamed[node.output[0]] = f"特征{len(renamed)}"
+            renamed[node.output[0]] = node.output[0] = f"特征{len(renamed)}"
     onnx.save(good, tmp_path / name)
     (report,) = json.loads(run("check", tmp_path / name, "--format", "json").stdout)["reports"]
     assert (report["stages"]["pack"], report["memory"]["share_mem_bytes"]) == ("pass", 4704)

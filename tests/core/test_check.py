@@ -56,7 +56,7 @@ def test_a_float_operator_is_the_finding_not_the_dequant_after_it(matrix, data):
 
 
 def test_inference_goes_on_past_a_blocked_node(judged):
-    after = [{"op": "Conv2dInt", "kernel_shape": [7, 7]}]
+    after = [{"op": "Conv2dInt", "kernel_shape": [7, 7], "pads": [3, 3, 3, 3]}]
     assert [rule for rule, _ in pack_errors(judged("LeakyRelu", after=after))] == [
         "LeakyRelu/unregistered",
         "Conv2dInt/kernel",
@@ -134,7 +134,13 @@ def test_a_cut_spares_only_what_the_packer_checks_late(judged):
 
 
 def test_streaming_reports_its_state(judged):
-    report = judged("iqPad", x="int8[1, 8, 16]", pads="int64 = [0, 0, 2, 0, 0, 0]", after=["Conv1dInt"], options="--isstream split_w")
+    report = judged(
+        "iqPad",
+        x="int8[1, 8, 16]",
+        pads="int64 = [0, 0, 2, 0, 0, 0]",
+        after=["Conv1dInt"],
+        options="--isstream split_w",
+    )
     assert report.stages["pack"] == "pass" and any("history [2, 1, 8]" in note for note in report.notes)
     recurrent = judged("LSTMInt", options="--isstream split_w")
     assert any("recurrent" in note for note in recurrent.notes)
@@ -164,7 +170,12 @@ def test_a_stage_without_evidence_is_unknown(matrix_copy, data):
 @pytest.mark.parametrize(
     ("operator", "platform", "changes", "rules"),
     [
-        ("iqAdd", "arcs", {"before": ["Relu"], "after": ["Reshape"], "options": "--inputs Relu_1.out"}, ["Graph/cut-inputs"]),
+        (
+            "iqAdd",
+            "arcs",
+            {"before": ["Relu"], "after": ["Reshape"], "options": "--inputs Relu_1.out"},
+            ["Graph/cut-inputs"],
+        ),
         ("MaxPool", "arcs", {"H": 1}, []),
         ("Resize", "venus", {"H": "t", "options": "-c t=4:8:4"}, ["Resize/fixed-size"]),
         ("Conv2dInt", "arcs", {"x": "int8[1, 't', 4, 4]", "options": "-c t=4:8:4"}, ["Conv2dInt/fixed-channels"]),

@@ -117,7 +117,9 @@ def test_a_bad_option_names_its_fault(words, cause):
         PackerOptions.parse(words)
 
 
-CONFIG = '{\n\t"Memory": {"threshold4": {"value": 2047, "comment": "c"}, "dump": true},\n\t"Device": {"platform": "ARCS"}\n}'
+CONFIG = (
+    '{\n\t"Memory": {"threshold4": {"value": 2047, "comment": "c"}, "dump": true},\n\t"Device": {"platform": "ARCS"}\n}'
+)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,16 @@ def test_values(text, value):
 
 
 @pytest.mark.parametrize(
-    "text", ["open > 1", "not open", "open and n > 1", "n > 9 or open", "all(open for size in sizes)", "sizes[2] > 0", "n // 0 > 1"]
+    "text",
+    [
+        "open > 1",
+        "not open",
+        "open and n > 1",
+        "n > 9 or open",
+        "all(open for size in sizes)",
+        "sizes[2] > 0",
+        "n // 0 > 1",
+    ],
 )
 def test_unknown_never_becomes_a_value(text):
     with pytest.raises(Unknown):
@@ -79,17 +88,37 @@ def test_refused_at_load(text, cause):
         check_expression(text, NAMES)
 
 
-@pytest.mark.parametrize("text", ["9 ** 9 ** 9", "range(10 ** 9)", "(10 ** 99) ** 99", "sizes[0:1] * 10 ** 9", "mode % n"])
+@pytest.mark.parametrize(
+    "text", ["9 ** 9 ** 9", "range(10 ** 9)", "(10 ** 99) ** 99", "sizes[0:1] * 10 ** 9", "mode % n"]
+)
 def test_nothing_grows_without_bound(text):
     with pytest.raises(Unknown):
         evaluate(text, Facts())
 
 
 def test_operands_leave_out_functions_and_loop_names():
-    assert operands("all(align(size, 8) <= limits.band for size in x.shape) and n > 1") == ("limits.band", "x.shape", "n")
+    assert operands("all(align(size, 8) <= limits.band for size in x.shape) and n > 1") == (
+        "limits.band",
+        "x.shape",
+        "n",
+    )
 
 
-TOKENS = [*NAMES, *"()[],.:+-*/%<>", "**", "//", "==", " and ", " or ", "not ", " if ", " else ", " for ", " in ", " is "]
+TOKENS = [
+    *NAMES,
+    *"()[],.:+-*/%<>",
+    "**",
+    "//",
+    "==",
+    " and ",
+    " or ",
+    "not ",
+    " if ",
+    " else ",
+    " for ",
+    " in ",
+    " is ",
+]
 TOKENS += ["all(", "max(", "zip(", "range(", "has(", "with_dim(", "None", "0", "1", "99", "0.5", "'n'", ".shape"]
 
 

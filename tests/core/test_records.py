@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from ruamel.yaml import YAML
 
 import lnnkb
 from lnnkb.records.loading import load_record
@@ -8,6 +9,7 @@ from lnnkb.records.location import data_folder
 from lnnkb.records.problems import InvalidMatrix
 from lnnkb.records.schema import generated_schemas, schema_problems
 from lnnkb.records.terms import evidence_key
+from lnnkb.records.yaml_data import parse_yaml
 
 RECORD = """\
 format_version: 1
@@ -61,7 +63,7 @@ def test_a_bad_record_is_reported_with_file_line_and_field(tmp_path, old, new, l
     ("new", "line", "cause"),
     [
         ("max: 5\n    when: sise > 1", 14, "did you mean 'size'"),
-        ("max: 5\n    platforms: [arks]", 14, "did you mean 'arcs'"),
+        ("max: 5\n    platforms: [arcss]", 14, "did you mean 'arcs'"),
         ("max: 5\n    holds: size > 1", 11, "exactly one of"),
     ],
 )
@@ -73,8 +75,12 @@ def test_references_are_checked_at_load(tmp_path, new, line, cause):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("a: &a [x, x]\n" + "".join(f"k{n}: &k{n} [{', '.join([f'*k{n - 1}' if n else '*a'] * 9)}]\n" for n in range(9)), "100000 values"),
-        ("a: &a [*a]", "100000 values"),
+        (
+            "a: &a [x, x]\n"
+            + "".join(f"k{n}: &k{n} [{', '.join([f'*k{n - 1}' if n else '*a'] * 9)}]\n" for n in range(9)),
+            "100000 values",
+        ),
+        ("a: &a [*a]", "no complete anchor"),
         ("a: " + "[" * 5000 + "]" * 5000, "32 levels"),
         ("#" * (2 << 20), "limited to"),
         ("summary: 卷积".encode("gbk"), "UTF-8"),
@@ -91,7 +97,9 @@ def test_limits_on_a_record_file(tmp_path, content, cause):
 def test_a_record_as_windows_saves_it(tmp_path, encoding):
     (tmp_path / "a.yaml").write_text(RECORD)
     (tmp_path / "b.yaml").write_bytes(RECORD.replace("\n", "\r\n").encode(encoding))
-    assert load_record("operators/Mine.yaml", tmp_path / "b.yaml") == load_record("operators/Mine.yaml", tmp_path / "a.yaml")
+    assert load_record("operators/Mine.yaml", tmp_path / "b.yaml") == load_record(
+        "operators/Mine.yaml", tmp_path / "a.yaml"
+    )
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -143,3 +151,9 @@ def test_a_corrupt_or_unwritable_cache_only_costs_time(matrix, tmp_path, monkeyp
     assert "Conv2dInt" in lnnkb.Matrix().operators
     monkeypatch.setenv("LNNKB_CACHE_DIR", str(cached / "under a file"))
     assert "Conv2dInt" in lnnkb.Matrix().operators
+
+
+def test_records_read_as_the_yaml_library_reads_them(matrix):
+    sample = "a: [1, -2, 0x10, 1_000, 1.5, 1e3, '3', 3.0.4, no, true, ~, 'null']\nb: &x {c: }\nd: *x\ne: >-\n  7\n"
+    for text in (sample, matrix.files["operators/Conv2dInt.yaml"].read_text()):
+        assert parse_yaml(text) == YAML(typ="safe", pure=True).load(text)

@@ -4,6 +4,10 @@ from lnnkb.engine.rewrites.edit import Edit, index_list
 from lnnkb.graph.model import Node, Tensor
 
 _TO_THE_END = 65536
+STATE_NOTE = (
+    "--isstream turns only explicit padding into state. It does not carry a recurrent layer's state between calls, "
+    "and it resets nothing: start each stream with zeros, and feed its chunks in order."
+)
 
 
 def carry_padding_as_state(edit: Edit) -> None:
