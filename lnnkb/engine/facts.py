@@ -115,9 +115,9 @@ class NodeFacts:
             case "workspace_bytes" if node.workspace:
                 return node.workspace.bytes
             case "workspace_neighbours" if node.workspace:
-                return tuple(node.workspace.neighbours())
+                return tuple(node.workspace.neighbours(None))
             case "workspace_room" if node.workspace:
-                return min(start for start, _, _ in node.workspace.neighbours())
+                return min(start for start, _, _ in node.workspace.neighbours(None))
             case "workspace_bytes" | "workspace_neighbours" | "workspace_room":
                 return Unknown("a memory plan")
         return Unknown(name)
@@ -143,6 +143,10 @@ class NodeFacts:
             if (value := read(tensor)) is None:
                 raise Unknown(f"the {source} of {tensor.name}")
             return value
+        if fact == "room":
+            if not self.node.workspace:
+                raise Unknown("a memory plan")
+            return min(start for start, _, _ in self.node.workspace.neighbours(tensor))
         if fact == "scale":
             if tensor.scale is None and (tensor.dtype is None or (OPEN_SCALES in self.node.marks and tensor.is_input)):
                 raise Unknown(f"the scale of {tensor.name}")

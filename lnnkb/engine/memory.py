@@ -29,7 +29,7 @@ def plan_memory(graph: Graph, target: Target) -> MemoryUse:
     # The strategy that needs least shared memory is used for PSRAM too.
     plans = [(strategy(requests[SHARE_MEM], len(facts)), strategy) for strategy in STRATEGIES]
     shared, strategy = min(plans, key=lambda plan: sum(block.bytes for block in plan[0]))
-    if strategy is not STRATEGIES[-1] and users:
+    if strategy is not STRATEGIES[-1]:
         strategy(requests[SHARE_MEM], len(facts))  # so that the requests name this plan's blocks
     hand_out_workspace(graph.nodes, workspace, users, requests[SHARE_MEM], shared, target.platform.share_mem_bytes)
     shared, psram = shared + parameters[SHARE_MEM], strategy(requests[PSRAM], len(facts)) + parameters[PSRAM]
@@ -89,7 +89,7 @@ def _is_late(node: Node) -> bool:
     return {"piece", "split-outputs"} <= node.marks
 
 
-def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> tuple[Request | None, list[int]]:
+def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> tuple[Request | None, set[int]]:
     """One buffer per memory, as large as the largest need, alive from the first node that needs any to the last.
 
     Gives the first buffer and the steps that need one: the packer hands it to all of them, whatever they asked for.
@@ -106,7 +106,7 @@ def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> tuple[Req
             largest[memory] = Request("workspace", "workspace", size, needs[0][0], needs[-1][0], node.node.root.name)
     for memory, request in largest.items():
         requests[memory].append(request)
-    return next(iter(largest.values()), None), [step for step, _, _ in needs]
+    return next(iter(largest.values()), None), {step for step, _, _ in needs}
 
 
 def _request_parameters(facts: list[NodeFacts], requests: _Requests, prefetch: bool) -> _Requests:

@@ -100,14 +100,14 @@ def constant_tensor(name: str, dtype: str, shape: Shape, values: Values | None =
 
 
 Neighbour = tuple[int, float, str]
-"""Start and end of a buffer, counted from the start of the workspace, and its name."""
+"""Start and end of a buffer, counted from the start of one before it, and its name."""
 
 
 @dataclass(slots=True, eq=False)
 class Workspace:
     bytes: int
-    neighbours: Callable[[], Iterable[Neighbour]]
-    """What lies behind it and is in use while the node runs. The last reaches to infinity."""
+    neighbours: Callable[[Tensor | None], Iterable[Neighbour]]
+    """What lies behind it, or behind a given tensor, and is in use while the node runs. The last has no end."""
 
 
 @dataclass(slots=True, eq=False)

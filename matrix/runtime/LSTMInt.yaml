@@ -41,6 +41,10 @@ conditions:
     says: The node must take no length or initial state, and its cell state must not be used.
     effect: The runtime keeps the cell state at a fixed scale, whatever the model says.
   - {use: overrun, platforms: [venus], holds: 40 * hidden_size <= workspace_room}
+  - use: overrun
+    platforms: [venusa]
+    holds: 4 * hidden_size <= hidden.room
+    effect: The kernel uses its 8-bit hidden state as 32-bit scratch, and in this model's plan the excess lands on live data.
 proofs:
   - {id: square, claim: direct, probe: {<<: *roomy, T: 16}}
   - {id: backward, claim: direct, probe: {<<: *roomy, T: 16, go_forward: 0}}

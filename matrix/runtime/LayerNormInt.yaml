@@ -25,7 +25,9 @@ conditions:
     effect: The kernel reads any weights as 16-bit data.
     advice: Store the same weights as int16; no retraining is needed.
     probes: {given: {T: 8}, accept: &int16 {w: "const int16[F] ~ 100", parameter_bits: 16}, reject: {}}
-  - id: bias-scale
+  - &bias-scale
+    id: bias-scale
+    platforms: [arcs, venusa]
     stage: numerics
     when: scale_y_normal is not None and scale_y_normal != 1024 and bias is not None
     holds: min(bias.values) == 0 and max(bias.values) == 0
@@ -33,30 +35,31 @@ conditions:
     says: The bias must be stored at 1024 times the weights' scale.
     effect: Linger 3.0.9 stores it at 32768 times, and this runtime adds it 32 times too large.
     advice: Divide the stored bias by 32 and remove scale_y_normal, or export with Linger 3.0.4.
-    probes:
-      given: {bias: "const int32[F] ~ 100000"}
+    probes: &two-scales
+      given: {T: 8, bias: "const int32[F] ~ 100000"}
       accept: {scale_y_normal: 1024}
       reject: {scale_y_normal: 32768}
-      platforms: &int8-weights [arcs, venusa]
-      because: &other-weights The example's weights are not of the type that venus needs.
-  - id: batch
+  - <<: *bias-scale
+    platforms: [venus]
+    probes: {<<: *two-scales, given: {<<: *int16, T: 8, bias: "const int32[F] ~ 100000"}}
+  - &batch
+    id: batch
+    platforms: [arcs, venusa]
     stage: numerics
     holds: prod(x.shape[:-3]) == 1
     shows: [x.shape]
     says: Only the last three axes may be longer than 1.
     effect: Only the first sample is computed.
     advice: Reshape the input to [1, rows, features]; no retraining is needed.
-    probes:
-      accept: {x: "int8[1, 2, 4, F]"}
-      reject: {x: "int8[2, 2, 4, F]"}
-      platforms: *int8-weights
-      because: *other-weights
+    probes: &two-samples {accept: {x: "int8[1, 2, 4, F]"}, reject: {x: "int8[2, 2, 4, F]"}}
+  - {<<: *batch, platforms: [venus], probes: {<<: *two-samples, given: *int16}}
   - id: rank
     stage: run
     violation: unknown
-    holds: x.rank >= 3
+    holds: x.rank >= 3 or (x.rank == 2 and 2 * y.size <= y.room)
+    shows: [x.shape]
     says: The input must have at least three axes.
-    effect: The kernel computes twice the rows that there are, and writes past its output.
+    effect: The kernel computes twice the rows that there are, and in this model's plan the excess lands on live data.
     advice: Reshape the input to [1, rows, features]; no retraining is needed.
   - {use: overrun, holds: scratch_bytes <= workspace_room}
   - id: shared-weights

@@ -23,7 +23,7 @@ conditions:
   - id: four-axes
     platforms: [venusa]
     stage: run
-    when: one_group and x.rank <= 5 and perm[0] == 0
+    when: one_group and x.rank <= 5 and perm[0] == 0 and y.shared
     holds: joined_rank != 4
     shows: [perm]
     says: Counting axes that stay together as one, there must be at most three.

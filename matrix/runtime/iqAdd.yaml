@@ -62,7 +62,7 @@ conditions:
     id: same-dtype
     platforms: [venus, venusa]
     stage: run
-    holds: x.dtype == b.dtype or (adds_real_scalar and target.name == 'venus')
+    holds: x.dtype == b.dtype or (adds_real_scalar and target.family == 'venus')
     shows: [x.dtype, b.dtype]
     says: Both inputs must have the same dtype.
     advice: Give both branches the same activation bits, and store a scalar as a tensor of the input's shape.

@@ -38,6 +38,15 @@ conditions:
     probes:
       accept: {parts: ["int16[2, 8]", "int16[2, 8]"]}
       reject: {parts: ["int16[2, 8]", "int16[2, 6]"]}
+  - id: same-dtype
+    platforms: [venusa]
+    stage: run
+    holds: all(part.dtype == y.dtype for part in parts)
+    shows: ["[part.dtype for part in parts]"]
+    says: All inputs must have the same dtype.
+    advice: Give all branches the same activation bits; needs retraining.
+    refusal: ":40002"
+    probes: {reject: {parts: ["int8[2, 8]", "int16[2, 8]"]}}
   - id: wide-rescale
     platforms: [venusa]
     stage: run

@@ -7,7 +7,7 @@ let:
 conditions:
   - id: tensor-divisor
     stage: run
-    holds: b.rank == 0 or (x.dtype == 'int32' and target.name != 'venus')
+    holds: b.rank == 0 or (x.dtype == 'int32' and target.family != 'venus')
     shows: [b.shape, x.dtype]
     says: The divisor must be a scalar. Only int32 data on arcs and venusa can be divided by a tensor.
     advice: &reciprocal Multiply by the reciprocal.

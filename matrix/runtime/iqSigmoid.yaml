@@ -2,14 +2,15 @@
 format_version: 1
 operator: iqSigmoid
 conditions:
-  - id: dtype
-    platforms: [arcs, venusa]
+  - &dtype
+    id: dtype
+    platforms: [arcs]
     stage: numerics
     tensor: x
     dtype: [int8]
     effect: The kernel reads any input as 8-bit data.
     advice: Set Linger's activation bits to 8; needs retraining.
-    probes: &arcs-only {platforms: [arcs], because: No sigmoid of a usual scale is right on venusa.}
+  - {<<: *dtype, platforms: [venusa], probes: {only: reject, because: No sigmoid of a usual scale is right.}}
   - id: input-range
     platforms: [venusa]
     stage: numerics
@@ -34,7 +35,7 @@ conditions:
     violation: unknown
     holds: 1 <= scale_x <= 32768
     says: Attribute scale_x must be 1 to 32768.
-  - {use: q7-output, probes: {platforms: [venus, arcs], because: No sigmoid of a usual scale is right on venusa.}}
+  - {use: q7-output, platforms: [venus, arcs]}
 proofs:
   - {id: plain, claim: direct, platforms: [venus, arcs], probe: {F: 4099}}
   - {id: coarse, claim: direct, platforms: [arcs], probe: {x: "int8[4, 256] @ 1"}}

@@ -4,7 +4,7 @@ operator: iqVar
 conditions:
   - id: kernel
     stage: numerics
-    holds: target.name == 'venus' and dims % x.rank != x.rank - 1
+    holds: target.family == 'venus' and dims % x.rank != x.rank - 1
     shows: [dims]
     says: The kernel cannot compute a variance over the last axis, and on arcs and venusa over any.
     effect: The packer drops the axis, and the arcs and venusa kernels never square their input.

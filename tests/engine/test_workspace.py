@@ -45,3 +45,9 @@ def test_a_dma_buffer_is_a_neighbour_only_while_a_later_layer_waits_for_it(matri
     after = workspace_of(matrix, "iqSigmoid", {"before": [{**linear, "x": "int8[64, 8]"}]}, names)
     assert "DMA buffer 1" in before
     assert "DMA buffer 1" not in after
+
+
+def test_a_tensor_has_room_up_to_the_next_buffer_in_use(matrix):
+    assert workspace_of(matrix, "Relu", {"x": "int8[1, 40]"}, "y.room") > 48
+    assert workspace_of(matrix, "iqAdd", {"W": 8, "b": "const int8[1, 8, 4, 8]", "scale_y": 64}, "b.room") == 0
+    assert workspace_of(matrix, "Tile", {}, "[y.bytes, y.room]") == (256, 256)

@@ -20,6 +20,7 @@ TENSOR_FACTS: dict[str, tuple[Type, str]] = {
     "values": ("list", "A constant's flat values."),
     "memory": ("text", "'share-mem', 'psram' or 'flash'; on the rewritten graph only."),
     "shared": ("bool", "Whether it lies in shared memory; on the rewritten graph only."),
+    "room": ("number", "Bytes from its start to the next buffer in use at this node; 0 outside shared memory."),
     "is_input": ("bool", "Whether it is a graph input."),
     "is_output": ("bool", "Whether it is a graph output."),
     "producer": ("text", "The operator that computes it, or None."),
