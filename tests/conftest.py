@@ -9,6 +9,7 @@ from lnnkb.cli.main import cli
 from lnnkb.records.matrix import Matrix
 from lnnkb.toolchain.environment import find_packer_python
 from lnnkb.toolchain.packer import Packer
+from lnnkb.toolchain.simulator import find_simulators
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -45,6 +46,12 @@ def packer(matrix):
         pytest.skip("the packer is not installed; run `lnnkb toolchain install`")
     with Packer(python) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def simulator():
+    """The arcs simulator, where LNNKB_SIMULATORS names one."""
+    return find_simulators().get("arcs") or pytest.skip("LNNKB_SIMULATORS names no arcs simulator")
 
 
 @pytest.fixture

@@ -54,6 +54,8 @@ def analyse(graph: Graph, target: Target, *, whole_model: bool = True, lowered: 
     working = analysis.rewritten = Graph(live, graph.inputs, graph.outputs, graph.opset).copy()
     _cut(working, target)
     kept = {node.origin for node in working.nodes}
+    # The packer checks a node that it then cuts away or folds, but that node never runs.
+    judge.violations = [it for it in judge.violations if it.rule.stage in ("export", "pack") or it.node in kept]
     _rewrite(analysis)
     planned = _plan(analysis)
     for node in working.nodes:

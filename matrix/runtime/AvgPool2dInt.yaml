@@ -38,8 +38,13 @@ let:
     - when: is_global
       value: ones + 4 * means if shifts else max(ones, 8 * means)
     - value: (4 if shifts else 8) * means
-  overwritten: >-
-    [name for start, end, name in workspace_neighbours if start < scratch_bytes]
+  # On venus a global pool that divides puts its sums a whole input's length into the workspace.
+  untouched_bytes:
+    - platforms: [venus]
+      when: is_global and not shifts and not in_eights and max(ones, 4 * channels) <= workspace_bytes
+      value: scratch_bytes - 4 * channels
+    - value: 0
+  overwritten: "[name for start, end, name in workspace_neighbours if start < scratch_bytes and end > untouched_bytes]"
   # The output has a rule of its own, and the last sums land only on input that has been read.
   harmless:
     - platforms: [arcs, venusa]
@@ -155,6 +160,19 @@ conditions:
     effect: The sums overwrite the vector of ones that they are computed with.
     advice: Pool in two steps, or use more channels.
     probes: {given: {H: 7, W: 7, kernel_shape: [7, 7]}, accept: {C: 13}, reject: {C: 12}}
+  - id: divisor-byte
+    stage: numerics
+    platforms: [venus]
+    when: not shifts
+    where: with a window whose area is not a power of two
+    holds: window <= 127
+    shows: [kernel_shape]
+    says: The window must have at most 127 elements; the kernel holds its divisor in a signed byte.
+    advice: Pool in two steps.
+    probes:
+      given: {C: 2, H: 24, W: 24}
+      accept: {kernel_shape: [11, 11]}
+      reject: {kernel_shape: [11, 12]}
   - id: sixteen-bit-sums
     stage: numerics
     platforms: [venus]
@@ -197,9 +215,9 @@ conditions:
     advice: Use a square window, or a narrower map.
     probes:
       given:
-        C: =64 if target.name == 'venus' else 8
+        C: =64 if target.family == 'venus' else 8
         H: 4
-        W: =528 if target.name == 'venus' else limits.band_bytes // 16 + 16
+        W: =528 if target.family == 'venus' else limits.band_bytes // 16 + 16
       reject: {kernel_shape: [2, 4]}
   - use: band-remainder
   - use: equal-bands
@@ -230,7 +248,7 @@ conditions:
       accept: {before: [{op: AvgPool2dInt, C: 20, H: 8, W: 8}], kernel_shape: [4, 4]}
       reject: {C: 20, H: 4, W: 4, kernel_shape: [4, 4]}
   - use: overrun
-    holds: scratch_bytes <= workspace_room or (len(overwritten) > 0 and all(name in harmless for name in overwritten))
+    holds: all(name in harmless for name in overwritten)
     shows: [scratch_bytes, workspace_room]
     advice: Pool in two steps, or use a depthwise Conv2d with constant weights.
 proofs:

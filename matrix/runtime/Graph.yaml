@@ -31,12 +31,6 @@ conditions:
     holds: graph.prefetches <= 320
     says: The runtime's list of transfers holds 320 layers, and it writes any further ones past its end.
     advice: Pass --dma_prefetch False.
-  - id: streaming
-    stage: run
-    violation: unknown
-    holds: options.isstream is None
-    says: A streamed model carries state from call to call, which was not measured.
-    advice: Compare a few chunks with the whole sequence on the simulator.
   - id: flash
     stage: run
     violation: unknown

@@ -16,6 +16,14 @@ conditions:
         H: t
         after: [MaxPool, {op: Relu, as: pooled}, Conv2dInt, {op: iqAdd, b: "@pooled"}]
         options: -c t=8:64:8 -s Remove_QuantDequant
+  - id: streaming
+    stage: numerics
+    graph: marked
+    violation: unknown
+    holds: "'streamed' not in marks"
+    shows: [options.isstream]
+    says: A streamed node carries state from call to call, which was not measured.
+    advice: Compare a few chunks with the whole sequence on the simulator.
   - id: workspace-name
     stage: run
     violation: unknown

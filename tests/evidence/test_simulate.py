@@ -1,7 +1,4 @@
-"""Real packer and real simulator; skipped unless LNNKB_PACKER_PYTHON and LNNKB_SIMULATORS (with arcs) are set."""
-
-import os
-from pathlib import Path
+"""Real packer and real simulator; skipped without the packer, or without arcs in LNNKB_SIMULATORS."""
 
 import numpy as np
 import pytest
@@ -9,20 +6,9 @@ from onnx import TensorProto, helper, numpy_helper
 
 from lnnkb.evidence.simulate import simulate
 from lnnkb.toolchain.package import read_interface
-from lnnkb.toolchain.packer import Packer
-from lnnkb.toolchain.simulator import find_simulators
 
 COMMON = {"platform": "arcs", "quant_mode": "floor_add", "data_bits": 8, "scale_x": 32.0}
 CONV = {"kernel_shape": [3, 3], "pads": [1] * 4, "strides": [1, 1], "dilations": [1, 1], "group": 1}
-
-
-@pytest.fixture(scope="module")
-def toolchain():
-    python, simulator = os.environ.get("LNNKB_PACKER_PYTHON"), find_simulators().get("arcs")
-    if not python or not simulator:
-        pytest.skip("needs the packer and the arcs simulator")
-    with Packer(Path(python)) as packer:
-        yield packer, simulator
 
 
 def convolutions(shape=(1, 4, 8, 8), branches=1, weight=100, last=None, **attributes):
@@ -57,14 +43,13 @@ def convolutions(shape=(1, 4, 8, 8), branches=1, weight=100, last=None, **attrib
     ],
     ids=["plain", "float edges", "outputs", "dynamic", "loud", "all zero", "batch", "narrowed", "unregistered"],
 )
-def test_outcomes(toolchain, model, options, outcome, detail):
-    packer, simulator = toolchain
+def test_outcomes(packer, simulator, model, options, outcome, detail):
     result = simulate(model, packer.pack(model, "arcs", options), simulator)
     assert result.outcome == outcome and detail in result.detail
 
 
-def test_the_package_tells_its_interface(toolchain):
-    packed = toolchain[0].pack(convolutions(shape=(1, 4, "t", 8)), "arcs", ["-c", "t=4:16:4"])
+def test_the_package_tells_its_interface(packer):
+    packed = packer.pack(convolutions(shape=(1, 4, "t", 8)), "arcs", ["-c", "t=4:16:4"])
     interface = read_interface(packed.package)
     (source,), (result,) = interface.inputs, interface.outputs
     assert (source.name, source.dtype, source.shape, source.dynamic_axes) == ("x", "int8", (1, 4, 16, 8), {2: "t"})
