@@ -1,6 +1,7 @@
 """lnnkb beside tpacker and onnx-doctor, each as a whole process, in one run. Prints Markdown."""
 
 import argparse
+import compileall
 import json
 import os
 import platform
@@ -16,7 +17,7 @@ from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
 
-from lnnkb import Matrix
+import lnnkb
 from lnnkb.toolchain.environment import find_packer_python
 
 Command = Sequence[str | Path]
@@ -120,10 +121,11 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="the folder that holds exports/ and vendor-demos/")
     parser.add_argument("--repeats", type=int, default=9)
     arguments = parser.parse_args()
-    packer = find_packer_python(Matrix())
+    packer = find_packer_python(lnnkb.Matrix())
     doctor = shutil.which("onnx-doctor", path=os.pathsep.join((str(LNNKB.parent), *os.get_exec_path())))
     if not packer or not doctor:
         raise SystemExit("tpacker and onnx-doctor are needed; `make benchmark` installs both")
+    compileall.compile_dir(Path(lnnkb.__file__).parent, quiet=1)  # as pip does for an installed copy
     print(f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:
         corpus = arguments.corpus.resolve()

@@ -64,9 +64,17 @@ def _content_key(files: Mapping[str, Path]) -> str:
     compiler = {path.name + path.parent.name: path for path in sorted(Path(__file__).parent.rglob("*.py"))}
     for name, path in (*compiler.items(), *files.items()):
         try:
-            with path.open("rb") as file:
-                content = file.read(1 << 21)  # more than a record may hold
+            content = _head(path)
         except OSError as error:
             raise RecordError(f"cannot read {path}: {error.strerror}") from None
         key.update(f"{name}\0{len(content)}\0".encode(errors="replace") + content)
     return key.hexdigest()[:24]
+
+
+def _head(path: Path) -> bytes:
+    """As much as a record may hold, and a little more. Unbuffered, since every run reads every file."""
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0))
+    try:
+        return os.read(descriptor, min(os.fstat(descriptor).st_size, 1 << 21))
+    finally:
+        os.close(descriptor)

@@ -35,10 +35,10 @@ def matrix_files(roots: list[Path]) -> dict[str, Path]:
     for root in roots:
         for folder, subfolders, names in os.walk(root):
             subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-            prefix = Path(folder).relative_to(root).parts
+            prefix = (parent := Path(folder)).relative_to(root).parts
             for name in names:
                 stem, _, suffix = name.rpartition(".")
                 if suffix.lower() in ("yaml", "yml", "json") and not name.startswith("."):
                     spelled = "json" if suffix.lower() == "json" else "yaml"
-                    files["/".join((*prefix, f"{stem}.{spelled}"))] = Path(folder, name)
+                    files["/".join((*prefix, f"{stem}.{spelled}"))] = parent / name
     return dict(sorted(files.items()))
