@@ -17,7 +17,8 @@ def bind_dimensions(graph: Graph, input_shapes: Mapping[str, Sequence[int]], opt
         for axis, name in enumerate(tensor.dim_names):
             if name and name in options.dynamic_shape:
                 low, high, _ = options.dynamic_shape[name]
-                dims[axis] = high if low == high else Dynamic(high)
+                stretch = 97 + list(options.dynamic_shape).index(name)  # so that two variables never cancel
+                dims[axis] = high if low == high else Dynamic(high, high * stretch)
                 tensor.shape = tensor.true_shape = tuple(dims)
     for name, shape in input_shapes.items():
         if name not in inputs:

@@ -80,10 +80,14 @@ def _plan(analysis: Analysis) -> dict[str, Any]:
             raise Unknown("a memory plan")
         use = analysis.memory = plan_memory(analysis.rewritten, analysis.target)
     except Unknown as missing:
-        return dict.fromkeys(("graph.share_mem_bytes", "graph.psram_bytes", "graph.psram_buffer_bytes"), missing)
+        return dict.fromkeys(
+            ("graph.share_mem_bytes", "graph.psram_bytes", "graph.psram_buffer_bytes", "graph.share_mem_buffer_bytes"),
+            missing,
+        )
     return {
         "graph.share_mem_bytes": use.share_mem_bytes,
         "graph.psram_bytes": use.psram_bytes,
+        "graph.share_mem_buffer_bytes": use.share_mem_bytes - use.share_mem_parts.get("parameters", 0),
         "graph.psram_buffer_bytes": use.psram_bytes - use.psram_parts.get("parameters", 0),
     }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import prod
-from typing import Any
+from typing import Any, Self
 
 from lnnkb.errors import ModelError
 
@@ -21,24 +21,35 @@ ITEM_BYTES = {
 
 
 class Dynamic(int):
-    """A dimension that varies at run time, held at its declared maximum. What is computed from it varies too."""
+    """A dimension that varies at run time, held at its declared maximum.
 
-    __slots__ = ()
+    It also carries its value at a second, far point. A result that is the same at both has cancelled the variable,
+    as in `(8 * t) // t`, and is a plain int again.
+    """
+
+    elsewhere: int
+
+    def __new__(cls, value: int, elsewhere: int | None = None) -> Self:
+        dimension = super().__new__(cls, value)
+        dimension.elsewhere = int(value) * 97 if elsewhere is None else elsewhere
+        return dimension
 
 
-def _stays_dynamic(method: str) -> Callable[[int, int], Any]:
+def _at_both_points(method: str) -> Callable[[Dynamic, int], Any]:
     plain = getattr(int, method)
 
-    def apply(self: int, other: int) -> Any:
-        result = plain(self, other)
-        return result if result is NotImplemented else Dynamic(result)
+    def apply(self: Dynamic, other: int) -> Any:
+        if (value := plain(self, other)) is NotImplemented:
+            return value
+        elsewhere = plain(self.elsewhere, getattr(other, "elsewhere", other))
+        return value if elsewhere == value else Dynamic(value, elsewhere)
 
     return apply
 
 
 for _operation in ("add", "sub", "mul", "floordiv"):
     for _method in (f"__{_operation}__", f"__r{_operation}__"):
-        setattr(Dynamic, _method, _stays_dynamic(_method))
+        setattr(Dynamic, _method, _at_both_points(_method))
 
 
 @dataclass(slots=True, eq=False)

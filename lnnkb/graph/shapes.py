@@ -219,7 +219,7 @@ def slice_ranges(op: Operands) -> list[range]:
 
 @shape_function
 def slice_(op: Operands) -> Dims:
-    return tuple(type(size)(len(kept)) for size, kept in zip(op.dims(), slice_ranges(op), strict=True))
+    return tuple(size - (int(size) - len(kept)) for size, kept in zip(op.dims(), slice_ranges(op), strict=True))
 
 
 @shape_function

@@ -186,3 +186,21 @@ def test_corners_that_the_differential_tester_found(judged, operator, platform, 
     report = judged(operator, platform, **changes)
     assert [rule for rule, _ in pack_errors(report)] == rules
     assert report.stages["pack"] == ("fail" if rules else "pass")
+
+
+def test_a_dynamic_size_that_cancels_is_fixed_again(judged):
+    sizes = [
+        {"op": "Relu", "x": "int8[1, 't', 8, 4]", "as": "map"},
+        "Shape",
+        {"op": "Mul", "b": "int64 = [1, 1, 0, 0]"},
+        {"op": "Add", "b": "int64 = [0, 0, 1, -1]", "as": "target"},
+    ]
+    report = judged("Reshape", before=sizes, x="@map", shape="@target", after=["LinearInt"], options="-c t=8:64:8")
+    assert report.stages["pack"] == "pass"
+
+
+def test_a_removed_slice_cannot_be_both_an_output_and_read(judged):
+    whole = {"starts": "int64 = [0]", "ends": "int64 = [8]", "before": ["Relu"], "after": ["Conv2dInt"]}
+    assert judged("Slice", **whole).stages["pack"] == "pass"
+    report = judged("Slice", **whole, options="--outputs subject.out,Conv2dInt_3.out")
+    assert pack_errors(report) == [("Slice/still-read", "subject")]

@@ -16,7 +16,10 @@ def pad_ahead(edit: Edit) -> None:
         padded.kept_to_end = False
         constants = [index_list(f"{node.name}_pads", *parameters["moved"]), index_list(f"{node.name}_fill", 0)]
         edit.add(node, "iqPad", "pads", [source, *constants], padded).attributes = {"mode": "constant"}
-        for reader in source.consumers:
+        # The packer takes the readers of the producer's first output, even when this node reads another.
+        for reader in source.producer.outputs[0].consumers:
+            if reader.inputs[0] is not source and source is not source.producer.outputs[0]:
+                edit.mark(reader, "misrouted")
             reader.inputs[0], reader.attributes["pads"] = padded, parameters["kept"]
             edit.alter(reader)
         edit.mark(node, "padded-ahead")

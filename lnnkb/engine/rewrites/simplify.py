@@ -15,7 +15,10 @@ def fuse_activation(edit: Edit) -> None:
 
 def remove_nodes(edit: Edit) -> None:
     for node, _ in edit.triggered():
-        if any(reader.inputs[0] is not node.outputs[0] for reader in node.outputs[0].consumers):
+        result = node.outputs[0]
+        # The packer rewires either the graph output or the readers, and of a reader only the first input.
+        lost_output = result.is_output and (result.consumers or edit.source(node).is_input)
+        if lost_output or any(reader.inputs[0] is not result for reader in result.consumers):
             edit.mark(node, "still-read")
         edit.bypass(node)
 

@@ -69,5 +69,6 @@ GRAPH_FACTS: dict[str, tuple[Type, str]] = {
     "graph.lowered": ("bool", "Whether the graph was predicted from a float model."),
     "graph.share_mem_bytes": ("number", "Planned shared memory."),
     "graph.psram_bytes": ("number", "Planned PSRAM."),
+    "graph.share_mem_buffer_bytes": ("number", "Planned shared memory, less the parameters."),
     "graph.psram_buffer_bytes": ("number", "Planned PSRAM, less the parameters."),
 }
