@@ -1,14 +1,16 @@
 """Is this ONNX node supported by LISTENAI's LNN toolchain, and under which conditions?"""
 
-from lnnkb.api import check, check_node, query
+from lnnkb.api import check, check_node, fix, query
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.report import Finding, MemoryUse, NodeResult, OpenCondition, Report
 from lnnkb.errors import LnnkbError, ModelError, RecordError, UsageError
 from lnnkb.records.matrix import Matrix
+from lnnkb.repair.result import Fix
 from lnnkb.version import __version__
 
 __all__ = [
     "Finding",
+    "Fix",
     "LnnkbError",
     "Matrix",
     "MemoryUse",
@@ -22,5 +24,6 @@ __all__ = [
     "__version__",
     "check",
     "check_node",
+    "fix",
     "query",
 ]

@@ -14,6 +14,7 @@ from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Settings
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import Stage
+from lnnkb.repair.result import Fix
 
 if TYPE_CHECKING:
     from onnx import ModelProto, NodeProto
@@ -66,6 +67,25 @@ def query(
     """Ask about an operator by any of its names. What is left out is listed in the report's `depends_on`."""
     settings = Settings(matrix or _bundled(), platform, toolchain, through=through, options=_parsed(options))
     return query_operator(operator, settings, attributes or {}, inputs)
+
+
+def fix(
+    model: str | os.PathLike[str] | ModelProto,
+    platform: str | None = None,
+    *,
+    approximate: bool = False,
+    skip: Sequence[str] = (),
+    toolchain: str | None = None,
+    input_shapes: Mapping[str, Sequence[int]] | None = None,
+    through: Stage | None = None,
+    options: PackerOptions | Sequence[str] = (),
+    matrix: Matrix | None = None,
+) -> Fix:
+    """Repair a copy of a Linger export. Nothing is written until the result's `save` is called."""
+    from lnnkb.repair.fixing import fix_model  # needs numpy and onnx, which a check does not
+
+    settings = Settings(matrix or _bundled(), platform, toolchain, None, input_shapes or {}, through, _parsed(options))
+    return fix_model(model, settings, approximate=approximate, skip=skip)
 
 
 @cache

@@ -18,6 +18,7 @@ from lnnkb.records.wording import probe_difference
 
 if TYPE_CHECKING:
     from lnnkb.records.models.operator import Rule
+    from lnnkb.records.models.repair import Repair
 
 _CAUSE_SEARCH_NODES = 24
 _MOST_AFFECTED = 8
@@ -90,6 +91,7 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
     elif level == "none" and (rule.stage != "pack" or target.release.version not in target.matrix.measured_releases):
         severity = "warning"
         sentences.append(_unmeasured(rule, judged_as))
+    repair = _first_repair(rule, target) if severity == "error" else None
     return Finding(
         rule.rule,
         severity,
@@ -105,7 +107,14 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
         evidence_note=evidence_note(rule, judged_as),
         later=violation.later,
         docs=docs_for(target.matrix, rule.rule),
+        repair=repair.repair if repair else "",
+        repair_grade=repair.grade if repair else "",
     )
+
+
+def _first_repair(rule: Rule, target: Target) -> Repair | None:
+    fitting = [it for it in target.matrix.records("repairs") if rule.rule in it.removes and target.covers(it)]
+    return min(fitting, key=lambda it: (it.grade != "exact", it.order), default=None)
 
 
 def _unmeasured(rule: Rule, target: Target) -> str:

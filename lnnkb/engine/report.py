@@ -35,6 +35,9 @@ class Finding:
     later: str = ""
     """Set when a later release lifts the rule."""
     docs: list[str] = field(default_factory=list)
+    repair: str = ""
+    """The repair that `lnnkb fix` would try first; whether it fits the node shows only then."""
+    repair_grade: str = ""
 
 
 @dataclass(slots=True)

@@ -38,6 +38,8 @@ def all_jobs(matrix: Matrix, release: str) -> Iterator[Job]:
         rules: list[Rule] = [*operator.claims, *operator.conditions, *operator.proofs]
         for rule in rules:
             yield from (Job(rule, it, release) for it in rule.platforms if evidence_key(release, it) in rule.hashes)
+    for trial in (trial for repair in matrix.records("repairs") for trial in repair.trials):
+        yield from (Job(trial, it, release) for it in trial.platforms if evidence_key(release, it) in trial.hashes)
 
 
 def usual_platforms(matrix: Matrix, release: str) -> list[str]:

@@ -11,9 +11,9 @@ _IR_VERSION = 7
 
 
 def to_proto(graph: Graph, name: str) -> onnx.ModelProto:
-    stored = [_stored(tensor) for tensor in graph.tensors() if tensor.constant and tensor.producer is None]
+    stored = [stored_proto(tensor) for tensor in graph.tensors() if tensor.constant and tensor.producer is None]
     body = helper.make_graph(
-        [_node(node) for node in graph.nodes],
+        [node_proto(node) for node in graph.nodes],
         name,
         [_declared(tensor) for tensor in graph.inputs],
         [_declared(tensor) for tensor in graph.outputs],
@@ -24,7 +24,7 @@ def to_proto(graph: Graph, name: str) -> onnx.ModelProto:
     return helper.make_model(body, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="lnnkb")
 
 
-def _stored(tensor: Tensor) -> onnx.TensorProto:
+def stored_proto(tensor: Tensor) -> onnx.TensorProto:
     values = np.asarray(tensor.values, dtype=tensor.dtype).reshape(tensor.dims or ())
     return numpy_helper.from_array(values, tensor.name)
 
@@ -36,13 +36,13 @@ def _declared(tensor: Tensor) -> onnx.ValueInfoProto:
     return helper.make_tensor_value_info(tensor.name, element_type, None if tensor.shape is None else dims)
 
 
-def _node(node: Node) -> onnx.NodeProto:
+def node_proto(node: Node) -> onnx.NodeProto:
     inputs = [tensor.name if tensor else "" for tensor in node.inputs]
     domain = node.domain or ("" if onnx.defs.has(node.op_type) else "linger")
     proto = helper.make_node(node.op_type, inputs, [tensor.name for tensor in node.outputs], node.name, domain=domain)
     for key, value in node.attributes.items():
         kind = onnx.AttributeProto.INTS if value == () else None
         proto.attribute.append(
-            helper.make_attribute(key, _stored(value) if isinstance(value, Tensor) else value, None, kind)
+            helper.make_attribute(key, stored_proto(value) if isinstance(value, Tensor) else value, None, kind)
         )
     return proto

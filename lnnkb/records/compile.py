@@ -15,6 +15,7 @@ from lnnkb.records.models.base import RecordFile
 from lnnkb.records.models.evidence import EvidenceFile
 from lnnkb.records.problems import InvalidMatrix, Problem
 from lnnkb.records.recipes import resolve_recipes
+from lnnkb.records.repairs import resolve_repairs
 from lnnkb.records.resolve import Resolver
 
 
@@ -40,7 +41,9 @@ def compile_matrix(files: Mapping[str, Path]) -> dict[str, list[Any]]:
     resolve_exports(resolver)
     resolve_recipes(resolver)
     evidence = [record for record in records.values() if isinstance(record, EvidenceFile)]
-    Binder(resolver.operators, resolver.platforms, evidence).bind()
+    binder = Binder(resolver.operators, resolver.platforms, evidence)
+    binder.bind()
+    resolve_repairs(resolver, binder)
     compiled: dict[str, list[Any]] = {}
     seen: dict[int, Any] = {}
     for file, record in records.items():

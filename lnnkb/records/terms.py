@@ -15,6 +15,8 @@ LEVEL_OF_STAGE: dict[Stage, Level] = {"export": "source", "pack": "packed", "run
 
 GRAPH, NODE, UNRECORDED = "Graph", "Node", "Unrecorded"
 """Records that stand for the whole graph, for every node, and for an operator that has no record."""
+REPAIR = "repair"
+"""Stands where an operator would in the id of a repair's probe."""
 
 LINGER = "Linger"
 """The export record that speaks of every construct."""

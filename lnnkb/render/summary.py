@@ -58,3 +58,8 @@ def memory_lines(use: MemoryUse) -> list[tuple[str, str]]:
         )
         for name, used, capacity, parts in memories
     ]
+
+
+def repair_hint(finding: Finding) -> str:
+    flag = "" if finding.repair_grade == "exact" else " --approximate"
+    return finding.repair and f"`lnnkb fix{flag}` may remove this without retraining ({finding.repair})"

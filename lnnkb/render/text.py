@@ -7,7 +7,7 @@ from click import style
 from lnnkb.engine.references import offline
 from lnnkb.engine.report import Finding, Report
 from lnnkb.render.escape import plain
-from lnnkb.render.summary import grouped, headline, memory_lines, place, repeats, some
+from lnnkb.render.summary import grouped, headline, memory_lines, place, repair_hint, repeats, some
 
 _COLOURS = {
     **dict.fromkeys(("supported", "pass"), "green"),
@@ -69,6 +69,7 @@ def _group(group: list[Finding]) -> Iterator[str]:
         "evidence": first.evidence_note and f"{first.evidence_note} [{first.evidence}]",
         "later": first.later,
         "fix": first.advice,
+        "repair": repair_hint(first),
         "see": offline(first.docs),
     }
     yield from (labelled(label, text) for label, text in details.items() if text)

@@ -58,9 +58,9 @@ def command(
 
     RULES are operators, rule ids, record paths such as operators/Relu.yaml, or globs of these; by default, all.
     """
-    from lnnkb.evidence.measure import Bench
     from lnnkb.evidence.releases import add_release, copy_matrix, release_name
     from lnnkb.evidence.verify import select_jobs
+    from lnnkb.repair.measure import RepairBench
     from lnnkb.toolchain.environment import open_packer
     from lnnkb.toolchain.simulator import find_simulators
     from lnnkb.toolchain.sources import checkout_commit
@@ -82,7 +82,9 @@ def command(
             matrix = add_release(matrix, release, checkout_commit(packer.folder))
         jobs = select_jobs(matrix, release, rules, chosen, pending=pending)
         # A release without a record has no stored results to check; its drift is all that there is to say.
-        outcome = _measure(Bench(matrix, packer, found, timeout), release, jobs, check and not unrecorded, workers)
+        outcome = _measure(
+            RepairBench(matrix, packer, found, timeout), release, jobs, check and not unrecorded, workers
+        )
         if out_dir:
             files = [path for path in matrix.roots[0].rglob("*") if path.is_file()]
             outcome.written = _publish(files, outcome.written, matrix.roots[0], out_dir)

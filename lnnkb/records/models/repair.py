@@ -1,0 +1,50 @@
+from typing import Any, Literal
+
+from pydantic.json_schema import SkipJsonSchema
+
+from lnnkb.records.models.base import Id, Name, Part, Probe, RecordFile, derived
+from lnnkb.records.models.operator import Rule
+from lnnkb.records.terms import Level
+
+
+class RepairProbe(Part):
+    """A graph that has the fault. As it is, it must be refused or compute wrong values; repaired, it must work."""
+
+    id: Id
+    probe: Probe
+    """As a rule's probe, with `op` for the operator whose example it changes."""
+    platforms: list[str] = []
+    """Where it has the fault. Empty means wherever the repair applies."""
+    reaches: Literal["packed", "matched"] = "matched"
+    because: str = ""
+    """Why it stops at `packed`."""
+
+
+class Repair(RecordFile):
+    """One thing that `lnnkb fix` can do to a model or to the packer's options."""
+
+    repair: Id
+    summary: str
+    grade: Literal["exact", "approximate"]
+    """`exact` keeps the values that the reference gives for the original; `approximate` is applied only on request."""
+    error: str = ""
+    """For an approximate repair: how far the values move."""
+    cost: str = ""
+    """What it costs in time or memory on the chip, where that is worth a warning."""
+    removes: list[str]
+    """Rule ids, or globs of them such as `*/platform-quant`. Compiling spells the globs out."""
+    order: int
+    """Of several repairs for one rule, the lowest is tried first."""
+    function: Name
+    """The function in lnnkb.repair.functions that makes the change."""
+    constants: dict[Name, Any] = {}
+    platforms: list[str] = []
+    """Empty means every platform that has a runtime."""
+    thinker: str = ""
+    probes: list[RepairProbe]
+
+    releases: SkipJsonSchema[list[str]] = derived([])
+    trials: SkipJsonSchema[list[Rule]] = derived([])
+    """The probes as `lnnkb verify` measures them."""
+    evidence: SkipJsonSchema[dict[str, Level]] = derived({})
+    """Its weakest probe's level, by release and platform."""

@@ -1,0 +1,61 @@
+"""What `fix` did, for the terminal."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from click import style
+
+from lnnkb.render import text
+from lnnkb.render.escape import plain
+from lnnkb.render.summary import some
+from lnnkb.render.text import labelled
+from lnnkb.repair.result import Comparison, Fix
+
+
+def tpacker_command(fix: Fix, written: Path) -> list[str]:
+    package = written.with_name(f"{written.stem}.bin" if written.suffix != ".bin" else f"{written.name}.bin")
+    source, output = (f"./{path}" if str(path).startswith("-") else str(path) for path in (written, package))
+    return ["tpacker", "-g", source, "-o", output, "-p", str(fix.report.platform), "-d", "False", *fix.tpacker_args]
+
+
+def render(fix: Fix, written: Path) -> str:
+    lines = [*_applied(fix), text.render([fix.report])]
+    lines += _declined(fix)
+    if fix.comparison:
+        lines.append(labelled("values", _compared(fix.comparison)))
+    lines += [labelled("note", note) for note in fix.notes]
+    count = len(fix.applied)
+    lines += ["", plain(f"Wrote {written} with {count or 'no'} repair{'s' * (count != 1)}.")]
+    lines[-1] += " It will not pack yet; once it does:" if fix.report.stages["pack"] == "fail" else " Pack it with:"
+    return "\n".join([*lines, f"  {plain(shlex.join(tpacker_command(fix, written)))}"])
+
+
+def _applied(fix: Fix) -> Iterator[str]:
+    for it in fix.applied:
+        title = style(f"repaired[{plain(it.repair)}]", fg="green" if it.grade == "exact" else "yellow", bold=True)
+        yield f"{title} {it.grade} · {plain(some(it.nodes) or 'the whole graph')}"
+        yield f"  {plain(it.summary)}"
+        details = {"removes": ", ".join(it.rules), "error": it.error, "cost": it.cost, "evidence": it.evidence}
+        yield from (labelled(label, detail) for label, detail in details.items() if detail)
+        yield ""
+
+
+def _declined(fix: Fix) -> Iterator[str]:
+    shown = {finding.rule for finding in fix.remaining}
+    reasons: dict[str, dict[str, str]] = {}
+    for it in fix.declined:
+        if it.rule in shown:
+            reasons.setdefault(it.rule, {}).setdefault(it.repair, it.reason)
+    for rule, by_repair in reasons.items():
+        yield labelled("declined", f"{rule}: " + "; ".join(f"{name} ({reason})" for name, reason in by_repair.items()))
+
+
+def _compared(comparison: Comparison) -> str:
+    if comparison.largest_difference is None:
+        return f"not compared with the original's: {comparison.obstacle}"
+    how = "in the reference arithmetic, on a random input"
+    if not comparison.largest_difference:
+        return f"the same as the original's {how}"
+    within = ", which is within the tolerance of its own operators" if comparison.agrees else ""
+    return f"up to {comparison.largest_difference:.3g} from the original's {how}{within}"

@@ -1,0 +1,43 @@
+"""Holding a repaired graph against the original, in the reference arithmetic."""
+
+from functools import cached_property
+
+import numpy as np
+
+from lnnkb.evidence.reference import Expected, NoReferenceError, evaluate, expected_outputs, random_inputs
+from lnnkb.evidence.reference.inputs import input_value
+from lnnkb.evidence.reference.values import Array
+from lnnkb.graph.model import Graph
+from lnnkb.repair.result import Comparison
+
+_SEED = 0
+
+
+class Original:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+
+    @cached_property
+    def _inputs(self) -> dict[str, Array]:
+        """As real numbers, which mean the same wherever a graph has its Quant."""
+        drawn = random_inputs(self.graph, _SEED)
+        values = {tensor.name: input_value(tensor, drawn[tensor.name]) for tensor in self.graph.inputs}
+        return {name: value.real if value.dequantized else value.data for name, value in values.items()}
+
+    @cached_property
+    def _outputs(self) -> list[Expected]:
+        return expected_outputs(self.graph, self._inputs)
+
+    def compare(self, repaired: Graph) -> Comparison:
+        try:
+            outputs, values = self._outputs, evaluate(repaired, self._inputs)
+        except (NoReferenceError, MemoryError) as error:
+            return Comparison(None, None, str(error) or "the tensors are too large")
+        largest, within = 0.0, True
+        for expected, tensor in zip(outputs, repaired.outputs, strict=True):
+            want, got = expected.value, values[tensor.name]
+            if want.data.shape != got.data.shape:
+                return Comparison(None, False, f"the shape of {expected.name} differs")
+            largest = max(largest, float(np.nan_to_num(np.abs(got.real - want.real)).max(initial=0)))
+            within = within and expected.difference(got.real) is None
+        return Comparison(largest, within)

@@ -1,0 +1,121 @@
+"""Fixing a whole model."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from lnnkb.engine.check import check_graph, is_float, platform_for
+from lnnkb.engine.dimensions import bind_dimensions
+from lnnkb.engine.settings import Settings
+from lnnkb.engine.target import Target
+from lnnkb.errors import UsageError
+from lnnkb.graph.model import execution_order
+from lnnkb.graph.reader import read_graph
+from lnnkb.records.expression.typecheck import did_you_mean
+from lnnkb.repair.compare import Original
+from lnnkb.repair.document import Document
+from lnnkb.repair.draft import Draft, copy_of
+from lnnkb.repair.functions import EDITS
+from lnnkb.repair.result import Applied, Comparison, Fix, NotApplied
+from lnnkb.repair.search import Search
+
+if TYPE_CHECKING:
+    from onnx import ModelProto
+
+    from lnnkb.records.models.repair import Repair
+
+
+def fix_model(
+    model: str | os.PathLike[str] | ModelProto,
+    settings: Settings,
+    *,
+    approximate: bool = False,
+    skip: Collection[str] = (),
+    first: str = "",
+) -> Fix:
+    """`skip` names repairs to leave out, and `first` one to try before all others. Nothing is written."""
+    known = [it.repair for it in settings.matrix.records("repairs")]
+    if unknown := [it for it in skip if it not in known]:
+        raise UsageError(f"there is no repair {unknown[0]!r}{did_you_mean(unknown[0], known)}")
+    document = Document(model)
+    name = os.fspath(model) if isinstance(model, str | os.PathLike) else str(model.graph.name) or "model"
+    target = settings.target(platform_for(document.graph, settings))
+    bind_dimensions(document.graph, settings.input_shapes, settings.options)
+    notes = (
+        ["The weights of the external data files are now in the model itself."] if document.had_external_data else []
+    )
+    if resized := document.fix_input_shapes(settings.input_shapes):
+        notes.append(f"The size of {', '.join(resized)} is now written in the model; tpacker has no --input-shape.")
+    repairs = [it for it in usable_repairs(target, first) if it.repair not in skip]
+    if is_float(document.graph, settings.matrix):
+        repairs = []
+        notes.append("This is a float model, and repairs apply to Linger's export of it. It was copied unchanged.")
+    allowed = [it for it in repairs if approximate or it.grade == "exact"]
+    search = Search(allowed, document.names(), settings.through or "numerics", first)
+    draft, comparison = _repaired(document, target, search) if allowed else (None, None)
+    proto = document.merged(draft.graph, target) if draft and comparison else document.proto
+    options = draft.options if draft else settings.options
+    after = replace(settings, platform=target.platform.platform, input_shapes={}, options=options)
+    fix = Fix(proto, options, check_graph(read_graph(proto), name, after), comparison=comparison, notes=notes)
+    fix.sources = document.sources
+    if draft:
+        fix.applied, fix.declined = _applied(draft), _declined(draft, search)
+    untried = [it for it in repairs if it not in allowed]
+    for finding in fix.remaining if draft else ():
+        other = next((it for it in untried if finding.rule in it.removes), None)
+        finding.repair, finding.repair_grade = (other.repair, other.grade) if other else ("", "")
+    return fix
+
+
+def usable_repairs(target: Target, on_trial: str = "") -> list[Repair]:
+    repairs: list[Repair] = target.matrix.records("repairs")
+    scoped = [
+        it for it in repairs if target.platform.platform in it.platforms and target.release.version in it.releases
+    ]
+    return [it for it in scoped if it.evidence.get(target.key) != "contradicted" or it.repair == on_trial]
+
+
+def _repaired(document: Document, target: Target, search: Search) -> tuple[Draft, Comparison | None]:
+    """The comparison is None if only options changed."""
+    graph = copy_of(document.graph)[0]
+    graph.nodes = execution_order(graph.nodes, graph.outputs)
+    start, original = Draft(graph, target), Original(document.graph)
+    draft = search.run(start)
+    if not _is_edited(draft):
+        return draft, None
+    comparison = original.compare(draft.editable()[0])
+    if comparison.agrees is False and all(step.repair.grade == "exact" for step in draft.steps):
+        # Comparing after every step is slow, so it is kept for the rare model on which a repair is not exact after all.
+        draft = search.run(start, lambda it: original.compare(it.editable()[0]).agrees is not False)
+        comparison = original.compare(draft.editable()[0])
+    return draft, comparison if _is_edited(draft) else None
+
+
+def _is_edited(draft: Draft) -> bool:
+    return any(step.repair.function in EDITS for step in draft.steps)
+
+
+def _applied(draft: Draft) -> list[Applied]:
+    applied: dict[str, Applied] = {}
+    for step in draft.steps:
+        repair = step.repair
+        level = repair.evidence.get(draft.target.key, "none")
+        summary, error, cost = (" ".join(text.split()) for text in (repair.summary, repair.error, repair.cost))
+        entry = applied.setdefault(
+            repair.repair, Applied(repair.repair, repair.grade, summary, [], [], level, error, cost)
+        )
+        entry.rules = list(dict.fromkeys([*entry.rules, *(rule for rule, _ in step.keys)]))
+        entry.nodes = list(dict.fromkeys([*entry.nodes, *(node.name for _, node in step.keys if node)]))
+    return list(applied.values())
+
+
+def _declined(draft: Draft, search: Search) -> list[NotApplied]:
+    left = {fault.key for fault in draft.faults}
+    return [
+        NotApplied(repair, rule, node.name if node else None, reason)
+        for (repair, (rule, node)), reason in search.declined.items()
+        if (rule, node) in left
+    ]

@@ -1,0 +1,16 @@
+"""The functions that records of repairs name. An edit changes the graph at one node; a choice proposes options."""
+
+from lnnkb.repair.functions import arithmetic, attributes, convolution, movement, options, pooling, tables
+from lnnkb.repair.functions.registry import EDITS, OPTION_CHOICES
+
+__all__ = [
+    "EDITS",
+    "OPTION_CHOICES",
+    "arithmetic",
+    "attributes",
+    "convolution",
+    "movement",
+    "options",
+    "pooling",
+    "tables",
+]

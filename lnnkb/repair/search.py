@@ -1,0 +1,139 @@
+"""Choosing repairs. One is kept only if, with the repairs that it calls for in turn, the engine finds no new fault."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from lnnkb.errors import ModelError, RecordError, UsageError
+from lnnkb.graph.model import Node
+from lnnkb.records.terms import STAGES, Stage
+from lnnkb.repair.draft import Draft, Fault, Key, Step
+from lnnkb.repair.functions import EDITS, OPTION_CHOICES
+from lnnkb.repair.site import Declined, Site
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.repair import Repair
+
+_Test = Callable[[Draft], bool]
+_LONGEST_CHAIN = 5
+# numpy's and Python's refusals of a node whose attributes or operands do not fit together.
+_MALFORMED = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
+
+
+class Search:
+    def __init__(self, repairs: Sequence[Repair], names: set[str], through: Stage, first: str = "") -> None:
+        """`names` are those in the user's file, which a new node or tensor must not take."""
+        for repair in repairs:
+            if repair.function not in EDITS and repair.function not in OPTION_CHOICES:
+                raise RecordError(f"{repair.file}: there is no repair function {repair.function!r}")
+        self.repairs = sorted(repairs, key=lambda it: (it.repair != first, it.grade != "exact", it.order, it.repair))
+        self.names = names
+        self.stages = STAGES[: STAGES.index(through) + 1]
+        self.declined: dict[tuple[str, Key], str] = {}
+        """Why a repair was last not applied to a fault."""
+
+    def run(self, draft: Draft, keeps_values: _Test = lambda _: True) -> Draft:
+        """Until nothing more helps. What failed gets another turn once the rest has changed the graph."""
+        while True:
+            start, failed = draft, set[tuple[str, Key]]()
+            while better := self._improve(draft, failed, keeps_values):
+                draft = better
+            if draft is start:
+                return draft
+
+    def _improve(self, draft: Draft, failed: set[tuple[str, Key]], keeps_values: _Test) -> Draft | None:
+        """Apply the first repair that helps, at all of its nodes at once where that works."""
+        wanted = [it for it in draft.faults if it.certain and it.violation.rule.stage in self.stages]
+        for repair in self.repairs:
+            faults = [it for it in wanted if it.rule in repair.removes and (repair.repair, it.key) not in failed]
+            groups = [faults] if faults else []
+            while groups:
+                group = groups.pop()
+                try:
+                    better = self._attempt(draft, repair, group, ())
+                    if better and repair.grade == "exact" and not keeps_values(better):
+                        raise Declined("it would change the values of this model")
+                    if better:
+                        return better
+                except Declined as reason:
+                    nodes = list(dict.fromkeys(it.key[1] for it in group))
+                    if len(nodes) > 1:
+                        early = set(nodes[: len(nodes) // 2])
+                        groups += [[it for it in group if (it.key[1] in early) == side] for side in (False, True)]
+                    else:
+                        failed |= {(repair.repair, it.key) for it in group}
+                        self.declined |= {(repair.repair, it.key): str(reason) for it in group}
+        return None
+
+    def _attempt(self, draft: Draft, repair: Repair, faults: list[Fault], chain: tuple[Repair, ...]) -> Draft | None:
+        """None if the repair fits none of the nodes. Raises Declined if its result is no good."""
+        chain = (*chain, repair)
+        try:
+            if repair.function in OPTION_CHOICES:
+                return self._choose_options(draft, repair, faults, chain)
+            edited = self._edit(draft, repair, faults, explain=len(chain) == 1)
+        except (ModelError, UsageError) as error:
+            raise Declined(str(error)) from None
+        return edited and self._settle(edited, draft.known - set(edited.steps[-1].keys), chain)
+
+    def _choose_options(self, draft: Draft, repair: Repair, faults: list[Fault], chain: tuple[Repair, ...]) -> Draft:
+        step = Step(repair, tuple(dict.fromkeys(it.key for it in faults)))
+        reasons = []
+        for options in OPTION_CHOICES[repair.function](draft, faults, repair.constants):
+            tried = draft.with_options(options, step)
+            if not any(it.key in step.keys for it in tried.faults):
+                try:
+                    return self._settle(tried, draft.known - set(step.keys), chain)
+                except Declined as reason:
+                    reasons.append(reason)
+        raise reasons[0] if reasons else Declined("no value of these options is enough")
+
+    def _edit(self, draft: Draft, repair: Repair, faults: list[Fault], *, explain: bool) -> Draft | None:
+        if any(node.captured for node in draft.graph.nodes):
+            raise Declined("a graph with control flow is not edited")
+        by_node: dict[Node, list[Fault]] = {}
+        for node in draft.graph.nodes:
+            if found := [it for it in faults if it.node is node]:
+                by_node[node] = found
+        if whole := [it for it in faults if it.node is None]:
+            by_node |= dict.fromkeys(draft.graph.nodes[:1], whole)
+        graph, twins = draft.editable()
+        done: list[Key] = []
+        for node, found in by_node.items():
+            if twins[node] not in graph.nodes:
+                continue  # an earlier edit has replaced it as well
+            site = Site(graph, twins[node], found[0], repair, draft.target, self.names)
+            try:
+                EDITS[repair.function](site)
+                done += [it.key for it in found]
+            except (Declined, *_MALFORMED) as error:
+                reason = str(error) if isinstance(error, Declined) else "its attributes and operands do not fit"
+                if explain:
+                    self.declined |= {(repair.repair, it.key): reason for it in found}
+                if site.rewired:
+                    return self._edit(draft, repair, [it for it in faults if it not in found], explain=explain)
+            site.finish()
+        return Draft(graph, draft.target, (*draft.steps, Step(repair, tuple(dict.fromkeys(done))))) if done else None
+
+    def _settle(self, draft: Draft, tolerated: set[Key], chain: tuple[Repair, ...]) -> Draft:
+        while pending := [it for it in draft.faults if it.key not in tolerated]:
+            better = next(self._follow_ups(draft, pending, chain), None)
+            if better is None:
+                raise Declined(f"it would lead to {pending[0].rule}")
+            draft = better
+        return draft
+
+    def _follow_ups(self, draft: Draft, pending: list[Fault], chain: tuple[Repair, ...]) -> Iterator[Draft]:
+        usable = [it for it in self.repairs if not (it.function in OPTION_CHOICES and it in chain)]
+        usable = [it for it in usable if it.grade == "exact" or chain[0].grade != "exact"]
+        # Put first what nothing can remove, so that it is named, and no effort is spent on the rest.
+        pending.sort(key=lambda fault: any(fault.rule in it.removes for it in usable))
+        for repair in usable if len(chain) < _LONGEST_CHAIN else ():
+            if pending[0].rule in repair.removes:
+                with suppress(Declined):
+                    if better := self._attempt(
+                        draft, repair, [it for it in pending if it.rule in repair.removes], chain
+                    ):
+                        yield better

@@ -1,0 +1,22 @@
+# yaml-language-server: $schema=../../schema/repair.schema.json
+format_version: 1
+repair: average-by-weights
+summary: Takes a sum, or a mean over a power of two, with a layer of equal weights.
+grade: exact
+removes:
+  - AveragePool/unregistered
+  - GlobalAveragePool/unregistered
+  - QGlobalAveragePool2d/unregistered
+  - ReduceMean/unregistered
+  - ReduceSum/unregistered
+  - AvgPool2dInt/rescale
+  - AvgPool2dInt/large-map
+  - AvgPool2dInt/channel-groups
+order: 35
+function: average_by_weights
+constants:
+  reductions: [ReduceMean, ReduceSum]
+  sums: [ReduceSum]
+probes:
+  - {id: window, probe: {op: AvgPool2dInt, scale_o: 64}}
+  - {id: global, probe: {op: AvgPool2dInt, kernel_shape: [16, 16], scale_o: 256}}

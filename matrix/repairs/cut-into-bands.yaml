@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=../../schema/repair.schema.json
+format_version: 1
+repair: cut-into-bands
+summary: Cuts the map into bands of rows, in place of the runtime's faulty cutting.
+grade: exact
+cost: The rows are copied, and each band has its own copy of the weights.
+removes:
+  ["*/*band-remainder", "*/equal-bands", "*/*last-band", "*/executor-bands", Conv2dInt/padded-map,
+   Conv2dInt/banded-placement]
+order: 45
+function: cut_into_bands
+probes:
+  - id: spare-row
+    probe: {op: Conv2dInt, H: 37, W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}
+    platforms: [arcs, venusa]
+  - id: halves
+    probe: {op: MaxPool, H: 37, W: 256, kernel_shape: [5, 5], strides: [1, 1], pads: [2, 2, 2, 2]}
+    platforms: [venus]

@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=../../schema/repair.schema.json
+format_version: 1
+repair: no-prefetch
+summary: Packs with --dma_prefetch False.
+grade: exact
+cost: Every layer reads its weights from PSRAM as it computes.
+removes: [LSTMInt/prefetch, GRUInt/prefetch, Graph/prefetch-list]
+order: 70
+function: set_options
+constants:
+  choices: [{dma_prefetch: false}]
+platforms: [arcs, venusa]
+probes:
+  - id: lstm
+    probe: {op: LSTMInt, before: [{op: iqAdd, C: 64, scale_o: 16}], x: "int8[1, 16, 16]"}

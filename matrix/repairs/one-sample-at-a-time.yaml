@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../../schema/repair.schema.json
+format_version: 1
+repair: one-sample-at-a-time
+summary: Runs the layer on each sample of the batch apart.
+grade: exact
+cost: Each sample has its own copy of the weights.
+removes: ["*/one-sample"]
+order: 45
+function: one_sample_at_a_time
+constants:
+  most_samples: 8
+probes:
+  - {id: conv, probe: {op: Conv2dInt, N: 2}, platforms: [arcs, venusa]}

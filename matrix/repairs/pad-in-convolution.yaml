@@ -1,0 +1,12 @@
+# yaml-language-server: $schema=../../schema/repair.schema.json
+format_version: 1
+repair: pad-in-convolution
+summary: Moves zero padding into the convolution that follows.
+grade: exact
+removes: [Pad/refused, iqPad/rank, iqPad/channels, iqPad/sample]
+order: 20
+function: pad_in_convolution
+constants:
+  operators: [Conv1dInt, Conv2dInt]
+probes:
+  - {id: conv, probe: {op: Pad, after: [Conv2dInt]}}

@@ -1,0 +1,12 @@
+# yaml-language-server: $schema=../../schema/repair.schema.json
+format_version: 1
+repair: product-rounded
+summary: Multiplies in 8 bits, where the float result is not quantized at once.
+grade: approximate
+error: The result is rounded to 8 bits over the whole range of the product.
+removes: [Mul/unlisted]
+order: 30
+function: quantize_product
+probes:
+  - id: output
+    probe: {op: Mul, a: "int8[1, 8, 4, 4]", b: "int8[1, 8, 4, 4]", dequant: false}

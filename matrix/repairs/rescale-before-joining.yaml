@@ -1,0 +1,12 @@
+# yaml-language-server: $schema=../../schema/repair.schema.json
+format_version: 1
+repair: rescale-before-joining
+summary: Brings each input of an iqCat to the output's scale with a Requant of its own.
+grade: exact
+removes: [iqCat/coarser-output, iqCat/rescale-to-psram, iqCat/last-to-psram, iqCat/staged-row]
+order: 20
+function: rescale_before_joining
+probes:
+  - id: coarser
+    probe: {op: iqCat, parts: ["int8[1, 8, 4, 4] @ 32", "int8[1, 8, 4, 4] @ 16"], scale_o: 16}
+    platforms: [venusa]

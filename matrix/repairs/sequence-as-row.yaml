@@ -1,0 +1,29 @@
+# yaml-language-server: $schema=../../schema/repair.schema.json
+format_version: 1
+repair: sequence-as-row
+summary: Runs a 1-D layer as a 2-D one on a map of height 1.
+grade: exact
+removes:
+  - Conv1dInt/depthwise
+  - Conv1dInt/dilation
+  - Conv1dInt/input-size
+  - Conv1dInt/kernel
+  - Conv1dInt/kernel-covers-stride
+  - Conv1dInt/padding
+  - Conv1dInt/padding-within-kernel
+  - Conv1dInt/placement
+  - Conv1dInt/pointwise
+  - Conv1dInt/stride
+  - MaxPool/input
+  - QAvgPool1d/unregistered
+  - QConvTranspose1d/unregistered
+order: 40
+function: lift_to_two_dimensions
+constants:
+  new_axis: 2
+  operators: {Conv1dInt: Conv2dInt, MaxPool: MaxPool, QAvgPool1d: AvgPool2dInt, QConvTranspose1d: ConvTranspose2dInt}
+probes:
+  - {id: depthwise, probe: {op: Conv1dInt, group: 8}}
+  - {id: dilated, probe: {op: Conv1dInt, dilations: [2], pads: [2, 2]}}
+  - id: max-pool
+    probe: {op: MaxPool, x: "int8[1, 8, 32]", kernel_shape: [2], strides: [2], pads: [0, 0]}

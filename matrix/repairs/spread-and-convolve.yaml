@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=../../schema/repair.schema.json
+format_version: 1
+repair: spread-and-convolve
+summary: Writes a transposed convolution as a plain one, on the input with zeros between its pixels.
+grade: exact
+cost: The work grows by the product of the strides.
+removes:
+  [ConvTranspose2dInt/*-padding, ConvTranspose2dInt/*placement, ConvTranspose2dInt/bands, ConvTranspose2dInt/dilation,
+   ConvTranspose2dInt/input-size, ConvTranspose2dInt/kernel*, ConvTranspose2dInt/map-size, ConvTranspose2dInt/padding*,
+   ConvTranspose2dInt/spread-map, ConvTranspose2dInt/stride]
+order: 85
+function: spread_and_convolve
+probes:
+  - id: stride
+    probe: {op: ConvTranspose2dInt, kernel_shape: [3, 3], strides: [3, 3], pads: [1, 0, 1, 0], output_padding: [1, 2]}

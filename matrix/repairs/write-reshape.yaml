@@ -1,0 +1,11 @@
+# yaml-language-server: $schema=../../schema/repair.schema.json
+format_version: 1
+repair: write-reshape
+summary: Writes a Squeeze, Unsqueeze or Flatten as a Reshape.
+grade: exact
+removes: [Squeeze/axes-input, Unsqueeze/axes-input, Unsqueeze/axes, "*queeze/same-memory", Squeeze/vector, Flatten/axis]
+order: 20
+function: to_reshape
+probes:
+  - {id: axes-input, probe: {op: Squeeze, axes: null, axes_input: "int64 = [2]"}}
+  - {id: negative-axis, probe: {op: Unsqueeze, axes: [-1]}}
