@@ -101,7 +101,7 @@ class Binder:
         if any((key, rule.rule, result.hash) not in current for result in results):
             return "stale"
         # The operator's sources speak for the packer; a defect of the runtime needs a source of its own.
-        sources = rule.sources or (operator.sources if rule.stage == "pack" else [])
+        sources = rule.sources or (operator.sources if rule.stage == "pack" and rule.file == operator.file else [])
         read = any(source.thinker == release for source in sources) and not self.platforms[platform].like
         return "source" if read else "none"
 
