@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.records.expression.syntax import ExpressionError, operands, parse
@@ -14,12 +15,13 @@ if TYPE_CHECKING:
     from lnnkb.records.models.platform import Platform
 
 
-def normal(expression: object) -> str:
+@cache
+def normal(expression: str) -> str:
     """One spelling for an expression, whatever its spacing, quotes and spare brackets."""
     try:
-        return ast.unparse(parse(str(expression)))
+        return ast.unparse(parse(expression))
     except ExpressionError:
-        return " ".join(str(expression).split())
+        return " ".join(expression.split())
 
 
 class Definitions:

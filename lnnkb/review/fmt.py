@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
-from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from lnnkb.errors import RecordError, UsageError
@@ -18,6 +17,7 @@ from lnnkb.records.location import matrix_files, matrix_roots
 from lnnkb.records.models.base import Scope
 from lnnkb.records.models.operator import Example, Proof
 from lnnkb.records.schema import schema_name
+from lnnkb.records.yaml_data import YamlFault, parse_yaml
 from lnnkb.review.yaml_layout import write_document
 from lnnkb.review.yaml_tree import SCHEMA_LINE, Document, Value, comments_of, read_document
 
@@ -113,7 +113,7 @@ def _content(text: str) -> tuple[str, list[str]]:
         return list(map(plain, value)) if isinstance(value, list) else repr(value)
 
     try:
-        data = plain(YAML(typ="safe").load(text))
-    except YAMLError:
-        data = plain(YAML(typ="safe", pure=True).load(text))
+        data = plain(parse_yaml(text))
+    except YamlFault:
+        data = None
     return json.dumps(data, sort_keys=True), sorted(it for it in comments_of(text) if not SCHEMA_LINE.match(it))

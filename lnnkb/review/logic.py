@@ -12,6 +12,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -34,6 +35,7 @@ _COMPARISONS: dict[type[ast.AST], Callable[[Any, Any], Any]] = {
     ast.In: lambda item, items: item in items,
     ast.NotIn: lambda item, items: item not in items,
 }
+_text = cache(ast.unparse)
 _VARIES, _ANYTHING_ELSE = object(), object()
 
 
@@ -231,7 +233,7 @@ class _Translator:
         raise _TooLarge
 
     def _constant(self, node: ast.expr) -> Any:
-        text = ast.unparse(node)
+        text = _text(node)
         try:
             if all(name in self.definitions.constants for name in operands(text)):
                 return evaluate(text, self.definitions.facts)
@@ -244,7 +246,7 @@ class _Translator:
         node = self._defined(node)
         if isinstance(node, ast.Name) and node.id in self.items:
             return f"an item of {self._key(self.items[node.id])}"
-        text = ast.unparse(node)
+        text = _text(node)
         names = {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
-        items = [ast.unparse(items) for name, items in self.items.items() if name in names]
+        items = [_text(items) for name, items in self.items.items() if name in names]
         return f"{text} {items} {sorted(self.definitions.read_by(text, *items).items())}"

@@ -25,6 +25,8 @@ WORDING = frozenset(
     }
 )
 _BOOKKEEPING = ("format_version", "file", "at", "rule", "use", "hashes", "evidence")
+_LONG_LIST = 8
+"""Of a longer list, only the items that differ are shown."""
 _SCOPE = ("platforms", "releases", "thinker")
 _EXPRESSIONS = ("when", "value", "holds", "test", "affects")
 
@@ -56,7 +58,7 @@ def _is_case(value: Any) -> bool:
 
 
 def _case(case: Any) -> str:
-    return normal(case.value) + (f" when {normal(case.when)}" if case.when else "")
+    return normal(str(case.value)) + (f" when {normal(case.when)}" if case.when else "")
 
 
 def in_scope(part: Any, platform: str, release: str) -> bool:
@@ -75,6 +77,8 @@ def edits(old: Any, new: Any, path: str = "") -> Iterator[Edit]:
             old, new = were, are
         elif len(old) == len(new) and all(isinstance(item, dict) for item in (*old, *new)):
             old, new = ({str(index): item for index, item in enumerate(side)} for side in (old, new))
+        elif max(len(old), len(new)) > _LONG_LIST and (left := _less(old, new), came := _less(new, old)) != ([], []):
+            old, new = ([*side, "…"] for side in (left, came))
     if isinstance(old, dict) and isinstance(new, dict):
         for key in {**old, **new}:
             at = f"{path}.{key}".lstrip(".")
@@ -84,6 +88,10 @@ def edits(old: Any, new: Any, path: str = "") -> Iterator[Edit]:
                 yield Edit(at, *(_text(side[key]) or "none" if key in side else None for side in (old, new)))
     else:
         yield Edit(path, _text(old), _text(new))
+
+
+def _less(items: list[Any], others: list[Any]) -> list[Any]:
+    return [item for item in items if item not in others]
 
 
 def is_wording(edit: Edit) -> bool:

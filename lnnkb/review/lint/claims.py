@@ -86,8 +86,9 @@ def never_holds(linted: Linted) -> Iterator[Fault]:
                     if not impossible(*given):
                         yield fault_of(condition, "can never hold", target)
                     continue
-                for other in rivals:
-                    if covers(other, target) and impossible(*given, test, Statement(other.test, target)):
+                for other in (other for other in rivals if covers(other, target)):
+                    rival = Statement(other.test, target)
+                    if impossible(*given, test, rival) and not impossible(*given, rival):
                         yield fault_of(condition, f"can never hold together with {other.rule}", target)
 
 

@@ -2,6 +2,8 @@
 
 import ast
 from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any
 
 from lnnkb.engine.facts import OPEN_ATTRIBUTES, OPEN_SCALES
@@ -11,11 +13,24 @@ from lnnkb.graph.model import ITEM_BYTES
 from lnnkb.graph.shapes import SHAPES
 from lnnkb.records.expression.syntax import ExpressionError, dotted_name, parse
 from lnnkb.records.kinds import kind_of
+from lnnkb.records.matrix import Matrix
 from lnnkb.records.specs import probe_operators
 from lnnkb.records.wording import PLACEHOLDER
 from lnnkb.review.lint.faults import Fault, Linted, fault_of, unknown, walk
 
 _ENGINE_MARKS = ("derived", "folded", "dead", OPEN_ATTRIBUTES, OPEN_SCALES)
+# The fields whose value, items or keys are names of a kind. Loading has checked the others.
+_REFERENCES = {
+    "operator": ("*.claims.produces", "platforms.without_runtime.refused"),
+    "operator type": ("operators.quantized_as", "repairs.probes.probe.op"),
+    "claim": ("*.claims.alternative", "*.conditions.alternative", "*.recipes.alternative"),
+    "rule": ("diagnostics.signatures.rules", "blocks.avoid", "discrepancies.discrepancies.rules"),
+    "platform": ("*.claims.probes.platforms", "*.conditions.probes.platforms", "operators.example.per_platform"),
+    "release": ("*.sources.thinker",),
+    "Thinker or Linger release": ("discrepancies.release",),
+    "dtype": ("*.conditions.dtype",),
+    "tool": ("diagnostics.signatures.tools",),
+}
 # For a kind of record: the lists whose entries must differ in a field, across all its files.
 _UNIQUE = {
     "rules": (("conditions", "id"), ("claims", "id")),
@@ -35,6 +50,11 @@ def duplicate_id(linted: Linted) -> Iterator[Fault]:
         for condition in operator.conditions:
             if any(claim.id == condition.id for claim in operator.claims):
                 yield fault_of(condition, "is the id of a claim as well")
+    for kind, key in (("confusables", "confusable"), ("blocks", "blocks")):
+        files: dict[str, str] = {}
+        for record in matrix.records(kind):
+            if (other := files.setdefault(getattr(record, key), record.file)) != record.file:
+                yield Fault(record.file, [key], f"{getattr(record, key)!r} is already defined in {other}")
     first: dict[tuple[str, str], str] = {}
     for file, data in linted.written.items():
         for key, field in _UNIQUE.get(kind_of(file), ()):
@@ -45,49 +65,47 @@ def duplicate_id(linted: Linted) -> Iterator[Fault]:
 
 
 def unknown_reference(linted: Linted) -> Iterator[Fault]:
-    """A record names an operator, rule, platform, release, dtype or repair that does not exist."""
-    matrix = linted.matrix
-    operators, op_types, platforms = matrix.operators, {*matrix.operators, *matrix.op_types}, matrix.platforms
-    claims = {claim.rule for operator in operators.values() for claim in operator.claims}
+    """A record names an operator, rule, platform, release, dtype or tool that does not exist."""
+    known = _names(linted.matrix)
+    for file, at, value in linted.values:
+        if what := _referent(".".join((kind_of(file), *(step for step in at if isinstance(step, str))))):
+            if isinstance(value, str) and value:
+                yield from unknown(file, at, what, value, known[what])
+            for key in value if isinstance(value, dict) else ():
+                yield from unknown(file, [*at, key], what, key, known[what])
     for operator, rule in linted.rules():
-        file, at = rule.file, rule.at
-        if rule.alternative:
-            yield from unknown(file, [*at, "alternative"], "claim", rule.alternative, claims)
-        for key, what, known in (("produces", "operator", operators), ("dtype", "dtype", ITEM_BYTES)):
-            for name in getattr(rule, key, ()):
-                yield from unknown(file, [*at, key], what, name, known)
-        for name in rule.probes.platforms:
-            yield from unknown(file, [*at, "probes", "platforms"], "platform", name, platforms)
         for probe in filter(None, (rule.probes.accept, rule.probes.reject)):
             for name in probe_operators(probe, operator.operator):
-                yield from unknown(file, [*at, "probes"], "operator", name, op_types)
-    for operator in operators.values():
-        for name in operator.quantized_as:
-            yield from unknown(operator.file, ["quantized_as"], "operator", name, op_types)
-        for name in operator.example.per_platform:
-            yield from unknown(operator.file, ["example", "per_platform", name], "platform", name, platforms)
+                yield from unknown(rule.file, [*rule.at, "probes"], "operator type", name, known["operator type"])
+    for operator in linted.matrix.operators.values():
         for name in operator.memory.storage:
             inputs = [it.rstrip("?*") for it in operator.inputs]
             yield from unknown(operator.file, ["memory", "storage", name], "input", name, inputs)
-    for platform in platforms.values():
-        for name in platform.without_runtime.refused if platform.without_runtime else ():
-            yield from unknown(platform.file, ["without_runtime", "refused", name], "operator", name, operators)
-    diagnostics = matrix.records("diagnostics")
-    tools = {tool.name for record in diagnostics for tool in record.tools}
-    rules = {rule.rule for _, rule in linted.rules()}
-    rules |= {condition.rule for record in matrix.records("exports") for condition in record.conditions}
-    for record in diagnostics:
-        for index, signature in enumerate(record.signatures):
-            for key, what, names in (("rules", "rule", rules), ("tools", "tool", tools)):
-                for name in getattr(signature, key):
-                    yield from unknown(record.file, ["signatures", index, key], what, name, names)
-    for file, place, value in linted.values:
-        if tuple(place[-3::2]) == ("sources", "thinker"):
-            yield from unknown(file, place, "release", value, matrix.releases)
+
+
+def _names(matrix: Matrix) -> dict[str, Collection[str]]:
+    claims = {claim.rule for operator in matrix.operators.values() for claim in operator.claims}
+    owners = (*matrix.operators.values(), *matrix.records("exports"))
+    return {
+        "operator": matrix.operators,
+        "operator type": {*matrix.operators, *matrix.op_types},
+        "claim": claims,
+        "rule": claims | {condition.rule for owner in owners for condition in owner.conditions},
+        "platform": matrix.platforms,
+        "release": matrix.releases,
+        "Thinker or Linger release": {*matrix.releases, *(release.version for release in matrix.toolchains.linger)},
+        "dtype": ITEM_BYTES,
+        "tool": {tool.name for record in matrix.records("diagnostics") for tool in record.tools},
+    }
+
+
+@cache
+def _referent(field: str) -> str | None:
+    return next((what for what, fields in _REFERENCES.items() if any(fnmatchcase(field, it) for it in fields)), None)
 
 
 def unknown_function(linted: Linted) -> Iterator[Fault]:
-    """A record names a shape, value, rewrite, export or repair function that lnnkb does not have."""
+    """A record names a shape, value, rewrite or repair function that lnnkb does not have."""
     for operator in linted.matrix.operators.values():
         yield from unknown(operator.file, ["shape"], "shape function", operator.shape, SHAPES)
         if operator.value:
