@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint toolchain verify schema benchmark pages site serve
+.PHONY: demo test lint hooks toolchain verify schema benchmark pages site serve
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
@@ -30,6 +30,10 @@ lint: $(VENV)/.has-lint $(VENV)/.has-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/lnnkb lint
+
+hooks: $(VENV)/.has-lint
+	$(BIN)/pre-commit install
 
 toolchain: $(VENV)/.has-base
 	$(BIN)/lnnkb toolchain install
