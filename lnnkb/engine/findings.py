@@ -14,7 +14,7 @@ from lnnkb.engine.target import Target
 from lnnkb.graph.model import Node
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import UNRECORDED, at_least, evidence_key
-from lnnkb.records.wording import probe_difference
+from lnnkb.records.wording import label, probe_difference
 
 if TYPE_CHECKING:
     from lnnkb.records.models.operator import Rule
@@ -69,7 +69,7 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
     rule, judged_as, node = violation.rule, violation.target, violation.node
     level = judged_as.level(rule)
     limit, advice = judged_as.wording.fill(rule.says), judged_as.wording.fill(rule.advice)
-    facts = [f"{name} is {value}" for name, value in violation.observed.items()]
+    facts = [f"{label(name)} is {value}" for name, value in violation.observed.items()]
     if node and rule.rule.startswith(f"{UNRECORDED}/"):
         similar = nearest_operators(target.matrix, node.op_type)
         facts = [f"{node.op_type} has no record"]
@@ -163,5 +163,7 @@ def evidence_note(rule: Rule, target: Target) -> str:
     }.get(rule.stage, (f"tpacker {version}", "packs", "refuses"))
     if accept is None or reject is None:
         return f"{tool} {bad if accept is None else good} the probe"
-    inside = probe_difference(accept, reject) or "a probe within the limit"
-    return f"{tool} {good} {inside} and {bad} {probe_difference(reject, accept) or 'one outside it'}"
+    inside, outside = (probe_difference(*pair, target.wording) for pair in ((accept, reject), (reject, accept)))
+    if inside and not outside and reject.items() <= accept.items():
+        return f"{tool} {good} the probe with {inside} and {bad} it without"
+    return f"{tool} {good} {inside or 'a probe within the limit'} and {bad} {outside or 'one outside it'}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,15 @@ if TYPE_CHECKING:
     from lnnkb.records.models.platform import Platform
 
 PLACEHOLDER = re.compile(r"\{((?:limits|target)\.\w+)\}")
+_LABELS = {
+    "graph.open_dims": "the list of dimensions without a value",
+    "graph.platform": "the graph's platform",
+    "graph.share_mem_bytes": "the shared memory needed",
+    "graph.psram_bytes": "the PSRAM needed",
+    "min(target.share_mem_bytes, options.ramsize)": "the capacity",
+    "len(inputs)": "the number of inputs",
+    "len(outputs)": "the number of outputs",
+}
 
 
 class PlatformFacts:
@@ -58,10 +68,21 @@ def show(value: Any) -> str:
     return str(getattr(value, "name", value))
 
 
-def probe_difference(probe: Probe, twin: Probe | None) -> str:
+def label(expression: str) -> str:
+    """What to call an observed value in a sentence."""
+    if option := re.fullmatch(r"options\.(threshold\d|dma_prefetch|isstream|strategy|ramsize|psramsize)", expression):
+        return f"--{option[1]}"
+    return _LABELS.get(expression, expression)
+
+
+def probe_difference(probe: Probe, twin: Probe | None, facts: PlatformFacts | None = None) -> str:
     """What sets a probe apart from its twin, in a few words."""
 
     def describe(key: str, value: Any) -> str:
+        if isinstance(value, str) and value.startswith("="):
+            value = value[1:]
+            with contextlib.suppress(Unknown):
+                value = evaluate(value, facts) if facts else value
         if key in ("before", "after"):
             steps = [step.get("op") if isinstance(step, dict) else step for step in value]
             return f"{'after' if key == 'before' else 'before'} {', '.join(map(str, steps))}"

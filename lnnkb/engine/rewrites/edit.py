@@ -45,7 +45,9 @@ class Edit:
                     continue
                 parameters = {name: facts.formula(formula) for name, formula in formulas.items()}
             except Unknown as missing:
-                rule, says = f"Node/{self.record.rewrite}", self.record.summary
+                # What the packer makes of the node decides which of its claims applies.
+                claims, says = facts.operator.claims, self.record.summary
+                rule = claims[-1].rule if claims else f"{facts.operator.name}/"
                 self._judge.undecided.append(Undecided(rule, "pack", says, node, str(missing)))
                 continue
             yield node, parameters
