@@ -15,3 +15,4 @@ conditions:
 proofs:
   - {id: features, claim: direct}
   - {id: int32, claim: direct, probe: {x: "int32[2, 3, 5]"}}
+  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}

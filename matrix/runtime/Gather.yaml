@@ -45,3 +45,4 @@ proofs:
   - {id: channels, claim: direct}
   - {id: last-axis, claim: direct, probe: {x: "int16[3, 5, 8]", indices: "int64 = [0, 2, 4, 6]", axis: -1}}
   - {id: embedding, claim: direct, probe: {x: "const int8[100, 24]", indices: "raw int64[1, 9]", axis: 0, platform: =target.spelling}}
+  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}

@@ -6,7 +6,10 @@ conditions:
     stage: run
     violation: unknown
     when: outputs[0].dynamic
-    holds: outputs[0].producer in ['Conv1dInt', 'Conv2dInt', 'Dequant', 'LinearInt', 'MaxPool', 'Quant', 'Relu', 'iqAdd']
+    holds: >-
+      outputs[0].producer in ['Conv1dInt', 'Conv2dInt', 'Dequant', 'Flatten', 'Gather', 'LinearInt', 'MaxPool', 'Quant',
+      'Relu', 'Requant', 'Reshape', 'Slice', 'SoftmaxInt', 'Split', 'Squeeze', 'Transpose', 'Unsqueeze', 'iqAdd', 'iqCat',
+      'iqMul', 'iqSigmoid']
     shows: []
     says: This operator was not measured with a shape that varies at run time.
     advice: Export at a fixed size, or run the sizes that you use on the simulator.

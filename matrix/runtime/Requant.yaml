@@ -29,3 +29,4 @@ conditions:
 proofs:
   - {id: coarser, claim: direct}
   - {id: to-int16, claim: direct, probe: {o_bits: 16, scale_o: 8192}}
+  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}

@@ -12,3 +12,4 @@ conditions:
 proofs:
   - {id: in-place, claim: direct, probe: {after: [Relu]}}
   - {id: to-psram, claim: direct, probe: {x: "int16[2, 3, 5]", options: "-m subject.out:psram"}}
+  - {id: dynamic, claim: direct, probe: {H: t, after: [Relu], options: -c t=8:64:8}}

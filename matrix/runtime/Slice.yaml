@@ -50,3 +50,4 @@ proofs:
   - {id: channels, claim: direct}
   - {id: from-the-end, claim: direct, probe: {x: "int16[3, 5, 9]", starts: "int64 = [-4]", ends: "int64 = [99]", axes: "int64 = [-1]"}}
   - {id: first-axis, claim: direct, platforms: [arcs, venusa], probe: {N: 8, axes: "int64 = [0]"}}
+  - {id: dynamic, claim: direct, probe: {C: t, options: -c t=8:64:8}}

@@ -48,3 +48,4 @@ proofs:
   - {id: rows, claim: direct, platforms: [arcs, venusa]}
   - {id: longest, claim: direct, platforms: [arcs, venusa], probe: {N: 1, F: 2048, scale_o: 8192}}
   - {id: int16, claim: direct, platforms: [venusa], probe: {x: "int16[4, 16] @ 4096", o_bits: 16, scale_o: 32768}}
+  - {id: dynamic, claim: direct, platforms: [arcs, venusa], probe: {N: t, options: -c t=8:64:8}}

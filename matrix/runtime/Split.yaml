@@ -24,3 +24,4 @@ conditions:
 proofs:
   - {id: channels, claim: direct}
   - {id: last-axis, claim: direct, probe: {axis: -1, split: [1, 3]}}
+  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}

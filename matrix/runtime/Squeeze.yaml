@@ -14,3 +14,4 @@ conditions:
     advice: Use reshape; no retraining is needed.
 proofs:
   - {id: in-place, claim: direct, probe: {after: [Relu]}}
+  - {id: dynamic, claim: direct, probe: {before: [{op: Relu, C: t, H: 1}], after: [Relu], options: -c t=8:64:8}}

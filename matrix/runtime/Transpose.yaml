@@ -102,3 +102,4 @@ proofs:
   - {id: reversed, claim: direct, probe: {x: "int8[3, 5, 7]", perm: [2, 1, 0]}}
   - {id: heads, claim: direct, platforms: [venus, arcs], probe: {N: 2, perm: [0, 2, 1, 3]}}
   - {id: unit-axis, claim: reshaped, probe: {perm: [1, 0, 2, 3]}}
+  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}

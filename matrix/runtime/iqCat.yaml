@@ -95,3 +95,4 @@ proofs:
   - {id: last-axis, claim: direct, probe: {axis: -1}}
   - {id: coarser, claim: direct, platforms: [venus, arcs], probe: {axis: 2, scale_o: 8}}
   - {id: int32, claim: direct, probe: {parts: ["int32[1, 8]", "int32[1, 5]"]}}
+  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}

@@ -67,3 +67,4 @@ proofs:
   - {id: expanded-gate, claim: direct, probe: {before: [{op: Expand, x: "int8[1, 64, 1, 1]", shape: "int64 = [1, 64, 2, 2]"}], x: "int8[1, 64, 2, 2]", b: "@last"}}
   - {id: scalar, claim: direct, probe: {b: "int8[] = -77"}}
   - {id: int16, claim: direct, platforms: [venus, venusa], probe: {x: "int16[4, 32]", b: "int16[4, 32]"}}
+  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}

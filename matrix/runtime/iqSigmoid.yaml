@@ -41,3 +41,4 @@ proofs:
   - {id: coarse, claim: direct, platforms: [arcs], probe: {x: "int8[4, 256] @ 1"}}
   - {id: fine, claim: direct, platforms: [venus], probe: {x: "int16[N, F] @ 32768"}}
   - {id: runs, claim: direct, platforms: [venusa], reaches: ran}
+  - {id: dynamic, claim: direct, platforms: [venus, arcs], probe: {F: t, options: -c t=8:64:8}}

@@ -9,12 +9,14 @@ import onnx
 
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.target import Target
+from lnnkb.evidence.differential.chains import chain
 from lnnkb.evidence.differential.layers import LAYERS
 from lnnkb.evidence.differential.networks import NETWORKS
 from lnnkb.evidence.differential.sketch import DeadEnd, Sketch
 from lnnkb.records.matrix import Matrix
 
 _TIME = "t"
+_CHAINS = (chain,) * 6
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,9 @@ def draw(
     *,
     to_run: bool = False,
 ) -> Case:
-    """With `to_run`, graphs are mostly meant to pack, and half are single layers."""
+    """With `to_run`, graphs are mostly meant to pack, and most are single layers or short chains."""
     chance = random.Random(seed)
-    platform, network = chance.choice(platforms), chance.choice(NETWORKS + LAYERS if to_run else NETWORKS)
+    platform, network = chance.choice(platforms), chance.choice((*NETWORKS, *LAYERS, *_CHAINS) if to_run else NETWORKS)
     options = _options(chance)
     drawn_risk = chance.choice([0.0, 0.0, 0.03] if to_run else [0.0, 0.03, 0.1, 0.2])
     sketch = Sketch(Target(matrix, platform, release, options), chance, drawn_risk if risk is None else risk)
