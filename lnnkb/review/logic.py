@@ -1,8 +1,8 @@
 """Proving that no node can meet some expressions together.
 
 Whatever is compared with a constant becomes a variable that takes the values around those constants; every other test
-is an independent true-or-false variable. That admits more nodes than exist, so "impossible" is a proof (for lists that
-are not empty), and "possible" only means that no proof was found.
+is an independent true-or-false variable. That admits more nodes than exist, so "impossible" is a proof (taking no
+attribute for an empty list), and "possible" only means that no proof was found.
 """
 
 from __future__ import annotations
@@ -163,7 +163,9 @@ class _Translator:
         self.items = {loop_names(loop)[0]: loop.iter}
         formula = self._formula(test, wanted)
         self.items = {}
-        return formula
+        if dotted_name(loop.iter) in self.definitions.operator.attributes:
+            return formula
+        return _Junction(wanted, [self._flag(f"{self._key(loop.iter)} is empty", wanted), formula])
 
     def _flag(self, variable: str, wanted: bool) -> _Formula:
         self.problem.constants[variable] |= {0}

@@ -106,6 +106,7 @@ def test_what_must_be_measured_again(diff, sides):
     assert touched_rules(diff.changes, sides[1].matrix, "3.0.4") == ["Widget"]
     assert touched("Conv2dInt/kernel", "Gone/direct", kind="evidence") == ["Conv2dInt/kernel"]
     assert touched("Conv2dInt/kernel", kind="reworded") == []
+    assert touched("repairs/pad-kernel", "repairs/gone", kind="evidence") == ["repairs/pad-kernel.yaml"]
     assert touched("rewrites/swap-layout") == ["*"]
 
 

@@ -82,6 +82,17 @@ FAULTY = {
         order: 1
         function: conjure  # unknown-function: rewrite function 'conjure'
         """,
+    "repairs/wish.yaml": """
+        repair: wish
+        summary: Has no code.
+        grade: exact
+        removes: [Conv2dInt/kernel]
+        order: 1
+        function: wish  # unknown-function: repair function 'wish'
+        probes:
+          - id: wide  # missing-evidence: repair/wish/wide has no evidence
+            probe: {op: Conv2dINT}  # unknown-reference: did you mean 'Conv2dInt'
+        """,
     "blocks/ours.yaml": """
         blocks: ours
         title: Ours

@@ -25,6 +25,7 @@ def conv(matrix):
         "x.size < y.size and y.size <= x.size",
         "'split' in marks and 'split' not in marks",
         "x.size > limits.band_bytes and x.size < 100",
+        "all(it.rank < 3 for it in inputs) and not all(it.rank < 4 for it in inputs)",
         "x.size > band_limit and x.size < 100",
         "all(it <= 3 for it in pads) and not all(pad <= 5 for pad in pads)",
     ],
@@ -38,6 +39,7 @@ def test_proves(conv, expression):
     [
         "scale_x > 1 and scale_x < 2",
         "x.dtype != 'int8' and x.dtype != 'int16'",
+        "all(it in [] for it in y.consumers)",
         "bias is None and group == 1",
         "not all(it <= 3 for it in pads) and not all(it > 3 for it in pads)",
         "all(it <= 3 for it in pads) and all(it > 3 for it in strides)",

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_args
 from lnnkb.errors import UsageError
 from lnnkb.records.kinds import KINDS
 from lnnkb.records.matrix import Matrix
+from lnnkb.records.terms import evidence_key
 from lnnkb.review.definitions import Definitions
 from lnnkb.review.diff.change import Change, Kind
 from lnnkb.review.diff.fields import edits, in_scope, is_wording, view
@@ -89,7 +90,16 @@ def _records(kind: str, place: _Place) -> dict[str, Any]:
     if kind == "platforms":
         return {kind: place.view(place.matrix.platforms[place.platform], "platform")}
     records = (it for it in place.matrix.records(kind) if in_scope(it, place.platform, place.release))
-    return {record.file.removesuffix(".yaml"): place.view(record) for record in records}
+    return {
+        record.file.removesuffix(".yaml"): place.view(record, "trials", "recipes") | _level(record, place)
+        for record in records
+    }
+
+
+def _level(record: Any, place: _Place) -> dict[str, str]:
+    """Beside the rules, only repairs are measured."""
+    levels = getattr(record, "evidence", None)
+    return {"evidence": levels.get(evidence_key(place.release, place.platform), "none")} if levels else {}
 
 
 def _record_changes(subject: str, old: Any, new: Any, *, wording: bool) -> Iterator[Change]:
@@ -97,7 +107,11 @@ def _record_changes(subject: str, old: Any, new: Any, *, wording: bool) -> Itera
         yield Change(subject, "removed" if new is None else "added")
         return
     for edit in edits(old, new):
-        kind: Kind = "probes" if edit.what.startswith("example.") else "reworded" if is_wording(edit) else "changed"
+        if edit.what == "evidence":
+            yield from [Change(subject, "evidence", old_evidence=edit.old, new_evidence=edit.new)] if wording else ()
+            continue
+        probes = edit.what.partition(".")[0] in ("example", "probes")
+        kind: Kind = "probes" if probes else "reworded" if is_wording(edit) else "changed"
         if subject.startswith("diagnostics/") and edit.what.endswith(".pattern"):
             kind = "changed"
         if wording or kind == "changed":

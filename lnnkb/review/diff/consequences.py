@@ -37,10 +37,17 @@ def touched_rules(changes: Sequence[Change], matrix: Matrix, release: str) -> li
         for rule in (*operator.claims, *operator.conditions, *operator.proofs):
             if any(evidence_key(release, platform) in rule.hashes for platform in rule.platforms):
                 probed.setdefault(name, set()).add(rule.rule)
+    repairs = {
+        record.file
+        for record in matrix.records("repairs")
+        if any(key.startswith(f"{release}/") for key in record.evidence)
+    }
     touched = set()
     for change in (it for it in changes if it.kind != "reworded" and release in it.releases):
         owner = change.subject.partition("/")[0]
-        if change.kind in ("evidence", "probes") and change.subject != owner:
+        if owner == "repairs":
+            touched |= {f"{change.subject}.yaml"} & repairs
+        elif change.kind in ("evidence", "probes") and change.subject != owner:
             touched |= {change.subject} & probed.get(owner, set())
         elif owner in (GRAPH, NODE, "platforms", "rewrites", "toolchains"):
             return ["*"]

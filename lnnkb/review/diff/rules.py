@@ -49,9 +49,14 @@ class Variant:
         rule: Any = self.rule
         return _limit(rule) if self.test else str(getattr(rule, "path", None) or "proof")
 
-    def fields(self) -> dict[str, Any]:
+    @cached_property
+    def reads(self) -> dict[str, Any]:
+        return self.on.read_by(self.rule.when, self.test)
+
+    def fields(self, other: Variant) -> dict[str, Any]:
+        """With the limits and `let` names that both read; one that only one reads shows in the expression."""
         fields = view(self.rule, self.on.platform, self.on.release, _LIMIT_FIELDS)
-        return {"": self.limit, **fields, **self.on.read_by(self.rule.when, self.test)}
+        return {"": self.limit, **fields, **{name: it for name, it in self.reads.items() if name in other.reads}}
 
     def broken(self) -> list[Statement]:
         return [Statement(self.rule.when, self.on), Statement(self.test, self.on, False)]
@@ -111,7 +116,7 @@ def _compare(old: Variant | None, new: Variant | None, were: list[Variant], are:
         change.edits = (Edit("", *(side.limit if side else None for side in (old, new))),)
         return change
     change.where = where if old.guard == new.guard and len(are) > 1 else ""
-    found = list(edits(old.fields(), new.fields()))
+    found = list(edits(old.fields(new), new.fields(old)))
     wording = [edit for edit in found if is_wording(edit) and not edit.what.startswith(_MEASURING)]
     measuring = [edit for edit in found if edit.what.partition(".")[0] in _MEASURING]
     if meaning := [edit for edit in found if edit not in (*wording, *measuring) and edit.what != "alternative"]:

@@ -16,6 +16,7 @@ from lnnkb.records.kinds import kind_of
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.specs import probe_operators
 from lnnkb.records.wording import PLACEHOLDER
+from lnnkb.repair.functions import EDITS, OPTION_CHOICES
 from lnnkb.review.lint.faults import Fault, Linted, fault_of, unknown, walk
 
 _ENGINE_MARKS = ("derived", "folded", "dead", OPEN_ATTRIBUTES, OPEN_SCALES)
@@ -112,6 +113,8 @@ def unknown_function(linted: Linted) -> Iterator[Fault]:
             yield from unknown(operator.file, ["value"], "value function", operator.value, VALUES)
     for rewrite in linted.matrix.rewrites:
         yield from unknown(rewrite.file, ["function"], "rewrite function", rewrite.function, REWRITES)
+    for repair in linted.matrix.records("repairs"):
+        yield from unknown(repair.file, ["function"], "repair function", repair.function, {*EDITS, *OPTION_CHOICES})
 
 
 def unknown_literal(linted: Linted) -> Iterator[Fault]:
