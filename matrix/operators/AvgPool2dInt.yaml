@@ -30,9 +30,47 @@ let:
   window: kernel_shape[0] * kernel_shape[1]
   input_bytes: align(x.shape[1], 8) * x.shape[2] * x.shape[3] if is_global else row_bytes * x.shape[2]
   sums: (8 if input_bytes > 65536 else x.shape[1]) * y.shape[2] * y.shape[3]
+  plane_bytes:
+    - platforms: [venusa]
+      value: (x.shape[2] + min(pads[0], 1)) * align(x.shape[3], 8 * strides[1])
+    - value: x.shape[2] * align(x.shape[3], limits.row_step * strides[1])
+  step_channels:
+    - when: align(x.shape[1], limits.depthwise_in_step) * plane_bytes <= limits.depthwise_band_bytes
+      value: x.shape[1]
+    - when: is_global and target.family != 'venus'
+      value: x.shape[1]
+    - platforms: [arcs]
+      value: max(align_down(limits.band_bytes // plane_bytes, 8), 8)
+    - value: min(x.shape[1], 8)
+  step_sums: 4 * step_channels * y.shape[2] * y.shape[3]
+  map_area: x.shape[2] * x.shape[3]
 memory:
-  workspace_in: x.memory
+  workspace_in:
+    - thinker: ">=3.0.14"
+      value: "'share-mem'"
+    - value: x.memory
   workspace:
+    - thinker: ">=3.0.14"
+      platforms: [arcs]
+      value: >-
+        step_sums * (1 if is_power_of_two(window) else 3) + (0 if y.shared else step_sums // 4)
+        + align(map_area if is_global else 0 if x.shared else step_channels * map_area, 4)
+    - thinker: ">=3.0.14"
+      platforms: [venusa]
+      value: >-
+        (align(map_area, 4) if is_global and is_power_of_two(window) else 0) + step_sums + (0 if y.shared else y.size)
+        + (0 if is_power_of_two(window) else max(align(map_area, 4) if is_global else 0, step_sums))
+    - thinker: ">=3.0.14"
+      platforms: [venus]
+      when: is_global and step_channels == x.shape[1]
+      value: max(map_area, step_sums // 2) if is_power_of_two(window) else max(x.size, step_sums) + step_sums
+    - thinker: ">=3.0.14"
+      platforms: [venus]
+      when: is_power_of_two(window)
+      value: max(map_area, step_sums) if is_global else step_sums // 2
+    - thinker: ">=3.0.14"
+      platforms: [venus]
+      value: 2 * step_sums
     - when: is_global
       value: max(x.shape[2] * x.shape[3], 4 * sums) + (0 if is_power_of_two(window) else 4 * sums)
     - when: not is_power_of_two(window)
@@ -59,7 +97,13 @@ claims:
     says: A 2-D average pool has its own kernel.
 conditions:
   - id: attributes
+    thinker: "<3.0.14"
     requires: [strides, pads, kernel_shape, ceil_mode]
+    advice: Write each attribute out; the packer knows no ONNX defaults.
+    refusal: Missing required attribute
+  - id: attributes
+    thinker: ">=3.0.14"
+    requires: [strides, pads, kernel_shape]
     advice: Write each attribute out; the packer knows no ONNX defaults.
     refusal: Missing required attribute
   - use: input
@@ -67,11 +111,87 @@ conditions:
   - use: kernel-covers-stride
     advice: Use a kernel as large as the stride.
   - use: padding-within-kernel
+  - use: padding-below-kernel
+    id: padding-within-kernel
   - use: ceil-mode-value
   - use: kernel-byte
+    thinker: "<3.0.14"
+  - use: kernel-byte
+    thinker: ">=3.0.14"
+    probes: {only: neither, because: Only a pool over the whole map reaches it.}
   - use: pool-layout
+  - use: pool-layout
+    thinker: ">=3.0.14"
+    violation: unknown
+    effect: So it is in Thinker 3.0.4; the files that choose the layout could not be read.
+    probes: {only: neither, because: The limit was not read.}
   - use: scale-x
   - use: scale-o
   - use: input-scale
+  - use: no-ceil-mode
+    id: ceil-mode-value
+  - id: kernel
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    when: not is_global
+    where: unless it spans the whole map
+    attribute: kernel_shape
+    min: 1
+    max: 5
+    advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
+    refusal: ^AssertionError
+  - id: kernel
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    when: not is_global
+    where: unless it spans the whole map
+    attribute: kernel_shape
+    min: 1
+    max: 7
+    advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
+    refusal: ^AssertionError
+  - use: stride
+    thinker: ">=3.0.14"
+    when: not is_global
+    where: unless it spans the whole map
+    refusal: only supports stride
+  - use: single-sample
+  - use: shared-tensors
+    platforms: [venus]
+  - id: kept-scale
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    when: is_power_of_two(window)
+    where: when the window's area is a power of two
+    holds: scale_o == scale_x
+    says: The output must keep the input's scale.
+    advice: Give the pool's input and output one scale; needs calibrating again.
+    refusal: ^AssertionError
+    probes: {reject: {scale_o: 64}}
+  - id: kept-scale
+    thinker: ">=3.0.14"
+    platforms: [arcs]
+    holds: scale_o * (window if is_power_of_two(window) else 1) >= scale_x
+    says: The output's scale, times the window's area if that is a power of two, must reach the input's.
+    advice: Give the pool's input and output one scale; needs calibrating again.
+    refusal: ^AssertionError
+    probes: {accept: {scale_o: 8}, reject: {scale_o: 4}}
+  - id: input-size
+    thinker: ">=3.0.14"
+    platforms: [venus, venusa]
+    graph: rewritten
+    holds: align(min(x.shape[1], 8), limits.depthwise_in_step) * plane_bytes <= limits.depthwise_band_bytes
+    says: Eight padded channels of the input must fit {limits.depthwise_band_bytes} bytes.
+    advice: Use a smaller map.
+    refusal: ^AssertionError
+    probes: {given: {W: 64}, accept: {H: =limits.depthwise_band_bytes // 512}, reject: {H: =limits.depthwise_band_bytes // 512 + 2}}
+  - id: channel-split
+    thinker: ">=3.0.14"
+    platforms: [arcs]
+    graph: rewritten
+    violation: unknown
+    holds: align(x.shape[1], 8) * plane_bytes <= limits.depthwise_band_bytes or (x.shape[1] >= 8 and 8 * plane_bytes <= limits.band_bytes)
+    says: How the packer splits a pool of which eight channels exceed {limits.band_bytes} bytes is not modelled.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Pool.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Pool.py}

@@ -10,7 +10,11 @@ outputs:
   y: {scale: scale_o}
 shape: same
 memory:
-  workspace: 4 * x.shape[2] * x.shape[3]
+  workspace:
+    - thinker: ">=3.0.14"
+      platforms: [venusa]
+      value: 6 * x.shape[2] * x.shape[3]
+    - value: 4 * x.shape[2] * x.shape[3]
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
@@ -31,5 +35,8 @@ conditions:
   - use: scale-x
   - use: scale-w
   - use: scale-o
+  - use: scale-shift
+  - use: shared-tensors
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/BatchNorm2dInt.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/BatchNorm2dInt.py}

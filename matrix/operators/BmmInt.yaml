@@ -26,6 +26,12 @@ let:
     - value: part_rows * (inner if y.shared else max(inner, columns) + 4 * columns)
 memory:
   workspace:
+    - thinker: ">=3.0.14"
+      platforms: [venus]
+      value: (0 if b.shared else inner * columns) + part_rows * ((0 if x.shared else inner) + (0 if y.shared else columns))
+    - thinker: ">=3.0.14"
+      when: not y.shared
+      value: x.shape[-2] * columns * y.item_bytes
     - platforms: [venus]
       value: staging_bytes + (0 if b.shared else inner * columns)
 example:
@@ -46,9 +52,13 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
+    thinker: "<3.0.14"
     required: false
     probes: {reject: {quant_mode: other}}
+  - use: stated-rounding
+    id: quant-mode
   - id: inputs
+    thinker: "<3.0.14"
     platforms: [venus, mars, arcs]
     holds: x.dtype == 'int8' and b.dtype == 'int8'
     consequence: true
@@ -64,6 +74,24 @@ conditions:
     advice: Quantize both to the same width; needs retraining.
     refusal: Input tensors must have the same data type
     probes: {accept: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}, reject: {x: "int16[2, 8, 16]"}}
+  - id: inputs
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    holds: x.dtype == 'int8' and b.dtype == 'int8'
+    consequence: true
+    says: Both operands must be int8.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: Inputs must be int8
+    probes: {reject: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}}
+  - id: inputs
+    thinker: ">=3.0.14"
+    platforms: [arcs]
+    holds: x.dtype == b.dtype and x.dtype in ['int8', 'int32']
+    consequence: true
+    says: Both operands must be int8, or both int32.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: ^AssertionError
+    probes: {reject: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}}
   - id: rank
     tensor: x
     rank: [2, 3]
@@ -76,7 +104,24 @@ conditions:
     refusal: Matrix dimensions must match
     probes: {reject: {b: "int8[2, 8, 8]"}}
   - use: output-bits
+    thinker: "<3.0.14"
     required: false
+  - use: output-bits
+    thinker: ">=3.0.14"
+    required: false
+    platforms: [venusa]
+  - use: output-bits
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    required: false
+    one_of: [8]
+    refusal: int8 output
+  - use: output-bits
+    thinker: ">=3.0.14"
+    platforms: [arcs]
+    required: false
+    one_of: [8, 32]
+    refusal: int32 output
   - use: scale-x
     probes: {given: {scale_o: 2}}
   - use: scale-y
@@ -97,11 +142,38 @@ conditions:
     refusal: BmmInt does not support left shift
     probes: {accept: {scale_o: 1024}, reject: {scale_o: 2048}}
   - id: right-size
+    thinker: "<3.0.14"
     platforms: [venus]
     holds: right_bytes <= limits.matrix_right_bytes
     says: One padded matrix of the second operand must fit {limits.matrix_right_bytes} bytes.
     advice: Use a shorter sequence, or more heads of fewer features.
     refusal: Input2 size must not exceed 32KB
     probes: {given: {K: 128}, accept: {M: 256}, reject: {M: 257}}
+  - id: right-size
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    holds: 4 * align(inner, 8) <= limits.matrix_right_bytes
+    says: Four padded columns of the second operand must fit {limits.matrix_right_bytes} bytes.
+    advice: Use a shorter sequence, or more heads of fewer features.
+    refusal: column-split limit
+    probes: {given: {B: 1, R: 4, M: 4}, accept: {K: 8192}, reject: {K: 8193}}
+  - id: same-batch
+    thinker: ">=3.0.14"
+    holds: x.shape[:-2] == b.shape[:-2]
+    shows: [x.shape, b.shape]
+    says: Both operands must have the same rank and batch size.
+    advice: Repeat the smaller operand.
+    refusal: ^AssertionError
+    probes: {reject: {b: "int8[1, 16, 8]"}}
+  - id: staging
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    graph: rewritten
+    holds: b.shared or y.shared or not x.shared
+    says: With the first operand in shared memory, the second and the output must not both lie outside it.
+    advice: Raise --threshold4, or name the tensors in -m.
+    refusal: ^AssertionError
+    probes: {given: {R: 4, K: 4, M: 64}, reject: {options: --threshold4 100}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/BmmInt.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/BmmInt.py}

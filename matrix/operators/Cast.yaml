@@ -17,11 +17,26 @@ example:
 claims:
   - use: folded
     probe: {x: "int32 = [1, -1]", after: [{op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]}
+  - id: direct
+    thinker: ">=3.0.14"
+    path: end-to-end
+    says: It has its own kernel.
   - id: unserialisable
+    thinker: "<3.0.14"
     path: definition-only
     graph: rewritten
     says: The packer crashes as it writes a Cast that it could not fold.
     advice: Drop the conversion, or give the model its input in the final dtype. F.pad also leaves one behind.
     refusal: TypeError in Cast.py:serialize
+conditions:
+  - id: types
+    thinker: ">=3.0.14"
+    holds: all(it.dtype not in ['bool', 'float16', 'float64'] for it in [x, y])
+    shows: [x.dtype, y.dtype]
+    says: It converts between float32 and integers only, even where it is folded.
+    advice: Drop the conversion.
+    refusal: ^AssertionError
+    probes: {reject: {to: 9}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Cast.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Cast.py}

@@ -13,12 +13,31 @@ example:
     x: int8[1, 8, 4, 4]
     low: float32[] = 0
     high: float32[] = 6
+  variants:
+    - thinker: ">=3.0.14"
+      probe: {low: "int8[] = 0", high: "int8[] = 96"}
 claims:
   - id: refused
+    thinker: "<3.0.14"
     path: definition-only
     says: The packer lists Clip, and then refuses it for every dtype.
     advice: Use nn.ReLU in place of ReLU6 or clamp. Where the bound lies beyond what int8 holds at that scale, nothing changes; else it needs retraining.
     alternative: Relu/direct
     refusal: Input must be int8, int16, or int32
+  - id: direct
+    thinker: ">=3.0.14"
+    path: end-to-end
+    says: It has its own kernel, whose bounds are in integer steps.
+conditions:
+  - id: bounds
+    thinker: ">=3.0.14"
+    holds: len(inputs) == 1 or (len(inputs) == 3 and all(it is not None and it.dtype == x.dtype for it in [low, high]))
+    shows: [x.dtype, low.dtype]
+    says: It needs both bounds or neither as inputs, in the dtype of its data.
+    effect: Linger writes float bounds, and the data is integer once a Dequant ahead of it is removed.
+    advice: Use nn.ReLU in place of ReLU6 or clamp.
+    alternative: Relu/direct
+    probes: {reject: {low: "float32[] = 0", high: "float32[] = 6"}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Clip.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Clip.py}

@@ -43,18 +43,33 @@ let:
     - value: fitting_channels
   pieces: 1 if fits_whole or counted_channels == 0 else ceil_div(w.shape[0], counted_channels)
   piece_size: max(fitting_channels, align(w.shape[0] // pieces, limits.out_channel_step))
-  arranged_bytes: >-
-    align(w.shape[0], limits.depthwise_out_step) * kernel_shape[0] if depthwise else align(w.shape[0], 2) * filter_bytes
+  arranged_bytes:
+    - thinker: ">=3.0.14"
+      platforms: [venusa]
+      value: align(w.shape[0], 8) * 2 * kernel_shape[0] if depthwise else align(w.shape[0], 4) * filter_bytes
+    - value: >-
+        align(w.shape[0], limits.depthwise_out_step) * kernel_shape[0] if depthwise else align(w.shape[0], 2) * filter_bytes
 memory:
   prefetched: true
   storage:
     w:
-      bytes: arranged_bytes // 2 if parameter_bits == 4 and not depthwise else arranged_bytes
+      bytes:
+        - thinker: ">=3.0.14"
+          when: parameter_bits == 4
+          value: arranged_bytes // 2
+        - value: arranged_bytes // 2 if parameter_bits == 4 and not depthwise else arranged_bytes
       stored_bytes:
+        - thinker: ">=3.0.14"
+          when: parameter_bits != 4
+          value: arranged_bytes
         - when: parameter_bits == 4
           value: arranged_bytes // 2
         # Depthwise weights never reach the package.
         - value: 0 if depthwise else arranged_bytes
+  workspace:
+    - thinker: ">=3.0.14"
+      when: not y.shared
+      value: y.bytes
 example:
   sizes: {N: 1, C: 8, L: 32, M: 8}
   inputs:
@@ -75,6 +90,7 @@ example:
     scale_o: =x.scale
 claims:
   - id: grouped
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}]
     when: grouped
     path: decomposition
     produces: [Split, Conv1dInt, iqCat]
@@ -98,6 +114,8 @@ conditions:
     refusal: AttributeError in Graph.py:init_tensor
     probes: {accept: {op_type: QConv1d}, reject: {op_type: QConvBN1d}}
   - use: platform-quant
+  - use: some-rounding
+    id: platform-quant
   - use: quant-mode
   - use: attributes
   - use: input
@@ -148,7 +166,11 @@ conditions:
     refusal: pad_left for Conv1dInt exceed limit
     probes: {given: {kernel_shape: [12]}}
   - use: padding-within-kernel
+    thinker: "<3.0.14"
     probes: {given: {}, accept: {pads: [3, 3]}, reject: {pads: [4, 4]}}
+  - use: padding-below-kernel
+    id: padding-within-kernel
+    probes: {given: {}, accept: {pads: [2, 2]}, reject: {pads: [3, 3]}}
   - id: weight-shape
     holds: >-
       w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1]
@@ -159,6 +181,7 @@ conditions:
     refusal: Check fail
     probes: {reject: {w: "const int8[8, 4, 3]"}}
   - id: depthwise
+    thinker: "<3.0.14"
     platforms: [venus, arcs]
     before: split-outputs
     holds: not depthwise
@@ -171,18 +194,41 @@ conditions:
   - use: input-bits
     platforms: [venus, arcs]
   - use: input-bits
+    thinker: "<3.0.14"
     platforms: [venusa]
     one_of: [8, 16]
+  - use: input-bits
+    thinker: ">=3.0.14"
+    platforms: [venusa]
   - use: weight-bits
+    thinker: "<3.0.14"
     platforms: [venus]
     one_of: [8]
   - use: weight-bits
     platforms: [arcs]
   - use: weight-bits
+    thinker: "<3.0.14"
     platforms: [venusa]
     one_of: [4, 8, 16]
+  - use: weight-bits
+    thinker: ">=3.0.14"
+    platforms: [venus]
+  - use: weight-bits
+    thinker: ">=3.0.14"
+    platforms: [venusa]
   - id: four-bit-weights
+    thinker: "<3.0.14"
     platforms: [arcs, venusa]
+    before: split-outputs
+    holds: parameter_bits != 4 or depthwise or pieces > 1
+    shows: [parameter_bits]
+    says: Weights must not have 4 bits; the packer crashes as it counts operations.
+    advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
+    refusal: IndexError in Conv1dInt.py:flops_counter
+    probes: {reject: {parameter_bits: 4}}
+  - id: four-bit-weights
+    thinker: ">=3.0.14"
+    platforms: [venusa]
     before: split-outputs
     holds: parameter_bits != 4 or depthwise or pieces > 1
     shows: [parameter_bits]
@@ -205,6 +251,7 @@ conditions:
   - use: scale-o
   - use: input-scale
   - id: window
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
     before: swap-layout
     holds: window_bytes <= layout_limit
     says: Padded channels x 8 x kernel must fit the layout limit.
@@ -244,6 +291,35 @@ conditions:
     advice: Raise --threshold4, or name the tensor in -m.
     refusal: input of conv1d must be in share-memory
     probes: {accept: {options: --threshold4 256}, reject: {options: --threshold4 255}}
+  - use: single-sample
+    platforms: [arcs, venusa]
+  - use: scale-shift
+    when: o_bits != 32 or target.family == 'venus'
+  - use: shared-tensors
+    platforms: [venusa]
+  - id: no-dilation
+    thinker: ">=3.0.14"
+    attribute: dilations
+    one_of: [1]
+    advice: Use a larger kernel without dilation. Spreading the weights over it with zeros keeps the function.
+    refusal: ^AssertionError
+  - id: sequence-length
+    thinker: ">=3.0.14"
+    holds: x.shape[2] + pads[0] + pads[1] >= kernel_shape[0]
+    says: The padded sequence must be as long as the kernel.
+    advice: Use a longer sequence, or a smaller kernel.
+    refusal: ^AssertionError
+    probes: {given: {pads: [0, 0]}, accept: {L: 3}, reject: {L: 2}}
+  - id: depthwise-weights
+    thinker: ">=3.0.14"
+    platforms: [venus, arcs, venusa]
+    when: depthwise
+    holds: arranged_bytes <= limits.weight_bytes
+    says: The padded weights must fit {limits.weight_bytes} bytes; a depthwise convolution is never split.
+    advice: Slice the channels into two depthwise layers and concatenate the results.
+    probes: {only: neither, because: Other size limits are reached with it.}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Conv1dInt.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Conv1dInt.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}

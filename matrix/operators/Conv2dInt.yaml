@@ -54,13 +54,39 @@ let:
   band_input: >-
     x.shape[1] * x.shape[3] * band_rows(x.shape[2], y.shape[2], strides[0], kernel_shape[0], row_bytes, band_limit)
   kernel_reach: kernel_shape[0] if depthwise else (kernel_shape[0] - 1) * dilations[0] + 1
+  spans: "[(side - 1) * step + 1 for side, step in zip(kernel_shape, dilations)]"
+  rows_at_once: max((band_limit // row_bytes - spans[0] + strides[0]) // strides[0], 1)
+  staged_rows: min(rows_at_once, y.shape[2])
+  even_piece: align(w.shape[0] // pieces, limits.out_channel_step)
 memory:
   prefetched: true
   storage:
     w:
-      bytes: arranged_bytes
+      bytes:
+        - thinker: ">=3.0.14"
+          when: parameter_bits == 4
+          value: arranged_bytes // 2
+        - value: arranged_bytes
       stored_bytes: arranged_bytes // 2 if parameter_bits == 4 else arranged_bytes
   workspace:
+    - thinker: ">=3.0.14"
+      platforms: [venus]
+      when: not map_fits and not depthwise
+      value: >-
+        max(band_input, y.shape[1] * y.shape[3]
+        * ((band_input // (x.shape[1] * x.shape[3]) - kernel_shape[0]) // strides[0] + 1))
+    - thinker: ">=3.0.14"
+      platforms: [arcs]
+      when: not y.shared
+      value: >-
+        min(y.bytes, align(x.shape[1] * x.shape[3] * ((staged_rows - 1) * strides[0] + spans[0]), 4)
+        + y.shape[1] * y.shape[3] * y.item_bytes * staged_rows)
+    - thinker: ">=3.0.14"
+      platforms: [venusa]
+      when: depthwise and not y.shared
+      value: >-
+        y.shape[1] * y.shape[3] * rows_at_once if row_bytes * (x.shape[2] + pads[0] + pads[2]) > band_limit
+        else y.bytes
     - platforms: [venus]
       when: map_fits
       value: (0 if x.shared else prod(x.shape[1:])) + (0 if y.shared else output_map)
@@ -95,6 +121,7 @@ example:
     scale_o: =x.scale
 claims:
   - id: grouped
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}]
     when: grouped
     path: decomposition
     produces: [Split, Conv2dInt, iqCat]
@@ -112,6 +139,9 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
+    thinker: "<3.0.14"
+  - use: stated-rounding
+    id: quant-mode
   - use: attributes
   - use: input
   - use: weights
@@ -126,6 +156,7 @@ conditions:
     alternative: Conv2dInt/direct
     refusal: Kernel width exceeds limit
   - id: kernel
+    thinker: "<3.0.14"
     platforms: [arcs, venusa]
     when: dilations == [1, 1]
     where: without dilation
@@ -137,12 +168,38 @@ conditions:
     alternative: Conv2dInt/direct
     refusal: Kernel width exceeds limit
   - id: kernel
+    thinker: "<3.0.14"
     platforms: [arcs, venusa]
     when: dilations != [1, 1]
     where: with dilation
     attribute: kernel_shape
     min: 1
     max: 12
+    length: 2
+    advice: Stack smaller convolutions; needs retraining.
+    alternative: Conv2dInt/direct
+    refusal: Kernel width exceeds limit
+    probes: {given: {dilations: [2, 2], H: 32, W: 32}}
+  - id: kernel
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    when: dilations == [1, 1]
+    where: without dilation
+    attribute: kernel_shape
+    min: 1
+    max: 12
+    length: 2
+    advice: Stack smaller convolutions, such as three 3x3 for one 7x7; needs retraining.
+    alternative: Conv2dInt/direct
+    refusal: Kernel width exceeds limit
+  - id: kernel
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    when: dilations != [1, 1]
+    where: with dilation
+    attribute: kernel_shape
+    min: 1
+    max: 5
     length: 2
     advice: Stack smaller convolutions; needs retraining.
     alternative: Conv2dInt/direct
@@ -173,6 +230,7 @@ conditions:
     refusal: Pad exceeds limit for venus platform
     probes: {given: {kernel_shape: [5, 5]}}
   - id: padding
+    thinker: "<3.0.14"
     platforms: [arcs, venusa]
     attribute: pads
     min: 0
@@ -181,7 +239,19 @@ conditions:
     advice: Use less padding.
     refusal: Pad exceeds limit for arcs/venusA platform
     probes: {given: {kernel_shape: [12, 12], dilations: [2, 2]}}
+  - id: padding
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    attribute: pads
+    min: 0
+    max: 11
+    length: 4
+    advice: Use less padding.
+    refusal: Pad exceeds limit for arcs/venusA platform
+    probes: {given: {kernel_shape: [12, 12]}}
   - use: padding-within-kernel
+  - use: padding-below-kernel
+    id: padding-within-kernel
   - id: weight-shape
     holds: w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1] and (not grouped or w.shape[0] % group == 0)
     shows: [x.shape, w.shape, group]
@@ -200,8 +270,16 @@ conditions:
     probes: {given: {group: 8}, reject: {C: 16}}
   # The packer adds the height's padding to the width, and the width's to the height.
   - id: map-size
+    thinker: "<3.0.14"
     holds: x.shape[3] + pads[0] + pads[2] >= kernel_shape[1] and x.shape[2] + pads[1] + pads[3] >= kernel_shape[0]
     says: The width plus the vertical padding, and the height plus the horizontal padding, must reach the kernel.
+    advice: Use a larger map, or a smaller kernel.
+    refusal: Input and weight size mismatch
+    probes: {given: {pads: [0, 0, 0, 0]}, accept: {W: 3}, reject: {W: 2}}
+  - id: map-size
+    thinker: ">=3.0.14"
+    holds: x.shape[2] + pads[0] + pads[2] >= spans[0] and x.shape[3] + pads[1] + pads[3] >= spans[1]
+    says: The padded map must be as large as the dilated kernel.
     advice: Use a larger map, or a smaller kernel.
     refusal: Input and weight size mismatch
     probes: {given: {pads: [0, 0, 0, 0]}, accept: {W: 3}, reject: {W: 2}}
@@ -215,10 +293,16 @@ conditions:
   - use: four-bit-range
     probes: {given: {parameter_bits: 4}, reject: {w: "const int8[8, 8, 3, 3] ~ 8"}}
   - use: output-bits
+    thinker: "<3.0.14"
     platforms: [venus, venusa]
   - use: output-bits
     platforms: [arcs]
     one_of: [8, 32]
+  - use: output-bits
+    thinker: ">=3.0.14"
+    platforms: [venus, venusa]
+    one_of: [8]
+    refusal: int8 output
   - use: fixed-channels
     probes:
       given: {x: "int8[1, 't', 16, 16]"}
@@ -229,6 +313,7 @@ conditions:
   - use: scale-o
   - use: input-scale
   - id: stream
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
     when: options.isstream is not None and x.producer is not None
     where: with --isstream
     holds: kernel_shape == [1, 1] and (pads[0] + pads[2] if options.isstream == 'split_h' else pads[1] + pads[3]) == 0
@@ -240,6 +325,7 @@ conditions:
       accept: {kernel_shape: [1, 1], pads: [0, 0, 0, 0]}
       reject: {kernel_shape: [3, 3]}
   - id: layout
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
     before: swap-layout
     holds: min(layout_row_bytes, layout_column_bytes) <= layout_limit
     says: A band of rows or of columns, with all its channels, must fit the layout limit.
@@ -273,6 +359,7 @@ conditions:
       accept: {C: 1632, M: 1632, group: 1632}
       reject: {C: 1633, M: 1633, group: 1633}
   - id: depthwise-weights
+    thinker: "<3.0.14"
     platforms: [venusa]
     before: split-outputs
     when: depthwise
@@ -280,6 +367,20 @@ conditions:
     holds: depthwise_bytes <= weight_limit
     says: The padded weights must fit {limits.weight_bytes} bytes, or --threshold1 if that is larger.
     advice: Raise --threshold1; a depthwise convolution is never split.
+    refusal: The aligned kernel_size should not exceed hardware constraints
+    probes:
+      given: {H: 1, W: 5, kernel_shape: [1, 5], pads: [0, 0, 0, 0], options: --threshold1 32768}
+      accept: {C: 3272, M: 3272, group: 3272}
+      reject: {C: 3273, M: 3273, group: 3273}
+  - id: depthwise-weights
+    thinker: ">=3.0.14"
+    platforms: [venusa]
+    before: split-outputs
+    when: depthwise
+    where: when depthwise
+    holds: depthwise_bytes <= limits.weight_bytes
+    says: The padded weights must fit {limits.weight_bytes} bytes; a depthwise convolution is never split.
+    advice: Slice the channels into two depthwise layers and concatenate the results.
     refusal: The aligned kernel_size should not exceed hardware constraints
     probes:
       given: {H: 1, W: 5, kernel_shape: [1, 5], pads: [0, 0, 0, 0], options: --threshold1 32768}
@@ -310,6 +411,7 @@ conditions:
       accept: {C: =limits.weight_bytes // limits.out_channel_step // 200 * 8}
       reject: {C: =limits.weight_bytes // limits.out_channel_step // 200 * 8 + 1}
   - id: transposed-input
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
     platforms: [venus]
     before: place
     when: x.layout == 'NCWH' and w.layout == 'NCHW'
@@ -321,6 +423,22 @@ conditions:
     probes:
       given: {before: [{op: Transpose, perm: [0, 1, 3, 2]}]}
       reject: {kernel_shape: [3, 2]}
+  - use: single-sample
+  - use: scale-shift
+  - id: dilated-band
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    graph: rewritten
+    when: dilations[0] > 1 and (depthwise or target.family == 'arcs')
+    holds: row_bytes * spans[0] <= band_limit
+    says: The input rows that the dilated kernel spans must fit the band limit.
+    advice: Use a narrower map, fewer channels or less dilation; needs retraining.
+    refusal: ^AssertionError
+    probes:
+      given: {C: 8, group: 8, H: 20, dilations: [8, 1], pads: [0, 0, 0, 0]}
+      reject: {W: 256}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Conv2dInt.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Conv2dInt.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}

@@ -26,7 +26,11 @@ let:
   input_bytes: row_bytes * x.shape[2]
   filter_bytes: align(w.shape[0], 8) * kernel_shape[0] * kernel_shape[1]
   arranged_bytes: align(w.shape[1], limits.out_channel_step) * filter_bytes
-  weight_limit: max(limits.weight_bytes, options.threshold1)
+  weight_limit:
+    - thinker: ">=3.0.14"
+      platforms: [venus, venusa]
+      value: min(limits.weight_bytes, options.threshold1)
+    - value: max(limits.weight_bytes, options.threshold1)
   output_limit: max(limits.output_bytes, options.threshold2)
   band_output_rows: >-
     y.shape[2] if input_bytes <= limits.band_bytes
@@ -38,9 +42,17 @@ let:
 memory:
   prefetched: true
   storage:
-    w: {bytes: arranged_bytes}
+    w:
+      bytes:
+        - thinker: ">=3.0.14"
+          when: parameter_bits == 4
+          value: arranged_bytes // 2
+        - value: arranged_bytes
     bias: {bytes: 4 * bias.size}
   workspace:
+    - thinker: ">=3.0.14"
+      platforms: [venusa]
+      value: 0 if y.shared else min(y.bytes, 65536)
     - platforms: [venusa]
       value: 0 if w.shared else min(y.size, 65536)
 example:
@@ -76,6 +88,7 @@ claims:
     says: A dense transposed convolution has its own kernel.
 conditions:
   - id: name
+    thinker: "<3.0.14"
     holds: op_type != 'QConvTransposeBN2d'
     shows: []
     says: The packer knows the node as QConvTranspose2d, and not as QConvTransposeBN2d.
@@ -84,16 +97,24 @@ conditions:
     probes: {accept: {op_type: QConvTranspose2d}, reject: {op_type: QConvTransposeBN2d}}
   - use: platform-quant
   - use: quant-mode
+    thinker: "<3.0.14"
+  - use: stated-rounding
+    id: quant-mode
   - use: attributes
   - use: input
     platforms: [venus, arcs]
   - use: input
+    thinker: "<3.0.14"
     platforms: [venusa]
     dtype: [int8, int16]
+  - use: input
+    thinker: ">=3.0.14"
+    platforms: [venusa]
   - use: weights
     probes: {reject: {w: "const int32[8, 8, 2, 2]"}}
   - use: bias
   - id: needs-bias
+    thinker: "<3.0.14"
     holds: bias is not None
     says: The layer must have a bias.
     advice: Use bias=True. A bias of zeros keeps the function.
@@ -113,6 +134,7 @@ conditions:
     advice: Use a smaller kernel, followed by a convolution; needs retraining.
     refusal: Kernel width exceeds limit
   - id: kernel
+    thinker: "<3.0.14"
     platforms: [arcs, venusa]
     attribute: kernel_shape
     min: 1
@@ -121,6 +143,16 @@ conditions:
     advice: Use a smaller kernel, followed by a convolution; needs retraining.
     refusal: Kernel width exceeds limit
     probes: {given: {H: 13, W: 13}}
+  - id: kernel
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    attribute: kernel_shape
+    min: 1
+    max: 12
+    length: 2
+    advice: Use a smaller kernel, followed by a convolution; needs retraining.
+    refusal: ^AssertionError
+    probes: {given: {strides: [1, 1], M: 4}}
   - use: stride
   - use: kernel-covers-stride
   - id: dilation
@@ -138,6 +170,7 @@ conditions:
     refusal: Pad exceeds limit for venus platform
     probes: {given: {kernel_shape: [5, 5]}}
   - id: padding
+    thinker: "<3.0.14"
     platforms: [arcs, venusa]
     attribute: pads
     min: 0
@@ -147,6 +180,8 @@ conditions:
     refusal: Pad exceeds limit for arcs/venusA platform
     probes: {given: {kernel_shape: [12, 12]}}
   - use: padding-within-kernel
+  - use: padding-below-kernel
+    id: padding-within-kernel
   - id: weight-shape
     holds: w.shape[2:] == kernel_shape and w.shape[0] == x.shape[1]
     shows: [x.shape, w.shape]
@@ -155,6 +190,7 @@ conditions:
     refusal: Check fail
     probes: {reject: {w: "const int8[4, 8, 2, 2]"}}
   - id: map-size
+    thinker: "<3.0.14"
     holds: x.shape[2] + pads[0] + pads[2] >= kernel_shape[0] and x.shape[3] + pads[1] + pads[3] >= kernel_shape[1]
     says: The input plus the padding must be at least as large as the kernel.
     advice: Start from a larger map, made by a linear layer and a reshape.
@@ -163,16 +199,44 @@ conditions:
   - use: input-bits
     platforms: [venus, arcs]
   - use: input-bits
+    thinker: "<3.0.14"
     platforms: [venusa]
     one_of: [8, 16]
+  - use: input-bits
+    thinker: ">=3.0.14"
+    platforms: [venusa]
   - use: weight-bits
+    thinker: "<3.0.14"
     platforms: [venus, arcs]
   - use: weight-bits
+    thinker: "<3.0.14"
     platforms: [venusa]
     one_of: [4, 8, 16]
+  - use: weight-bits
+    thinker: ">=3.0.14"
+    platforms: [venusa]
+  - use: weight-bits
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    one_of: [8]
+    refusal: int8 weights
+    probes: {reject: {parameter_bits: 4}}
+  - use: weight-bits
+    thinker: ">=3.0.14"
+    platforms: [arcs]
   - use: output-bits
+    thinker: "<3.0.14"
     one_of: [8]
     refusal: just support output of int8
+  - use: output-bits
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    refusal: output bits must
+  - use: output-bits
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    one_of: [8]
+    refusal: int8 output
   - use: fixed-channels
     probes:
       given: {x: "int8[1, 't', 8, 8]"}
@@ -183,6 +247,7 @@ conditions:
   - use: scale-o
   - use: input-scale
   - id: layout
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
     before: swap-layout
     holds: min(layout_row_bytes, layout_column_bytes) <= layout_limit
     says: A band of rows or of columns, with all its channels, must fit the layout limit.
@@ -193,6 +258,7 @@ conditions:
       accept: {H: 4}
       reject: {H: 132, W: 132}
   - id: band
+    thinker: "<3.0.14"
     before: split-outputs
     holds: band_bytes <= limits.band_bytes
     says: One band of input rows, with channels and width padded, must fit {limits.band_bytes} bytes.
@@ -202,6 +268,14 @@ conditions:
       given: {C: 2, M: 2, H: 4, kernel_shape: [4, 4]}
       accept: {W: =limits.band_bytes // 32}
       reject: {W: =limits.band_bytes // 32 + 1}
+  - id: band
+    thinker: ">=3.0.14"
+    before: split-outputs
+    holds: band_bytes <= limits.band_bytes
+    says: One band of input rows, with channels and width padded, must fit {limits.band_bytes} bytes.
+    advice: Use a narrower map, or a multiple of 8 input channels; needs retraining.
+    refusal: min h_in of ConvTranspose2dInt must not exceed limit
+    probes: {only: neither, because: The input size is reached with it.}
   - id: piece
     before: split-outputs
     holds: fits_whole or piece_size > 0
@@ -222,7 +296,17 @@ conditions:
     advice: Use a smaller map or fewer channels; needs retraining.
     refusal: Input size of deconv exceeds limit
     probes: {given: {W: 64, M: 2}, accept: {H: 128}, reject: {H: 129}}
+  - id: input-size
+    thinker: ">=3.0.14"
+    platforms: [arcs]
+    graph: rewritten
+    holds: input_bytes <= limits.band_bytes
+    says: The whole input, with channels and width padded, must fit {limits.band_bytes} bytes.
+    advice: Use a smaller map or fewer channels; needs retraining.
+    refusal: ^AssertionError
+    probes: {given: {W: 64, M: 2}, accept: {H: 32}, reject: {H: 33}}
   - id: weight-size
+    thinker: "<3.0.14"
     platforms: [venus]
     graph: rewritten
     holds: arranged_bytes <= limits.weight_bytes
@@ -230,7 +314,17 @@ conditions:
     advice: Pass --threshold1 {limits.weight_bytes}, so that the layer is split.
     refusal: AssertionError in ConvTranspose2dInt.py:ConvTranspose2dInt_weight_rearrange
     probes: {given: {C: 128}, accept: {M: 64}, reject: {M: 65}}
+  - id: weight-size
+    thinker: ">=3.0.14"
+    platforms: [arcs]
+    graph: rewritten
+    holds: arranged_bytes <= limits.weight_bytes
+    says: The padded weights must fit {limits.weight_bytes} bytes.
+    advice: Pass --threshold1 {limits.weight_bytes}, so that the layer is split.
+    refusal: ^AssertionError
+    probes: {given: {C: 64}, accept: {M: 32}, reject: {M: 33}}
   - id: placement
+    thinker: "<3.0.14"
     platforms: [venus, arcs]
     graph: rewritten
     holds: x.shared and y.shared
@@ -239,6 +333,21 @@ conditions:
     advice: Raise --threshold4, or name the tensors in -m.
     refusal: AssertionError in ConvTranspose2dInt.py:get_ConvTranspose2dInt_workspace
     probes: {accept: {options: --threshold4 2048}, reject: {options: --threshold4 2047}}
+  - id: placement
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    graph: rewritten
+    holds: x.shared and y.shared
+    shows: [x.memory, y.memory]
+    says: Input and output must lie in shared memory.
+    advice: Raise --threshold4, or name the tensors in -m.
+    refusal: AssertionError in ConvTranspose2dInt.py:get_ConvTranspose2dInt_workspace
+    probes: {accept: {options: --threshold4 2048}, reject: {options: --threshold4 2047}}
+  - use: shared-tensors
+    id: placement
+    platforms: [arcs]
+    holds: y.shared
+    says: The output must lie in shared memory.
   - id: weight-placement
     platforms: [venus]
     graph: rewritten
@@ -248,6 +357,25 @@ conditions:
     advice: Pass -m params:share-mem.
     refusal: AssertionError in ConvTranspose2dInt.py:get_ConvTranspose2dInt_workspace
     probes: {reject: {options: "-m params:psram"}}
+  - id: strided-kernel
+    thinker: ">=3.0.14"
+    platforms: [venusa]
+    holds: all(side <= 5 or step == 1 for side, step in zip(kernel_shape, strides))
+    says: With a stride above 1, each side of the kernel must be at most 5.
+    advice: Use a smaller kernel, followed by a convolution; needs retraining.
+    refusal: ^AssertionError
+    probes: {accept: {kernel_shape: [5, 5]}, reject: {kernel_shape: [6, 6]}}
+  - id: output-padding-below-stride
+    thinker: ">=3.0.14"
+    holds: all(0 <= extra < step for extra, step in zip(output_padding, strides))
+    says: Each output padding must be smaller than the stride.
+    advice: Use less output_padding.
+    refusal: ^AssertionError
+    probes: {accept: {output_padding: [1, 1]}, reject: {output_padding: [2, 2]}}
+  - use: single-sample
+  - use: scale-shift
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/ConvTranspose2dInt.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/ConvTranspose2dInt.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}

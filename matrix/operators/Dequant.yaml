@@ -32,6 +32,7 @@ conditions:
     refusal: Input scale does not match expected value
     probes: {reject: {scale_o: 64}}
   - id: constant-input
+    thinker: "<3.0.14"
     tensor: x
     constant: false
     consequence: true
@@ -39,7 +40,16 @@ conditions:
     advice: Remove the float operation before the layer, or export with Linger 3.0.9.
     refusal: ^NotImplementedError
     probes: {reject: {x: "const int8[1, 8]", scale_o: 0.5}}
+  - id: constant-input
+    thinker: ">=3.0.14"
+    tensor: x
+    constant: false
+    consequence: true
+    advice: Remove the float operation before the layer, or export with Linger 3.0.9.
+    violation: unknown
+    says: The packer computes a Dequant of a constant itself; what follows from that is not modelled.
   - id: still-read
+    thinker: "<3.0.14"
     graph: marked
     holds: "'still-read' not in marks"
     consequence: true
@@ -49,7 +59,17 @@ conditions:
     probes:
       accept: {as: real, after: [Relu]}
       reject: {as: real, after: [Relu, {op: Flatten, x: "@real"}]}
+  - id: still-read
+    thinker: ">=3.0.14"
+    graph: marked
+    holds: "'still-read' not in marks"
+    consequence: true
+    says: A Dequant on the way to an output must have one reader, as that reader's first input.
+    advice: Move what follows it out of the model, or pass -s Remove_QuantDequant.
+    refusal: KeyError in Graph.py:_update_entries
+    probes: {accept: {as: real, after: [Flatten]}, reject: {as: real, after: [Flatten, {op: Flatten, x: "@real"}]}}
   - id: before-fork
+    thinker: "<3.0.14"
     graph: marked
     holds: "'before-fork' not in marks"
     consequence: true
@@ -60,5 +80,24 @@ conditions:
       given: {dequant: false}
       accept: {after: [Relu]}
       reject: {after: [Split]}
+  - id: before-fork
+    thinker: ">=3.0.14"
+    graph: marked
+    holds: "'before-fork' not in marks"
+    consequence: true
+    says: No node with several outputs may follow a Dequant before a convolution or linear layer does.
+    advice: Keep the tensor quantized up to that node, or pass -s Remove_QuantDequant.
+    refusal: AssertionError in remove_quant_dequant.py:_sort_nodes2
+    probes: {given: {dequant: false}, accept: {after: [Flatten]}, reject: {after: [Split]}}
+  - id: input
+    thinker: ">=3.0.14"
+    holds: x.dtype in ['int8', 'uint8', 'int32'] and 1 <= scale_o <= 2 ** 30
+    consequence: true
+    says: The input must be int8, uint8 or int32, at a scale of 1 to 2^30.
+    advice: End the model in an 8- or 32-bit layer, whose values lie within 127.
+    refusal: ^AssertionError
+    probes: {reject: {x: "int16[1, 8, 4, 4]"}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Dequant.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Dequant.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}

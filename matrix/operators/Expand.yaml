@@ -25,5 +25,14 @@ conditions:
     effect: Tensor.expand exports its shape through Equal and Where, which the packer cannot fold.
     advice: Fold the constants of the exported graph, or use torch.cat.
     refusal: TypeError in Expand.py:infer_tensor
+  - id: fixed-shape
+    thinker: ">=3.0.14"
+    when: shape.constant
+    holds: all(size > 0 and not is_dynamic(size) for size in shape.values)
+    says: Every size of the target must be fixed and positive.
+    advice: Export at a fixed size.
+    refusal: ^AssertionError
+    probes: {reject: {shape: "int64 = [1, 8, 0, 4]"}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Expand.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Expand.py}

@@ -8,7 +8,11 @@ quantized: true
 inputs: [x, operands*]
 outputs:
   y: {scale: scale_o, layout: "'NCHW'"}
-  hidden: {dtype: "'float32'", scale: scale_o}
+  hidden:
+    scale: scale_o
+    dtype:
+      - {thinker: ">=3.0.14", value: "'int8'"}
+      - value: "'float32'"
 attributes:
   hidden_size: int
   input_size: int
@@ -20,11 +24,26 @@ attributes:
   scale_h: float
 shape: recurrent
 let:
-  w_ih: operands[0]
-  w_hh: operands[1]
+  w_ih:
+    - thinker: ">=3.0.14"
+      when: len(inputs) == 6
+      value: operands[1]
+    - value: operands[0]
+  w_hh:
+    - thinker: ">=3.0.14"
+      when: len(inputs) == 6
+      value: operands[2]
+    - value: operands[1]
+  batch: x.shape[0 if batch_first == 1 else 1]
 memory:
   prefetched: true
-  workspace: 12 * w_hh.shape[0]
+  workspace:
+    - thinker: ">=3.0.14"
+      platforms: [venus]
+      value: 24 * hidden_size
+    - thinker: ">=3.0.14"
+      value: 28 * hidden_size * batch + (x.size if batch_first == 1 and batch > 1 else 0)
+    - value: 12 * w_hh.shape[0]
 example:
   sizes: {B: 1, T: 8, F: 16}
   inputs:
@@ -47,6 +66,14 @@ example:
     scale_hw: 256
     scale_h: 128
     scale_o: 128
+  variants:
+    - thinker: ">=3.0.14"
+      platforms: [arcs, venusa]
+      probe:
+        B: 8
+        T: 1
+        batch_first: 0
+        operands: ["int8[1, 1, 16] @ 128", "const int8[48, 16]", "const int8[48, 16]", "const int32[48]", "const int32[48]"]
 claims:
   - id: direct
     path: end-to-end
@@ -62,13 +89,23 @@ conditions:
     advice: Keep the batch axis.
     refusal: AssertionError in GRUInt.py:infer_tensor
   - id: bias
+    thinker: "<3.0.14"
     holds: len(inputs) >= 4
     shows: [len(inputs)]
     says: The layer must have a bias.
     advice: Use bias=True.
     refusal: GRUInt operator must have more than three inputs
     probes: {reject: {operands: ["const int8[48, 16]", "const int8[48, 16]"]}}
+  - id: bias
+    thinker: ">=3.0.14"
+    holds: len(inputs) in [5, 6]
+    shows: [len(inputs)]
+    says: The layer must have a bias.
+    advice: Use bias=True.
+    refusal: five or six inputs
+    probes: {reject: {operands: ["const int8[48, 16]", "const int8[48, 16]"]}}
   - id: operands
+    thinker: "<3.0.14"
     holds: all(tensor.constant and tensor.rank == 2 and tensor.dtype == x.dtype for tensor in [w_ih, w_hh])
     shows: [len(inputs), x.dtype, w_ih.dtype, w_ih.shape]
     consequence: true
@@ -79,6 +116,15 @@ conditions:
     probes:
       reject:
         operands: ["int8[1, 1, 16]", "const int8[48, 16]", "const int8[48, 16]", "const int32[48]", "const int32[48]"]
+  - id: operands
+    thinker: ">=3.0.14"
+    holds: x.dtype == 'int8' and all(it.constant and it.rank == 2 and it.dtype == 'int8' for it in [w_ih, w_hh])
+    shows: [len(inputs), x.dtype, w_ih.dtype, w_ih.shape]
+    consequence: true
+    says: Input and weights must be int8.
+    advice: Use 8-bit activations and weights.
+    refusal: ^AssertionError
+    probes: {reject: {x: "int16[1, 1, 16]"}}
   - use: scale-x
   - use: scale-o
   - id: inner-scales
@@ -88,5 +134,42 @@ conditions:
     refusal: Scale must be a power of 2
     probes: {reject: {scale_h: 12}}
   - use: known-input-scale
+  - id: initial-state
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    holds: len(inputs) == 6 and operands[0].scale in [None, scale_h] and (operands[0].dtype == 'int8' or target.family != 'arcs')
+    shows: [len(inputs)]
+    says: The layer needs an initial state at the scale scale_h, on arcs an int8 one.
+    advice: Pass a quantized h0 to the GRU; Linger 3.0.4 drops it.
+    refusal: ^AssertionError
+    probes: {reject: {operands: ["const int8[48, 16]", "const int8[48, 16]", "const int32[48]", "const int32[48]"]}}
+  - id: one-sequence
+    thinker: ">=3.0.14"
+    platforms: [venus, arcs]
+    holds: batch == 1 and (batch_first == 0 or target.family == 'venus')
+    shows: [x.shape, batch_first]
+    says: The batch size must be 1, and on arcs time must be the first axis.
+    advice: Use batch_first=False with a batch of 1.
+    refusal: ^AssertionError
+    probes: {reject: {x: "int8[2, 2, 16]"}}
+  - id: gate-size
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    holds: >-
+      align(max(input_size, hidden_size), 8) * align(3 * hidden_size, 4) <= limits.matrix_right_bytes
+      and min(scale_x * scale_iw, scale_h * scale_hw) >= 2048 and scale_h <= 32768
+    says: Each padded weight matrix must fit {limits.matrix_right_bytes} bytes, and each gate have a scale of 2048 or more.
+    advice: Use fewer features or a smaller state; needs retraining.
+    refusal: ^AssertionError
+    probes: {accept: {hidden_size: 104}, reject: {hidden_size: 105}}
+  - id: kept-state-scale
+    thinker: ">=3.0.14"
+    holds: scale_o == scale_h
+    says: The output and the hidden state must have one scale.
+    advice: Give both one scale before the export; needs calibrating again.
+    refusal: ^AssertionError
+    probes: {reject: {scale_h: 64}}
+  - use: shared-tensors
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/GRUInt.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/GRUInt.py}

@@ -42,6 +42,7 @@ conditions:
     required: false
     probes: {accept: {scale_o: 32}}
   - use: four-bit-range
+    thinker: "<3.0.14"
     platforms: []
     holds: min(x.values) >= -8 and max(x.values) <= 7
     shows: [min(x.values), max(x.values)]
@@ -49,5 +50,39 @@ conditions:
       given: {platform: =target.spelling, parameter_bits: 4, axis: 0, indices: "raw int64[1, 4]"}
       accept: {x: "const int8[16, 8] ~ 7"}
       reject: {x: "const int8[16, 8] ~ 8"}
+  - use: four-bit-range
+    thinker: ">=3.0.14"
+    platforms: [arcs]
+    holds: min(x.values) >= -8 and max(x.values) <= 7
+    shows: [min(x.values), max(x.values)]
+    probes:
+      given: {platform: =target.spelling, parameter_bits: 4, axis: 0, indices: "raw int64[1, 4]"}
+      accept: {x: "const int8[16, 8] ~ 7"}
+      reject: {x: "const int8[16, 8] ~ 8"}
+  - id: indices
+    thinker: ">=3.0.14"
+    when: indices.constant
+    holds: min(indices.values) >= -1 and max(indices.values) < x.shape[axis]
+    shows: [indices.values]
+    says: A constant index must be -1, or lie within the axis.
+    advice: Count the index from the front.
+    refusal: ^AssertionError
+    probes: {accept: {indices: "int64 = [-1]"}, reject: {indices: "int64 = [-2]"}}
+  - id: kept-scale
+    thinker: ">=3.0.14"
+    when: scale_o is not None and scale_o > 0
+    holds: scale_o == (x.scale if scale_w is None else scale_w)
+    says: Attribute scale_o must be the scale of the data, or scale_w.
+    advice: Give the embedding's output the scale of its table.
+    refusal: ^AssertionError
+    probes: {reject: {scale_o: 64}}
+  - id: table-bits
+    thinker: ">=3.0.14"
+    holds: parameter_bits in [None, 8] or (parameter_bits == 4 and target.family == 'arcs' and prod(x.shape[axis:][1:]) % 2 == 0)
+    says: The table must have 8 bits. On arcs it may have 4, with entries of even length.
+    advice: Use 8-bit weights for the embedding.
+    refusal: ^AssertionError
+    probes: {reject: {parameter_bits: 16}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Gather.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Gather.py}

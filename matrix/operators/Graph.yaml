@@ -38,6 +38,7 @@ conditions:
       accept: {options: "-c t=8:64:8"}
       reject: {}
   - id: dynamic-factor
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}]
     holds: all(low % factor == 0 and high % factor == 0 for low, high, factor in options.dynamic_ranges)
     says: The bounds of each -c range must be multiples of its factor.
     advice: Round the minimum and the maximum to the factor.
@@ -47,6 +48,7 @@ conditions:
       accept: {options: "-c t=8:64:8"}
       reject: {options: "-c t=8:60:8"}
   - id: unused-input
+    thinker: "<3.0.14"
     graph: rewritten
     holds: all(tensor.uses > 0 for tensor in graph.inputs)
     shows: ["[tensor for tensor in graph.inputs if tensor.uses == 0]"]
@@ -56,7 +58,17 @@ conditions:
     probes:
       given: {op: iqAdd, before: [Relu]}
       reject: {options: --outputs Relu_1.out}
+  - id: unused-input
+    thinker: ">=3.0.14"
+    graph: rewritten
+    holds: all(tensor.uses > 0 for tensor in graph.inputs)
+    shows: ["[tensor for tensor in graph.inputs if tensor.uses == 0]"]
+    says: Every graph input must lead to an output.
+    advice: Drop the unused argument from forward(), or name the used inputs with --inputs.
+    probes: {only: neither, because: A probe can leave an input unused only by a cut.}
+    when: not options.cuts
   - id: cut-inputs
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}]
     graph: rewritten
     holds: len(graph.unfed) == 0
     says: The tensors of --inputs must be all that the rest of the graph needs.
@@ -100,6 +112,7 @@ conditions:
       given: {op: Reshape}
       reject: {options: --threshold4 1}
   - id: psram
+    thinker: "<3.0.14"
     platforms: [venus, arcs, venusa]
     graph: rewritten
     holds: graph.psram_bytes <= target.psram_bytes
@@ -110,8 +123,29 @@ conditions:
       given: {op: Relu, N: 1, C: 1, H: 2}
       accept: {W: =(target.psram_bytes - 32) // 48 * 8}
       reject: {W: =(target.psram_bytes - 32) // 48 * 8 + 1}
+  - id: psram
+    thinker: ">=3.0.14"
+    platforms: [venus, arcs, venusa]
+    graph: rewritten
+    holds: graph.psram_bytes <= min(target.psram_bytes, options.psramsize)
+    says: Parameters and large tensors must fit the {target.psram_bytes} bytes of PSRAM, or --psramsize if that is smaller.
+    advice: Use fewer parameters, or a smaller input.
+    refusal: PSRAM to be allocated
+    probes:
+      given: {op: Relu, N: 1, C: 1, H: 2}
+      accept: {W: =(target.psram_bytes - 32) // 48 * 8}
+      reject: {W: =(target.psram_bytes - 32) // 48 * 8 + 1}
+  - id: unread-streaming
+    thinker: ">=3.0.14"
+    violation: unknown
+    holds: options.isstream is None
+    says: The conversion for streaming was rewritten, and is not recorded for this release.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/load_model.py}
   - {thinker: "3.0.4", file: tools/tpacker/load_device.py}
   - {thinker: "3.0.4", file: tools/tpacker/resource_packer/serialize.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/memory.py}
+  - {thinker: "3.0.14", file: tools/tpacker/load_model.py}
+  - {thinker: "3.0.14", file: tools/tpacker/load_device.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/memory.py}
+  - {thinker: "3.0.14", file: tools/tpacker/resource_packer/_type/_tMemory.py}

@@ -9,9 +9,16 @@ inputs: [x, operands*]
 outputs:
   y:
     scale: scale_o
-    packer_shape: "[1, x.shape[2] if batch_first != 0 else x.shape[1], hidden_size]"
+    packer_shape:
+      - thinker: "<3.0.14"
+        value: "[1, x.shape[2] if batch_first != 0 else x.shape[1], hidden_size]"
   hidden: {dtype: "'int8'", scale: scale_o, packer_shape: "[1, 1, hidden_size]"}
-  cell: {dtype: "'int32'", scale: scale_h, packer_shape: "[1, 1, hidden_size]"}
+  cell:
+    dtype: "'int32'"
+    scale:
+      - {thinker: ">=3.0.14", value: 32768}
+      - value: scale_h
+    packer_shape: "[1, 1, hidden_size]"
 attributes:
   hidden_size: int
   input_size: int
@@ -25,7 +32,10 @@ attributes:
 shape: recurrent
 let:
   # The packer finds the weights by counting: six inputs begin with lengths, eight with lengths and both states.
-  parameters: operands[3:] if len(inputs) == 8 else operands[1:] if len(inputs) == 6 else operands
+  parameters:
+    - thinker: ">=3.0.14"
+      value: operands[-4:]
+    - value: operands[3:] if len(inputs) == 8 else operands[1:] if len(inputs) == 6 else operands
   w_ih: parameters[0]
   w_hh: parameters[1]
 memory:
@@ -62,6 +72,8 @@ claims:
     says: Without an initial state it has its own kernel.
 conditions:
   - use: platform-quant
+  - use: some-rounding
+    id: platform-quant
   - use: quant-mode
   - id: attributes
     requires: [batch_first, hidden_size, input_size]
@@ -80,6 +92,7 @@ conditions:
     refusal: LSTMInt operator must have more than 3 inputs
     probes: {reject: {operands: ["const int8[64, 16]", "const int8[64, 16]"]}}
   - id: operands
+    thinker: "<3.0.14"
     holds: x.dtype == w_ih.dtype and x.dtype == w_hh.dtype
     shows: [len(inputs), x.dtype, w_ih.dtype, w_hh.dtype]
     consequence: true
@@ -96,6 +109,15 @@ conditions:
           - const int8[64, 16]
           - const int32[64]
           - const int32[64]
+  - id: operands
+    thinker: ">=3.0.14"
+    holds: all(it.dtype == 'int8' for it in [x, w_ih, w_hh])
+    shows: [len(inputs), x.dtype, w_ih.dtype, w_hh.dtype]
+    consequence: true
+    says: Input and weights must be int8.
+    advice: Use 8-bit activations and weights.
+    refusal: Input, i2h_w, and h2h_w must have the same dtype
+    probes: {reject: {x: "int16[1, 8, 16]"}}
   - use: scale-x
   - use: scale-o
   - id: inner-scales
@@ -105,5 +127,27 @@ conditions:
     refusal: Hidden state scale must be a power of 2
     probes: {reject: {scale_h: 12}}
   - use: input-scale
+  - id: initial-state
+    thinker: ">=3.0.14"
+    holds: >-
+      scale_c in [None, 32768] and (len(inputs) < 7
+      or [[it.dtype, it.scale] for it in operands[-6:-4]] == [['int8', scale_h], ['int32', 32768]])
+    shows: [len(inputs), scale_c]
+    says: The cell must be int32 at the scale 32768, and an initial hidden state int8 at scale_h.
+    advice: Call the LSTM without an initial state.
+    refusal: ^AssertionError
+    probes: {reject: {scale_c: 128}}
+  - use: single-sample
+    holds: x.shape[1 if batch_first == 0 else 0] == 1
+    probes: {reject: {B: 2}}
+  - id: kept-state-scale
+    thinker: ">=3.0.14"
+    holds: scale_o == scale_h
+    says: The output and the hidden state must have one scale.
+    advice: Give both one scale before the export; needs calibrating again.
+    refusal: ^AssertionError
+    probes: {reject: {scale_h: 64}}
+  - use: shared-tensors
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LstmInt.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/LstmInt.py}

@@ -7,13 +7,27 @@ origin: {torch: [nn.LayerNorm, F.layer_norm], onnx: [LayerNormalization]}
 quantized: true
 inputs: [x, w, "bias?"]
 outputs:
-  y: {scale: scale_o}
+  y:
+    scale: scale_o
+    dtype:
+      - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
 attributes:
   scale_y_normal: {type: float, means: "The scale of the normalised value, at which Linger 3.0.9 stores the bias."}
 shape: same
 memory:
   prefetched: true
-  workspace: max(2 * w.size + 8, 4 * w.size)
+  workspace:
+    - thinker: ">=3.0.14"
+      platforms: [venusa]
+      value: 2 * align(w.size, 2) + 4 + 8 * w.size
+    - thinker: ">=3.0.14"
+      platforms: [arcs]
+      value: 8 + 14 * w.size + align(w.size, 4)
+    - thinker: ">=3.0.14"
+      value: >-
+        8 + 8 * w.size + sum(tensor.bytes for tensor in inputs[1:] if not tensor.shared)
+        + align(w.size, 4) * ((0 if x.shared else 1) + (0 if y.shared else y.item_bytes))
+    - value: max(2 * w.size + 8, 4 * w.size)
   storage:
     w:
       bytes: w.bytes
@@ -31,24 +45,73 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: name
+    thinker: "<3.0.14"
     holds: op_type != 'QLayerNorm'
     shows: []
     says: The packer knows the node as LayerNormInt, and not under the name QLayerNorm that Linger gives it.
     advice: Rename the node's type to LayerNormInt; no retraining is needed.
     refusal: AttributeError in Graph.py:init_tensor
     probes: {accept: {op_type: QLayerNorm2d}, reject: {op_type: QLayerNorm}}
+  - id: name
+    thinker: ">=3.0.14"
+    holds: op_type != 'QLayerNorm2d'
+    shows: []
+    says: The packer knows the node as QLayerNorm, and no longer as QLayerNorm2d.
+    advice: Rename the node's type to QLayerNorm; no retraining is needed.
+    refusal: AttributeError in Graph.py:init_tensor
+    probes: {accept: {op_type: QLayerNorm}, reject: {op_type: QLayerNorm2d}}
   - id: weight-shape
+    thinker: "<3.0.14"
     holds: x.rank >= 2 and w.shape[0] in [x.shape[-1], x.shape[-2] * x.shape[-1]]
     shows: [x.shape, w.shape]
     says: The weights' first size must be that of the last axis, or of the last two together.
     advice: Normalise over the last axis; flatten the others into it first.
     refusal: Layer norm not supported for this weight shape
     probes: {accept: {w: "const int8[128]"}, reject: {w: "const int8[4, 32]"}}
+  - id: weight-shape
+    thinker: ">=3.0.14"
+    holds: x.rank >= 2 and w.size in [x.shape[-1], x.shape[-2] * x.shape[-1]] and (w.size <= 32767 or target.family == 'venus')
+    shows: [x.shape, w.shape]
+    says: The weights must cover the last axis or the last two; except on venus, with 32767 values at most.
+    advice: Normalise over the last axis; flatten the others into it first.
+    refusal: Layer norm not supported for this weight shape
+    probes: {accept: {w: "const int8[4, 32]", bias: "const int32[4, 32]"}, reject: {w: "const int8[8]"}}
   - use: four-bit-range
+    thinker: "<3.0.14"
     platforms: []
     probes: {given: {parameter_bits: 4}, reject: {w: "const int8[32] ~ 100"}}
   - use: scale-x
   - use: scale-w
   - use: scale-o
+  - id: operand-types
+    thinker: ">=3.0.14"
+    holds: >-
+      x.dtype == 'int8' and bias is not None and bias.dtype == 'int32' and bias.size == w.size
+      and (w.dtype == 'int8' or [target.family, w.dtype] == ['venus', 'int16']) and parameter_bits in [None, 8 * w.item_bytes]
+    shows: [x.dtype, w.dtype, parameter_bits]
+    consequence: true
+    says: It needs an int8 input, 8-bit weights (on venus 8 or 16) and an int32 bias.
+    advice: Use 8-bit activations and weights, and keep the bias.
+    refusal: ^AssertionError
+    probes: {reject: {bias: null}}
+  - id: input-rank
+    thinker: ">=3.0.14"
+    holds: x.rank >= (2 if target.family == 'arcs' else 3) and prod(x.shape[:-3]) == 1
+    shows: [x.shape]
+    says: The input needs three axes (on arcs two), and any before the last three must have size 1.
+    advice: Reshape it to batch, steps and features.
+    refusal: ^AssertionError
+    probes: {reject: {x: "int8[2, 1, 4, 32]"}}
+  - use: scale-shift
+    holds: 1 <= scale_x <= 32768 and scale_o <= 32768 * scale_w
+    says: Attribute scale_x must be 1 to 32768, and scale_o at most 32768 times scale_w.
+    probes: {accept: {}, reject: {scale_o: 8388608}}
+  - use: input-scale
+    thinker: ">=3.0.14"
+    id: producer-scale
+  - use: shared-tensors
+    platforms: [venusa]
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LayerNormInt.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/LayerNormInt.py}
+  - {thinker: "3.0.14", file: tools/tpacker/load_model.py}

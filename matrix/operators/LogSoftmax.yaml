@@ -25,5 +25,14 @@ conditions:
     probes: {reject: {axis: null}}
     advice: Write the axis out.
     refusal: Missing required attribute
+  - id: input
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    holds: x.dtype == 'float32' and axis in [-1, x.rank - 1]
+    says: It must take float32 values along their last axis.
+    advice: Use dim=-1.
+    refusal: ^AssertionError
+    probes: {reject: {axis: 0}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LogSoftmax.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/LogSoftmax.py}

@@ -22,8 +22,19 @@ let:
   layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
   layout_column_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
   row_bytes: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1])
+  pooled_bytes: >-
+    align(x.shape[3], 8 * strides[1]) * (align(x.shape[1], 4) * (x.shape[2] + min(pads[0], 1)) if y.shared else 4 * x.shape[2])
 memory:
   workspace:
+    - thinker: ">=3.0.14"
+      platforms: [venus]
+      when: row_bytes * x.shape[2] > limits.band_bytes
+      value: >-
+        max(prod(y.shape[1:]), x.shape[1] * x.shape[3]
+        * band_rows(x.shape[2], y.shape[2], strides[0], kernel_shape[0], row_bytes, limits.band_bytes))
+    - thinker: ">=3.0.14"
+      platforms: [venus, arcs]
+      value: (0 if x.shared else align(prod(x.shape[1:]), 4)) + (0 if y.shared else prod(y.shape[1:]))
     - platforms: [venus]
       when: row_bytes * x.shape[2] > limits.band_bytes
       value: max(y.bytes, 61440)
@@ -55,9 +66,20 @@ conditions:
   - use: kernel-covers-stride
     advice: Use a kernel as large as the stride.
   - use: padding-within-kernel
+  - use: padding-below-kernel
+    id: padding-within-kernel
   - use: ceil-mode-value
   - use: kernel-byte
+    thinker: "<3.0.14"
+  - use: kernel-byte
+    thinker: ">=3.0.14"
+    probes: {only: neither, because: The limit on the kernel is reached first.}
   - use: pool-layout
+  - use: pool-layout
+    thinker: ">=3.0.14"
+    violation: unknown
+    effect: So it is in Thinker 3.0.4; the files that choose the layout could not be read.
+    probes: {only: neither, because: The limit was not read.}
   - id: indices
     holds: len(outputs) == 1
     says: The node must not give indices.
@@ -65,6 +87,7 @@ conditions:
     refusal: IndexError in Graph.py:init_tensor
     probes: {reject: {outputs: 2}}
   - id: kernel
+    thinker: "<3.0.14"
     platforms: [venus]
     when: not spans_height and not spans_width
     where: unless a side spans the whole map
@@ -75,6 +98,7 @@ conditions:
     alternative: MaxPool/direct
     refusal: kernel_w for Conv2dInt exceed limit
   - id: kernel
+    thinker: "<3.0.14"
     platforms: [arcs]
     when: not spans_height and not spans_width
     where: unless a side spans the whole map
@@ -85,7 +109,38 @@ conditions:
     alternative: MaxPool/direct
     refusal: kernel_w for Conv2dInt exceed limit
     probes: {given: {platform: arcs}}
+  - id: kernel
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    when: not (spans_height and spans_width)
+    where: unless it spans the whole map
+    attribute: kernel_shape
+    min: 1
+    max: 5
+    advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
+    refusal: ^AssertionError
+  - id: kernel
+    thinker: ">=3.0.14"
+    platforms: [arcs]
+    when: not (spans_height and spans_width)
+    where: unless it spans the whole map
+    attribute: kernel_shape
+    min: 1
+    max: 7
+    advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
+    refusal: ^AssertionError
+    probes: {given: {platform: arcs}}
+  - id: kernel
+    thinker: ">=3.0.14"
+    platforms: [venusa]
+    attribute: kernel_shape
+    min: 1
+    max: 7
+    advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
+    refusal: ^AssertionError
+    probes: {given: {platform: venusA}}
   - id: padding
+    thinker: "<3.0.14"
     platforms: [venus]
     when: not spans_height and not spans_width
     attribute: pads
@@ -95,6 +150,7 @@ conditions:
     refusal: pad_left for Conv2dInt exceed limit
     probes: {given: {kernel_shape: [5, 5]}}
   - id: padding
+    thinker: "<3.0.14"
     platforms: [arcs]
     when: not spans_height and not spans_width
     attribute: pads
@@ -112,5 +168,28 @@ conditions:
     advice: Use a narrower map, or a multiple of 8 channels.
     refusal: only support H split
     probes: {given: {C: 2, H: 4}, accept: {W: 4096}, reject: {W: 4098}}
+  - use: no-ceil-mode
+    id: ceil-mode-value
+  - use: stride
+    thinker: ">=3.0.14"
+    advice: Use stride 1, 2 or 4. A pool over the whole map gives the same with stride 1.
+    refusal: only supports stride
+  - use: shared-tensors
+    id: shared-output
+    platforms: [venus, arcs]
+    when: target.family == 'arcs' or row_bytes * x.shape[2] > limits.band_bytes
+    holds: y.shared
+    says: The output must lie in shared memory; on venus only if the padded input exceeds {limits.band_bytes} bytes.
+    probes: {given: {H: 96, W: 96}}
+  - id: input-size
+    thinker: ">=3.0.14"
+    platforms: [venusa]
+    graph: rewritten
+    holds: pooled_bytes <= limits.depthwise_band_bytes
+    says: The padded input, or four channels of it if the output is in PSRAM, must fit {limits.depthwise_band_bytes} bytes.
+    advice: Put the output in PSRAM with -m or --threshold4, or use a smaller map.
+    refusal: ^AssertionError
+    probes: {given: {W: 64}, accept: {H: 64}, reject: {H: 66}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Pool.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Pool.py}

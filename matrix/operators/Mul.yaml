@@ -12,7 +12,7 @@ example:
     b: int8[1, 8, 4, 4]
 claims:
   - use: folded
-    probe: {a: "int64 = [1]", b: "int64 = [1]", after: [{op: iqAdd, x: "int8[8]", b: "@last"}]}
+    probe: {a: "int8 = [1]", b: "int8 = [1]", after: [{op: iqAdd, x: "int8[1]", b: "@last"}]}
   - use: unlisted
     advice: Write a * b with both operands from quantized layers, so that Linger exports iqMul; for SiLU, x * torch.sigmoid(x). Fold a constant into the weights before it.
     alternative: iqMul/direct

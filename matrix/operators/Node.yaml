@@ -5,6 +5,7 @@ summary: Conditions on every node, whatever its operator.
 inputs: []
 conditions:
   - id: platform-spelling
+    thinker: "<3.0.14"
     platforms: [venus, arcs, venusa]
     when: platform is not None and lower(platform) == target.name
     holds: platform == target.spelling
@@ -50,6 +51,14 @@ conditions:
     shows: ["outputs[0].shape"]
     says: Tensors without elements were not measured.
     advice: Give the layer a larger input, or more padding.
+  - id: unread-rewrite
+    thinker: ">=3.0.14"
+    graph: marked
+    violation: unknown
+    holds: "'swapped' not in marks and 'padded-ahead' not in marks"
+    says: Thinker 3.0.4 swaps height and width here, or moves the padding; the files that decide it could not be read.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/load_model.py}
   - {thinker: "3.0.4", file: tools/tpacker/resource_packer/_type/_tTensor.py}
+  - {thinker: "3.0.14", file: tools/tpacker/load_model.py}
+  - {thinker: "3.0.14", file: tools/tpacker/resource_packer/_type/_tTensor.py}

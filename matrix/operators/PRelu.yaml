@@ -4,6 +4,8 @@ operator: PRelu
 summary: A ReLU with a learned slope below zero.
 origin: {torch: [nn.PReLU]}
 inputs: [x, "slope?"]
+attributes:
+  post_shift: int
 shape: same
 example:
   inputs:
@@ -11,10 +13,31 @@ example:
     slope: const float32[8, 1, 1]
 claims:
   - id: refused
+    thinker: "<3.0.14"
     path: definition-only
     says: The packer takes PRelu with one input only, and the device lists spell it Prelu.
     advice: Use ReLU; needs retraining.
     alternative: Relu/direct
     refusal: Unary operator must have exactly one input
+  - id: refused
+    thinker: ">=3.0.14"
+    when: slope is not None or post_shift is None
+    path: definition-only
+    says: The packer takes the slope as a shift in an attribute, and not as the tensor that PyTorch exports.
+    advice: Use ReLU; needs retraining.
+    alternative: Relu/direct
+    refusal: Missing required attribute
+  - id: by-shift
+    thinker: ">=3.0.14"
+    path: end-to-end
+    says: With one input, and shifts in the attributes slope and post_shift, it has its own kernel.
+    probes: {only: neither, because: An attribute and an input share the name slope.}
+conditions:
+  - id: shifts
+    thinker: ">=3.0.14"
+    violation: unknown
+    holds: post_shift is None
+    says: The limits on slope and post_shift, which sum to 63 at most, are not checked.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/activations.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/activations.py}

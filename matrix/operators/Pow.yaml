@@ -13,7 +13,7 @@ example:
     b: int8[1, 8, 4, 4]
 claims:
   - use: folded
-    probe: {a: "int64 = [1]", b: "int64 = [1]", after: [{op: iqAdd, x: "int8[8]", b: "@last"}]}
+    probe: {a: "int8 = [1]", b: "int8 = [1]", after: [{op: iqAdd, x: "int8[1]", b: "@last"}]}
   - use: unlisted
     advice: Write a square as x * x.
     alternative: iqMul/direct

@@ -3,9 +3,18 @@ format_version: 1
 operator: Relu
 summary: Sets negative values to zero.
 origin: {torch: [nn.ReLU, F.relu, torch.relu], onnx: [Relu]}
+outputs:
+  y:
+    dtype:
+      - {thinker: ">=3.0.14", when: o_bits is not None, value: int_type(o_bits)}
+    scale:
+      - {thinker: ">=3.0.14", when: scale_o is not None, value: scale_o}
 shape: same
 memory:
-  workspace: min((0 if x.shared else x.bytes) + (0 if y.shared else y.bytes), 65536)
+  workspace:
+    - thinker: ">=3.0.14"
+      value: 0 if x.shared and y.shared else min(x.size, 65536)
+    - value: min((0 if x.shared else x.bytes) + (0 if y.shared else y.bytes), 65536)
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
@@ -21,6 +30,26 @@ claims:
     says: Elsewhere it has its own kernel.
 conditions:
   - use: live-input
+    thinker: "<3.0.14"
     probes: {reject: {x: "const int8[1, 8]"}}
+  - id: integer-input
+    thinker: ">=3.0.14"
+    holds: x.dtype in ['int8', 'int32'] or (x.dtype == 'int16' and target.family != 'arcs')
+    consequence: true
+    says: The input must be int8 or int32, or except on arcs int16.
+    advice: Apply it to the output of a quantized layer.
+    refusal: ^AssertionError
+    probes: {reject: {x: "float32[1, 8, 4, 4]"}}
+  - use: scale-shift
+    when: scale_o is not None and x.scale is not None
+    holds: scale_o >= x.scale and scale_x in [None, x.scale]
+    says: Attribute scale_o must be at least the input's scale, and scale_x equal to it.
+    advice: Export again.
+    probes: {accept: {scale_o: 32}, reject: {scale_o: 16}}
+  - use: shared-tensors
+    when: x.dtype != 'int8' or y.dtype != 'int8'
+    where: unless both are int8
+    probes: {given: {x: "int32[1, 8, 4, 4]"}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/activations.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/activations.py}

@@ -1,14 +1,57 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
 format_version: 1
 operator: Relux
-summary: A ReLU with an upper bound. Only the venusa runtime has it.
+summary: A ReLU with an upper bound. Linger 3 does not export it.
+outputs:
+  y: {dtype: "'int8'", scale: x.scale if shift is None else x.scale * 2 ** shift}
+attributes:
+  threshold: int
+  shift: int
 shape: same
 example:
   inputs:
     x: int8[1, 8, 4, 4]
+  variants:
+    - thinker: ">=3.0.14"
+      probe: {threshold: 96, shift: 0, platform: =target.spelling}
 claims:
   - use: unregistered
+    thinker: "<3.0.14"
     advice: Use ReLU; needs retraining.
     alternative: Relu/direct
+  - id: direct
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    path: end-to-end
+    says: It has its own kernel.
+  - id: other-chip
+    thinker: ">=3.0.14"
+    platforms: [venus, mars]
+    path: definition-only
+    says: The packer takes it for arcs and venusa only.
+    advice: Use ReLU; needs retraining.
+    alternative: Relu/direct
+    refusal: only supported on arcs and venusA
+conditions:
+  - id: attributes
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    holds: has('platform') and has('threshold') and has('shift') and -128 <= threshold <= 127 and 0 <= shift <= 63
+    says: The node must carry platform, a threshold that fits int8, and a shift of 0 to 63.
+    advice: Write each attribute out.
+    refusal: ^AssertionError
+    probes: {reject: {threshold: 128}}
+  - id: input
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    holds: x.dtype == 'int8' or [target.family, x.dtype] == ['arcs', 'int32']
+    consequence: true
+    says: The input must be int8; on arcs, int32 will do.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: ^AssertionError
+    probes: {reject: {x: "int16[1, 8, 4, 4]"}}
+  - use: shared-tensors
+    platforms: [arcs, venusa]
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/activations.py}

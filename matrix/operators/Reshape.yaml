@@ -33,6 +33,7 @@ conditions:
     advice: Write the sizes as numbers, or take them from x.shape with +, - , * and // only.
     refusal: TypeError in Reshape.py:infer_tensor
   - id: merged-output
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/transpose_to_reshape.py}]
     before: merge-reshapes
     holds: not y.is_output or y.consumers != ['Reshape']
     says: A Reshape that gives a graph output must not be read by one more Reshape alone.
@@ -62,3 +63,4 @@ conditions:
       reject: {shape: "@merged"}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Reshape.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Reshape.py}

@@ -14,22 +14,31 @@ example:
   attributes: {groups: 2}
 claims:
   - id: direct
+    thinker: "<3.0.14"
     platforms: [venus]
     path: end-to-end
     says: It has its own kernel. Linger 3 does not export it.
   - use: unlisted
+    thinker: "<3.0.14"
     platforms: [mars, arcs, venusa]
+    advice: Write the shuffle as view, transpose and reshape.
+    alternative: Transpose/direct
+  - use: unregistered
+    thinker: ">=3.0.14"
     advice: Write the shuffle as view, transpose and reshape.
     alternative: Transpose/direct
 conditions:
   - id: groups
+    thinker: "<3.0.14"
     requires: [groups]
     advice: Write the number of groups out.
     refusal: groups must be specified
   - id: input
+    thinker: "<3.0.14"
     tensor: x
     rank: 4
     advice: Feed it a map of batch, channels, height and width.
     refusal: Input tensor must be 4-dimensional
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/ShuffleChannel.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/__init__.py}

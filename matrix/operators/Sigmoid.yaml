@@ -11,7 +11,13 @@ claims:
     platforms: [venus]
     advice: Call torch.sigmoid on the output of a quantized layer, so that Linger exports iqSigmoid.
     alternative: iqSigmoid/direct
+  - use: unlisted
+    thinker: ">=3.0.14"
+    platforms: [mars, arcs, venusa]
+    advice: Call torch.sigmoid on the output of a quantized layer, so that Linger exports iqSigmoid.
+    alternative: iqSigmoid/direct
   - id: no-kernel
+    thinker: "<3.0.14"
     platforms: [arcs, venusa]
     path: definition-only
     stage: run
@@ -21,6 +27,7 @@ claims:
     alternative: iqSigmoid/direct
     refusal: not support op
   - id: no-runtime
+    thinker: "<3.0.14"
     platforms: [mars]
     path: definition-only
     stage: run
@@ -29,3 +36,4 @@ claims:
     advice: Export for venus, arcs or venusa.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/activations.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/activations.py}

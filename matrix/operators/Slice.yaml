@@ -9,7 +9,10 @@ outputs:
   y: {packer_shape: "with_dim(x.shape, axis, (start - end + 1 + step) // -step if step < 0 else ceil_div(end - start, step))"}
 shape: slice
 value: slice
-folds: all_constant and axis % x.rank <= 1
+folds:
+  - thinker: ">=3.0.14"
+    value: all_constant
+  - value: all_constant and axis % x.rank <= 1
 let:
   axis: 0 if axes is None else axes.values[0]
   step: 1 if steps is None else steps.values[0]
@@ -47,6 +50,7 @@ conditions:
     refusal: TypeError in Slice.py:infer_tensor
     probes: {reject: {ends: "raw int64[1]"}}
   - id: axes
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}]
     before: remove-slice
     holds: axes is not None
     says: The node must have its axes input.
@@ -54,6 +58,7 @@ conditions:
     refusal: IndexError in remove_slice.py:remove_slice
     probes: {given: {x: "int8[8, 4]"}, accept: {axes: "int64 = [0]", steps: null}, reject: {axes: null, steps: null}}
   - id: still-read
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}]
     graph: marked
     holds: "'still-read' not in marks"
     says: A Slice that keeps everything must be the first input of each node that reads it.
@@ -63,6 +68,15 @@ conditions:
       given: {starts: "int64 = [0]", ends: "int64 = [8]"}
       accept: {after: [iqAdd, Reshape]}
       reject: {after: [{op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@last"}, Reshape]}
+  - id: unit-step
+    thinker: ">=3.0.14"
+    holds: step == 1 and starts.size == 1
+    shows: [step, starts.size]
+    says: It must cut one axis, with step 1; even where it is folded.
+    advice: Slice one axis at a time. Replace a step by a strided convolution or pool.
+    refusal: ^AssertionError
+    probes: {reject: {steps: "int64 = [2]"}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Slice.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Slice.py}

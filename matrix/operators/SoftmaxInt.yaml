@@ -6,7 +6,10 @@ names: [QSoftmax]
 origin: {torch: [torch.softmax, nn.Softmax, F.softmax], onnx: [Softmax]}
 quantized: true
 outputs:
-  y: {scale: scale_o}
+  y:
+    scale: scale_o
+    dtype:
+      - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
 attributes:
   axis: {type: int, default: -1}
   dim: int
@@ -20,6 +23,12 @@ let:
   trailing: prod(x.shape[axis:])
 memory:
   workspace:
+    - thinker: ">=3.0.14"
+      platforms: [venus]
+      value: 8 * trailing
+    - thinker: ">=3.0.14"
+      platforms: [arcs]
+      value: 4 * (x.size + trailing) + (0 if x.shared and y.shared else trailing)
     - platforms: [venus]
       value: min(2 * x.shape[axis], 65536)
     - platforms: [arcs]
@@ -36,15 +45,25 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: axis-attribute
+    thinker: "<3.0.14"
     platforms: [venus]
     requires: [dim]
     advice: Linger 3 writes axis. Copy it to dim; no retraining is needed.
     refusal: KeyError in Operator.py:__getitem__
   - id: axis-attribute
+    thinker: "<3.0.14"
     platforms: [arcs, venusa]
     requires: [axis]
     advice: Linger 1 writes dim. Copy it to axis; no retraining is needed.
     refusal: KeyError in Operator.py:__getitem__
+  - id: axis-attribute
+    thinker: ">=3.0.14"
+    holds: (axis if has('axis') else dim) in [-1, x.rank - 1]
+    shows: [axis, dim]
+    says: The node must carry axis or dim, and it must be the last.
+    advice: Move the axis to the end with permute, and use dim=-1; no retraining is needed.
+    refusal: ^AssertionError
+    probes: {reject: {axis: 0}}
   - id: length
     holds: length <= 2048
     says: The axis may have 2048 entries at most.
@@ -54,5 +73,17 @@ conditions:
   - use: scale-x
   - use: scale-o
   - use: input-scale
+  - id: widths
+    thinker: ">=3.0.14"
+    platforms: [venus, arcs]
+    holds: >-
+      x.dtype == 'int8' and ((y.dtype == 'int8' and scale_o <= 32768) or [target.family, y.dtype, scale_o] == ['arcs', 'int32', 32768])
+    shows: [x.dtype, o_bits, scale_o]
+    consequence: true
+    says: Input and output must be int8, with scale_o at most 32768. On arcs the output may be int32 at that scale.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: ^AssertionError
+    probes: {reject: {o_bits: 16}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/SoftmaxInt.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/SoftmaxInt.py}

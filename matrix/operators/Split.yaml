@@ -26,10 +26,18 @@ claims:
     says: With the attribute dims, which no exporter writes, it has its own kernel.
 conditions:
   - id: dims
+    thinker: "<3.0.14"
     requires: [dims, axis]
     advice: Use slices such as x[:, :8] and x[:, 8:]; no retraining is needed.
     alternative: Slice/direct
     refusal: axis and dims must be specified
+  - id: dims
+    thinker: ">=3.0.14"
+    holds: has('axis') and (has('dims') or has('split'))
+    says: The node must carry axis, and split or dims.
+    advice: Export with opset 12, or use slices.
+    refusal: ^AssertionError
+    probes: {accept: {dims: null, split: [4, 4]}, reject: {dims: null}}
   - id: sizes-input
     holds: sizes is None
     says: The sizes must be an attribute, as up to opset 12.
@@ -55,5 +63,14 @@ conditions:
     advice: Use fewer groups, or a depthwise convolution with as many outputs as inputs.
     refusal: IndexError in Split.py:serialize
     probes: {given: {C: 72}, accept: {dims: 8}, reject: {dims: 9}}
+  - id: even-parts
+    thinker: ">=3.0.14"
+    when: split is None and dims is not None
+    holds: x.shape[axis] % dims == 0
+    says: The parts must be equally large.
+    advice: Use slices.
+    refusal: ^AssertionError
+    probes: {reject: {dims: 3}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Split.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Split.py}

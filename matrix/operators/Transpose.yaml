@@ -12,16 +12,39 @@ attributes:
   perm: ints
 shape: transpose
 value: transpose
+folds:
+  - {thinker: ">=3.0.14", value: all_constant}
 let:
   moved_axes: "[axis for axis in perm if x.shape[axis] != 1 or is_dynamic(x.shape[axis])]"
+  # The kernel moves three axes. At rank 4 it merges the first two that stay neighbours, or loops over the batch.
+  merged_axis: min([axis for axis in range(3) if x.rank == 4 and [axis, axis + 1] in zip(perm, perm[1:])] + [3])
+  core_shape:
+    - when: x.rank == 2
+      value: "[1, 1, x.shape[1]]"
+    - when: x.rank == 5
+      value: x.shape[1:3] + [prod(x.shape[3:])]
+    - when: merged_axis < 3 and target.family != 'venusa'
+      value: x.shape[:merged_axis] + [prod(x.shape[merged_axis:merged_axis + 2])] + x.shape[merged_axis + 2:]
+    - value: x.shape[-3:]
+  core_perm:
+    - when: merged_axis < 3 and target.family != 'venusa'
+      value: "[axis if axis <= merged_axis else axis - 1 for axis in perm if axis != merged_axis + 1]"
+    - value: "[axis + 3 - x.rank for axis in perm[-3:]]"
+  core_rows: core_shape[0 if core_perm in [[2, 1, 0], [1, 2, 0]] and x.rank < 5 else 1]
 memory:
-  workspace: min((0 if x.shared else x.bytes) + (0 if y.shared or x.bytes < 65536 else y.bytes), 65536)
+  workspace:
+    - thinker: ">=3.0.14"
+      value: x.bytes * sum(1 for it in [x, y] if not it.shared)
+    - value: min((0 if x.shared else x.bytes) + (0 if y.shared or x.bytes < 65536 else y.bytes), 65536)
 example:
   sizes: {N: 1, C: 8, H: 4, W: 6}
   inputs:
     x: int8[N, C, H, W]
   attributes: {perm: [0, 2, 3, 1]}
 claims:
+  - use: folded
+    thinker: ">=3.0.14"
+    probe: {x: "const int8[1, 4, 4, 8]", perm: [0, 3, 1, 2], after: [{op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@last"}]}
   - id: reshaped
     when: "'reshaped' in marks"
     path: decomposition
@@ -40,6 +63,7 @@ conditions:
     refusal: AssertionError in transpose_to_reshape.py:_convert_transpose_to_reshape
     probes: {reject: {perm: null}}
   - id: rank
+    thinker: "<3.0.14"
     holds: x.rank <= 6
     says: The input may have 6 dimensions at most.
     advice: Merge the axes that stay together.
@@ -47,5 +71,72 @@ conditions:
     probes:
       accept: {x: "int8[2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 5, 4]}
       reject: {x: "int8[2, 2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 4, 6, 5]}
+  - id: rank
+    thinker: ">=3.0.14"
+    holds: 2 <= x.rank <= 5
+    says: The input must have 2 to 5 dimensions.
+    advice: Merge the axes that stay together.
+    refusal: at most 5
+    probes: {reject: {x: "int8[2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 5, 4]}}
+  - id: known-order
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    holds: >-
+      perm != range(x.rank) and (x.rank < 4 or perm == [0, 2, 1, 3, 4] or (x.rank == 4 and (perm[0] == 0 or merged_axis < 3)))
+    shows: [perm]
+    says: It must move an axis. At rank 4 the first must stay, or two stay neighbours; at rank 5 only 0, 2, 1, 3, 4 is known.
+    advice: Merge the axes that stay together, or permute in two steps.
+    refusal: ^AssertionError
+    probes: {reject: {perm: [3, 2, 1, 0]}}
+  - id: known-order
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    graph: rewritten
+    holds: x.rank < 4 or (x.rank == 4 and (perm[0] == 0 or target.family == 'arcs'))
+    shows: [perm]
+    says: The input may have four axes at most, and on venusa the first of four must stay.
+    advice: Merge the axes that stay together.
+    refusal: ^AssertionError
+    probes: {reject: {x: "int8[1, 2, 3, 4, 5]", perm: [0, 2, 1, 3, 4]}}
+  - id: matrix-size
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    holds: >-
+      align(core_rows, 2 if x.item_bytes == 4 else 4) * align(core_shape[2], 8 if x.item_bytes == 1 else 2) * x.item_bytes
+      <= limits.matrix_left_bytes
+    shows: [x.shape, perm]
+    says: The padded matrix that the kernel transposes must fit {limits.matrix_left_bytes} bytes.
+    advice: Transpose a smaller tensor, or slices of it.
+    refusal: ^AssertionError
+    probes: {given: {perm: [0, 2, 1]}, accept: {x: "int8[1, 256, 256]"}, reject: {x: "int8[1, 257, 256]"}}
+  - id: matrix-size
+    thinker: ">=3.0.14"
+    platforms: [venusa]
+    graph: rewritten
+    when: x.rank > 2 and x.dtype == 'int8'
+    holds: align(core_rows, 4) * align(core_shape[2], 8) <= limits.band_bytes
+    shows: [x.shape, perm]
+    says: The padded matrix that the kernel transposes must fit {limits.band_bytes} bytes.
+    advice: Transpose a smaller tensor, or slices of it.
+    refusal: ^AssertionError
+    probes: {given: {perm: [0, 2, 1]}, accept: {x: "int8[1, 256, 256]"}, reject: {x: "int8[1, 257, 256]"}}
+  - id: element-type
+    thinker: ">=3.0.14"
+    platforms: [arcs]
+    graph: rewritten
+    tensor: x
+    dtype: [int8, int32, float32]
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: ^AssertionError
+  - id: staging
+    thinker: ">=3.0.14"
+    platforms: [venus]
+    graph: rewritten
+    holds: x.bytes * sum(1 for it in [x, y] if not it.shared) <= limits.matrix_left_bytes
+    says: What lies outside shared memory must fit {limits.matrix_left_bytes} bytes.
+    advice: Raise --threshold4.
+    refusal: ^AssertionError
+    probes: {given: {x: "int8[1, 200, 200]", perm: [0, 2, 1]}, reject: {options: --threshold4 1000}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Transpose.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Transpose.py}

@@ -15,8 +15,19 @@ let:
   size_pairs: zip(with_rank(x.shape, b.rank), with_rank(b.shape, x.rank))
   staged_inputs: (1 if scale_x != scale_o or not x.shared else 0) + (1 if scale_y != scale_o or not b.shared else 0)
   staging_bytes: x.bytes * (staged_inputs // 2 if y.shared else max(staged_inputs, 1))
+  float_scalar: target.family == 'venus' and b.rank == 0 and b.dtype == 'float32'
+  most_gain: 1 if target.family == 'venus' else 2 ** (8 * x.item_bytes - 2)
 memory:
   workspace:
+    - thinker: ">=3.0.14"
+      when: float_scalar
+      value: 0
+    - thinker: ">=3.0.14"
+      platforms: [arcs]
+      value: min(staging_bytes, 65536)
+    - thinker: ">=3.0.14"
+      platforms: [venusa]
+      value: min(x.bytes * (staged_inputs if y.shared else 2 if staged_inputs > 0 else 1), 65536)
     - platforms: [venusa]
       value: min(staging_bytes, 65536)
     - value: staging_bytes
@@ -33,9 +44,13 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
+    thinker: "<3.0.14"
     required: false
     probes: {reject: {quant_mode: other}}
+  - use: stated-rounding
+    id: quant-mode
   - id: broadcast
+    thinker: "<3.0.14"
     holds: >-
       all(left == right or left == 1 or right == 1 for left, right in size_pairs)
       and sum(1 for left, right in size_pairs if left != right) <= 1
@@ -44,9 +59,31 @@ conditions:
     advice: Give both operands the same shape. Fold a constant into the bias of the layer before.
     refusal: iqAdd does not support this type of broadcasting
     probes: {accept: {b: "int8[1, 8, 1, 4]"}, reject: {b: "int8[1, 8, 1, 1]"}}
+  - id: broadcast
+    thinker: ">=3.0.14"
+    holds: x.shape == b.shape or float_scalar
+    shows: [x.shape, b.shape]
+    says: The shapes must be equal; on venus the second operand may be a float scalar.
+    advice: Give both operands the same shape. Fold a constant into the bias of the layer before.
+    refusal: broadcasting
+    probes: {reject: {b: "int8[1, 8, 1, 4]"}}
   - use: scale-x
   - use: scale-y
   - use: scale-o
   - use: input-scale
+  - id: operand-types
+    thinker: ">=3.0.14"
+    holds: float_scalar or (x.dtype == b.dtype and x.dtype in (['int8', 'int16', 'int32'] if target.family == 'venusa' else ['int8']))
+    shows: [x.dtype, b.dtype]
+    consequence: true
+    says: Both operands must be int8; on venusa they may both be int16 or int32.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: ^AssertionError
+    probes: {reject: {b: "int16[1, 8, 4, 4]"}}
+  - use: scale-shift
+    holds: scale_o <= most_gain * (scale_x if float_scalar else min(scale_x, scale_y))
+    says: The output's scale must not exceed an input's on venus, and elsewhere, for int8, 64 times that.
+    probes: {accept: {}, reject: {scale_o: 4096}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqAdd.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqAdd.py}

@@ -22,6 +22,12 @@ let:
   trailing: prod(parts[0].shape[index] for index in range(joined_axis + 1, y.rank))
 memory:
   workspace:
+    - thinker: ">=3.0.14"
+      platforms: [arcs, venusa]
+      when: rescales and not (y.shared and (target.family == 'venusa' or all(part.shared for part in parts)))
+      value: min(max(prod(part.shape[joined_axis:]) for part in parts) * y.item_bytes, 65536)
+    - thinker: ">=3.0.14"
+      value: 0
     # The iqCat of a group division has no platform, and is sized as on venus.
     - platforms: [venusa]
       when: "'divide-groups' not in marks"
@@ -82,6 +88,7 @@ conditions:
     refusal: Incompatible dimensions
     probes: {reject: {parts: ["int8[1, 8, 4, 4]", "int8[1, 8, 4, 2]"]}}
   - id: input-scales
+    thinker: "<3.0.14"
     holds: >-
       all(is_power_of_two(scale) and (part.scale is None or part.scale in [0.5, scale])
       for part, scale in zip(parts, input_scales))
@@ -91,6 +98,48 @@ conditions:
     advice: Keep the tensors quantized up to the torch.cat, and export again.
     refusal: Input scale must match attribute scale_x
     probes: {reject: {input_scales: [32, 64]}}
+  - id: input-scales
+    thinker: ">=3.0.14"
+    holds: >-
+      all(is_power_of_two(scale) and (part.scale is None or part.scale in [0.5, scale])
+      for part, scale in zip(parts, input_scales))
+    shows: [input_scales, "[part.scale for part in parts]"]
+    consequence: true
+    says: Each scale_x_N must be a power of two, and the scale that the producer gave that input.
+    advice: Keep the tensors quantized up to the torch.cat, and export again.
+    refusal: Input scale must match attribute scale_x
+    probes: {reject: {input_scales: [32, 64]}}
+    platforms: [venus, mars, arcs]
+  - id: input-scales
+    thinker: ">=3.0.14"
+    platforms: [venusa]
+    holds: all(is_power_of_two(scale) for scale in input_scales)
+    says: Each scale_x_N must be a power of two.
+    advice: Train with Linger's power-of-two quantizer; needs retraining.
+    refusal: ^AssertionError
+    probes: {reject: {input_scales: [32, 12]}}
   - use: scale-o
+  - id: part-types
+    thinker: ">=3.0.14"
+    platforms: [arcs, venusa]
+    holds: all(part.dtype == parts[0].dtype for part in parts) and (parts[0].dtype != 'int16' or target.family != 'arcs')
+    shows: ["[part.dtype for part in parts]"]
+    consequence: true
+    says: The inputs must have one dtype, on arcs not int16.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: ^AssertionError
+    probes: {reject: {parts: ["int8[1, 8, 4, 4]", "int16[1, 8, 4, 4]"]}}
+  - use: scale-shift
+    holds: scale_o <= min(input_scales) * 2 ** (8 * y.item_bytes - 2)
+    says: The output's scale must be at most 64 times an int8 input's.
+    probes: {accept: {scale_o: 2048}, reject: {scale_o: 4096}}
+  - use: shared-tensors
+    platforms: [venus]
+    when: rescales
+    where: where a scale changes
+    holds: y.shared and all(part.shared for part in parts)
+    shows: [y.memory]
+    probes: {given: {scale_o: 16}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqCat.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqCat.py}

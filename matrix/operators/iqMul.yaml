@@ -7,15 +7,34 @@ origin: {torch: [torch.mul], onnx: [Mul]}
 quantized: true
 inputs: [x, b]
 outputs:
-  y: {scale: scale_o}
+  y:
+    scale: scale_o
+    dtype:
+      - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
 shape: broadcast
 let:
   size_pairs: zip(with_rank(x.shape, b.rank), with_rank(b.shape, x.rank))
   gates_channels: >-
     x.rank == 4 and b.rank == 4 and b.shape == x.shape[:2] + [1, 1] and x.shape[2] * x.shape[3] > 1
+  per_channel: x.rank == 4 and b.rank == 4 and b.shape[1:] == [x.shape[1], 1, 1] and b.shape[0] in [1, x.shape[0]]
+  real_factor: b.rank == 0 and b.dtype == 'float32' and b.constant
+  outside: (0 if x.shared else 1) + (0 if y.shared else 1)
+  staged_bytes:
+    - when: per_channel
+      value: (1 + x.shape[1] * (1 + outside)) * x.shape[2] * x.shape[3] + (0 if b.shared else x.shape[1])
+    - value: x.size * x.item_bytes * (outside + (0 if b.rank == 0 or b.shared else 1))
 memory:
-  workspace: (x.shape[1] + 1) * x.shape[2] * x.shape[3] if gates_channels else 0
-  workspace_in: x.memory
+  workspace:
+    - thinker: ">=3.0.14"
+      platforms: [venus]
+      value: staged_bytes
+    - thinker: ">=3.0.14"
+      value: min(staged_bytes, 65536)
+    - value: (x.shape[1] + 1) * x.shape[2] * x.shape[3] if gates_channels else 0
+  workspace_in:
+    - thinker: ">=3.0.14"
+      value: "'share-mem'"
+    - value: x.memory
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
@@ -29,20 +48,63 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
+    thinker: "<3.0.14"
     required: false
     probes: {reject: {quant_mode: other}}
+  - use: stated-rounding
+    id: quant-mode
   - id: broadcast
+    thinker: "<3.0.14"
     holds: all(left == right or left == 1 or right == 1 for left, right in size_pairs)
     shows: [x.shape, b.shape]
     says: The shapes must broadcast.
     advice: If an earlier finding changes a shape, mend that first.
     refusal: AttributeError in BaseOperator.py:infer_tensor
     probes: {accept: {b: "int8[1, 8, 1, 1]"}, reject: {b: "int8[1, 8, 2, 4]"}}
+  - id: broadcast
+    thinker: ">=3.0.14"
+    holds: b.rank == 0 or x.shape == b.shape or (per_channel and (x.shape[0] == 1 or target.family != 'venus'))
+    shows: [x.shape, b.shape]
+    says: The second operand must be a scalar, have the first one's shape, or hold one value per channel of it.
+    advice: Put the larger operand first, or give both the same shape.
+    refusal: only supports scalar
+    probes: {accept: {b: "int8[1, 8, 1, 1]"}, reject: {b: "int8[1, 8, 1, 4]"}}
   - use: scale-x
     probes: {given: {scale_o: 8}}
   - use: scale-y
     probes: {given: {scale_o: 8}}
   - use: scale-o
   - use: input-scale
+  - id: operand-types
+    thinker: ">=3.0.14"
+    holds: >-
+      (x.dtype == b.dtype or real_factor) and x.dtype in ['int8', 'int16', 'int32']
+      and (x.dtype != 'int16' or target.family != 'arcs') and (y.dtype == x.dtype or (target.family == 'venusa' and x.dtype == 'int16' and y.dtype == 'int8'))
+    shows: [x.dtype, b.dtype, o_bits]
+    consequence: true
+    says: Operands and output must have one integer dtype, on arcs not int16. On venusa, int16 may give int8.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: ^AssertionError
+    probes: {reject: {b: "int16[1, 8, 4, 4]"}}
+  - id: factor-scale
+    thinker: ">=3.0.14"
+    holds: real_factor or b.scale in [None, 0.5, scale_y]
+    consequence: true
+    says: Attribute scale_y must be the scale that the producer gave the second input.
+    advice: Keep the tensor quantized between the two layers, and export again.
+    refusal: ^AssertionError
+    probes: {reject: {scale_y: 64}}
+  - use: scale-shift
+    when: not real_factor
+    holds: 1 <= scale_x * scale_y / scale_o <= 2 ** 63
+    says: The output's scale must not exceed scale_x times scale_y.
+    probes: {accept: {scale_o: 1024}, reject: {scale_o: 2048}}
+  - id: unusual-factor
+    thinker: ">=3.0.14"
+    violation: unknown
+    holds: >-
+      not real_factor and (x.shape == b.shape or not per_channel or (x.dtype == 'int8' and x.shape[2] * x.shape[3] <= 16384))
+    says: The limits on a float factor, and on one value per channel for a wide or very large map, are not recorded.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqMul.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqMul.py}

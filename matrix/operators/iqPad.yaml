@@ -8,14 +8,32 @@ attributes:
 outputs:
   y:
     packer_shape:
-      - when: pads.size == 2
+      - thinker: "<3.0.14"
+        when: pads.size == 2
         value: x.shape[:-2] + [x.shape[-2] + 2 * pads.values[0], x.shape[-1] + 2 * pads.values[1]]
 shape: pad
 let:
   padded_axes: "[axis for axis in range(x.rank) if x.shape[axis] != y.shape[axis]]"
 memory:
-  workspace: x.bytes
-  workspace_in: x.memory
+  workspace:
+    - thinker: ">=3.0.14"
+      platforms: [venus]
+      value: y.bytes
+    - thinker: ">=3.0.14"
+      platforms: [venusa]
+      when: x.rank == 4
+      value: y.bytes + (x.bytes if y.shared else y.bytes)
+    - thinker: ">=3.0.14"
+      platforms: [venusa]
+      when: not y.shared
+      value: y.bytes
+    - thinker: ">=3.0.14"
+      value: 0
+    - value: x.bytes
+  workspace_in:
+    - thinker: ">=3.0.14"
+      value: "'share-mem'"
+    - value: x.memory
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
@@ -25,6 +43,7 @@ example:
   attributes: {mode: constant}
 claims:
   - id: streamed
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
     when: "'streamed' in marks"
     path: decomposition
     produces: [Transpose, iqCat, Slice]
@@ -51,6 +70,7 @@ conditions:
     refusal: iqPad operator must have exactly three inputs
     probes: {reject: {value: null}}
   - id: input
+    thinker: "<3.0.14"
     tensor: x
     rank: [2, 3, 4]
     advice: Merge leading axes before padding.
@@ -64,6 +84,7 @@ conditions:
     refusal: TypeError in iqPad.py:infer_tensor
     probes: {reject: {pads: "raw int64[8]"}}
   - id: stream
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
     when: options.isstream is not None
     where: with --isstream
     holds: >-
@@ -85,6 +106,38 @@ conditions:
     holds: all(amount == 0 for amount in pads.values[x.rank:])
     says: How streaming trims a residual branch beside padding at the end is not modelled.
     advice: Pad at the start only, as a causal network does.
+  - use: padded-input
+  - use: padded-amounts
+  - use: padded-axes
+    when: x.rank == 4 or target.family != 'venusa'
+  - use: padded-fill
+    when: target.family == 'venusa' or mode != 'constant'
+    where: on venusa, or unless the mode is constant
+    probes: {given: {mode: reflect}}
+  - id: padded-rank
+    thinker: ">=3.0.14"
+    platforms: [venus, arcs]
+    graph: rewritten
+    holds: x.rank == 4 or (x.rank == 3 and target.family == 'arcs')
+    shows: [x.rank]
+    says: The input must have rank 4; on arcs, 3 will do.
+    advice: Add leading axes before padding.
+    refusal: ^AssertionError
+    probes: {reject: {x: "int8[8, 4]", pads: "int64 = [1, 1, 1, 1]"}}
+  - use: shared-tensors
+    platforms: [venus]
+  - use: shared-tensors
+    platforms: [venusa]
+    holds: x.shared
+    says: The input must lie in shared memory.
+    probes: {reject: {options: --threshold4 127}}
+  - id: large-map
+    thinker: ">=3.0.14"
+    platforms: [venusa]
+    violation: unknown
+    holds: x.rank < 4 or x.shape[2] * x.shape[3] <= 16384
+    says: The limit on the area of a larger map is not recorded.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqPad.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqPad.py}

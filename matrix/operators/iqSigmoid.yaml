@@ -10,6 +10,13 @@ outputs:
 shape: same
 memory:
   workspace:
+    - thinker: ">=3.0.14"
+      platforms: [venus]
+      value: 0 if x.scale == 2048 else 2 * x.size
+    - thinker: ">=3.0.14"
+      value: >-
+        min(x.size * ((6 if target.family == 'venusa' and x.dtype == 'int8' else 4)
+        + (0 if x.shared else x.item_bytes) + (0 if y.shared else 1)), 65536)
     - platforms: [venus]
       value: 0 if x.scale == 2048 else 2 * x.bytes
     - value: 4 * x.bytes
@@ -32,6 +39,15 @@ conditions:
     consequence: true
     advice: Give the layer before it a 16-bit output; needs retraining.
     refusal: input data type of iqSigmoid must be int16
+  - id: input
+    thinker: ">=3.0.14"
+    platforms: [arcs]
+    holds: x.dtype == 'int8' or (x.dtype == 'int32' and scale_x == 2 ** 27)
+    consequence: true
+    says: The input must be int8, or int32 at the scale 2^27.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: ^AssertionError
+    probes: {reject: {x: "int16[1, 64]"}}
   - use: scale-x
   - use: scale-o
   - use: known-input-scale
@@ -44,5 +60,13 @@ conditions:
     advice: Raise --threshold4, or name the tensors in -m.
     refusal: AssertionError in iqSigmoid.py:get_workspace
     probes: {accept: {options: --threshold4 128}, reject: {options: --threshold4 127}}
+  - use: table-output
+  - id: coarsest-input
+    thinker: ">=3.0.14"
+    holds: scale_x >= 0.125
+    says: The input's scale must be at least 1/8.
+    advice: Clamp the input during training.
+    probes: {only: neither, because: Trained models do not come near it.}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqSigmoid.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqSigmoid.py}

@@ -13,22 +13,40 @@ example:
   inputs:
     x: int16[N, F] @ 2048
   attributes: {platform_quant: luna_quant, data_bits: =8 * x.item_bytes, o_bits: 8, scale_x: =x.scale, scale_o: 128}
+  variants:
+    - thinker: ">=3.0.14"
+      platforms: [mars, arcs, venusa]
+      probe: {x: "int32[N, F] @ 134217728"}
 claims:
   - id: direct
     path: end-to-end
     says: It has its own kernel.
 conditions:
   - id: input
+    thinker: "<3.0.14"
     tensor: x
     dtype: [int16]
     consequence: true
     advice: Give the layer before it a 16-bit output, or use ReLU; needs retraining.
     refusal: Input must be of type int16
+  - id: input
+    thinker: ">=3.0.14"
+    holds: "[x.dtype, scale_x] == (['int16', 2048] if target.family == 'venus' else ['int32', 2 ** 27])"
+    shows: [x.dtype, scale_x]
+    consequence: true
+    says: The input must be int16 at the scale 2048 on venus, and int32 at the scale 2^27 elsewhere.
+    advice: Use ReLU; needs retraining.
+    refusal: ^AssertionError
+    probes: {reject: {x: "int8[1, 64]"}}
   - use: platform-quant
     platforms: []
+    thinker: ""
     refusal: "KeyError in iqTanh.py:serialize: 'platform_quant'"
   - use: scale-x
   - use: scale-o
   - use: known-input-scale
+  - use: table-output
+  - use: shared-tensors
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqTanh.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqTanh.py}

@@ -25,6 +25,10 @@ example:
     x: int8[N, F]
     offset: int64 = [0]
   attributes: {dim: -1, max_num: 1}
+  variants:
+    - thinker: ">=3.0.14"
+      platforms: [venus, mars]
+      probe: {x: "raw int8[N, F]"}
 claims:
   - id: direct
     path: end-to-end

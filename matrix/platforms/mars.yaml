@@ -12,7 +12,9 @@ probe_attributes: {quant_mode: floor_add}
 without_runtime:
   says: Thinker has no kernels and no runtime for this chip.
   advice: Export for venus, arcs or venusa.
-  sources: [{thinker: "3.0.4", file: executor/CMakeLists.txt}]
+  sources:
+    - {thinker: "3.0.4", file: executor/CMakeLists.txt}
+    - {thinker: "3.0.14", file: docs/release_note.md}
   refused:
     Conv1dInt: for QuantType
     Conv2dInt: for QuantType

@@ -9,3 +9,4 @@ operators:
     axis: joined_axis
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}

@@ -8,14 +8,23 @@ order: 80
 function: split_outputs
 marks: {split: Replaced by nodes over ranges of its outputs.}
 operators:
-  Conv1dInt: &convolution
+  Conv1dInt:
     when: pieces > 1
     count: pieces
     size: piece_size
     total: w.shape[0]
     weight_axis: 0
     output_axis: 1
-  Conv2dInt: *convolution
+  Conv2dInt:
+    when: pieces > 1
+    count: pieces
+    size:
+      - thinker: ">=3.0.14"
+        value: 2 * even_piece if 2 * even_piece <= piece_size else even_piece
+      - value: piece_size
+    total: w.shape[0]
+    weight_axis: 0
+    output_axis: 1
   ConvTranspose2dInt:
     when: pieces > 1
     count: pieces
@@ -33,3 +42,4 @@ operators:
     ranks_pieces: y.consumers[:1] == ['ArgMax']
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}

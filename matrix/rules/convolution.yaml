@@ -42,6 +42,7 @@ conditions:
       accept: {kernel_shape: [2, 2]}
       reject: {kernel_shape: [1, 1]}
   - id: padding-within-kernel
+    thinker: "<3.0.14"
     holds: all(pad <= side for pad, side in zip(pads, kernel_shape + kernel_shape))
     says: No padding may be larger than the kernel.
     advice: Use less padding, or a larger kernel.
@@ -60,6 +61,7 @@ conditions:
       accept: {kernel_shape: [2, 255], W: 255}
       reject: {kernel_shape: [2, 256], W: 256}
   - id: pool-layout
+    thinker: "<3.0.14"
     before: swap-layout
     when: max(kernel_shape) <= limits.pool_any_size_kernel
     holds: min(layout_row_bytes, layout_column_bytes) <= limits.band_bytes
@@ -77,6 +79,7 @@ conditions:
     advice: Keep the dynamic axis as height, width or time.
     refusal: Check fail
   - id: ceil-mode-value
+    thinker: "<3.0.14"
     attribute: ceil_mode
     one_of: [0, 1]
     advice: Export again.

@@ -6,12 +6,18 @@ claims:
     says: The packer does not know this operator.
     effect: It stops with "'NoneType' object has no attribute 'set_input'" and names no node.
     refusal: "'NoneType' object has no attribute 'set_input'"
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+      - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/__init__.py}
   - id: unlisted
     path: definition-only
     graph: rewritten
     says: The operator is not in the device's list, so it cannot stay in the graph.
     effect: The packer stops with "name 'platform' is not defined".
     refusal: name 'platform' is not defined
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/devices}
+      - {thinker: "3.0.14", file: tools/tpacker/devices}
   - id: folded
     when: "'folded' in marks"
     path: fusion-only

@@ -13,6 +13,7 @@ attributes:
   o_bits: {type: int, means: Bits of the output.}
 conditions:
   - id: platform-quant
+    thinker: "<3.0.14"
     platforms: [venus]
     attribute: platform_quant
     required: true
