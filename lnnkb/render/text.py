@@ -7,6 +7,7 @@ from click import style
 from lnnkb.engine.references import offline
 from lnnkb.engine.report import Finding, Report
 from lnnkb.render.escape import plain
+from lnnkb.render.preflight import finding_lines
 from lnnkb.render.summary import grouped, headline, memory_lines, place, repair_hint, repeats, some
 
 _COLOURS = {
@@ -30,16 +31,19 @@ def labelled(label: str, text: str) -> str:
 
 
 def _report(report: Report) -> Iterator[str]:
-    if report.verdict != "error":
+    if report.linger:
+        yield from finding_lines(report)
+    elif report.verdict != "error":
         for group in grouped(report.findings):
             yield from _group(group)
             yield ""
-    if report.depends_on and report.verdict == "blocked":
-        yield labelled("open", some([condition.rule for condition in report.depends_on]))
+    depends_on = [] if report.linger else report.depends_on
+    if depends_on and report.verdict == "blocked":
+        yield labelled("open", some([condition.rule for condition in depends_on]))
         yield ""
-    elif report.depends_on:
-        yield style("Open until the model is trained:" if report.linger else "It depends on:", bold=True)
-        for condition in report.depends_on:
+    elif depends_on:
+        yield style("It depends on:", bold=True)
+        for condition in depends_on:
             yield f"  {plain(condition.rule)} ({condition.stage}): {plain(condition.limit)}"
         yield ""
     yield f"{plain(report.model)}: {style(plain(headline(report)), fg=_COLOURS[report.verdict], bold=True)}"

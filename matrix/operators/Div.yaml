@@ -16,5 +16,6 @@ claims:
     probe: {a: "int8 = [1]", b: "int8 = [1]", after: [{op: iqAdd, x: "int8[1]", b: "@last"}]}
   - use: unlisted
     advice: Fold a constant divisor into the weights of the layer before it.
+    alternative: iqMul/direct
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

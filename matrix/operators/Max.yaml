@@ -14,6 +14,7 @@ claims:
     path: definition-only
     says: The packer registers the name, but cannot infer its output.
     advice: For max(x, 0) use ReLU; for the largest in a window, MaxPool.
+    alternative: Relu/direct
     refusal: NotImplementedError in Operator.py:infer_tensor
   - use: unlisted
     thinker: ">=3.0.14"

@@ -13,6 +13,7 @@ claims:
     path: definition-only
     says: The packer registers the name, but cannot infer its output.
     advice: Add them in pairs, and fold the factor into the next layer.
+    alternative: iqAdd/direct
     refusal: NotImplementedError in Operator.py:infer_tensor
   - use: unlisted
     thinker: ">=3.0.14"

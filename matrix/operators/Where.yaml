@@ -14,5 +14,6 @@ example:
 claims:
   - use: unregistered
     advice: Multiply by a mask of zeros and ones. If it comes from Tensor.expand, fold the constants of the exported graph.
+    alternative: iqMul/direct
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

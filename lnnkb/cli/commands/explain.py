@@ -14,6 +14,7 @@ from lnnkb.engine.settings import Settings
 from lnnkb.engine.target import Target
 from lnnkb.errors import UsageError
 from lnnkb.records.matrix import Matrix
+from lnnkb.render.exports import export_facts
 from lnnkb.render.rules import render_rules, rule_facts
 
 if TYPE_CHECKING:
@@ -38,7 +39,8 @@ def command(
     if rule.startswith(NOTES):
         _explain_note(settings, rule, targets, output_format)
         return
-    entries = [entry for variant in _find(settings.matrix, rule) for entry in rule_facts(variant, targets)]
+    if (entries := export_facts(settings.matrix, rule, targets)) is None:
+        entries = [entry for variant in _find(settings.matrix, rule) for entry in rule_facts(variant, targets)]
     if output_format == "json":
         emit_json({"format_version": FORMAT_VERSION, "toolchain": settings.release, "rules": entries})
     else:

@@ -13,6 +13,7 @@ from lnnkb.engine.references import docs_for
 from lnnkb.engine.report import Finding
 from lnnkb.graph.model import Node
 from lnnkb.records.expression.evaluate import Unknown
+from lnnkb.records.terms import LINGER
 from lnnkb.records.wording import show
 
 if TYPE_CHECKING:
@@ -64,15 +65,22 @@ def _judge(record: Export, condition: ExportCondition, node: Node, exporter: Exp
         except Unknown:
             continue
     seen = ", ".join(f"{expression} is {value}" for expression, value in finding.observed.items())
-    where = f"Linger {exporter.version}"
-    where += "" if len(condition.platforms) == len(target.matrix.platforms) else f" for {target.platform.platform}"
-    lead = "" if condition.severity == "note" else f"{seen}; with {where}:" if seen else f"With {where}:"
-    finding.message = " ".join(filter(None, (lead, says, effect)))
+    sentence = says if condition.severity == "note" else _with_release(says, condition, exporter)
+    finding.message = f"{'; '.join(filter(None, (seen, sentence)))} {effect}".strip()
     finding.advice = with_alternative(advice, condition.alternative, target)
     if source := exporter.source(record):
         finding.evidence = "source"
         finding.evidence_note = f"read from {condition.source or source} of Linger {exporter.version}"
     return finding
+
+
+def _with_release(says: str, condition: ExportCondition, exporter: Exporter) -> str:
+    target, release = exporter.target, f"{LINGER} {exporter.version}"
+    first, _, rest = says.partition(" ")
+    if first == LINGER:
+        return says if rest[:1].isdigit() else f"{release} {rest}"
+    everywhere = len(condition.platforms) == len(target.matrix.platforms)
+    return f"with {release}{'' if everywhere else f' for {target.platform.platform}'}, {first.lower()} {rest}"
 
 
 def retold(findings: list[Finding], constructs: list[Lowered], exporter: Exporter) -> Iterator[Finding]:
@@ -95,11 +103,20 @@ def retold(findings: list[Finding], constructs: list[Lowered], exporter: Exporte
                 continue
             refused |= {finding.node} if pathless else set()
             _name_construct(finding, candidates, operator, pathless, exporter)
-        if candidates and (place := place_of(candidates[0].construct)).call and place.path:
-            # The dynamo exporter's node names say nothing of where a node is.
-            finding.observed["module"] = place.path[-1]
-            finding.message = f"in module {place.path[-1]}, {finding.message}"
+        if candidates and (module := _module_name(candidates[-1].construct)):
+            finding.observed["module"] = module
+            finding.message = f"in {module}, {finding.message}"
         yield finding
+
+
+def _module_name(node: Node) -> str:
+    """Where a node is, if its name does not say: the dynamo exporter numbers its nodes."""
+    place = place_of(node)
+    if not (place.call and place.path):
+        return ""
+    # A layer with a folded batch norm is recorded under the batch norm; its weights still have the layer's name.
+    layers = (tensor.name.removesuffix(".weight") for tensor in node.reads() if tensor.name.endswith(".weight"))
+    return next(layers, place.path[-1]) if "batch-norm" in node.marks else place.path[-1]
 
 
 def _name_construct(
@@ -113,7 +130,7 @@ def _name_construct(
         if not lowered.result:
             finding.message = f"Linger {exporter.version} leaves this {record.name} in float; {finding.message}"
         elif node.op_type != finding.op_type:
-            finding.message = f"as Linger's {node.op_type}, {finding.message}"
+            finding.message = f"{record.name} becomes {node.op_type}; {finding.message}"
         if pathless and record.advice:
             finding.advice = with_alternative(target.wording.fill(record.advice), record.alternative, target)
         return

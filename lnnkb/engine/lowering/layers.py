@@ -145,6 +145,13 @@ def global_pool(found: Constructs, node: Node, x: Tensor) -> None:
         found.members[found.add("GlobalAveragePool", node, [x], node.outputs, members=[node])] = []
 
 
+@pattern("Reshape")
+def flatten(found: Constructs, node: Node, x: Tensor) -> None:
+    """The dynamo exporter writes a Reshape, which the packer does in place; Linger's Flatten is a copy."""
+    if found.modules[node].torch_class == "Flatten" and len(node.outputs[0].shape or ()) == 2:
+        found.add("Flatten", node, [x], node.outputs, {"axis": 1}, members=[node])
+
+
 @pattern("Softmax", "LogSoftmax")
 def softmax(found: Constructs, node: Node, x: Tensor) -> None:
     """Before opset 13, an axis other than the last is swapped to the end and back."""

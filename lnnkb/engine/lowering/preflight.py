@@ -1,85 +1,42 @@
-"""Checking a float model: lower it, run the pipeline, and report on the user's own nodes."""
-
-from __future__ import annotations
+"""The report on a float model: the predicted export's, told of the user's own nodes."""
 
 from collections import Counter
 from dataclasses import replace
 
-from lnnkb.engine.dimensions import open_dimensions
-from lnnkb.engine.lowering.constructs import Constructs
-from lnnkb.engine.lowering.emit import Emitter, Lowered
 from lnnkb.engine.lowering.exporter import Exporter
-from lnnkb.engine.lowering.findings import export_findings, retold
-from lnnkb.engine.lowering.recognise import attention_modules, recognise
-from lnnkb.engine.lowering.simplify import simplify
-from lnnkb.engine.lowering.trained import take_open_conditions
-from lnnkb.engine.pipeline import Analysis, analyse
-from lnnkb.engine.references import docs_for
-from lnnkb.engine.report import Finding, NodeResult, Report
+from lnnkb.engine.lowering.findings import retold
+from lnnkb.engine.lowering.prediction import Prediction, predict
+from lnnkb.engine.lowering.thresholds import threshold_advice
+from lnnkb.engine.report import NodeResult, Report
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.target import Target
 from lnnkb.engine.verdict import build_report
 from lnnkb.graph.model import Graph, Node
-from lnnkb.records.terms import GRAPH
 
-_MOST_LISTED = 8
+_MOST_LISTED = 6
 
 
 def preflight(graph: Graph, name: str, target: Target, settings: Settings) -> Report:
     exporter = Exporter(target, settings.linger_release)
-    working = graph.copy()
-    simplify(working, target)
-    found = recognise(working)
-    attention = attention_modules(found)
-    emitter = Emitter(found, exporter)
-    predicted = emitter.emit()
-    wholes = [_attention(nodes, exporter) for nodes in attention]
-    earlier = export_findings([*wholes, *emitter.lowered], exporter)
-    predicted.prune()
-    predicted.inputs = [tensor for tensor in predicted.inputs if tensor.consumers or tensor.is_output]
-    if dimensions := open_dimensions(predicted):
-        earlier = [it for it in earlier if it.violated] + [_open_dimensions(dimensions, target)]
-
-    analysis = analyse(predicted, target, lowered=True)
-    still_open = take_open_conditions(analysis, emitter.trained)
-    # Attention has to be written anew, so what its pieces would become is of no use.
-    inside = {node.root for nodes in attention for node in nodes}
-    judge = analysis.judge
-    judge.violations = [it for it in judge.violations if not (it.node and it.node.root in inside)]
-    if any(it.node is None and (it.stage, it.severity) == ("pack", "error") for it in earlier):
-        judge.violations = [it for it in judge.violations if it.rule.rule != f"{GRAPH}/platform"]
-
-    report = build_report(analysis, name, settings.through or "pack", earlier=earlier)
-    report.findings = list(retold(report.findings, emitter.lowered, exporter))
-    report.linger, report.depends_on = exporter.version, still_open
-    report.nodes = _node_results(graph, report, found, emitter.lowered, analysis)
-    report.notes += _notes(emitter.lowered, exporter, settings)
+    prediction = predict(graph, exporter)
+    report = build_report(prediction.analysis, name, settings.through or "pack", earlier=prediction.findings)
+    report.findings = list(retold(report.findings, prediction.constructs, exporter))
+    for finding in report.errors("pack"):
+        if "graph.share_mem_bytes" in finding.observed:
+            finding.advice = threshold_advice(graph, exporter, prediction) or finding.advice
+    report.linger, report.depends_on = exporter.version, prediction.still_open
+    report.nodes = _node_results(graph, report, prediction)
+    report.notes += _notes(prediction, exporter.version, settings)
     return report
 
 
-def _attention(nodes: list[Node], exporter: Exporter) -> Lowered:
-    first = next((node for node in nodes if node.op_type in ("Linear", "MatMul")), nodes[0])
-    whole = Node(first.name, "MultiheadAttention", [], [], origin=first)
-    return Lowered(whole, exporter.record(whole), None)
-
-
-def _open_dimensions(dimensions: tuple[str, ...], target: Target) -> Finding:
-    """Only a warning: the size at which the model will be exported is not settled yet."""
-    rule, listed = f"{GRAPH}/open-dimension", ", ".join(dimensions)
-    message = f"no value is given for {listed}, so sizes and memory cannot be judged"
-    advice = "Pass --input-shape NAME=1,3,32,32 for one size, or -c NAME=MIN:MAX:FACTOR for a range."
-    finding = Finding(rule, "warning", "pack", None, None, message, advice, "none", violated=False)
-    finding.observed, finding.docs = {"graph.open_dims": listed}, docs_for(target.matrix, rule)
-    return finding
-
-
-def _node_results(
-    graph: Graph, report: Report, found: Constructs, constructs: list[Lowered], analysis: Analysis
-) -> list[NodeResult]:
+def _node_results(graph: Graph, report: Report, prediction: Prediction) -> list[NodeResult]:
     """One for each of the user's nodes; those that make up one construct share its result."""
-    verdicts = {result.name: result.verdict for result in report.nodes}
+    analysis, verdicts = prediction.analysis, {result.name: result.verdict for result in report.nodes}
+    verdicts |= {it.node: "blocked" for it in report.errors("export") if it.node}
     results: dict[Node, NodeResult] = {}
-    for lowered in sorted(constructs, key=lambda it: it.construct.name == it.construct.root.name):
+    # Where a node became several constructs, the one that kept its name comes last and speaks for it.
+    for lowered in sorted(prediction.constructs, key=lambda it: it.construct.name == it.construct.root.name):
         root, main = lowered.construct.root, next(iter(lowered.nodes), None)
         result = NodeResult(root.name, root.op_type, verdicts.get(root.name, "supported"), None, None)
         result.construct = lowered.record.name if lowered.record else None
@@ -87,20 +44,21 @@ def _node_results(
         if main and (claim := analysis.claims.get(main)):
             result.path, result.claim, result.evidence = claim.path, claim.rule, analysis.target.level(claim)
         results[root] = result
-    for member, owner in found.owners.items():
+    for member, owner in prediction.owners.items():
         if shared := results.get(owner.root):
             results.setdefault(member.root, replace(shared, name=member.root.name, op_type=member.root.op_type))
     return [results.get(node) or NodeResult(node.name, node.op_type, "supported", None, None) for node in graph.nodes]
 
 
-def _notes(constructs: list[Lowered], exporter: Exporter, settings: Settings) -> list[str]:
-    counts = Counter(it.result.becomes for it in constructs if it.result and it.result.becomes)
+def _notes(prediction: Prediction, version: str, settings: Settings) -> list[str]:
+    counts = Counter(it.result.becomes for it in prediction.constructs if it.result and it.result.becomes)
     listed = [f"{count} {op_type}" for op_type, count in counts.most_common(_MOST_LISTED)]
+    listed += ["..."] if len(counts) > _MOST_LISTED else []
+    nodes = f" ({', '.join(listed)})" if listed else ""
     notes = [
-        f"This is preflight guidance, not proof: it predicts what Linger {exporter.version} would export at 8 bits"
-        + (f" ({', '.join(listed)}{', ...' if len(counts) > len(listed) else ''})" if listed else "")
-        + ". Check the real export too."
+        f"This float model gets preflight guidance, not proof: what Linger {version} would export at 8 bits{nodes} "
+        "is predicted. Check the real export too."
     ]
-    if settings.asked_linger.strip().lstrip("vV") != exporter.version:
-        notes.append(f"Warning: Linger {settings.asked_linger} has no records; this answer is for {exporter.version}.")
+    if settings.asked_linger.strip().lstrip("vV") != version:
+        notes.append(f"Warning: Linger {settings.asked_linger} has no records; this answer is for {version}.")
     return notes

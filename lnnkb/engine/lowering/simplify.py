@@ -2,7 +2,7 @@
 
 from lnnkb.engine.inference import infer, normalise_attributes
 from lnnkb.engine.target import Target
-from lnnkb.graph.model import Graph, Node, Tensor
+from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
 
 _LISTS_AS_INPUTS = {"Squeeze": "axes", "Unsqueeze": "axes", "Split": "split"}
 """Linger exports at opset 12, where these are still attributes."""
@@ -48,6 +48,10 @@ def _as_opset_12(node: Node, opset: int | None) -> None:
         node.attributes[name], node.inputs = tuple(values), node.inputs[:1]
     elif node.op_type in ("Softmax", "LogSoftmax"):
         node.attributes.setdefault("axis", 1 if opset and opset < 13 else -1)
+    elif node.op_type == "Resize":
+        node.inputs = [
+            it or constant_tensor(f"{node.name}.{n}", "float32", (0,), ()) for n, it in enumerate(node.inputs)
+        ]
     elif node.op_type in ("Add", "Mul") and listed and node.inputs[0] and node.inputs[0].constant:
         node.inputs.reverse()
 
