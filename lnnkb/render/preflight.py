@@ -7,7 +7,7 @@ from click import style
 from lnnkb.engine.report import Finding, Report
 from lnnkb.records.terms import STAGES
 from lnnkb.render.escape import plain
-from lnnkb.render.summary import grouped, place, some
+from lnnkb.render.summary import grouped, place, repair_hint, some
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 
@@ -22,6 +22,7 @@ def finding_lines(report: Report) -> Iterator[str]:
         yield f"  {plain(first.message)}"
         others = some([it.observed.get("module") or str(it.node) for it in group[1:]])
         details = {"also at": others, "later": first.later, "fix": first.advice}
+        details["after the export"] = repair_hint(first)
         yield from (f"  {label}: {plain(text)}" for label, text in details.items() if text)
         yield ""
     if later := [group for group in groups if group[0].stage not in counted]:

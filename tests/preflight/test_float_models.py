@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from onnx import TensorProto, helper, numpy_helper
 
 from lnnkb.engine.check import check_model
+from lnnkb.engine.lowering.recognise import PATTERNS
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import LnnkbError
@@ -204,7 +205,7 @@ def test_faults_of_an_export_record_are_named(matrix_copy):
     with pytest.raises(LnnkbError) as caught:
         Matrix(matrix_copy)
     for fault in ("unknown mark 'batchnorm'", "unknown operator 'QConv9d'", "unknown name 'kernel'"):
-        assert fault in str(caught.value)
+        assert any(fault in problem.message for problem in caught.value.problems)
 
 
 def test_the_command_reports_and_explains_a_rule_of_linger(run, tmp_path):
@@ -221,42 +222,9 @@ def test_the_command_reports_and_explains_a_rule_of_linger(run, tmp_path):
 
 
 OP_TYPES = [
-    "Conv",
-    "ConvTranspose",
-    "Gemm",
-    "MatMul",
-    "BatchNormalization",
-    "LayerNormalization",
-    "MaxPool",
-    "AveragePool",
-    "LSTM",
-    "GRU",
-    "Split",
-    "Concat",
-    "Softmax",
-    "Transpose",
-    "Reshape",
-    "Slice",
-    "Gather",
-    "Squeeze",
-    "Unsqueeze",
-    "Pad",
-    "Resize",
-    "Sigmoid",
-    "Tanh",
-    "Erf",
-    "Add",
-    "Sub",
-    "Mul",
-    "Div",
-    "ReduceMean",
-    "Identity",
-    "Shape",
-    "Cast",
-    "QuantizeLinear",
-    "Linear",
-    "Glu",
-    "Mystery",
+    *sorted(PATTERNS),
+    *("BatchNormalization", "LayerNormalization", "Transpose", "Slice", "Gather", "Squeeze", "Unsqueeze", "Pad"),
+    *("Resize", "Add", "Mul", "Div", "Identity", "Shape", "Cast", "QuantizeLinear", "Linear", "Glu", "Mystery"),
 ]
 OPERANDS = st.sampled_from(["x", "", (8,), (8, 8), (8, 8, 3), (8, 8, 3, 3), (1, 32, 8), (0,), 1.0, [1], [0, -1, 3]])
 VALUES = st.sampled_from([0, 1, -9, [1], [2, 2], [0, 0], [1, 0, 2], "SAME_UPPER", 0.5])
