@@ -28,10 +28,13 @@ class Dynamic(int):
     """
 
     elsewhere: int
+    least: int
+    """Its value at the declared minimum."""
 
-    def __new__(cls, value: int, elsewhere: int | None = None) -> Self:
+    def __new__(cls, value: int, elsewhere: int | None = None, least: int | None = None) -> Self:
         dimension = super().__new__(cls, value)
         dimension.elsewhere = int(value) * 97 if elsewhere is None else elsewhere
+        dimension.least = int(value) if least is None else least
         return dimension
 
 
@@ -42,7 +45,11 @@ def _at_both_points(method: str) -> Callable[[Dynamic, int], Any]:
         if (value := plain(self, other)) is NotImplemented:
             return value
         elsewhere = plain(self.elsewhere, getattr(other, "elsewhere", other))
-        return value if elsewhere == value else Dynamic(value, elsewhere)
+        try:
+            least = plain(self.least, getattr(other, "least", other))
+        except ZeroDivisionError:
+            least = 0
+        return value if elsewhere == value else Dynamic(value, elsewhere, least)
 
     return apply
 

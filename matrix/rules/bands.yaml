@@ -49,12 +49,26 @@ conditions:
       given: {W: 256, kernel_shape: [5, 5], strides: [1, 1], pads: [2, 2, 2, 2]}
       accept: {H: 22}
       reject: {H: 21}
+  - id: dynamic-stride
+    stage: numerics
+    holds: all(is_power_of_two(stride) or not is_dynamic(size) for stride, size in zip(strides, x.shape[2:]))
+    shows: [strides]
+    says: The stride along a dynamic axis must be a power of two.
+    effect: The runtime divides by a rounded reciprocal, so at some sizes the output is a row short.
+    advice: Use stride 2 or 4, or export at a fixed size.
+    refusal: values where
+    probes:
+      given: {H: t, kernel_shape: [3, 2], pads: [1, 0, 1, 0], options: "-c t=12:40:4"}
+      accept: {strides: [2, 2]}
+      reject: {strides: [3, 2]}
   - id: dynamic-bands
     stage: run
     violation: unknown
     when: banded
     where: for a map that is cut into bands of rows
-    holds: not x.dynamic
-    shows: [x.shape]
-    says: Whether the cut works depends on the exact size, and only the largest was judged.
+    holds: >-
+      not x.dynamic or (target.family != 'venus' and y.shared and reach <= step_rows and pads[0] + pads[2] < reach
+      and strides[0] - 1 <= pads[2] and max(pads[0], pads[2]) <= strides[0])
+    shows: [x.shape, kernel_shape, strides, pads]
+    says: With this window the cut works for some sizes only, and just the largest was judged.
     advice: Check each size that you use with --input-shape, or lower the maximum until the map fits one step.

@@ -224,6 +224,15 @@ conditions:
     probes: {given: {W: 256, kernel_shape: [5, 5], strides: [1, 4], pads: [2, 2, 2, 2]}}
   - use: last-band
     probes: {given: {W: 256, kernel_shape: [5, 5], strides: [1, 4], pads: [2, 2, 2, 2]}}
+  - use: dynamic-stride
+  - id: dynamic-global
+    stage: numerics
+    violation: unknown
+    when: x.dynamic
+    holds: least(y.shape[2]) * least(y.shape[3]) > 1
+    shows: [x.shape, kernel_shape]
+    says: At its smallest size the pool spans the map and takes the kernel's global path, which was not judged.
+    advice: Check that size with --input-shape, or raise the minimum of -c.
   - use: dynamic-bands
     platforms: [arcs, venusa]
   - id: eight-channel-step
@@ -248,7 +257,7 @@ conditions:
       accept: {before: [{op: AvgPool2dInt, C: 20, H: 8, W: 8}], kernel_shape: [4, 4]}
       reject: {C: 20, H: 4, W: 4, kernel_shape: [4, 4]}
   - use: overrun
-    holds: all(name in harmless for name in overwritten)
+    holds: len(overwritten) == 0 or all(name in harmless for name in overwritten)
     shows: [scratch_bytes, workspace_room]
     advice: Pool in two steps, or use a depthwise Conv2d with constant weights.
 proofs:

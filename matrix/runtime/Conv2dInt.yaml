@@ -197,6 +197,7 @@ proofs:
   - {id: psram, claim: direct, probe: {options: "-m input:psram,subject.out:psram"}}
   - {id: shared-parameters, claim: direct, probe: {options: "-m params:share-mem"}}
   - {id: dynamic, claim: direct, probe: {H: t, strides: [2, 1], options: "-c t=8:64:8"}}
+  - {id: dynamic-bands, claim: direct, platforms: [arcs, venusa], probe: {H: t, W: 256, strides: [2, 1], options: "-c t=37:74:37"}}
   - {id: groups, claim: grouped, probe: {group: 2}}
   - {id: multiplier, claim: grouped, probe: {C: 4, group: 4, pads: [0, 0, 0, 0], after: [Relu]}}
   - {id: pieces, claim: split, probe: {C: 64, M: 72, H: 4, W: 4, scale_w: 2048, options: --threshold1 32768}}

@@ -69,6 +69,7 @@ conditions:
       accept: {H: 18}
       reject: {H: 17}
   - use: dynamic-bands
+    holds: not x.dynamic
     platforms: [arcs, venusa]
   - id: spread-map
     stage: run

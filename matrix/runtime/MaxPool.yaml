@@ -79,6 +79,7 @@ conditions:
     effect: Rows at the edges of the bands are wrong.
     refusal: values differ
     probes: {accept: {H: 36}, reject: {H: 37}}
+  - use: dynamic-stride
   - use: dynamic-bands
   - id: channel-runs
     stage: run

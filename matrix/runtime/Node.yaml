@@ -7,9 +7,9 @@ conditions:
     violation: unknown
     when: outputs[0].dynamic
     holds: >-
-      outputs[0].producer in ['Conv1dInt', 'Conv2dInt', 'Dequant', 'Flatten', 'Gather', 'LinearInt', 'MaxPool', 'Quant',
-      'Relu', 'Requant', 'Reshape', 'Slice', 'SoftmaxInt', 'Split', 'Squeeze', 'Transpose', 'Unsqueeze', 'iqAdd', 'iqCat',
-      'iqMul', 'iqSigmoid']
+      outputs[0].producer in ['AvgPool2dInt', 'BatchNorm2dInt', 'BmmInt', 'Conv1dInt', 'Conv2dInt', 'ConvTranspose2dInt',
+      'Dequant', 'Flatten', 'Gather', 'LinearInt', 'MaxPool', 'Quant', 'Relu', 'Requant', 'Reshape', 'Slice', 'SoftmaxInt',
+      'Split', 'Squeeze', 'Transpose', 'Unsqueeze', 'iqAdd', 'iqCat', 'iqMul', 'iqSigmoid']
     shows: []
     says: This operator was not measured with a shape that varies at run time.
     advice: Export at a fixed size, or run the sizes that you use on the simulator.
@@ -17,8 +17,28 @@ conditions:
       accept:
         op: Conv2dInt
         H: t
-        after: [MaxPool, {op: Relu, as: pooled}, Conv2dInt, {op: iqAdd, b: "@pooled"}]
+        group: 2
+        C: 16
+        after:
+          - MaxPool
+          - {op: Relu, as: pooled}
+          - ConvTranspose2dInt
+          - AvgPool2dInt
+          - BatchNorm2dInt
+          - {op: iqAdd, b: "@pooled"}
+          - {op: iqMul, b: "@pooled"}
+          - Transpose
+          - {op: Reshape, shape: "int64 = [1, -1, 8]"}
+          - {op: BmmInt, b: "const int8[1, 8, 8]", scale_o: 8}
         options: -c t=8:64:8 -s Remove_QuantDequant
+  - id: smallest-size
+    stage: run
+    violation: unknown
+    when: outputs[0].dynamic
+    holds: all(least(size) >= 1 for size in outputs[0].shape)
+    shows: ["[least(size) for size in outputs[0].shape]"]
+    says: At the minimum of -c this output has no elements, and kernels fail on that.
+    advice: Raise the minimum of -c to the shortest input that you will feed.
   - id: streaming
     stage: numerics
     graph: marked

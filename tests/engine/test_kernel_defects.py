@@ -63,7 +63,8 @@ def test_the_simulator_agrees(matrix, packer, simulator, operator, probe, broken
 @pytest.mark.parametrize(
     ("probe", "rule"),
     [
-        ({"H": "t", "W": 128, "options": "-c t=8:64:8"}, "Conv2dInt/dynamic-bands"),
+        ({"H": "t", "W": 128, **window(5, 1, 2), "options": "-c t=8:64:8"}, "Conv2dInt/dynamic-bands"),
+        ({"H": "t", **window(5, 1), "options": "-c t=4:64:4"}, "Node/smallest-size"),
         ({"options": "-m params:flash"}, "Graph/flash"),
     ],
 )

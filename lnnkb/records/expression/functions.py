@@ -51,6 +51,11 @@ def is_dynamic(value: object) -> bool:
     return isinstance(value, int) and type(value) not in (int, bool)
 
 
+def least(value: int) -> int:
+    """A dimension, or a value computed from one, when every dynamic dimension is at its minimum."""
+    return getattr(value, "least", value) + 0
+
+
 def band_rows(rows_in: int, rows_out: int, stride: int, kernel: int, row_bytes: int, limit: int) -> int:
     """Input rows per band when the output is cut into the fewest equal bands whose input fits `limit`."""
     if rows_in * row_bytes <= limit:
@@ -108,6 +113,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., Any], Type, int, int]] = {
     "is_dynamic": (is_dynamic, "bool", 1, 1),
     "is_power_of_two": (is_power_of_two, "bool", 1, 1),
     "largest_divisor": (largest_divisor, "number", 2, 2),
+    "least": (least, "number", 1, 1),
     "len": (len, "number", 1, 1),
     "log2": (math.log2, "number", 1, 1),
     "lower": (_lower, "text", 1, 1),
