@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint hooks toolchain verify schema benchmark pages site serve
+.PHONY: demo test lint hooks toolchain verify schema benchmark pages site serve site-test badge
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
@@ -56,3 +56,10 @@ site: pages
 
 serve: pages
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs serve
+
+# The browser tests need Chromium on PATH.
+site-test: $(VENV)/.has-site-test
+	$(BIN)/pytest -q tests/site
+
+badge: pages
+	cp build/docs/assets/evidence.svg docs/assets/

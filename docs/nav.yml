@@ -1,6 +1,12 @@
 # The site's navigation. A pattern stands for the matching pages that are not listed otherwise.
 - Home: index.md
 - Guide:
+    - guide/environment.md
+    - guide/model.md
+    - guide/run.md
+    - guide/outputs.md
+    - guide/failures.md
+    - guide/limits.md
     - guide/*
 - Concepts:
     - concepts/supported.md
@@ -31,5 +37,6 @@
 - Reference:
     - reference/commands.md
     - reference/python.md
+    - reference/records.md
     - reference/*
     - "*"

@@ -14,7 +14,7 @@ from lnnkb.inspection import Target, docs_for, operator_page
 if TYPE_CHECKING:
     from lnnkb.records.models.base import Scope
     from lnnkb.records.models.evidence import Result
-    from lnnkb.records.models.operator import Claim, Operator, Rule
+    from lnnkb.records.models.operator import Claim, Condition, Operator, Rule
 
 R = TypeVar("R", bound="Rule")
 REPAIRS = "reference/repairs.md"
@@ -22,11 +22,11 @@ PATH_SIGNS = {"end-to-end": "●", "decomposition": "◆", "fusion-only": "◐",
 """Best first."""
 _PROVEN = {
     "matched": "right values",
-    "ran": "runs",
     "packed": "packs",
     "source": "read, not run",
     "none": "not measured",
 }
+_SHORT = {"packed": "packs; not shown to run", "ran": "runs; values not shown right"}
 
 
 class Catalog:
@@ -108,6 +108,11 @@ def by_id(rules: Iterable[R]) -> dict[str, list[R]]:
     return variants
 
 
+def is_defect(condition: Condition) -> bool:
+    """A fault that was seen after packing, as opposed to the edge of what was measured."""
+    return condition.stage in ("run", "numerics") and condition.violation == "fails"
+
+
 def path_label(path: object) -> str:
     return f'<span class="path {path}">{PATH_SIGNS[str(path)]}&nbsp;{path}</span>'
 
@@ -121,4 +126,6 @@ def reach(claim: Claim, target: Target) -> str:
     level = target.level(claim)
     if claim.path == "definition-only" and level in ("packed", "ran", "matched", "source"):
         return f"stops at {claim.stage}" + (" (read)" if level == "source" else "")
+    if claim.path != "fusion-only" and level in _SHORT:
+        return _SHORT[level]
     return _PROVEN.get(level, f"evidence {level}")

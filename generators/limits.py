@@ -21,7 +21,7 @@ def limit_cell(operator: Operator, variants: Sequence[Condition], target: Target
     for condition in filter(target.covers, variants):
         limit = _structured(condition) or _bounds(operator, condition, target) or APPLIES
         guard = text(condition.where) or ("in some cases" if condition.when else "")
-        cells.append(f"{limit} {small(guard)}".strip())
+        cells.append(lines(limit, small(guard)))
     return lines(*dict.fromkeys(cells))
 
 

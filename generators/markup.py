@@ -1,5 +1,6 @@
 """Writing Markdown. Whatever comes from a record goes through `text`, `code` or `fenced`, and so stays text."""
 
+import json
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
@@ -90,6 +91,9 @@ def relative_links(name: str, content: str) -> str:
 
 def page(name: str, *parts: str, hide: Sequence[str] = (), boost: float = 1) -> tuple[str, str]:
     settings = [f"hide: [{', '.join(hide)}]"] * bool(hide) + [f"search: {{boost: {boost}}}"] * (boost != 1)
+    # The theme puts a title that it takes from the heading into <title> unescaped; a stated one stays as it is.
+    if "&#" in (title := parts[0].removeprefix("# ")):
+        settings.append(f"title: {json.dumps(title, ensure_ascii=False)}")
     front_matter = "\n".join(("---", *settings, "---")) if settings else ""
     return name, relative_links(name, blocks(front_matter, *parts)) + "\n"
 

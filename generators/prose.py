@@ -75,7 +75,7 @@ class Prose:
         done = subprocess.run(
             [sys.executable, "-m", "lnnkb", *arguments],
             cwd=folder,
-            env={**os.environ, "PYTHONPATH": str(self.checkout), "NO_COLOR": "1", "PYTHONIOENCODING": "utf-8"},
+            env={**os.environ, "PYTHONPATH": str(self.checkout), "LNNKB_SIMULATORS": "", "PYTHONIOENCODING": "utf-8"},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",

@@ -95,14 +95,11 @@ def _per_scope(catalog: Catalog, variants: Sequence[R], statement: Callable[[R, 
 
 
 def _advice(catalog: Catalog, variants: Sequence[Rule]) -> str:
-    places: dict[str, list[Target]] = defaultdict(list)
-    for rule in variants:
-        for target in catalog.targets(rule) if rule.advice else ():
-            lead = rule.alternative and f" See {catalog.rule_link(rule.alternative)}."
-            places[text(target.wording.fill(rule.advice)) + lead].append(target)
-    if len(places) < 2:
-        return labelled("What to do", "".join(places))
-    return blocks("**What to do:**", bullets(f"{scopes(catalog, it)}: {advice}" for advice, it in places.items()))
+    pairs = [(rule, target) for rule in variants for target in catalog.targets(rule)]
+    pieces = dict.fromkeys(text(target.wording.fill(rule.advice)) for rule, target in pairs if rule.advice)
+    leads = ", ".join(map(catalog.rule_link, dict.fromkeys(rule.alternative for rule, _ in pairs if rule.alternative)))
+    advice = labelled("What to do", "".join(pieces)) if len(pieces) < 2 else blocks("**What to do:**", bullets(pieces))
+    return blocks(advice, labelled("Alternative", leads))
 
 
 def _levels(catalog: Catalog, variants: Sequence[Rule]) -> list[str]:

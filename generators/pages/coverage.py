@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from generators.catalog import Catalog, level_label
+from generators.catalog import Catalog, is_defect, level_label
 from generators.markup import fenced, heading, number, page, section, table, text
 from lnnkb.inspection import LEVELS, at_least
 
@@ -25,7 +25,7 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
         "Claims of a path that runs": [it for it in claims if it.path in ("end-to-end", "decomposition")],
         "Claims of fusion, or of no path": [it for it in claims if it.path not in ("end-to-end", "decomposition")],
         "Conditions for packing": [it for it in conditions if it.stage == "pack"],
-        "Known defects": [it for it in conditions if it.stage != "pack"],
+        "Known defects": [it for it in conditions if is_defect(it)],
     }
     rules: list[Rule] = [*claims, *conditions]
     levels = [level for name in catalog.platforms for level in _levels(catalog, rules, name, catalog.release)]
@@ -76,12 +76,14 @@ def _gaps(catalog: Catalog, rules: Sequence[Rule]) -> str:
 
 
 def _badge(percent: int) -> str:
+    """In steps of five, so that the copy which the README shows seldom needs renewing."""
+    percent -= percent % 5
     colour = "#13693a" if percent >= 90 else "#8a5300"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="146" height="20" role="img" '
-        f'aria-label="rules measured: {percent}%">'
+        f'aria-label="rules measured: ≥{percent}%">'
         f'<rect width="146" height="20" rx="3" fill="{colour}"/>'
         '<path d="M3 0h99v20H3a3 3 0 0 1-3-3V3a3 3 0 0 1 3-3" fill="#444"/>'
         '<g fill="#fff" text-anchor="middle" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">'
-        f'<text x="51" y="14">rules measured</text><text x="124" y="14">{percent}%</text></g></svg>\n'
+        f'<text x="51" y="14">rules measured</text><text x="124" y="14">≥{percent}%</text></g></svg>\n'
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from generators.catalog import PATH_SIGNS, Catalog, path_label, reach
+from generators.catalog import PATH_SIGNS, Catalog, is_defect, path_label, reach
 from generators.markup import heading, lines, link, page, small, styled, table, text
 
 if TYPE_CHECKING:
@@ -54,8 +54,13 @@ def _cell(catalog: Catalog, operator: Operator, platform: str, release: str) -> 
     best = claims[0]
     # That an operator is refused outside its pattern goes without saying.
     kinds = dict.fromkeys(str(it.path) for it in claims if it is best or it.path != "definition-only")
-    also = f" · also {' '.join(PATH_SIGNS[kind] for kind in list(kinds)[1:])}" * (len(kinds) > 1)
-    label = f"{path_label(best.path)} {small(reach(best, catalog.target(platform, release)) + also)}"
+    also = "".join(f'<abbr title="also {kind}">{PATH_SIGNS[kind]}</abbr>' for kind in list(kinds)[1:])
+    target = catalog.target(platform, release)
+    defects = {it.id for it in operator.conditions if target.covers(it) and is_defect(it)}
+    runs = best.path in ("end-to-end", "decomposition")
+    doubt = "⚠ " * (runs and target.level(best) != "matched")
+    count = f"{len(defects)} known defect{'s' * (len(defects) > 1)}" * bool(defects and runs)
+    label = f"{path_label(best.path)} {also} {small(lines(doubt + reach(best, target), count))}"
     return link(label, catalog.rule_target(best.rule), f'data-kinds="{" ".join(kinds)}"')
 
 

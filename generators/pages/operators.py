@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from onnx import defs
 
-from generators.catalog import Catalog, by_id, level_label, path_label, source_of
+from generators.catalog import PATH_SIGNS, Catalog, by_id, is_defect, path_label, reach, source_of
 from generators.limits import limit_cell, subject
 from generators.markup import (
     bullets,
@@ -29,7 +29,7 @@ from generators.rules import claim_section, condition_section, scopes
 from lnnkb.inspection import note_page, notes_on, show
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.operator import Condition, Operator
+    from lnnkb.records.models.operator import Claim, Condition, Operator
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
@@ -60,9 +60,10 @@ def _index(catalog: Catalog, general: list[Operator]) -> tuple[str, str]:
 
 
 def _operator(catalog: Catalog, operator: Operator) -> tuple[str, str]:
-    claims, conditions = by_id(operator.claims), by_id(operator.conditions)
+    claims, conditions = _claims(operator), by_id(operator.conditions)
     packing = {name: it for name, it in conditions.items() if it[0].stage in ("export", "pack")}
-    defects = {name: it for name, it in conditions.items() if name not in packing}
+    defects = {name: it for name, it in conditions.items() if name not in packing and any(map(is_defect, it))}
+    unmeasured = {name: it for name, it in conditions.items() if name not in packing | defects}
     notes = notes_on(catalog.matrix, operator.operator)
     is_real = operator.operator in catalog.matrix.op_types
     return page(
@@ -73,35 +74,40 @@ def _operator(catalog: Catalog, operator: Operator) -> tuple[str, str]:
         callout("tip", "Easily confused", bullets(link(text(it.title), source_of(note_page(it))) for it in notes)),
         section(
             2,
-            "Support",
+            "At a glance",
             _claims_table(catalog, operator),
+            _side_by_side(catalog, operator, "To pack", packing),
+            _side_by_side(catalog, operator, "To run and be right", defects | unmeasured),
+            lead=f"With Thinker {catalog.release}. Each name leads to the rule and its "
+            f"{link('evidence', 'concepts/supported.md#evidence-levels')}.",
+        ),
+        section(
+            2,
+            "Paths",
             *(
                 claim_section(
                     catalog, variants, [it for it in operator.proofs if it.claim == name and not hasattr(it, "title")]
                 )
                 for name, variants in claims.items()
             ),
-            lead=f"With Thinker {catalog.release}. The first claim that fits a node applies to it; each cell is its "
-            f"{link('evidence level', 'concepts/supported.md#evidence-levels')}.",
         ),
-        section(
-            2,
-            "Conditions for packing",
-            _side_by_side(catalog, operator, packing),
-            *(condition_section(catalog, variants) for variants in packing.values()),
-        ),
+        section(2, "Conditions for packing", *(condition_section(catalog, it) for it in packing.values())),
         section(
             2,
             "Known defects",
-            _side_by_side(catalog, operator, defects),
             *(condition_section(catalog, variants) for variants in defects.values()),
             lead="A model that breaks one of these still packs. It then fails to run, or computes wrong values.",
         ),
+        section(2, "Not measured", *(condition_section(catalog, it) for it in unmeasured.values())),
         section(2, "Inputs and attributes", _signature(operator) if is_real else ""),
         section(2, "Formulas", _definitions(catalog, operator), lead="The names that the tests above use."),
         _sources(catalog, operator),
         boost=2 if catalog.best_path(operator) < 2 else 1,
     )
+
+
+def _claims(operator: Operator) -> dict[str, list[Claim]]:
+    return by_id(sorted(operator.claims, key=lambda claim: list(PATH_SIGNS).index(str(claim.path))))
 
 
 def _names(catalog: Catalog, operator: Operator) -> str:
@@ -119,18 +125,18 @@ def _names(catalog: Catalog, operator: Operator) -> str:
 
 def _claims_table(catalog: Catalog, operator: Operator) -> str:
     def rows() -> Iterator[list[str]]:
-        for variants in by_id(operator.claims).values():
+        for variants in _claims(operator).values():
             if current := [claim for claim in variants if catalog.release in claim.releases and claim.platforms]:
                 cells = [
-                    next((level_label(target.level(it)) for it in current if target.covers(it)), "")
+                    next((reach(it, target) for it in current if target.covers(it)), "")
                     for target in map(catalog.target, catalog.platforms)
                 ]
-                yield [catalog.rule_link(current[0].rule, current[0].id), path_label(current[0].path), *cells]
+                yield [lines(catalog.rule_link(current[0].rule, current[0].id), path_label(current[0].path)), *cells]
 
-    return table(("Claim", "Path", *catalog.platforms), rows())
+    return table(("Path", *catalog.platforms), rows())
 
 
-def _side_by_side(catalog: Catalog, operator: Operator, conditions: dict[str, list[Condition]]) -> str:
+def _side_by_side(catalog: Catalog, operator: Operator, title: str, conditions: dict[str, list[Condition]]) -> str:
     cells = {
         name: {platform: limit_cell(operator, variants, catalog.target(platform)) for platform in catalog.platforms}
         for name, variants in conditions.items()
@@ -144,7 +150,7 @@ def _side_by_side(catalog: Catalog, operator: Operator, conditions: dict[str, li
         for name, variants in conditions.items()
         if any(cells[name].values())
     )
-    return styled("side-by-side", table(("Rule", *platforms), rows))
+    return styled("side-by-side", table((title, *platforms), rows))
 
 
 def _signature(operator: Operator) -> str:

@@ -57,7 +57,7 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
             text(record.summary),
             callout("failure", "No runtime", text(f"{lack.says} {lack.advice}")) if lack else "",
             record.like and f"Its records are those of {_link(record.like)}; its evidence is its own.",
-            f"A node names it {code(record.spelling)}, and the command line {code(name)}. "
+            f"In a node's `platform` attribute it is spelled {code(record.spelling)}. "
             f"The figures are those of Thinker {catalog.release}. In a terminal:",
             fenced(f"lnnkb limits -p {name}", "sh"),
             *(section(2, title, _table(rows, [name])) for title, rows in comparisons.items()),
