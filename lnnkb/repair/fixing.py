@@ -63,7 +63,7 @@ def fix_model(
     fix.sources = document.sources
     if draft:
         fix.applied, fix.declined = _applied(draft), _declined(draft, search)
-    untried = [it for it in repairs if it not in allowed]
+    untried = sorted((it for it in repairs if it not in allowed), key=lambda it: it.order)
     for finding in fix.remaining if draft else ():
         other = next((it for it in untried if finding.rule in it.removes), None)
         finding.repair, finding.repair_grade = (other.repair, other.grade) if other else ("", "")

@@ -1,6 +1,6 @@
 """The functions that records of repairs name. An edit changes the graph at one node; a choice proposes options."""
 
-from lnnkb.repair.functions import arithmetic, attributes, convolution, movement, options, pooling, tables
+from lnnkb.repair.functions import arithmetic, attributes, bands, convolution, movement, options, pooling, tables
 from lnnkb.repair.functions.registry import EDITS, OPTION_CHOICES
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "OPTION_CHOICES",
     "arithmetic",
     "attributes",
+    "bands",
     "convolution",
     "movement",
     "options",

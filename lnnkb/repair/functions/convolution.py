@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import product
 from math import ceil
 from typing import Any
 
@@ -237,21 +237,3 @@ def one_sample_at_a_time(site: Site) -> None:
     samples = [blocks.take(site, site.x, 0, [sample]) for sample in range(batch)]
     results = [site.add(site.node.op_type, [x, *blocks.own_copies(site)], **site.node.attributes) for x in samples]
     site.replace(site.y, blocks.join(site, results, 0))
-
-
-@edit
-def cut_into_bands(site: Site) -> None:
-    """Drop the rows that no window reads; if there are none, compute the two halves of the output apart."""
-    height, count, pads = site.fixed_dims(site.x)[2], site.dims(site.y)[2], site.attribute("pads")
-    stride, gap = site.attribute("strides")[0], site.node.attributes.get("dilations", (1,))[0]
-    reach = (site.attribute("kernel_shape")[0] - 1) * gap + 1
-    require(count == (height + pads[0] + pads[2] - reach) // stride + 1, "ceil_mode adds a window")
-    has_spare_rows = (count - 1) * stride + reach - pads[0] < height
-    require(has_spare_rows or count > 1, "it has one row of output")
-    results = []
-    for first, last in pairwise((0, count) if has_spare_rows else (0, count // 2, count)):
-        top, bottom = first * stride - pads[0], (last - 1) * stride + reach - pads[0]
-        rows = blocks.take(site, site.x, 2, range(max(top, 0), min(bottom, height)))
-        own = {**site.node.attributes, "pads": (max(-top, 0), pads[1], max(bottom - height, 0), pads[3])}
-        results.append(site.add(site.node.op_type, [rows, *blocks.own_copies(site)], **own))
-    site.replace(site.y, blocks.join(site, results, 2))

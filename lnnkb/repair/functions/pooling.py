@@ -22,9 +22,8 @@ def _as_map(site: Site, x: Tensor) -> tuple[Tensor, dict[str, Any]]:
         require(len(dims) in (3, 4) and "auto_pad" not in site.node.attributes, "it is not a 1-D or 2-D pool")
         rank, get = len(dims) - 2, site.node.attributes.get
         lead, pads = (1,) * (2 - rank), get("pads", (0,) * 2 * rank)
-        window = {name: (*lead, *get(name, (1,) * rank)) for name in ("kernel_shape", "strides")}
+        window = {name: (*lead, *get(name, (1,) * rank)) for name in ("kernel_shape", "strides", "dilations")}
         window["pads"] = pads if rank == 2 else (0, pads[0], 0, pads[1])
-        require(max(get("dilations", (1,))) == 1, "it is dilated")
         return blocks.reshape(site, x, (*dims[:2], *lead, *dims[2:])), window
     axes = _reduced_axes(site, len(dims))
     dims = site.fixed_dims(x)
@@ -33,7 +32,7 @@ def _as_map(site: Site, x: Tensor) -> tuple[Tensor, dict[str, Any]]:
         swapped = site.add("Transpose", [blocks.reshape(site, x, (outer, length, inner))], perm=(0, 2, 1))
         x, dims, axes = swapped, (outer, inner, length), [2]
     kernel = (prod(dims[axes[0] : -1]), dims[-1])
-    window = {"kernel_shape": kernel, "strides": (1, 1), "pads": (0, 0, 0, 0)}
+    window = {"kernel_shape": kernel, "strides": (1, 1), "dilations": (1, 1), "pads": (0, 0, 0, 0)}
     return blocks.reshape(site, x, (1, prod(dims[: axes[0]]), *kernel)), window
 
 
@@ -56,6 +55,7 @@ def _average_scale(site: Site, x: Tensor) -> float:
 
 def _averaged_map(site: Site) -> tuple[Tensor, dict[str, Any], float]:
     x, window = _as_map(site, integers(site, site.x))
+    require(max(window.pop("dilations")) == 1, "it is dilated")
     counts_padding = site.attribute("count_include_pad", int("scale_o" in site.node.attributes))
     require(counts_padding or not any(window["pads"]), "its divisor leaves the padding out")
     require(site.attribute("divisor_override", -1) <= 0, "it has a divisor of its own")
@@ -129,10 +129,13 @@ def stack_max_pools(site: Site) -> None:
     outputs = (1, *site.fixed_dims(site.y)[2:])[-2:] if is_windowed else (1, 1)
     plans = []
     for axis, count in enumerate(outputs):
-        side, before = window["kernel_shape"][axis], window["pads"][axis]
+        side, gap, before = (window[name][axis] for name in ("kernel_shape", "dilations", "pads"))
         stride = window["strides"][axis] if count > 1 else side
-        missing = (count - 1) * stride + side - before - site.dims(x)[axis + 2]
+        missing = (count - 1) * stride + (side - 1) * gap + 1 - before - site.dims(x)[axis + 2]
         x = blocks.pad(site, x, axis + 2, before, max(missing, 0), blocks.INT8.min)
+        if gap > 1:  # lay the windows out side by side
+            x = blocks.take(site, x, axis + 2, np.add.outer(np.arange(count) * stride, np.arange(side) * gap).ravel())
+            stride = side
         plans.append(_cascade(side, stride, site.constants["largest_kernel"], site.constants["strides"]))
     for down, across in zip_longest(*(stages for stages, _ in plans), fillvalue=(1, 1)):
         kernel, strides = zip(down, across, strict=True)
