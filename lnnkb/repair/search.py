@@ -45,7 +45,8 @@ class Search:
 
     def _improve(self, draft: Draft, failed: set[tuple[str, Key]], keeps_values: _Test) -> Draft | None:
         """Apply the first repair that helps, at all of its nodes at once where that works."""
-        wanted = [it for it in draft.faults if it.certain and it.violation.rule.stage in self.stages]
+        # A mere warning is no reason to change a model, but is worth removing from one that changes anyway.
+        wanted = [it for it in draft.faults if (it.certain or draft.steps) and it.violation.rule.stage in self.stages]
         for repair in self.repairs:
             faults = [it for it in wanted if it.rule in repair.removes and (repair.repair, it.key) not in failed]
             groups = [faults] if faults else []

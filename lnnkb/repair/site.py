@@ -123,10 +123,11 @@ class Site:
             attributes = {"platform": platform.spelling, **platform.probe_attributes, **attributes}
         return self._insert(Node("", op_type, list(inputs), [Tensor("")], attributes), self.node)[0]
 
-    def repeat(self, node: Node, first: Tensor) -> list[Tensor]:
-        """The same node once more, on another first input."""
+    def repeat(self, node: Node, *leading: Tensor, **changes: Any) -> list[Tensor]:
+        """The same node once more, with other first inputs or attributes."""
         outputs = [Tensor("") for _ in node.outputs]
-        twin = Node("", node.op_type, [first, *node.inputs[1:]], outputs, dict(node.attributes), node.domain)
+        inputs = [*leading, *node.inputs[len(leading) :]]
+        twin = Node("", node.op_type, inputs, outputs, {**node.attributes, **changes}, node.domain)
         return self._insert(twin, node)
 
     def replace(self, old: Tensor, new: Tensor) -> None:

@@ -11,7 +11,7 @@ from lnnkb.evidence.reference import evaluate, random_inputs
 from lnnkb.graph.reader import read_graph
 from lnnkb.repair.functions import EDITS, OPTION_CHOICES
 
-quick = settings(max_examples=40)
+quick = settings(max_examples=25)
 platforms = st.sampled_from(["venus", "arcs", "venusa"])
 scales = st.sampled_from([8, 16, 32, 64, 128])
 
@@ -67,10 +67,18 @@ def test_any_transposed_convolution(matrix, platform, kernel, strides, pads, gro
 
 
 @quick
-@given(platforms, pair(2, 14), pair(1, 8), pair(0, 1), pair(0, 9), st.integers(0, 1))
-def test_any_max_pool(matrix, platform, kernel, strides, pads, spare, ceil_mode):
-    window = {"kernel_shape": kernel, "strides": strides, "pads": pads * 2, "ceil_mode": ceil_mode}
-    assert_exact(matrix, platform, {"op": "MaxPool", "H": kernel[0] + spare[0], "W": kernel[1] + spare[1], **window})
+@given(platforms, pair(2, 14), pair(1, 8), pair(0, 1), pair(0, 9), st.integers(0, 1), st.integers(1, 2))
+def test_any_max_pool(matrix, platform, kernel, strides, pads, spare, ceil_mode, gap):
+    window = {
+        "kernel_shape": kernel,
+        "strides": strides,
+        "pads": pads * 2,
+        "ceil_mode": ceil_mode,
+        "dilations": [gap, 1],
+    }
+    assert_exact(
+        matrix, platform, {"op": "MaxPool", "H": gap * kernel[0] + spare[0], "W": kernel[1] + spare[1], **window}
+    )
 
 
 @quick

@@ -1,6 +1,16 @@
 """The functions that records of repairs name. An edit changes the graph at one node; a choice proposes options."""
 
-from lnnkb.repair.functions import arithmetic, attributes, bands, convolution, movement, options, pooling, tables
+from lnnkb.repair.functions import (
+    arithmetic,
+    attributes,
+    bands,
+    convolution,
+    movement,
+    options,
+    pooling,
+    recurrent,
+    tables,
+)
 from lnnkb.repair.functions.registry import EDITS, OPTION_CHOICES
 
 __all__ = [
@@ -13,5 +23,6 @@ __all__ = [
     "movement",
     "options",
     "pooling",
+    "recurrent",
     "tables",
 ]
