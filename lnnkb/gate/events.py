@@ -14,6 +14,7 @@ _RAISED = re.compile(
 )
 _HEADINGS = ("Traceback:", "Traceback (most recent call last):")
 _CHAINED = ("During handling of the above exception", "The above exception was the direct cause")
+_EXIT = "exit status "
 _ANNOUNCED = "Error occurred:"
 # A frame is followed by its source line and a line of carets, or by several of each for a long statement.
 _MOST_SOURCE_LINES = 12
@@ -28,7 +29,10 @@ class Event:
     """Whose traceback or exit status it is."""
     files: tuple[str, ...] = ()
     """The names of the tool's source files in the traceback."""
-    is_exit: bool = False
+
+    @property
+    def is_exit(self) -> bool:
+        return self.text.startswith(_EXIT)
 
 
 def events_of(lines: Sequence[str], packages: Mapping[str, str]) -> list[Event]:
@@ -93,4 +97,4 @@ def shell_status(exit_code: int | None) -> int:
 def exit_event(exit_code: int, tool: str | None) -> Event:
     status = shell_status(exit_code)
     names = {TIMEOUT_STATUS: "timeout"} | {_SIGNAL_BASE + known: known.name for known in signal.Signals}
-    return Event(f"exit status {status}" + (f" ({names[status]})" if status in names else ""), None, tool, is_exit=True)
+    return Event(f"{_EXIT}{status}" + (f" ({names[status]})" if status in names else ""), None, tool)

@@ -109,7 +109,7 @@ def prepare(path: Path, settings: Settings, inputs: Sequence[str]) -> tuple[Repo
 def run_gate(path: Path, settings: Settings, tools: Tools, inputs: Sequence[str]) -> tuple[Gate, Attempt, Files]:
     report, attempt = prepare(path, settings, inputs)
     gate = Gate(str(path), digest(path.read_bytes()), report)
-    if is_float(read_graph(path), settings.matrix):
+    if report.linger:
         attempt.stop("Linger's export of this float model")
     else:
         run_attempt(attempt, tools, path)

@@ -87,7 +87,7 @@ def _decode_line(line: bytes) -> str:
 
 def clean_lines(text: str) -> list[str]:
     """One entry for each line of the file, without colours, indentation, time stamps or quoting."""
-    return [_clean(line) for line in re.split(r"\r*\n|\r", re.sub(r"\r{2,}", "\r", text))]
+    return [_clean(line) for line in re.split(r"\r{0,3}\n|\r", text)]
 
 
 def _clean(line: str) -> str:

@@ -145,7 +145,7 @@ class LogReader:
         vague = None
         context: dict[str, re.Match[str] | None] = {}
         distinct = list({it.text: it for it in reversed(events)}.values())
-        distinct.sort(key=lambda it: (it.is_exit, it.line or 0))
+        distinct.sort(key=lambda it: (it.line is None, it.line or 0))
         for index, event in enumerate(distinct):
             match = next(self._matches(log, event, text, context), None)
             if match and match.recognised:
@@ -181,9 +181,11 @@ class LogReader:
         matrix, platform = self._settings.matrix, self._settings.platform
         # Records know a simulator's end by its signal's name, or as `timeout`.
         text = event.text.rpartition("(")[2].rstrip(")") if event.is_exit else event.text
+        if signature.stage in (None, "numerics"):  # one mismatch reads like any other
+            return []
         fitting = [
             rule
-            for operator in (matrix.operators.values() if signature.stage else ())
+            for operator in matrix.operators.values()
             for rule in (*operator.claims, *operator.conditions)
             if rule.stage == signature.stage and rule.refusal and platform in (None, *rule.platforms)
             if re.search(rule.refusal, text)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from lnnkb.engine.pipeline import stated_platforms
-from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor, execution_order
+from lnnkb.graph.model import Graph, Node, Shape, Tensor, constant_tensor, execution_order
 
 _INTEGER_BITS = {"int8": 8, "int16": 16, "int32": 32}
 _DIALECT = ("platform", "platform_quant", "quant_mode", "zero_point")
@@ -51,16 +51,19 @@ class Cutter:
         if facts.is_input:
             part.inputs.append(tensor)
             return True
-        if facts.dims is None or facts.dtype is None:
+        tensor.dtype, tensor.shape = facts.dtype, _writable(facts.shape)
+        if tensor.shape is None or facts.dtype is None:
             return False
-        tensor.dtype, tensor.shape = facts.dtype, tuple(map(int, facts.dims))
+        if None in tensor.shape:  # a dimension without a value is taken for the model's first symbolic one
+            symbol = next((name for it in self._graph.inputs for name in it.dim_names if name), None)
+            tensor.dim_names = tuple(symbol if size is None else None for size in tensor.shape)
         if facts.constant:
             tensor.constant, tensor.load = True, facts.load
-            return facts.values is not None
+            return facts.dims is not None and facts.values is not None
         if not facts.scale or facts.dtype not in _INTEGER_BITS:
             part.inputs.append(tensor)
             return True
-        source = Tensor(_fresh(f"{tensor.name}.in", names), "float32", tensor.shape)
+        source = Tensor(_fresh(f"{tensor.name}.in", names), "float32", tensor.shape, dim_names=tensor.dim_names)
         written = self._quant.attributes if self._quant else {}
         attributes: dict[str, Any] = {key: written[key] for key in _DIALECT if key in written}
         if platforms := stated_platforms(self._graph):
@@ -72,7 +75,7 @@ class Cutter:
 
     def _leave(self, tensor: Tensor, part: Graph, names: set[str]) -> Tensor:
         facts = self._facts[tensor.name]
-        tensor.dtype, tensor.shape, tensor.dim_names = facts.dtype, facts.true_shape or facts.shape, ()
+        tensor.dtype, tensor.shape, tensor.dim_names = facts.dtype, _writable(facts.true_shape or facts.shape), ()
         if not facts.scale or facts.dtype not in _INTEGER_BITS:
             return tensor
         result = Tensor(_fresh(f"{tensor.name}.out", names), "float32", tensor.shape)
@@ -83,6 +86,13 @@ class Cutter:
     @property
     def _domain(self) -> str:
         return self._quant.domain if self._quant else ""
+
+
+def _writable(shape: Shape | None) -> Shape | None:
+    """Behind a faulty node, the packer's sizes can be negative or wrap around."""
+    if shape is None or any(size is not None and not 0 <= size < 2**31 for size in shape):
+        return None
+    return tuple(size if size is None else int(size) for size in shape)
 
 
 def _fresh(name: str, taken: set[str]) -> str:

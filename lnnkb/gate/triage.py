@@ -87,7 +87,7 @@ def _failure(match: Match, reading: Reading, settings: Settings, subject: Subjec
     signature, event = match.signature, match.event
     place = subject.locate(match) if subject and (signature.stage or match.groups) else Location()
     rules = list(dict.fromkeys([*signature.rules, *(rule.rule for rule in match.rules)]))
-    rules = rules if len(rules) <= _MOST_RULES else signature.rules
+    rules = rules if len(rules) <= _MOST_RULES and not subject else signature.rules
     tool = event.tool or reading.tool_name
     diagnostic = Diagnostic(
         event.text, match.log.name, event.line, tool, signature.stage, signature.id, signature.means, rules

@@ -7,6 +7,7 @@ from lnnkb.cli.options import format_option, with_settings
 from lnnkb.cli.output import emit, emit_json
 from lnnkb.cli.runs import run_options
 from lnnkb.engine.settings import Settings
+from lnnkb.errors import UsageError
 from lnnkb.render.escape import plain
 
 
@@ -47,7 +48,10 @@ def command(
         open_tools(settings.matrix, python, simulators, validator_python, timeout) as tools,
     ):
         settings = settings_for_run(model, settings, tools)
-        attempt = run_attempt(prepare(model, settings, input_files)[1], tools, model, settings.through or "numerics")
+        report, attempt = prepare(model, settings, input_files)
+        if report.linger:
+            raise UsageError(f"{model} is a float model; bundle Linger's export of it")
+        run_attempt(attempt, tools, model, settings.through or "numerics")
         bundle, files = make_bundle(model, attempt, settings, tools, redact=redact, search_seconds=search)
         folder.publish(files)
     if output_format == "json":
