@@ -148,7 +148,7 @@ signatures:
       - {cause: threshold, reason: A low --threshold4 sends tensors to PSRAM that shared memory could hold., next: *fix}
   - id: psramsize-ignored
     pattern: 'PSRAM need capacity: (?P<needed>\d+)'
-    elsewhere: 'set psram size\((?P<allowed>\d+)\) is less than[\s\S]*Save Resource File'
+    elsewhere: '\A(?=[\s\S]*Save Resource File)[\s\S]*?set psram size\((?P<allowed>\d+)\) is less than'
     exceeds: [needed, allowed]
     example: "MemType.PSRAM need capacity: 1024016 Bytes"
     means: The package needs more PSRAM than --psramsize allows, and was written all the same.
@@ -200,7 +200,7 @@ signatures:
     stage: pack
     tools: [tpacker]
     pattern: '^exit status (124|137|142|143|152)\b|^KeyboardInterrupt in op_split\.py'
-    elsewhere: '5\. Hardware-Aware(?![\s\S]*5\.1 adapt)'
+    elsewhere: '5\. Hardware-Aware.*+(?!\n+5\.1 adapt)'
     example: exit status 124 (timeout)
     means: The packer never finished splitting a layer.
     causes:

@@ -82,7 +82,7 @@ signatures:
       - {cause: environment, reason: "A static package belongs to test_thinker, not to test_dynamic.", next: *gate}
   - id: kernel-limit
     stage: run
-    pattern: '(?P<op>\w+)\.[ch]:\d+ \| .*([Ss]upport|Only)|^(\w+ )?do not support|^(Unsupported (padding|data type\.)|Invalid padding|Only .* supported!|Data type not supported|pads error|SoftmaxInt supports)'
+    pattern: '\b(?P<op>\w+)\.[ch]:\d+ \| .*([Ss]upport|Only)|^(\w+ )?do not support|^(Unsupported (padding|data type\.)|Invalid padding|Only .* supported!|Data type not supported|pads error|SoftmaxInt supports)'
     example: "conv2d do not support: kernel > 12"
     means: A kernel says that it does not handle this node's type, shape or attributes.
     causes:
@@ -91,7 +91,7 @@ signatures:
   - id: kernel-assertion
     broad: true
     stage: run
-    pattern: '(?P<op>\w+)\.(c|h|cc|cpp):\d+( \| |: .*Assertion)|^\[\w+\]\[\d+\].*(failed|error)|(?i:luna error)'
+    pattern: '\b(?P<op>\w+)\.(c|h|cc|cpp):\d+( \| |: .*Assertion)|^\[\w+\]\[\d+\].*(failed|error)|(?i:luna error)'
     example: "iqsub.c:30 | num_tensor == (op->num_input_ + op->num_output_ + 1) failed."
     means: The runtime stopped on one of its own checks. Through a pipe this line is lost, and only exit status 134 remains.
     causes:
