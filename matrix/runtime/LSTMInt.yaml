@@ -17,7 +17,7 @@ conditions:
     effect: The packer takes the wrong axis for time, so the output has the wrong length or the wrong order.
     advice: >-
       On arcs and venusa, keep the input as [1, steps, features] and set the node's batch_first to 0, for which
-      they read axis 1 as time. Or pad the sequence at its end to as many steps as there are features.
+      they read axis 1 as time. Or pad a forward sequence at its end to as many steps as there are features.
     probes:
       given: &roomy {options: --dma_prefetch False, before: [{op: iqAdd, C: 64, scale_o: 16}], x: "int8[1, T, F]"}
       accept: {T: 16}

@@ -3,6 +3,10 @@ format_version: 1
 operator: LayerNormInt
 let:
   scratch_bytes: [{platforms: [venus], value: 8 * w.size}, {value: 27 * w.size + 8}]
+  normal_scale:
+    - {when: scale_y_normal is not None, value: scale_y_normal}
+    - {when: op_type != 'LayerNormInt', value: scale_x}
+    - value: 1024
 conditions:
   - id: bias
     stage: run
@@ -29,12 +33,12 @@ conditions:
     id: bias-scale
     platforms: [arcs, venusa]
     stage: numerics
-    when: scale_y_normal is not None and scale_y_normal != 1024 and bias is not None
+    when: normal_scale != 1024 and bias is not None
     holds: min(bias.values) == 0 and max(bias.values) == 0
-    shows: [scale_y_normal]
+    shows: [normal_scale]
     says: The bias must be stored at 1024 times the weights' scale.
-    effect: Linger 3.0.9 stores it at 32768 times, and this runtime adds it 32 times too large.
-    advice: Divide the stored bias by 32 and remove scale_y_normal, or export with Linger 3.0.4.
+    effect: Linger 3.0.4 stores it at scale_x times and 3.0.9 at 32768 times, so the runtime adds it too small or too large.
+    advice: Rescale the stored bias, and set scale_y_normal to 1024; no retraining is needed.
     probes: &two-scales
       given: {T: 8, bias: "const int32[F] ~ 100000"}
       accept: {scale_y_normal: 1024}

@@ -35,7 +35,7 @@ conditions:
     id: groups
     platforms: [arcs, venusa]
     stage: run
-    when: x.rank == 4
+    when: x.rank <= 5
     holds: one_group
     shows: [perm]
     says: At most one group of axes may stay together.
@@ -44,7 +44,7 @@ conditions:
     refusal: ":-1"
     probes: {given: {N: 2}, accept: {x: "int8[16, 24]", perm: [1, 0]}, reject: {perm: [2, 3, 0, 1]}}
   - {<<: *groups, platforms: [venus], stage: numerics, refusal: ""}
-  - {<<: *groups, platforms: [], when: x.rank == 5, violation: unknown, probes: {}}
+  - {<<: *groups, id: groups-of-five, platforms: [venus], when: x.rank == 5, violation: unknown, probes: {}}
   - &dtype
     id: element-size
     platforms: [arcs]
@@ -78,13 +78,37 @@ conditions:
     advice: *keep-shared
     refusal: ":4003"
     probes: {given: {options: --threshold4 65536, C: 2, H: 200, W: 200}, accept: {perm: [0, 1, 3, 2], C: 20, H: 60, W: 60}, reject: {}}
+  - id: four-axes-in-psram
+    stage: run
+    when: joined_rank == 4 and one_group and perm[0] == 0 and not (x.shared and y.shared)
+    where: with three moving axes and a tensor in PSRAM
+    holds: (1 if x.shared or y.shared else 2) * plane_bytes <= workspace_bytes
+    shows: [x.shape, x.memory, y.memory, workspace_bytes]
+    says: One sample must fit the workspace, once for each of input and output that lies in PSRAM.
+    advice: *keep-shared
+    refusal: ":4003"
+    probes:
+      given: {perm: [0, 2, 1, 3]}
+      accept: {x: "int8[8, 4, 6]", perm: [1, 0, 2]}
+      reject: {options: "-m anchor.out:psram,subject.out:psram"}
+  - id: large-planes
+    platforms: [arcs]
+    stage: numerics
+    when: by_planes and not x.shared and not y.shared and 2 * data_bytes > workspace_bytes and data_bytes > plane_bytes
+    where: with input and output in PSRAM
+    holds: plane_bytes <= step_bytes
+    shows: [x.shape, plane_bytes]
+    says: Each plane that is transposed must have at most 16384 bytes.
+    effect: The kernel transposes the first plane again for every other.
+    advice: *keep-shared
+    probes: {given: {options: --threshold4 16384, perm: [0, 1, 3, 2], C: 3, H: 128}, accept: {W: 128}, reject: {W: 129}}
   - id: measured-in-psram
     stage: run
     violation: unknown
     when: not (x.shared and y.shared)
-    holds: not x.shared and x.item_bytes == 1 and joined_rank <= 3 and plane_bytes <= min(step_bytes, 16384)
+    holds: (by_planes or not x.shared) and x.item_bytes == 1 and joined_rank <= 3 and plane_bytes <= step_bytes
     shows: [x.shape, perm, x.memory, y.memory]
-    says: With PSRAM involved, the input must lie there, and be int8 in planes of at most 16384 bytes.
+    says: With PSRAM involved, the data must be int8 in planes of at most 16384 bytes on arcs, and 65536 elsewhere.
     advice: *keep-shared
   - id: measured-size
     platforms: [venus]
@@ -103,3 +127,8 @@ proofs:
   - {id: heads, claim: direct, platforms: [venus, arcs], probe: {N: 2, perm: [0, 2, 1, 3]}}
   - {id: unit-axis, claim: reshaped, probe: {perm: [1, 0, 2, 3]}}
   - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}
+  - id: planes-in-psram
+    claim: direct
+    platforms: [venus, venusa]
+    probe: {C: 2, H: 256, W: 256, perm: [0, 1, 3, 2], options: --threshold4 65536}
+  - {id: planes-to-psram, claim: direct, probe: {H: 100, W: 120, perm: [0, 1, 3, 2], options: "-m subject.out:psram"}}

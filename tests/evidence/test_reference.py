@@ -117,6 +117,7 @@ def test_layer_norm_reads_its_bias_at_the_stated_normal_scale():
     scales = {"scale_x": 32, "scale_w": 64, "scale_o": 16}
     assert compute("LayerNormInt", *operands, **scales) == [[-16, 24]]
     assert compute("QLayerNorm", *operands, **scales, scale_y_normal=4096) == [[-16, 12]]
+    assert compute("QLayerNorm", *operands[:2], np.array([0, 64 * 32], np.int32), **scales) == [[-16, 24]]
 
 
 def test_batch_norm_1d_scales_each_channel():

@@ -143,7 +143,8 @@ def retype_operand(site: Site) -> None:
 @edit
 def rescale_bias(site: Site) -> None:
     scale = site.constants["normal_scale"]
-    bias = rescale(site.array(site.input(2)), scale / site.attribute("scale_y_normal"))
+    stored_at = site.node.attributes.get("scale_y_normal") or site.attribute("scale_x")
+    bias = rescale(site.array(site.input(2)), scale / stored_at)
     require(np.abs(bias).max() <= np.iinfo(np.int32).max, "the bias would overflow")
     site.node.inputs[2] = site.constant(bias, "int32")
     site.node.attributes["scale_y_normal"] = float(scale)

@@ -10,7 +10,7 @@ from lnnkb.evidence.reference.registry import Call, operator
 from lnnkb.evidence.reference.values import Value
 
 _EPSILON = 1e-5
-# The scale of the normalised value, and so of the bias, in exports that do not state it.
+# The scale of the normalised value, and so of the bias, under Thinker's own name for the operator.
 _NORMAL_SCALE = 1024.0
 
 
@@ -27,7 +27,9 @@ def layer_norm(call: Call) -> Value:
     normal = (rows - rows.mean(1, keepdims=True)) / np.sqrt(rows.var(1, keepdims=True) + _EPSILON)
     result = normal * weight.ravel() / scale_w
     if bias := call.optional(2):
-        scale_bias = 1.0 if bias.is_float else scale_w * call.attribute("scale_y_normal", _NORMAL_SCALE)
+        # Linger 3 exports that do not state the scale store the bias as they do for any other layer.
+        unstated = _NORMAL_SCALE if call.node.op_type == "LayerNormInt" else call.scale("scale_x")
+        scale_bias = 1.0 if bias.is_float else scale_w * call.attribute("scale_y_normal", unstated)
         result = result + bias.real.ravel() / scale_bias
     return call.output(result.reshape(x.shape))
 
