@@ -103,11 +103,15 @@ def _names(target: Target, found: ThinkerInventory) -> Iterator[Difference]:
 def _recorded_as_known(target: Target, name: str) -> bool:
     """Whether the records let a node of this type past the loader, judging by its name alone."""
     operator = target.operator(name)
-    if any(claim.id == _UNREGISTERED and not claim.when for claim in operator.claims):
-        return False
     facts = NodeFacts(Node("", name, [], []), target)
-    on_name = (it for it in operator.conditions["loaded"] if not it.when and {*operands(it.test)} == {"op_type"})
-    return all(holds(condition, facts) for condition in on_name)
+    guards = [claim.when for claim in operator.claims if claim.id == _UNREGISTERED]
+    if any(not guard or (_on_name(guard) and facts.evaluate(guard)) for guard in guards):
+        return False
+    return all(holds(it, facts) for it in operator.conditions["loaded"] if not it.when and _on_name(it.test))
+
+
+def _on_name(expression: str) -> bool:
+    return {*operands(expression)} == {"op_type"}
 
 
 def _device(target: Target, device: Device, aliases: Mapping[str, str]) -> Iterator[Difference]:

@@ -104,8 +104,8 @@ conditions:
   - id: some-share-mem
     platforms: [venus, arcs, venusa]
     graph: rewritten
-    holds: graph.share_mem_bytes > 0
-    says: Something must be placed in shared memory.
+    holds: graph.share_mem_buffer_bytes > 0
+    says: Something other than parameters must be placed in shared memory.
     advice: Raise --threshold4.
     refusal: ^KeyError in memory.py
     probes:

@@ -2,6 +2,7 @@
 format_version: 1
 operator: PRelu
 summary: A ReLU with a learned slope below zero.
+names: [Prelu]
 origin: {torch: [nn.PReLU]}
 inputs: [x, "slope?"]
 attributes:
@@ -12,6 +13,12 @@ example:
     x: int8[1, 8, 4, 4]
     slope: const float32[8, 1, 1]
 claims:
+  - use: unregistered
+    when: op_type == 'Prelu'
+    says: The packer does not know the spelling Prelu, which is the runtime's.
+    advice: Use ReLU; needs retraining.
+    alternative: Relu/direct
+    probe: {op_type: Prelu}
   - id: refused
     thinker: "<3.0.14"
     path: definition-only

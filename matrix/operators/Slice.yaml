@@ -61,7 +61,9 @@ conditions:
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}]
     graph: marked
     holds: "'still-read' not in marks"
-    says: A Slice that keeps everything must be the first input of each node that reads it.
+    says: >-
+      A Slice that keeps everything must be the first input of each reader; as a graph output it must have no reader,
+      and not read a graph input.
     advice: Drop the slice, which changes nothing.
     refusal: KeyError in Graph.py:_update_entries
     probes:

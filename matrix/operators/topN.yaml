@@ -2,6 +2,7 @@
 format_version: 1
 operator: topN
 summary: The largest values of one piece of a split linear layer, with their indices. The packer makes it.
+names: [TopN]
 inputs: [x, offset]
 outputs:
   y:
@@ -30,6 +31,12 @@ example:
       platforms: [venus, mars]
       probe: {x: "raw int8[N, F]"}
 claims:
+  - use: unregistered
+    when: op_type == 'TopN'
+    says: The packer's linear split looks for the spelling TopN, but nothing is registered under it.
+    advice: Use ArgMax.
+    alternative: ArgMax/direct
+    probe: {op_type: TopN}
   - id: direct
     path: end-to-end
     says: It has its own kernel.

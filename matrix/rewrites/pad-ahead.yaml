@@ -6,7 +6,9 @@ summary: >-
   The packer measures channels and height where it means height and width.
 order: 61
 function: pad_ahead
-marks: {padded-ahead: Its padding moved into an iqPad.}
+marks:
+  padded-ahead: Its padding moved into an iqPad.
+  misrouted: Made to read another part of a Split than its own.
 operators:
   Conv2dInt:
     when:

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../schema/rules.schema.json
 format_version: 1
-# Limits of the kernels that the packer checks from 3.0.14 on. Earlier, such nodes pack and then misbehave.
+# Limits of the kernels that the packer checks from 3.0.14 on.
 conditions:
   - id: some-rounding
     thinker: ">=3.0.14"
@@ -85,7 +85,9 @@ conditions:
       and (mode != 'reflect' or all(pad < size for pad, size in zip(pads.values, x.shape + x.shape)))
     shows: [pads.constant, mode]
     consequence: true
-    says: Amounts and fill value must be constants, no amount negative, and the mode constant, reflect or replicate.
+    says: >-
+      Amounts and fill value must be constants, no amount negative, and the mode constant, replicate, or reflect by less
+      than the axis is long.
     advice: Pass value=0 to F.pad, and fold the constants of the exported graph.
     refusal: ^AssertionError
     probes: {reject: {pads: "int64 = [0, 0, -1, 1, 0, 0, 1, 1]"}}
