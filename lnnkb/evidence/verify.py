@@ -117,6 +117,9 @@ def _label(job: Job) -> str:
 
 def _stored_problems(matrix: Matrix, release: str, jobs: Sequence[Job]) -> Iterator[str]:
     stored = stored_results(matrix, release)
+    if jobs and not stored:
+        yield f"all evidence for Thinker {release} is missing; run `lnnkb verify`"
+        return
     for job in jobs:
         if _key(job) not in stored:
             stale = job.rule.evidence[evidence_key(release, job.platform)] == "stale"

@@ -170,3 +170,8 @@ def test_scan_names_what_is_wrong_with_a_folder(run, tmp_path, files, cause):
 def test_scan_names_what_is_wrong_with_a_python(run, tmp_path):
     assert "cannot start" in run("scan", "--python", tmp_path / "absent").stderr
     assert "is not a folder" in run("scan", "--toolchain-root", sys.executable).stderr
+
+
+def test_checking_a_release_that_was_only_read_says_once_that_evidence_is_missing(run, packer):
+    result = run("verify", "Reshape", "-p", "arcs", "--check", "--toolchain", "3.0.14")
+    assert result.exit_code == 1 and result.stdout.count("missing") == 1
