@@ -96,6 +96,8 @@ def _explain(path: Path, data: Any, errors: list[ErrorDetails], model: type[Reco
             message = f"unknown key{did_you_mean(key.lower(), _keys(model) - {key})}"
         elif error["type"] == "string_type" and isinstance(value, float):
             message = f"this must be text: put it in quotes, or it is read as the number {value}"
+        elif error["type"] in ("int_type", "literal_error") and isinstance(value, str) and value.isdecimal():
+            message = "this must be a number: take the quotes away"
         elif at == ["format_version"]:
             message = f"this lnnkb reads format version 1, not {value!r}; upgrade lnnkb"
         found.setdefault(tuple(at), message)

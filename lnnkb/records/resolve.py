@@ -9,6 +9,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from lnnkb.records import structured
+from lnnkb.records.expression.evaluate import Unknown, evaluate
 from lnnkb.records.expression.syntax import ExpressionError, operands
 from lnnkb.records.expression.typecheck import check_expression, did_you_mean
 from lnnkb.records.expression.vocabulary import GRAPH_FACTS, NODE_FACTS, Type
@@ -30,7 +31,7 @@ from lnnkb.records.models.rewrite import Rewrite
 from lnnkb.records.models.toolchains import Toolchains
 from lnnkb.records.problems import InvalidMatrix, Location, Problem
 from lnnkb.records.terms import GRAPH, NODE, UNRECORDED
-from lnnkb.records.wording import PLACEHOLDER
+from lnnkb.records.wording import PLACEHOLDER, PlatformFacts
 
 R = TypeVar("R", bound=Rule)
 F = TypeVar("F", bound=RecordFile)
@@ -94,7 +95,9 @@ class Resolver:
                 toolchains.file, (*at, "default_platform"), release.default_platform, self.platforms, "platform"
             )
             try:
-                self.releases.append(str(Version(release.version)))
+                self.releases.append(spelled := str(Version(release.version)))
+                if spelled != release.version:
+                    self.fault(toolchains.file, (*at, "version"), f"write this release as {spelled!r}")
             except InvalidVersion:
                 self.fault(toolchains.file, (*at, "version"), f"{release.version!r} is not a release number")
         if not toolchains.thinker:
@@ -103,6 +106,11 @@ class Resolver:
     def _platform(self, platform: Platform) -> None:
         for name, limit in platform.limits.items():
             limit.value = self._formula(platform.file, ("limits", name, "value"), limit.value, {})
+            for case in limit.value if not self.problems else ():
+                try:
+                    float(evaluate(str(case.value), PlatformFacts(platform, "")))
+                except (Unknown, TypeError, ValueError, OverflowError):
+                    self.fault(platform.file, ("limits", name, "value"), "a limit must come out as a number")
         if platform.like and self._known(platform.file, ("like",), platform.like, self.platforms, "platform"):
             model = self.platforms[platform.like]
             if model.like:

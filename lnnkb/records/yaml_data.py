@@ -57,6 +57,9 @@ def parse_yaml(text: str) -> Any:
         cause = " ".join(str(getattr(error, "problem", None) or error).split())[:200]
         if "\t" in "".join(text.split("\n")[line - 1 : line]):
             cause = "this line has a tab; YAML is indented with spaces"
+        for number, near in list(enumerate(text.split("\n"), 1))[max(line - 2, 0) : line]:
+            if re.match(r"[\s-]*\w+(:[\xa0\u3000]|\uff1a)", near):
+                cause, line = "a key ends in a plain colon and a plain space, not in look-alikes of them", number
         raise YamlFault(f"not valid YAML: {cause}", line) from None
 
 

@@ -19,9 +19,14 @@ if TYPE_CHECKING:
 def normal(expression: str) -> str:
     """One spelling for an expression, whatever its spacing, quotes and spare brackets."""
     try:
-        return ast.unparse(parse(expression))
+        text = ast.unparse(tree := parse(expression))
     except ExpressionError:
         return " ".join(expression.split())
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(func=ast.Name(id=name), args=[ast.GeneratorExp() as loop]):
+                text = text.replace(ast.unparse(node), name + ast.unparse(loop))  # it doubles the brackets
+    return text
 
 
 class Definitions:

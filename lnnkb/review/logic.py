@@ -156,11 +156,15 @@ class _Translator:
 
     def _every(self, node: ast.expr, test: ast.expr, loop: ast.comprehension, wanted: bool) -> _Formula:
         """What `all` says of one item: any item if it is true, and the failing one if it is false."""
-        if loop.ifs or self.items or not isinstance(loop.target, ast.Name):
+        if loop.ifs or self.items:
             return True
         if not wanted and self.problem.witnessed.setdefault(self._key(loop.iter), self._key(node)) != self._key(node):
             return True
-        self.items = {loop_names(loop)[0]: loop.iter}
+        unpacks = isinstance(loop.target, ast.Tuple)
+        names = enumerate(loop_names(loop))
+        self.items = {
+            name: ast.Attribute(loop.iter, f"part{at}", ast.Load()) if unpacks else loop.iter for at, name in names
+        }
         formula = self._formula(test, wanted)
         self.items = {}
         if dotted_name(loop.iter) in self.definitions.operator.attributes:

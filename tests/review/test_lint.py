@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from lnnkb.records.location import data_folder
+from lnnkb.records.matrix import Matrix
+from lnnkb.records.problems import InvalidMatrix
 from lnnkb.review.lint import FILE_CHECKS, LOAD, MATRIX_CHECKS, check_id, files, lint
 
 # A line that ends in `# CHECK: WORDS` must get a finding of that check with those words, and no other line may get one.
@@ -57,6 +59,10 @@ FAULTY = {
           - {<<: *rule, id: chip, holds: x.constant or target.name == 'arcs'}  # platform-by-name: target.family
           - {<<: *rule, id: band, holds: x.size <= limits.band_bytes}  # missing-limit: no value (mars;
           - {<<: *rule, id: room, platforms: [arcs, venus], holds: x.size <= room}  # missing-limit: no value (venus;
+          - id: sum  # missing-evidence: Widget/sum
+            attribute: group
+            max: 8
+            probes: {reject: {group: =1 +}}  # probe-expression: not a valid
           - {id: unmeasured, attribute: group, max: 9}  # missing-evidence: run `lnnkb verify Widget/unmeasured`
         sources:
           - {thinker: "3.0.4", file: a.py}
@@ -86,7 +92,7 @@ FAULTY = {
         repair: wish
         summary: Has no code.
         grade: exact
-        removes: [Conv2dInt/kernel]
+        removes: [Conv2dInt/kernel, '*/kernal']  # unknown-reference: unknown rule '*/kernal'
         order: 1
         function: wish  # unknown-function: repair function 'wish'
         probes:
@@ -211,6 +217,23 @@ def test_a_matrix_that_does_not_load_gives_findings(run, tmp_path, write, monkey
         "error file=a%2Cb/rules/b.yaml,line=2,title=load",
         "error file=a%2Cb/rules/c.yaml,line=1,title=load",
     ]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        ("platforms/arcs.yaml", "value: 16384", "value: 1 // 0", "a limit must come out as a number"),
+        ("toolchains.yaml", 'version: "3.0.4"', "version: v3.0.4", "write this release as '3.0.4'"),
+        ("platforms/arcs.yaml", "format_version: 1", 'format_version: "1"', "take the quotes away"),
+        ("platforms/arcs.yaml", "spelling: ", "spelling\uff1a", "a plain colon and a plain space"),
+    ],
+)
+def test_a_slip_is_named_at_its_line(matrix_copy, file, old, new, cause):
+    before, _, after = (matrix_copy / file).read_text("utf-8").partition(old)
+    (matrix_copy / file).write_text(before + new + after, "utf-8")
+    with pytest.raises(InvalidMatrix) as raised:
+        Matrix(matrix_copy)
+    assert (raised.value.problems[0].line, cause in str(raised.value)) == (before.count("\n") + 1, True)
 
 
 def test_a_missing_folder_is_a_bad_call(run, tmp_path):

@@ -150,7 +150,8 @@ def _direction(old: Variant, new: Variant, were: list[Variant], are: list[Varian
     if any(edit.what in ("stage", "graph", "before", "violation") for edit in found):
         return "changed"
     if old.test and new.test:
-        # A node may pass from one variant to another, so each side's variants count together.
+        # Under another guard a node may pass from one variant to the next, so then all of them count together.
+        were, are = ([old], [new]) if old.guard == new.guard else (were, are)
         wider = all(impossible(*it.broken(), *(other.met() for other in were)) for it in are)
         narrower = all(impossible(*it.broken(), *(other.met() for other in are)) for it in were)
     elif old.limit != new.limit:

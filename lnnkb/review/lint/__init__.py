@@ -27,6 +27,7 @@ MATRIX_CHECKS: tuple[Callable[[Linted], Iterable[Fault]], ...] = (
     references.unknown_literal,
     references.platform_by_name,
     references.missing_limit,
+    references.probe_expression,
     claims.no_claim,
     claims.shadowed_claim,
     claims.overlapping_variants,

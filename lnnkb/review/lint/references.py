@@ -78,6 +78,10 @@ def unknown_reference(linted: Linted) -> Iterator[Fault]:
         for probe in filter(None, (rule.probes.accept, rule.probes.reject)):
             for name in probe_operators(probe, operator.operator):
                 yield from unknown(rule.file, [*rule.at, "probes"], "operator type", name, known["operator type"])
+    for repair in linted.matrix.records("repairs"):
+        for index, pattern in enumerate(linted.written[repair.file]["removes"]):
+            if not any(fnmatchcase(rule, pattern) for rule in known["rule"]):
+                yield from unknown(repair.file, ["removes", index], "rule", pattern, known["rule"])
     for operator in linted.matrix.operators.values():
         for name in operator.memory.storage:
             inputs = [it.rstrip("?*") for it in operator.inputs]
@@ -165,12 +169,28 @@ def missing_limit(linted: Linted) -> Iterator[Fault]:
     """A rule or formula reads a limit that one of its platforms does not define."""
     for operator, rule in linted.rules():
         probed = [it[1:] for _, it in walk([rule.probes.accept, rule.probes.reject]) if _is_computed(it)]
+        probed = [text for text in probed if not _syntax_error(text)]
         said = PLACEHOLDER.findall(f"{rule.says} {rule.advice} {rule.effect}")
         for target in linted.targets(operator, rule):
             measured = f"{target.release}/{target.platform}" in rule.hashes
             reads = target.read_by(rule.when, getattr(rule, "test", ""), *said, *(probed if measured else ()))
             for name in (name for name, value in reads.items() if value is None):
                 yield fault_of(rule, f"reads {name}, which has no value", target)
+
+
+def probe_expression(linted: Linted) -> Iterator[Fault]:
+    """A probe or an example computes a value with something that is not an expression."""
+    for file, at, value in linted.values:
+        if _is_computed(value) and {"probe", "probes", "example"} & {*at[:-1]} and (error := _syntax_error(value[1:])):
+            yield Fault(file, at, error)
+
+
+def _syntax_error(text: str) -> str | None:
+    try:
+        parse(text)
+    except ExpressionError as error:
+        return str(error)
+    return None
 
 
 def _is_computed(value: Any) -> bool:
