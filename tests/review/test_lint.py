@@ -17,7 +17,7 @@ FAULTY = {
         names: [QConv2d]  # duplicate-id: already a name of Conv2dInt
         attributes: {group: int, sizes: ints}
         shape: sane  # unknown-function: did you mean 'same'
-        example: {per_platform: {arks: {}}}  # unknown-reference: did you mean 'arcs'
+        example: {per_platform: {arcss: {}}}  # unknown-reference: did you mean 'arcs'
         value: nothing  # unknown-function: value function 'nothing'
         let:
           grouped: group > 1
