@@ -110,7 +110,7 @@ def _compare(old: Variant | None, new: Variant | None, were: list[Variant], are:
     assert latest
     where = getattr(latest.rule, "where", "") or (f"when {latest.guard}" if latest.guard else "")
     change = Change(latest.rule.rule, "changed")
-    change.old_evidence, change.new_evidence = (side.level if side else None for side in (old, new))
+    change.old_evidence, change.new_evidence = (side.level if side and new else None for side in (old, new))
     if not (old and new):
         change.kind, change.where = "added" if new else "removed", where
         change.edits = (Edit("", *(side.limit if side else None for side in (old, new))),)
