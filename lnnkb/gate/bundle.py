@@ -138,9 +138,7 @@ def _smallest(
 def _triage(attempt: Attempt, stage: Stage, settings: Settings, model: bytes) -> Triage:
     with tempfile.TemporaryDirectory(prefix="lnnkb-") as folder:
         (path := Path(folder, _MODEL)).write_bytes(model)
-        subject = Subject(path, settings)
-        subject.path = Path(_MODEL)
-        return triage(attempt.steps[stage].logs[-1:], settings, subject)
+        return triage(attempt.steps[stage].logs[-1:], settings, Subject(path, settings, _MODEL))
 
 
 def _versions(attempt: Attempt, tools: Tools) -> dict[str, str]:

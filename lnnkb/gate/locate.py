@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from lnnkb.engine.dimensions import bind_dimensions
+from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.pipeline import Analysis, analyse, stated_platforms
 from lnnkb.engine.report import Finding, Report
 from lnnkb.engine.settings import Settings
@@ -29,8 +30,8 @@ class Location:
 class Subject:
     """A model as the toolchain met it: a float model is not lowered, and without a platform it gets the packer's."""
 
-    def __init__(self, path: Path, settings: Settings) -> None:
-        self.path, self.settings = path, settings
+    def __init__(self, path: Path, settings: Settings, name: str | None = None) -> None:
+        self.path, self.settings, self.name = path, settings, name or str(path)
         self.graph = read_graph(path)
         default = settings.matrix.releases[settings.release].default_platform
         stated = next(iter(stated_platforms(self.graph)), default)
@@ -44,7 +45,17 @@ class Subject:
 
     @cached_property
     def report(self) -> Report:
-        return build_report(self.analysis, str(self.path), "numerics")
+        return build_report(self.analysis, self.name, "numerics")
+
+    def options_that_remove(self, finding: Finding) -> PackerOptions | None:
+        """Packer options under which the check no longer finds it, as `lnnkb fix` would choose them."""
+        from lnnkb.repair.fixing import fix_model  # it loads onnx, which most logs do not need
+        from lnnkb.repair.functions import EDITS
+
+        edits = [it.repair for it in self.settings.matrix.records("repairs") if it.function in EDITS]
+        fix = fix_model(self.path, replace(self.settings, platform=self.platform, through=finding.stage), skip=edits)
+        helped = any(finding.rule in it.rules for it in fix.applied)
+        return fix.options if helped and finding.rule not in {it.rule for it in fix.report.errors()} else None
 
     def locate(self, match: Match) -> Location:
         stage = match.signature.stage

@@ -188,7 +188,7 @@ class LogReader:
             for operator in matrix.operators.values()
             for rule in (*operator.claims, *operator.conditions)
             if rule.stage == signature.stage and rule.refusal and platform in (None, *rule.platforms)
-            if re.search(rule.refusal, text)
+            if self._settings.release in rule.releases and re.search(rule.refusal, text)
         ]
         named = operators_named(matrix, event, groups)
         for owners in (named, {GRAPH, NODE}) if named else ():

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from lnnkb.engine.report import FORMAT_VERSION, as_json
+from lnnkb.engine.report import FORMAT_VERSION, Finding, as_json
 from lnnkb.engine.settings import Settings
 from lnnkb.gate.locate import Location, Subject
 from lnnkb.gate.logs import Log
@@ -100,17 +100,34 @@ def _failure(match: Match, reading: Reading, settings: Settings, subject: Subjec
         Hypothesis(it.cause, it.reason, _command(it.next, settings, subject), name, op_type, place.affects, rule)
         for it in signature.causes
     ]
+    if subject and place.finding:
+        _test_thresholds(hypotheses, place.finding, subject)
     notes = [place.note] if place.note else []
     if not subject and signature.stage:
         notes.append("Pass --model, with the packer's options, to have the node named.")
     return Triage("failed" if match.recognised else "unrecognised", diagnostic, hypotheses, notes)
 
 
+def _test_thresholds(hypotheses: list[Hypothesis], finding: Finding, subject: Subject) -> None:
+    """With the model, this cause can be put to the test: it comes first if some options help, and else last."""
+    if not (threshold := next((it for it in hypotheses if it.cause == "threshold"), None)):
+        return
+    hypotheses.remove(threshold)
+    if options := subject.options_that_remove(finding):
+        threshold.reason += " The check predicts that these options remove it."
+        threshold.next = _command("tpacker -g MODEL -d False", replace(subject.settings, options=options), subject)
+        hypotheses.insert(0, threshold)
+    else:
+        threshold.reason = "The check found no options that remove it; `lnnkb fix` can also rewrite the graph."
+        threshold.next = _command("lnnkb fix MODEL -o fixed.onnx -p PLATFORM", subject.settings, subject)
+        hypotheses.append(threshold)
+
+
 def _command(template: str, settings: Settings, subject: Subject | None) -> str:
     """Fill in the model and the platform, and repeat the packer's options where the command takes them."""
     known = {"PLATFORM": subject.platform if subject else settings.platform}
     if subject:
-        known["MODEL"] = f"./{subject.path}" if str(subject.path).startswith("-") else str(subject.path)
+        known["MODEL"] = f"./{subject.name}" if subject.name.startswith("-") else subject.name
     options = shlex.join(settings.options.arguments()) if template.startswith(_TAKES_OPTIONS) else ""
     # Where an option is given twice, the later one counts; so the template's own come last.
     template = template.replace("MODEL", "MODEL OPTIONS", 1) if options else template

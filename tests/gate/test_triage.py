@@ -166,3 +166,16 @@ def test_a_logs_text_stays_text(run, tmp_path):
 def test_an_unusable_call_exits_2(run, arguments):
     done = run("triage", *arguments)
     assert done.exit_code == 2 and len(done.output.splitlines()) == 1
+
+
+def test_with_the_model_a_threshold_is_blamed_only_if_one_helps(run, data):
+    def first(ramsize):
+        log, model = data / "logs/tpacker-sram-overflow-threshold3.log", data / "layer_conv2d.arcs.onnx"
+        done = run("triage", "--log", log, "--model", model, "-r", ramsize, "--format", "json")
+        return json.loads(done.output)["hypotheses"][0]
+
+    assert first(100)["cause"] == "split-policy"
+    helped = first(4500)
+    options = shlex.split(helped["next"])[3:-2]
+    assert helped["cause"] == "threshold"
+    assert run("check", data / "layer_conv2d.arcs.onnx", "--through", "pack", *options).exit_code == 0
