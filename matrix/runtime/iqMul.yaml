@@ -43,6 +43,15 @@ conditions:
     effect: The runtime picks the kernel of another width.
     advice: Set Linger's activation bits to 8; needs retraining.
     probes: {reject: {x: "int16[N, C, H, W]", b: "int16[N, C, H, W]"}}
+  - id: wide-overrun
+    platforms: [arcs]
+    stage: run
+    violation: unknown
+    holds: x.dtype == 'int8' or y.shared
+    shows: [x.dtype, y.memory]
+    says: An output wider than 8 bits must lie in shared memory.
+    effect: The kernel of the wrong width writes past its output, which in PSRAM can hit the runtime's own tables.
+    advice: Set Linger's activation bits to 8; needs retraining.
   - id: same-dtype
     stage: numerics
     when: b.rank > 0
