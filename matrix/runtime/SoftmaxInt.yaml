@@ -16,6 +16,14 @@ conditions:
     dtype: [int8]
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ":40000"
+  - id: dtype
+    platforms: [venus]
+    stage: run
+    tensor: x
+    dtype: [int8]
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: Int8 data type only
+    probes: {only: reject, because: "The venus simulator cannot be built with its softmax, which is in a HiFi library."}
   - &placement
     id: placement
     platforms: [arcs]

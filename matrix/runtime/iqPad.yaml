@@ -57,12 +57,22 @@ conditions:
     effect: Only the first sample is padded, and as 8-bit data.
     advice: Export with batch 1 and 8-bit activations.
     probes: {given: *one-channel, reject: {N: 2}}
+  - id: size
+    platforms: [venus]
+    stage: run
+    holds: prod(y.shape[1:]) <= 65536
+    shows: [y.shape]
+    says: The padded map must have at most 65536 values.
+    advice: *concatenate
+    alternative: iqCat/direct
+    refusal: SIGSEGV
+    probes: {given: {C: 16, H: 62}, accept: {W: 62}, reject: {W: 63}}
   - id: measured
     stage: run
     violation: unknown
-    holds: x.shared and min(pads.values) >= 0 and max(befores) <= 127 and align(y.shape[1], 4) * align(prod(y.shape[2:]), 16) <= 65536
+    holds: x.shared and min(pads.values) >= 0 and max(befores) <= 127 and y.size <= 65536
     shows: [x.memory, pads.values, y.shape]
-    says: The input must lie in shared memory, the pads be 0 to 127, and the aligned output at most 65536 bytes.
+    says: The input must lie in shared memory, the pads be 0 to 127, and the output have at most 65536 values.
     advice: *concatenate
 proofs:
   - {id: one-channel, claim: direct, probe: {C: 1, H: 100, W: 100, pads: "int64 = [0, 0, 1, 2, 0, 0, 3, 0]"}}
