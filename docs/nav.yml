@@ -33,6 +33,8 @@
     - blocks/image-classifiers.md
     - blocks/*
 - Errors:
+    - troubleshooting/errors.md
+    - troubleshooting/refusals.md
     - troubleshooting/*
 - Reference:
     - reference/commands.md

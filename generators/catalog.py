@@ -21,12 +21,12 @@ REPAIRS = "reference/repairs.md"
 PATH_SIGNS = {"end-to-end": "●", "decomposition": "◆", "fusion-only": "◐", "definition-only": "✕"}
 """Best first."""
 _PROVEN = {
-    "matched": "right values",
+    "matched": "runs, right values",
     "packed": "packs",
     "source": "read, not run",
     "none": "not measured",
 }
-_SHORT = {"packed": "packs; not shown to run", "ran": "runs; values not shown right"}
+_SHORT = {"packed": "packs; running unproven", "ran": "runs; values unproven"}
 
 
 class Catalog:

@@ -14,6 +14,7 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import fill
 
 from generators.catalog import Catalog
 from generators.inserts import INSERTS
@@ -24,7 +25,9 @@ from lnnkb.inspection import find_packer_python
 _SESSION = re.compile(r"^```console exit=(\d+)( packer)?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _INSERT = re.compile(r"<!-- insert ([\w-]+) ?(.*?) -->")
 _LINK = re.compile(r"\[([^\]\n]+)\]\((\.\./[^)#\s]*)(#[^)\s]*)?\)")
+_LABEL = re.compile(r" *(\w[\w ]{0,8}: +)?")
 _TIMEOUT_SECONDS = 300
+_COLUMNS = 92
 
 
 class Prose:
@@ -55,15 +58,16 @@ class Prose:
         commands = [line.removeprefix("$ ") for line in match[3].splitlines()]
         if match[2] and find_packer_python(self.catalog.matrix) is None:
             return blocks(
-                fenced(match[3], "console"), small("The output is missing: this site was built without the packer.")
+                fenced("\n".join(commands), "sh"),
+                small("The output is missing: this site was built without the packer."),
             )
-        transcript, status = "", 0
+        transcript, status = [], 0
         for command in commands:
             status, output = self._run(name, command, folder)
-            transcript += f"$ {command}\n{output}"
+            transcript += [fenced(command, "sh"), fenced(_wrapped(output), "{ .text .output .no-copy }")]
         if status != int(match[1]):
             raise UsageError(f"docs/{name} expects exit status {match[1]} of `{commands[-1]}`, but it is {status}")
-        return fenced(transcript, "console")
+        return blocks(*transcript)
 
     def _run(self, name: str, command: str, folder: Path) -> tuple[int, str]:
         program, *arguments = shlex.split(command)
@@ -88,3 +92,15 @@ class Prose:
         if packer := find_packer_python(self.catalog.matrix):
             output = output.replace(str(packer.parent.parent), "PACKER_ENV")
         return output.replace(str(Path.home()), "~")
+
+
+def _wrapped(output: str) -> str:
+    """Long lines continue under their own text, clear of the label."""
+
+    def wrap(line: str) -> str:
+        label = _LABEL.match(line)
+        return fill(
+            line, _COLUMNS, subsequent_indent=" " * max(len(label[0]) if label else 0, 2), break_on_hyphens=False
+        )
+
+    return "\n".join(map(wrap, output.splitlines()))

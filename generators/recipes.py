@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from onnx import ModelProto, helper
+from onnx import ModelProto, ValueInfoProto, helper
 
 from generators.catalog import Catalog, level_label
 from generators.markup import blocks, callout, code, fenced, heading, number, table, text
@@ -23,7 +23,7 @@ def is_verified(catalog: Catalog, recipe: Recipe, platform: str) -> bool:
 
 
 def recipe_section(catalog: Catalog, recipe: Recipe, level: int) -> str:
-    rows, listing = [], ""
+    rows, listing, inputs = [], "", ""
     for platform in catalog.running:
         try:
             built = build_probe(catalog.matrix, recipe.operator, recipe.probe, platform, catalog.release)
@@ -43,11 +43,12 @@ def recipe_section(catalog: Catalog, recipe: Recipe, level: int) -> str:
             (platform, outcome, number(use.share_mem_bytes) if use else "", number(use.psram_bytes) if use else "")
         )
         if not listing and platform in recipe.platforms:
+            inputs = ", ".join("×".join(map(str, _shape(it))) for it in built.model.graph.input)
             listing = blocks(f"As built for {platform}:", fenced("\n".join(_graph(catalog, built.model))))
     rerun = rerun_command(catalog, [recipe], recipe.rule)
     return blocks(
         heading(level, text(recipe.title), recipe.id),
-        text(recipe.says),
+        text(recipe.says) + (inputs and f" The input here is {inputs}."),
         recipe.torch and fenced(recipe.torch, "python"),
         table(("Platform", "Result", "Shared memory, bytes", "PSRAM, bytes"), rows),
         callout("evidence", "The graph", listing, rerun and fenced(rerun, "sh"), folded=level < 3),
@@ -63,16 +64,17 @@ def _outcome(catalog: Catalog, recipe: Recipe, platform: str, report: Report) ->
     return f"not verified {level_label(level)}"
 
 
+def _shape(value: ValueInfoProto) -> list[int]:
+    return [dim.dim_value for dim in value.type.tensor_type.shape.dim]
+
+
 def _graph(catalog: Catalog, model: ModelProto) -> Iterator[str]:
     def typed(element: int, dims: list[int]) -> str:
         return f"{helper.tensor_dtype_to_np_dtype(element)}{dims}".replace(" ", "")
 
     names = {it.name: typed(it.data_type, list(it.dims)) for it in model.graph.initializer}
     for value in model.graph.input:
-        tensor = value.type.tensor_type
-        names.setdefault(
-            value.name, f"{value.name}: {typed(tensor.elem_type, [it.dim_value for it in tensor.shape.dim])}"
-        )
+        names.setdefault(value.name, f"{value.name}: {typed(value.type.tensor_type.elem_type, _shape(value))}")
     target = catalog.target(catalog.platforms[0])
     for index, node in enumerate(model.graph.node, 1):
         defaults = target.operator(node.op_type).defaults

@@ -46,8 +46,8 @@ def condition_section(catalog: Catalog, variants: Sequence[Condition]) -> str:
     def statement(condition: Condition, target: Target) -> str:
         guard = text(condition.where) or (condition.when and f"when {code(condition.when)}")
         parts = (
+            guard and f"<em>{guard[0].upper()}{guard[1:]}:</em>",
             text(target.wording.fill(condition.says)),
-            guard and f"<em>({guard})</em>",
             text(target.wording.fill(condition.effect)),
             "Beyond this nothing was measured, so the answer is unknown." * (condition.violation == "unknown"),
             "This may be a fault of the x86 simulator alone." * condition.simulator_only,
@@ -90,7 +90,7 @@ def _per_scope(catalog: Catalog, variants: Sequence[R], statement: Callable[[R, 
     for rule in variants:
         for target in catalog.targets(rule):
             places[statement(rule, target)].append(target)
-    items = [scopes(catalog, targets) + (sentence and f": {sentence}") for sentence, targets in places.items()]
+    items = [scopes(catalog, targets) + (sentence and f" · {sentence}") for sentence, targets in places.items()]
     return bullets(items) if len(items) > 1 else "".join(items) or "It applies on no recorded platform."
 
 

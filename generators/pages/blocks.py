@@ -20,8 +20,8 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
         "blocks/index.md",
         heading(1, "Blocks that deploy"),
         f"Start a network from these. A verified block was built with random weights, packed by Thinker "
-        f"{catalog.release}, and gave the reference's values on the simulator. That holds for its sizes and scales, "
-        f"and memory does not simply add up, so "
+        f"{catalog.release}, and gave the reference's values on the simulator. That holds for that very graph: "
+        "Linger may choose other scales and attributes for yours, and memory does not simply add up. So "
         f"{link('check the whole network before you train it', 'blocks/before-training.md')}.",
         *(section(2, link(text(it.title), _file(it)), _overview(catalog, it)) for it in records),
     )
@@ -29,9 +29,17 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
         yield page(
             _file(record),
             heading(1, text(record.title)),
-            text(record.summary),
+            f"{text(record.summary)} Each result is for the graph shown; a real export can differ in "
+            f"{link('the ways listed below', f'{_file(record)}#pitfalls')}."
+            if record.avoid
+            else text(record.summary),
             *(recipe_section(catalog, recipe, 2) for recipe in record.recipes),
-            section(2, "What usually goes wrong", bullets(_pitfall(catalog, record, rule) for rule in record.avoid)),
+            section(
+                2,
+                "What usually goes wrong",
+                bullets(_pitfall(catalog, record, rule) for rule in record.avoid),
+                anchor="pitfalls",
+            ),
         )
 
 
@@ -51,7 +59,15 @@ def _overview(catalog: Catalog, record: Block) -> str:
 
 
 def _pitfall(catalog: Catalog, record: Block, rule_id: str) -> str:
-    for rule in catalog.matrix.rules(rule_id):
-        for target in catalog.targets(rule):
-            return f"{catalog.rule_link(rule_id)}: {text(target.wording.fill(rule.advice or rule.says))}"
-    raise RecordError(f"{record.file}: there is no rule {rule_id}")
+    rules = [rule for rule in catalog.matrix.rules(rule_id) if catalog.release in rule.releases and rule.platforms]
+    if not rules:
+        raise RecordError(f"{record.file}: there is no rule {rule_id}")
+    where = [name for name in catalog.running if any(name in rule.platforms for rule in rules)]
+    sentences = catalog.target(rules[0].platforms[0]).wording.fill(f"{rules[0].says} {rules[0].advice}")
+    repairs = catalog.repair_links(rule_id)
+    return (
+        catalog.rule_link(rule_id)
+        + f" on {', '.join(where)}" * (where != catalog.running)
+        + f": {text(sentences)}"
+        + (repairs and f" `lnnkb fix` can try {repairs}.")
+    )

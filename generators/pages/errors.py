@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from lnnkb.records.models.operator import Rule
 
 _MOST_RULES = 24
+_NUMBER = re.compile(r"\b\d+\b")
 _PREAMBLE = re.compile(r"^(refused|fails): (AssertionError in \S+: )?")
 
 
@@ -50,16 +51,16 @@ def _signature(catalog: Catalog, signature: Signature) -> str:
 
 
 def _refusals(catalog: Catalog) -> dict[str, dict[str, list[str]]]:
-    """By stage and message. Rules with one `refusal` pattern share the first message that was seen for it."""
+    """By stage and message. Of messages that differ only in their numbers, the first stands for all."""
     found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    messages: dict[str, str] = {}
+    examples: dict[str, str] = {}
     for operator in catalog.matrix.operators.values():
         rules: list[Rule] = [*operator.claims, *operator.conditions]
-        for rule in (rule for rule in rules if rule.refusal):
-            results = (catalog.result(rule, catalog.target(name)) for name in rule.platforms)
-            seen = (it.reject for it in results if it and it.reject and it.level != "contradicted")
-            if message := next(seen, None):
-                found[rule.stage][messages.setdefault(rule.refusal, _PREAMBLE.sub("", message))].append(rule.rule)
+        for rule in rules:
+            for result in (catalog.result(rule, catalog.target(name)) for name in rule.platforms):
+                if result and result.reject and result.level != "contradicted":
+                    message = _PREAMBLE.sub("", result.reject)
+                    found[rule.stage][examples.setdefault(_NUMBER.sub("0", message), message)].append(rule.rule)
     return found
 
 

@@ -36,7 +36,7 @@ def _construct(catalog: Catalog, record: Export) -> str:
     for condition in record.conditions:
         variants[condition.id].append(condition)
     rows = (
-        (_scope(catalog, it) or "every", _becomes(catalog, record, it), _ROLES.get(it.role, it.role))
+        (_scope(catalog, it) or "any", _becomes(catalog, record, it), _ROLES.get(it.role, it.role))
         for it in record.results
     )
     return blocks(
@@ -66,14 +66,15 @@ def _scope(catalog: Catalog, scope: LingerScope) -> str:
 def _rule(catalog: Catalog, record: Export, variants: list[ExportCondition]) -> str:
     def statement(condition: ExportCondition) -> str:
         scope = _scope(catalog, condition)
-        lead = condition.alternative and f" See {catalog.rule_link(condition.alternative)}."
-        advice = labelled("What to do", text(condition.advice) + lead)
-        return " ".join(filter(None, (text(f"{condition.says} {condition.effect}"), small(scope), advice)))
+        return (scope and f"<em>{scope}:</em> ") + text(f"{condition.says} {condition.effect}")
 
+    advice = " ".join(dict.fromkeys(text(it.advice) for it in variants))
+    leads = ", ".join(map(catalog.rule_link, dict.fromkeys(it.alternative for it in variants if it.alternative)))
     first = variants[0]
     return blocks(
         heading(
             4, f"{code(first.rule)} {small(f'{first.severity}, stage: {first.stage}')}", f"{record.name}-{first.id}"
         ),
         bullets(map(statement, variants)),
+        labelled("What to do", advice + (leads and f" See {leads}.")),
     )

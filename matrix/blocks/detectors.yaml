@@ -38,4 +38,6 @@ recipes:
       after:
         - {op: Conv2dInt, x: "@in", M: 3, kernel_shape: [1, 1], pads: [0, 0, 0, 0], scale_w: 256, scale_o: 16}
 blocks: detectors
-avoid: [Resize/unlisted, LeakyRelu/unregistered, QSwish/unregistered, NonMaxSuppression/unregistered]
+avoid:
+  [Resize/unlisted, LeakyRelu/unregistered, QSwish/unregistered, NonMaxSuppression/unregistered, iqCat/coarser-output,
+   Conv2dInt/platform-quant]

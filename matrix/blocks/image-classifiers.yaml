@@ -74,4 +74,6 @@ recipes:
       strides: [3, 3]
       after: [Flatten, {op: LinearInt, M: 10, scale_w: 128}]
 blocks: image-classifiers
-avoid: [Conv2dInt/kernel-covers-stride, Clip/refused, HardSwish/unregistered, ReduceMean/unregistered]
+avoid:
+  [Conv2dInt/kernel-covers-stride, Clip/refused, HardSwish/unregistered, ReduceMean/unregistered,
+   AvgPool2dInt/trained-rounding, Conv2dInt/platform-quant]

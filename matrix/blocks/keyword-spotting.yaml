@@ -52,4 +52,4 @@ recipes:
       scale_w: 256
       after: [Relu, Flatten, {op: LinearInt, M: 12, scale_w: 512}]
 blocks: keyword-spotting
-avoid: [Conv2dInt/kernel, GlobalAveragePool/unregistered]
+avoid: [Conv2dInt/kernel, GlobalAveragePool/unregistered, Conv2dInt/platform-quant]

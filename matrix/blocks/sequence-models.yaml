@@ -60,4 +60,5 @@ recipes:
       b: "@keys"
       after: [SoftmaxInt, {op: BmmInt, b: "int8[1, 24, 32]", scale_o: 32}]
 blocks: sequence-models
-avoid: [QMatmul/unregistered, QGelu/unregistered, BatchNorm1dInt/unregistered]
+avoid:
+  [QMatmul/unregistered, QGelu/unregistered, BatchNorm1dInt/unregistered, LinearInt/one-row, Conv2dInt/platform-quant]

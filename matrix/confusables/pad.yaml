@@ -22,9 +22,10 @@ members:
   - name: iqPad
     computes: Thinker's own node, with the same meaning on integers. It is a separate operator, with its own conditions.
     example: [{op: iqPad, inputs: [x, left]}]
-  - name: Conv2dInt
+  - name: pads
     computes: >-
-      Its pads attribute adds zeros as the kernel reads, at no cost in memory. The order is top, left, bottom, right.
+      A convolution's attribute. It adds zeros as the kernel reads, at no cost in memory.
+      The order is top, left, bottom, right.
     example:
       - op: Conv2dInt
         inputs: [x, w]

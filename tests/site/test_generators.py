@@ -103,9 +103,9 @@ def test_limits_in_a_cell(catalog, matrix, rule, platform, cell):
 @pytest.mark.parametrize(
     ("operator", "platform", "path", "proven"),
     [
-        ("Conv2dInt", "arcs", "end-to-end", "right values"),
+        ("Conv2dInt", "arcs", "end-to-end", "runs, right values"),
         ("Conv2dInt", "mars", "definition-only", "stops at pack"),
-        ("GRUInt", "arcs", "end-to-end", "runs; values not shown right"),
+        ("GRUInt", "arcs", "end-to-end", "runs; values unproven"),
         ("Add", "arcs", "fusion-only", "packs"),
     ],
 )
