@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from lnnkb.errors import ModelError, RecordError, UsageError
 from lnnkb.graph.model import Node
-from lnnkb.records.terms import STAGES, Stage
+from lnnkb.records.terms import GRAPH, STAGES, Stage
 from lnnkb.repair.draft import Draft, Fault, Key, Step
 from lnnkb.repair.functions import EDITS, OPTION_CHOICES
 from lnnkb.repair.site import Declined, Site
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _Test = Callable[[Draft], bool]
 _LONGEST_CHAIN = 5
+# How many nodes may be judged for one repair and all that it calls for: a count, so that every run ends alike.
+_BASE_EFFORT, _EFFORT_PER_NODE = 5000, 100
 # numpy's and Python's refusals of a node whose attributes or operands do not fit together.
 _MALFORMED = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
 
@@ -33,6 +35,7 @@ class Search:
         self.stages = STAGES[: STAGES.index(through) + 1]
         self.declined: dict[tuple[str, Key], str] = {}
         """Why a repair was last not applied to a fault."""
+        self._effort_left = 0
 
     def run(self, draft: Draft, keeps_values: _Test = lambda _: True) -> Draft:
         """Until nothing more helps. What failed gets another turn once the rest has changed the graph."""
@@ -52,6 +55,7 @@ class Search:
             groups = [faults] if faults else []
             while groups:
                 group = groups.pop()
+                self._effort_left = _BASE_EFFORT + _EFFORT_PER_NODE * len(draft.graph.nodes)
                 try:
                     better = self._attempt(draft, repair, group, ())
                     if better and repair.grade == "exact" and not keeps_values(better):
@@ -71,6 +75,7 @@ class Search:
     def _attempt(self, draft: Draft, repair: Repair, faults: list[Fault], chain: tuple[Repair, ...]) -> Draft | None:
         """None if the repair fits none of the nodes. Raises Declined if its result is no good."""
         chain = (*chain, repair)
+        self._spend(draft)
         try:
             if repair.function in OPTION_CHOICES:
                 return self._choose_options(draft, repair, faults, chain)
@@ -79,11 +84,17 @@ class Search:
             raise Declined(str(error)) from None
         return edited and self._settle(edited, draft.known - set(edited.steps[-1].keys), chain)
 
+    def _spend(self, draft: Draft) -> Draft:
+        self._effort_left -= len(draft.analysis.rewritten.nodes)
+        if self._effort_left < 0:
+            raise Declined("the search for it grew too long")
+        return draft
+
     def _choose_options(self, draft: Draft, repair: Repair, faults: list[Fault], chain: tuple[Repair, ...]) -> Draft:
         step = Step(repair, tuple(dict.fromkeys(it.key for it in faults)))
         reasons = []
         for options in OPTION_CHOICES[repair.function](draft, faults, repair.constants):
-            tried = draft.with_options(options, step)
+            tried = self._spend(draft.with_options(options, step))
             if not any(it.key in step.keys for it in tried.faults):
                 try:
                     return self._settle(tried, draft.known - set(step.keys), chain)
@@ -127,7 +138,9 @@ class Search:
         return draft
 
     def _follow_ups(self, draft: Draft, pending: list[Fault], chain: tuple[Repair, ...]) -> Iterator[Draft]:
-        usable = [it for it in self.repairs if not (it.function in OPTION_CHOICES and it in chain)]
+        # Only an edit of one node gets further by being repeated.
+        spent = [it for it in chain if it.function in OPTION_CHOICES or it.removes[0].startswith(f"{GRAPH}/")]
+        usable = [it for it in self.repairs if it not in spent]
         usable = [it for it in usable if it.grade == "exact" or chain[0].grade != "exact"]
         # Put first what nothing can remove, so that it is named, and no effort is spent on the rest.
         pending.sort(key=lambda fault: any(fault.rule in it.removes for it in usable))

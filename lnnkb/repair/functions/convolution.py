@@ -110,7 +110,7 @@ def slice_channels(site: Site) -> None:
 @edit
 def pad_ahead(site: Site) -> None:
     x, pads = site.x, site.attribute("pads")
-    require(any(pads), "it has no padding")
+    require(any(pads) and site.dims(site.y), "it has no padding")
     count = len(pads) // 2
     for axis in reversed(range(count)):
         x = blocks.pad(site, x, axis + 2, pads[axis], pads[axis + count])

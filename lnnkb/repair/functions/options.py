@@ -1,5 +1,6 @@
 """Repairs that leave the graph alone and change how it is packed."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
@@ -35,26 +36,32 @@ def place_tensors(draft: Draft, faults: Sequence[Fault], constants: Mapping[str,
 def search_thresholds(draft: Draft, _: Sequence[Fault], constants: Mapping[str, Any]) -> Iterator[PackerOptions]:
     """Fewest changes first. Splitting is preferred to moving tensors out, and that to turning prefetch off."""
     graph, current = draft.analysis.rewritten, draft.target.options
-    sizes = {(it.size or 0) * ITEM_BYTES.get(it.dtype or "", 0) for it in graph.tensors() if not it.constant}
     # --threshold4 matters only where it passes the size of a tensor.
-    below = [size - 1 for size in sorted(sizes, reverse=True) if constants["smallest_moved"] < size]
-    values = {"threshold4": [size for size in below if size < (current.threshold4 or 0)][: constants["most_sizes"]]}
-    for name, tried in constants["splits"].items():
-        values[name] = [size for size in tried if size < getattr(current, name)]
-    values = {name: _effective(draft, name, tried) for name, tried in values.items()}
-    values["dma_prefetch"] = [False] if current.dma_prefetch else []
-    ranks = product(*(range(len(tried) + 1) for tried in values.values()))
-    for rank in sorted(ranks, key=lambda it: (it[-1], it[0], sum(map(bool, it)), sum(it)))[1:]:
-        changes: dict[str, Any] = {name: values[name][n - 1] for name, n in zip(values, rank, strict=True) if n}
-        yield replace(draft.options, **changes)
+    sizes = {(it.size or 0) * ITEM_BYTES.get(it.dtype or "", 0) for it in graph.tensors() if not it.constant}
+    movable = [size for size in sizes if constants["smallest_moved"] < size <= (current.threshold4 or 0)]
+    placements = [{}, *({"threshold4": size - 1} for size in sorted(movable, reverse=True)[: constants["most_sizes"]])]
+    prefetches = [{}, {"dma_prefetch": False}] if current.dma_prefetch else [{}]
+    steps = [_splitting(draft, name, values) for name, values in constants["splits"].items()]
+    splits = [dict(ChainMap(*changes)) for changes in product(*steps)]
+    for prefetch, placement in product(prefetches, placements):
+        tries = [_changed(draft.options, {**prefetch, **placement, **split}) for split in splits]
+        # If neither the least nor the most splitting fits, what lies between is not worth its time.
+        if len(tries) < 3 or _fits(draft, tries[0]) or _fits(draft, tries[-1]):
+            yield from (options for options in tries if options != draft.options)
 
 
-def _effective(draft: Draft, name: str, tried: list[int]) -> list[int]:
-    """The values that give another graph than the one before them does."""
-    if name == "threshold4":
-        return tried
-    counts = {len(draft.analysis.rewritten.nodes): 0}
-    for value in tried:
-        changes: dict[str, Any] = {name: value}
-        counts.setdefault(len(draft.with_options(replace(draft.options, **changes)).analysis.rewritten.nodes), value)
-    return [value for value in counts.values() if value]
+def _changed(options: PackerOptions, changes: Mapping[str, Any]) -> PackerOptions:
+    return replace(options, **changes)
+
+
+def _fits(draft: Draft, options: PackerOptions) -> bool:
+    use = draft.with_options(options).analysis.memory
+    return use is not None and use.share_mem_bytes <= use.share_mem_capacity
+
+
+def _splitting(draft: Draft, name: str, values: list[int]) -> list[dict[str, int]]:
+    """No change, and then each lower value that splits more layers than the one before it."""
+    by_size: dict[int, dict[str, int]] = {len(draft.analysis.rewritten.nodes): {}}
+    for change in ({name: value} for value in values if value < getattr(draft.target.options, name)):
+        by_size.setdefault(len(draft.with_options(_changed(draft.options, change)).analysis.rewritten.nodes), change)
+    return [by_size[size] for size in sorted(by_size)]
