@@ -13,7 +13,7 @@ from lnnkb.gate import comparison
 from lnnkb.gate.events import shell_status
 from lnnkb.gate.inputs import Given, fit_inputs
 from lnnkb.gate.logs import Log
-from lnnkb.gate.tools import NO_PACKER, Tools
+from lnnkb.gate.tools import Tools
 from lnnkb.graph.model import Graph
 from lnnkb.graph.reader import read_graph
 from lnnkb.records.terms import Stage
@@ -69,7 +69,7 @@ class Attempt:
 def run_attempt(attempt: Attempt, tools: Tools, path: Path | None = None, through: Stage = "numerics") -> Attempt:
     """Fill in `attempt`. With `path`, the packer reads the user's own file."""
     if tools.packer is None:
-        return attempt.stop(NO_PACKER)
+        return attempt.stop(tools.without_packer)
     packed = tools.packer.pack(path or attempt.model, attempt.platform, attempt.options.arguments(), tools.seconds)
     attempt.packed, attempt.steps["pack"] = packed, _pack_step(packed, tools.seconds)
     if not packed.packed or packed.package is None or through == "pack":

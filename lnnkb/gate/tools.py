@@ -18,12 +18,14 @@ from lnnkb.toolchain.simulator import Simulator, find_simulators
 
 _DEFAULT_SECONDS = 300.0
 _LIBRARIES = ("onnx", "numpy", "protobuf", "sympy", "linger", "torch")
-NO_PACKER = "tpacker: run `lnnkb toolchain install`, name its Python with --python, or put it on PATH"
+_REMEDY = "run `lnnkb toolchain install`, or name its Python with --python"
 
 
 @dataclass
 class Tools:
     packer: Packer | PackerProgram | None = None
+    without_packer: str = f"tpacker: {_REMEDY}, or put it on PATH"
+    """What is missing if there is none."""
     python: Path | None = None
     """The packer's, if it is known."""
     version: str | None = None
@@ -58,9 +60,15 @@ def open_tools(
     """What was named must work; what was only looked for may be absent."""
     tools = Tools(simulators=find_simulators(simulators), timeout=timeout)
     with ExitStack() as stack:
-        if found := find_packer_python(matrix, python) or python_behind("tpacker"):
-            packer = stack.enter_context(Packer(found))
-            tools.packer, tools.python, tools.version = packer, found, packer.version
+        chosen = find_packer_python(matrix, python)
+        if found := chosen or python_behind("tpacker"):
+            try:
+                packer = stack.enter_context(Packer(found))
+                tools.packer, tools.python, tools.version = packer, found, packer.version
+            except ToolchainError as error:
+                if chosen:
+                    raise
+                tools.without_packer = f"a tpacker that starts ({error}): {_REMEDY}"
         elif command := command_for("tpacker", None):
             tools.packer, tools.version = PackerProgram(command), installed_version("pythinker", "tpacker")
         if named := validator_python or os.environ.get(validator.SETTING):

@@ -42,6 +42,15 @@ def test_a_stage_that_cannot_run_is_not_passed(gate, no_tools):
     assert done.exit_code == 1 and "Conv2dInt/kernel" in report["blockers"][0]
 
 
+def test_a_packer_on_path_that_does_not_start_says_nothing_of_the_model(gate, no_tools):
+    (no_tools / "python").write_text("#!/bin/sh\necho \"No module named 'sympy'\" >&2\n")
+    (no_tools / "tpacker").write_text(f"#!{no_tools}/python\nfrom tpacker.tpacker import main\n")
+    for program in no_tools.iterdir():
+        program.chmod(0o755)
+    done, report = gate(GOOD)
+    assert done.exit_code == 3 and "sympy" in report["stages"]["pack"]["detail"]
+
+
 def test_a_failed_gate_over_a_good_one_leaves_no_package(gate, stand_in, out):
     stand_in(PACKS)
     assert gate(GOOD, "--through", "pack")[0].exit_code == 0 and (out / "model.pkg").exists()
