@@ -13,6 +13,7 @@ let:
     - value: align(x.shape[1], 8) * x.shape[2] * align(x.shape[3], 8 * row_multiple) > 65536
   channels: 8 if in_eights else x.shape[1]
   means: channels * y.shape[2] * y.shape[3]
+  padded_map_bytes: channels * (x.shape[2] + pads[0] + pads[2]) * (x.shape[3] + pads[1] + pads[3])
   step_rows: >-
     limits.depthwise_band_bytes
     // (align(channels, limits.depthwise_in_step) * align(x.shape[3], limits.row_step * row_multiple))
@@ -235,6 +236,30 @@ conditions:
     advice: Check that size with --input-shape, or raise the minimum of -c.
   - use: dynamic-bands
     platforms: [arcs, venusa]
+  - id: padded-map
+    stage: run
+    platforms: [venus]
+    simulator_only: true
+    when: not is_global
+    where: with a sliding window
+    holds: padded_map_bytes <= 65536
+    shows: [padded_map_bytes]
+    says: The channels that are pooled at once, with their padding, must not exceed 65536 bytes.
+    effect: The kernel library crashes or hangs.
+    advice: Use less padding, or a depthwise Conv2d with constant weights.
+    refusal: SIGSEGV|timeout
+    probes:
+      given: {H: 4, W: 28, kernel_shape: [5, 5], pads: [2, 2, 2, 2]}
+      accept: {C: 256}
+      reject: {C: 288}
+  - id: large-map-crash
+    stage: run
+    platforms: [arcs, venusa]
+    violation: unknown
+    holds: not in_eights or x.shape[1] == 8
+    shows: [x.shape]
+    says: On a padded map above 65536 bytes the kernel's stray writes can also crash it.
+    advice: Use a depthwise Conv2d with constant weights.
   - id: eight-channel-step
     stage: run
     platforms: [venus]

@@ -53,6 +53,19 @@ conditions:
     holds: all(0 <= extra < stride for extra, stride in zip(output_padding, strides))
     shows: [output_padding, strides]
     says: Output padding as large as the stride was not measured.
+  - id: filter
+    stage: run
+    platforms: [arcs, venusa]
+    holds: filter_bytes * limits.out_channel_step <= limits.weight_bytes
+    shows: [filter_bytes]
+    says: The weights of {limits.out_channel_step} output channels must fit {limits.weight_bytes} bytes.
+    effect: The kernel library divides by zero.
+    advice: Use fewer input channels or a smaller kernel; needs retraining.
+    refusal: SIGFPE
+    probes:
+      given: {H: 8, W: 8, M: 4, kernel_shape: [8, 8], strides: [1, 1], scale_w: 1024}
+      accept: {C: =limits.weight_bytes // limits.out_channel_step // 64}
+      reject: {C: =limits.weight_bytes // limits.out_channel_step // 64 + 1}
   - id: bands
     stage: run
     platforms: [arcs, venusa]

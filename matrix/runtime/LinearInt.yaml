@@ -24,6 +24,16 @@ conditions:
     effect: The output has the wrong shape and values.
     advice: *reshape
     probes: *ranks
+  - id: input-length
+    stage: run
+    platforms: [venus]
+    holds: 4 * row_bytes <= limits.matrix_right_bytes
+    shows: [w.shape]
+    says: The layer must have at most 8192 input features, so that four outputs' weights fit {limits.matrix_right_bytes} bytes.
+    effect: The kernel looks for a way to split the weights, and never ends.
+    advice: Pool before flattening; or slice the features over two layers and add the results.
+    refusal: timeout
+    probes: {given: {M: 2, scale_w: 4096}, accept: {K: 8192}, reject: {K: 8193}}
   - id: one-row
     stage: numerics
     platforms: [venusa]
