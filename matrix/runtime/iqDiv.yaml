@@ -14,6 +14,15 @@ conditions:
     alternative: iqMul/direct
     refusal: SIGABRT|:40000
     probes: {accept: &by-two {b: "int8[] = 2", scale_y: 1}, reject: {}}
+  - id: float-divisor
+    stage: run
+    when: by_scalar
+    holds: b.dtype != 'float32'
+    says: A scalar divisor must be an integer; Linger 1 exports it as a float.
+    advice: *reciprocal
+    alternative: iqMul/direct
+    refusal: ":40002|:-1"
+    probes: {given: *by-two, reject: {b: "float32[] = 2"}}
   - id: measured
     stage: run
     violation: unknown

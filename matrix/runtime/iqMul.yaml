@@ -59,6 +59,25 @@ conditions:
     says: Both inputs must have the same dtype.
     advice: Give both branches the same activation bits; needs retraining.
     probes: {reject: {b: "int16[N, C, H, W]"}}
+  - id: float-scalar
+    platforms: [venus]
+    stage: run
+    when: b.rank == 0 and b.constant
+    holds: b.dtype != 'float32'
+    says: A scalar factor must be quantized.
+    advice: Export with Linger 3.0.9, which quantizes the scalar; or fold the factor into the layer before.
+    refusal: ":40002"
+    probes: {accept: {b: "int8[] = 16"}, reject: {b: "float32[] = 0.5"}}
+  - id: float-scalar
+    platforms: [arcs, venusa]
+    stage: numerics
+    when: b.rank == 0 and b.constant
+    holds: b.dtype != 'float32' or (scale_y == 1 and b.values[0] == int(b.values[0]))
+    shows: [b.dtype, b.values, scale_y]
+    says: A scalar factor must be quantized.
+    effect: The kernel cuts a float factor to a whole number, and then divides by scale_y.
+    advice: Export with Linger 3.0.9, which quantizes the scalar; or fold the factor into the layer before.
+    probes: {accept: {b: "int8[] = 16"}, reject: {b: "float32[] = 0.5"}}
   - id: scalar
     stage: run
     violation: unknown
