@@ -41,4 +41,5 @@
     - reference/python.md
     - reference/records.md
     - reference/*
+    - reference/site.md
     - "*"

@@ -51,7 +51,7 @@ def _overview(catalog: Catalog, record: Block) -> str:
     rows = (
         (
             link(text(recipe.title), f"{_file(record)}#{recipe.id}"),
-            *("✓ verified" * is_verified(catalog, recipe, name) for name in catalog.running),
+            *("verified" * is_verified(catalog, recipe, name) for name in catalog.running),
         )
         for recipe in record.recipes
     )

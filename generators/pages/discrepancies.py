@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from generators.catalog import Catalog, level_label
+from generators.catalog import Catalog
 from generators.markup import code, heading, lines, page, section, small, table, text
 from lnnkb import RecordError
-from lnnkb.inspection import LEVELS
+from lnnkb.inspection import at_least
 
 if TYPE_CHECKING:
     from lnnkb.records.models.discrepancy import Discrepancies
@@ -30,7 +30,8 @@ def _table(catalog: Catalog, record: Discrepancies) -> str:
         levels = [target.level(rule) for rule in catalog.matrix.rules(rule_id) for target in catalog.targets(rule)]
         if not levels:
             raise RecordError(f"{record.file}: there is no rule {rule_id}")
-        return f"{catalog.rule_link(rule_id)}&nbsp;{level_label(max(levels, key=LEVELS.index))}"
+        measured = any(at_least(level, "packed") for level in levels)
+        return f"{catalog.rule_link(rule_id, text(rule_id))} {small('measured' if measured else 'not measured')}"
 
     rows = (
         (
