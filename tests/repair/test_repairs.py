@@ -154,6 +154,12 @@ def test_a_dynamic_size_is_never_fixed_in_the_graph(matrix):
     assert any("varies at run time" in it.reason for it in fix.declined)
 
 
+def test_the_padding_of_a_stream_is_left_alone(matrix):
+    _, fix = repaired(matrix, "arcs", {"op": "Pad", "after": ["AvgPool2dInt"], "options": "--isstream split_h"})
+    assert fix.applied == []
+    assert any("history" in it.reason for it in fix.declined)
+
+
 @pytest.mark.parametrize(("old", "new"), [("largest_kernel: 5", "largest_kernel: 4"), ("H: 15", "H: 17")])
 def test_editing_a_repair_makes_its_evidence_stale(matrix, matrix_copy, old, new):
     def level(of):

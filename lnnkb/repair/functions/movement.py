@@ -93,6 +93,7 @@ def _in_runs(flat: Array, length: int, total: int) -> bool:
 
 
 def _constant_padding(site: Site) -> tuple[list[int], list[int], Array]:
+    require(site.target.options.isstream is None, "with --isstream the padding stands for the stream's history")
     require(site.attribute("mode") == "constant", "it does not pad with a constant")
     rank = len(site.dims(site.x))
     pads = [int(it) for it in (site.array(site.input(1)) if site.optional(1) else site.attribute("pads"))]
