@@ -35,6 +35,7 @@ CONSTRUCT_MARKS = {
     "shared": "Its module has been called before.",
     "bmm": "A product of two computed tensors of rank 3, unless it is known to be torch.matmul.",
     "gate": "The product of a tensor and its own sigmoid.",
+    "tanh-form": "A GELU with approximate='tanh'.",
     "nested": "One of the concatenations of two that a longer one is taken for.",
     "stack": "A concatenation that another function than torch.cat wrote.",
     "chunk": "One part of a chunk.",

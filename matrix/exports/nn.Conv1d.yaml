@@ -68,6 +68,12 @@ conditions:
     says: Linger exports every padding_mode as padding with zeros.
     advice: Use padding_mode='zeros', and fine-tune.
     alternative: Conv1dInt/direct
+  - id: function
+    when: "'function' in marks"
+    says: Linger quantizes nn.Conv1d, and not F.conv1d.
+    effect: The call stays in float, or the export holds its result for the example input as a constant.
+    advice: Use nn.Conv1d; the weights carry over.
+    alternative: Conv1dInt/direct
 sources:
   linger/ops/conv1d_int.py: ["1.1.1"]
   linger/quant/ops/qmodule/qconv1d.py: ["3.0.4", "3.0.9"]

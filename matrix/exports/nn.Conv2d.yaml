@@ -103,6 +103,12 @@ conditions:
     says: Linger exports every padding_mode as padding with zeros.
     advice: Use padding_mode='zeros', and fine-tune.
     alternative: Conv2dInt/direct
+  - id: function
+    when: "'function' in marks"
+    says: Linger quantizes nn.Conv2d, and not F.conv2d.
+    effect: The call stays in float, or the export holds its result for the example input as a constant.
+    advice: Use nn.Conv2d; the weights carry over.
+    alternative: Conv2dInt/direct
 sources:
   linger/ops/conv_int.py: ["1.1.1"]
   linger/quant/ops/qmodule/qconv2d.py: ["3.0.4", "3.0.9"]

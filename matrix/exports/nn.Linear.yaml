@@ -6,9 +6,11 @@ onnx: [Linear, Gemm, MatMul]
 when: op_type == 'Linear'
 operator: LinearInt
 only_in_float: true
+advice: Use nn.Linear in place of F.linear, and nn.LSTM or nn.GRU in place of their cells; the weights carry over.
+alternative: LinearInt/direct
 results:
-  - {linger: "<3", becomes: LinearInt, parameters: [int8, int32]}
-  - {becomes: QLinear, parameters: [int8, int32]}
+  - {linger: "<3", when: "'function' not in marks", becomes: LinearInt, parameters: [int8, int32]}
+  - {when: "'function' not in marks", becomes: QLinear, parameters: [int8, int32]}
 conditions:
   - id: features
     linger: "<3"

@@ -16,6 +16,11 @@ conditions:
     effect: The first forward pass stops with "QSwish only supports venusA platform".
     advice: *gate
     alternative: iqMul/direct
+  - id: spelling
+    severity: note
+    when: "'guessed' in marks"
+    says: Taken for nn.SiLU. A module of your own that computes x * torch.sigmoid(x) gives the same float graph, and deploys.
+    advice: If it is such a module, export with dynamo=True, which records the difference.
 sources:
   linger/initialize.py: ["1.1.1", "3.0.4"]
   linger/quant/ops/qtensor/qswish.py: ["3.0.9"]

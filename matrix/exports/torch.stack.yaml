@@ -4,8 +4,14 @@ name: torch.stack
 summary: No release quantizes it, nor another function that joins tensors, such as torch.roll.
 onnx: [Concat]
 when: "'stack' in marks"
-advice: Write torch.cat([a.unsqueeze(d), b.unsqueeze(d)], d), which gives the same float graph; no retraining is needed.
+advice: Write torch.cat([a.unsqueeze(d), b.unsqueeze(d)], d); no retraining is needed.
 alternative: iqCat/direct
+conditions:
+  - id: spelling
+    severity: note
+    when: "'guessed' in marks"
+    says: Taken for torch.stack. A torch.cat of unsqueezed tensors gives the same float graph, and is quantized.
+    advice: If it is such a torch.cat, export with dynamo=True, which records the difference.
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

@@ -24,7 +24,7 @@ class Net:
         self.shape, self.opset, self.nodes, self.constants, self.last = shape, opset, [], [], "x"
 
     def add(self, op_type, *operands, on=None, name=None, **attributes):
-        inputs = [on or self.last, *map(self._operand, operands)]
+        inputs = [on or self.last, *map(self.constant, operands)]
         self.last = f"t{len(self.nodes)}"
         name = name or f"{op_type.lower()}{len(self.nodes)}"
         self.nodes.append(helper.make_node(op_type, inputs, [self.last], name, **attributes))
@@ -33,7 +33,7 @@ class Net:
     def conv(self, kernel=3, channels=(8, 8), **more):
         return self.add("Conv", (*channels, kernel, kernel), (channels[0],), pads=[kernel // 2] * 4, **more)
 
-    def _operand(self, value):
+    def constant(self, value):
         if isinstance(value, str):
             return value
         array = np.zeros(value, np.float32) if isinstance(value, tuple) else np.array(value)
@@ -113,10 +113,15 @@ def tanh_gelu():
     return net.add("Add", 1.0).add("Mul", 0.5).add("Mul", "t1")
 
 
-@pytest.mark.parametrize("build", [erf_gelu, tanh_gelu, lambda: sequence().add("Gelu")])
+@pytest.mark.parametrize("build", [erf_gelu, lambda: sequence().add("Gelu")])
 def test_each_spelling_of_gelu_is_one_finding(check, build):
     assert [rule for rule, _ in blockers(check(build()))] == ["nn.GELU/platform"]
     assert [rule for rule, _ in blockers(check(build(), "venusa"))] == ["QGelu/unregistered"]
+
+
+def test_the_tanh_form_of_gelu_stays_in_float_and_is_one_finding(check):
+    (finding,) = check(tanh_gelu(), "venusa").errors("pack")
+    assert "leaves this nn.GELU in float" in finding.message
 
 
 def test_a_gelu_whose_inner_value_is_used_elsewhere_is_not_one(check):
@@ -155,6 +160,12 @@ def test_a_qdq_model_is_told_once_what_the_toolchain_needs(check):
     report = check(net.add("QuantizeLinear", 0.1).add("DequantizeLinear", 0.1))
     assert blockers(report) == [("QuantizeLinear/foreign", None), ("Conv2dInt/kernel", "conv2")]
     assert "linger.init" in report.findings[0].advice
+
+
+def test_a_model_with_only_its_weights_quantized_is_a_qdq_model_too(check):
+    net = image()
+    net.add("DequantizeLinear", 0.1, on=net.constant(np.zeros((8, 8, 1, 1), np.int8))).add("Conv", "t0", on="x")
+    assert blockers(check(net)) == [("QuantizeLinear/foreign", None)]
 
 
 def test_an_open_dimension_leaves_the_verdict_unknown_until_it_is_given(check):

@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 class Exporter:
     def __init__(self, target: Target, version: str) -> None:
         self.target, self.version = target, version
-        records: list[Export] = target.matrix.records("exports")
+        self.records: list[Export] = target.matrix.records("exports")
         self._by_op_type: dict[str, list[Export]] = defaultdict(list)
-        for record in records:
+        for record in self.records:
             for op_type in record.onnx:
                 self._by_op_type[op_type].append(record)
-        general = next((record for record in records if record.name == LINGER), None)
+        general = next((record for record in self.records if record.name == LINGER), None)
         if general is None:
             raise RecordError(f"the matrix lacks exports/{LINGER}.yaml, which a float model needs")
         self.general = general

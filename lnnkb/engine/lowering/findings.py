@@ -88,7 +88,7 @@ def retold(findings: list[Finding], constructs: list[Lowered], exporter: Exporte
     by_name: dict[str | None, list[Lowered]] = {}
     for lowered in constructs:
         by_name.setdefault(lowered.construct.root.name, []).append(lowered)
-    own = {rule.rule for it in exporter.target.matrix.records("exports") for rule in it.conditions}
+    own = {rule.rule for it in exporter.records for rule in it.conditions}
     stopped = {(it.node, it.rule.partition("/")[2]) for it in findings if it.rule in own and it.severity == "error"}
     never_exported = {it.node for it in findings if (it.stage, it.severity) == ("export", "error")}
     refused: set[str | None] = set()

@@ -65,8 +65,14 @@ def gelu(found: Constructs, node: Node, argument: Tensor) -> None:
         if x and (members := _enclosed(found, end, x, (*_ARITHMETIC, node.op_type))):
             numbers = (tensor for member in members for tensor in member.inputs)
             if node.op_type == "Erf" or any(_is_number(tensor, _GELU_CUBIC_FACTOR) for tensor in numbers):
-                found.add("Gelu", node, [x], end.outputs, members=members)
+                found.add("Gelu", node, [x], end.outputs, {}, ["tanh-form"] if node.op_type == "Tanh" else [], members)
             return
+
+
+@pattern("Gelu")
+def gelu_operator(_: Constructs, node: Node, __: Tensor) -> None:
+    if node.attributes.get("approximate") == "tanh":
+        node.marks |= {"tanh-form"}
 
 
 @pattern("Sub")

@@ -160,7 +160,8 @@ def softmax(found: Constructs, node: Node, x: Tensor) -> None:
         return
     order = whole_numbers(before.attributes.get("perm"))
     moved = [axis for axis, source in enumerate(order) if axis != source]
-    if len(moved) == 2 and order == after.attributes.get("perm") and moved[1] == node.attributes["axis"] % len(order):
+    swapped_back = len(moved) == 2 and order == after.attributes.get("perm")
+    if swapped_back and node.attributes["axis"] in (moved[1], moved[1] - len(order)):
         found.add(node.op_type, node, before.inputs, after.outputs, {"axis": moved[0]}, members=[before, node, after])
 
 

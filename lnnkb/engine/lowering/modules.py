@@ -51,7 +51,7 @@ class Modules:
         if place is None:
             return frozenset({"guessed"})
         own = sum(self[node].path == place.path for node in members)
-        alone = bool(place.path) and place.path not in self._parents and self._sizes[place.path] == own
+        alone = place.path not in self._parents and self._sizes[place.path] == own
         if place.call:
             return frozenset(() if alone and place.torch_class else {"function"})
         return frozenset({"guessed"} if alone else {"guessed", "function"})

@@ -36,7 +36,8 @@ def predict(graph: Graph, exporter: Exporter) -> Prediction:
     attention = attention_modules(found)
     emitter = Emitter(found, exporter)
     exported = emitter.emit()
-    findings = export_findings([*(_attention(nodes, exporter) for nodes in attention), *emitter.lowered], exporter)
+    wholes = [*(_attention(nodes, exporter) for nodes in attention), *_telltales(graph, exporter)]
+    findings = export_findings([*wholes, *emitter.lowered], exporter)
     exported.prune()
     exported.inputs = [tensor for tensor in exported.inputs if tensor.consumers or tensor.is_output]
     if dimensions := open_dimensions(exported):
@@ -58,6 +59,13 @@ def _attention(nodes: list[Node], exporter: Exporter) -> Lowered:
     first = next((node for node in nodes if node.op_type in ("Linear", "MatMul")), nodes[0])
     whole = Node(first.name, "MultiheadAttention", [], [], origin=first)
     return Lowered(whole, exporter.record(whole), None)
+
+
+def _telltales(graph: Graph, exporter: Exporter) -> list[Lowered]:
+    """Nodes that say something of the whole model, even where they compute only on weights and have been folded."""
+    records = [it for it in exporter.records if any(condition.once for condition in it.conditions)]
+    samples = {node.op_type: node for node in graph.nodes}
+    return [Lowered(samples[op_type], it, None) for it in records for op_type in it.onnx if op_type in samples]
 
 
 def _open_dimensions(dimensions: tuple[str, ...], target: Target) -> Finding:

@@ -22,7 +22,7 @@ def simplify(graph: Graph, target: Target) -> None:
             tensor.constant, tensor.shape = folded, tensor.true_shape
         if folded:
             continue
-        if source := _passed_on(node):
+        if node.op_type in ("Identity", "Dropout") and (source := node.inputs[0]):
             same_as[node.outputs[0]] = source
         _as_opset_12(node, graph.opset)
     graph.outputs = [same_as.get(tensor, tensor) for tensor in graph.outputs]
@@ -31,14 +31,6 @@ def simplify(graph: Graph, target: Target) -> None:
         if node.op_type == "Slice" and _has_chunk_bounds(node):
             node.marks |= {"chunk"}
     graph.prune()
-
-
-def _passed_on(node: Node) -> Tensor | None:
-    source, result = node.inputs[0] if node.inputs else None, node.outputs[0]
-    unchanged = node.op_type in ("Identity", "Dropout") or (
-        node.op_type == "Cast" and source is not None and source.dtype == result.dtype
-    )
-    return source if unchanged else None
 
 
 def _as_opset_12(node: Node, opset: int | None) -> None:
