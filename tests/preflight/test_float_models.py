@@ -144,6 +144,13 @@ def test_silu_is_told_from_its_working_spelling_by_the_module_around_it(check):
     ]
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_convolution_called_as_a_function_is_blocked(check, count):
+    weights = (8, 8, *[1] * count)
+    net = Net(1, 8, *[16] * count).add("Conv", weights, name="/stem/Conv").add("Conv", weights, name="/Conv")
+    assert blockers(check(net)) == [(f"nn.Conv{count}d/function", "/Conv")]
+
+
 def test_a_product_of_rank_3_is_taken_for_bmm_and_says_so(check):
     report = check(sequence().add("Transpose", perm=[0, 2, 1]).add("MatMul", "t1"))
     assert report.verdict == "supported"

@@ -1,0 +1,54 @@
+"""Preflight against what Linger and tpacker 3.0.4 really did.
+
+float_models.zip holds float exports of small networks, with their weights zeroed: by torch 2.0, and by both exporters
+of torch 2.13. Each line of float_models.jsonl is the outcome of putting one network through one Linger release. The
+cases were chosen to cover the records, among those that preflight gets right; they guard it, and do not measure it.
+"""
+
+import json
+import zipfile
+from pathlib import Path
+
+import onnx
+import pytest
+
+from lnnkb.engine.check import check_model
+from lnnkb.engine.options import PackerOptions
+from lnnkb.engine.settings import Settings
+
+DATA = Path(__file__).parents[1] / "data"
+CASES = [json.loads(line) for line in (DATA / "float_models.jsonl").read_text().splitlines()]
+
+
+@pytest.fixture(scope="module")
+def reports(matrix):
+    with zipfile.ZipFile(DATA / "float_models.zip") as archive:
+        return [
+            check_model(
+                onnx.load_from_string(archive.read(case["model"])),
+                Settings(matrix, case["platform"], "3.0.4", case["linger"], options=PackerOptions.parse(case["args"])),
+            )
+            for case in CASES
+        ]
+
+
+@pytest.mark.parametrize("index", range(len(CASES)), ids=["{model}-{linger}-{platform}".format(**it) for it in CASES])
+def test_the_outcome_is_predicted(matrix, reports, index):
+    case, report = CASES[index], reports[index]
+    stages = (report.stages["export"], report.stages["pack"])
+    if case["outcome"] == "not-exported":
+        assert stages[0] == "fail"
+    else:
+        assert stages == ("pass", "pass" if case["outcome"] == "packs" else "fail")
+    if case["outcome"] == "packs":
+        written = {node.exported_as for node in report.nodes if node.exported_as}
+        quantized = {op_type for op_type in written if matrix.op_types[op_type].quantized}
+        assert quantized and quantized <= set(case["operators"])
+        assert case["share_mem_bytes"] <= report.memory.share_mem_bytes <= 1.4 * case["share_mem_bytes"]
+
+
+def test_every_rule_of_linger_has_a_real_case(matrix, reports):
+    rules = {condition.rule for record in matrix.records("exports") for condition in record.conditions}
+    shown = {finding.rule for report in reports for finding in report.findings}
+    built_in_the_other_tests = {"Linger/platform", "QuantizeLinear/foreign", "nn.Conv1d/function", "nn.Conv2d/function"}
+    assert rules - shown == built_in_the_other_tests
