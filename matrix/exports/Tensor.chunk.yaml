@@ -5,8 +5,9 @@ summary: Exported as one Slice for each part.
 onnx: [Slice]
 when: "'chunk' in marks"
 results:
-  - {linger: "==3.0.4", role: untracks}
-  - {role: keeps}
+  - linger: ==3.0.4
+    role: untracks
+  - role: keeps
 conditions:
   - id: spelling
     linger: "!=3.0.4"

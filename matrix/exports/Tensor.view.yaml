@@ -5,16 +5,16 @@ summary: view, reshape, flatten, permute, transpose, squeeze and unsqueeze keep 
 onnx: [Reshape, Flatten, Transpose, Squeeze, Unsqueeze]
 operator: Unsqueeze
 results:
-  - linger: "<3"
-    when: op_type == 'Unsqueeze'
+  - when: op_type == 'Unsqueeze'
+    linger: <3
     role: keeps
     attributes: {axes: "=[axis % (x.rank + len(axes)) for axis in axes]"}
-  - {role: keeps}
+  - role: keeps
 conditions:
   - id: spelling
-    linger: "<3"
-    severity: note
     when: op_type == 'Flatten' and 'quantized' in marks
+    linger: <3
+    severity: note
     says: Taken for x.flatten(). torch.flatten(x) gives the same float graph, and an export that does not pack.
     advice: Write x.flatten(1), or use nn.Flatten.
 sources:

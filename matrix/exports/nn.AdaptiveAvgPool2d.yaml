@@ -10,13 +10,13 @@ advice: &fixed >-
   first. No retraining is needed.
 alternative: AvgPool2dInt/direct
 results:
-  - linger: ">=3.0.9"
-    when: op_type == 'GlobalAveragePool' and x.rank == 4 and 'function' not in marks
+  - when: op_type == 'GlobalAveragePool' and x.rank == 4 and 'function' not in marks
+    linger: ">=3.0.9"
     becomes: QGlobalAveragePool2d
 conditions:
   - id: output-size
-    linger: ">=3.0.4"
     when: op_type == 'AveragePool'
+    linger: ">=3.0.4"
     says: An adaptive pool can be exported only with an output size of 1.
     advice: *fixed
     alternative: AvgPool2dInt/direct

@@ -8,11 +8,13 @@ operator: AvgPool2dInt
 advice: &as-map Use nn.AvgPool2d((1, k)) between unsqueeze(2) and squeeze(2); no retraining is needed.
 alternative: AvgPool2dInt/direct
 results:
-  - {linger: ">=3", when: "'function' not in marks and 'adaptive' not in marks", becomes: QAvgPool1d}
+  - when: "'function' not in marks and 'adaptive' not in marks"
+    linger: ">=3"
+    becomes: QAvgPool1d
 conditions:
   - id: broken
-    linger: ">=3.0.9"
     when: "'function' not in marks and 'adaptive' not in marks"
+    linger: ">=3.0.9"
     says: Linger cannot quantize nn.AvgPool1d.
     effect: linger.init stops with a TypeError.
     advice: *as-map

@@ -6,11 +6,13 @@ onnx: [BatchNormalization]
 when: x.rank < 4
 operator: BatchNorm2dInt
 advice: >-
-  Fold it into the linear layer before it with torch.nn.utils.fuse_linear_bn_eval, before linger.init. Elsewhere use
-  nn.BatchNorm2d on a view with two more axes.
+  Fold it into the linear layer before it with torch.nn.utils.fuse_linear_bn_eval, before linger.init.
+  Elsewhere use nn.BatchNorm2d on a view with two more axes.
 alternative: BatchNorm2dInt/direct
 results:
-  - {linger: ">=3", becomes: QBatchNorm1d, parameters: [int8, int32]}
+  - linger: ">=3"
+    becomes: QBatchNorm1d
+    parameters: [int8, int32]
 sources:
   linger/ops/ops_configs.py: ["1.1.1"]
   linger/quant/ops/qmodule/qbatchnorm1d.py: ["3.0.4", "3.0.9"]

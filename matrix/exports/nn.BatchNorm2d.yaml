@@ -7,8 +7,11 @@ when: x.rank == 4
 operator: BatchNorm2dInt
 only_in_float: true
 results:
-  - {linger: "<3", becomes: BatchNorm2dInt, parameters: [int8, int32]}
-  - {becomes: QBatchNorm2d, parameters: [int8, int32]}
+  - linger: <3
+    becomes: BatchNorm2dInt
+    parameters: [int8, int32]
+  - becomes: QBatchNorm2d
+    parameters: [int8, int32]
 sources:
   linger/ops/batchnorm_int.py: ["1.1.1"]
   linger/quant/ops/qmodule/qbatchnorm2d.py: ["3.0.4", "3.0.9"]

@@ -7,54 +7,60 @@ when: w.rank == 3
 operator: Conv1dInt
 only_in_float: true
 results:
-  - {linger: "<3", becomes: Conv1dInt, parameters: [int8, int32]}
-  - {linger: "==3.0.4", when: "'batch-norm' in marks", becomes: QConvBN1d, parameters: [int8, int32]}
-  - {becomes: QConv1d, parameters: [int8, int32]}
+  - linger: <3
+    becomes: Conv1dInt
+    parameters: [int8, int32]
+  - when: "'batch-norm' in marks"
+    linger: ==3.0.4
+    becomes: QConvBN1d
+    parameters: [int8, int32]
+  - becomes: QConv1d
+    parameters: [int8, int32]
 conditions:
   - id: kernel
-    linger: ">=3.0.9"
     platforms: [venus]
+    linger: ">=3.0.9"
     holds: max(kernel_shape) <= 5
+    source: linger/quant/ops/qmodule/qmodule.py
     says: Each side of the kernel must be at most 5.
     effect: linger.init stops with an assertion.
     advice: Stack smaller convolutions; needs retraining.
     alternative: Conv1dInt/direct
-    source: linger/quant/ops/qmodule/qmodule.py
   - id: kernel
-    linger: ">=3.0.9"
     platforms: [arcs, mars, venusa]
+    linger: ">=3.0.9"
     holds: max(kernel_shape) <= 12
+    source: linger/quant/ops/qmodule/qmodule.py
     says: Each side of the kernel must be at most 12.
     effect: linger.init stops with an assertion.
     advice: Stack smaller convolutions; needs retraining.
     alternative: Conv1dInt/direct
-    source: linger/quant/ops/qmodule/qmodule.py
   - id: stride
     linger: ">=3.0.9"
     holds: all(step in [1, 2, 4] for step in strides)
+    source: linger/quant/ops/qmodule/qmodule.py
     says: Each stride must be 1, 2 or 4.
     effect: linger.init stops with an assertion.
     advice: Use stride 1 or 2 and pool afterwards; needs retraining.
     alternative: Conv1dInt/direct
-    source: linger/quant/ops/qmodule/qmodule.py
   - id: padding
-    linger: ">=3.0.9"
     platforms: [venus]
+    linger: ">=3.0.9"
     holds: max(pads) <= 4
+    source: linger/quant/ops/qmodule/qmodule.py
     says: The padding must be at most 4.
     effect: linger.init stops with an assertion.
     advice: Use less padding, or a smaller dilation.
     alternative: Conv1dInt/direct
-    source: linger/quant/ops/qmodule/qmodule.py
   - id: padding
-    linger: ">=3.0.9"
     platforms: [arcs, mars, venusa]
+    linger: ">=3.0.9"
     holds: max(pads) <= 11
+    source: linger/quant/ops/qmodule/qmodule.py
     says: The padding must be at most 11.
     effect: linger.init stops with an assertion.
     advice: Use less padding, or a smaller dilation.
     alternative: Conv1dInt/direct
-    source: linger/quant/ops/qmodule/qmodule.py
   - id: same-padding
     when: "'same-padding' in marks"
     says: The padding must be given in numbers, not as 'same'.
@@ -62,9 +68,9 @@ conditions:
     advice: Write padding=dilation * (kernel_size - 1) // 2.
     alternative: Conv1dInt/direct
   - id: padding-mode
+    when: "'padding-mode' in marks"
     stage: numerics
     severity: warning
-    when: "'padding-mode' in marks"
     says: Linger exports every padding_mode as padding with zeros.
     advice: Use padding_mode='zeros', and fine-tune.
     alternative: Conv1dInt/direct

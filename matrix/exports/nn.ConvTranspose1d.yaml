@@ -9,7 +9,9 @@ only_in_float: true
 advice: Use nn.ConvTranspose2d on a map of height 1; the weights carry over.
 alternative: ConvTranspose2dInt/direct
 results:
-  - {linger: ">=3", becomes: QConvTranspose1d, parameters: [int8, int32]}
+  - linger: ">=3"
+    becomes: QConvTranspose1d
+    parameters: [int8, int32]
 sources:
   linger/ops/ops_configs.py: ["1.1.1"]
   linger/quant/ops/qmodule/qconvtranspose1d.py: ["3.0.4", "3.0.9"]

@@ -6,15 +6,16 @@ onnx: [Gather]
 when: x.constant
 operator: Gather
 results:
-  - {linger: ">=3", parameters: [int8]}
+  - linger: ">=3"
+    parameters: [int8]
 conditions:
   - id: broken
-    linger: "==3.0.4"
+    linger: ==3.0.4
+    source: linger/onnx/export.py
     says: Linger cannot export nn.Embedding.
     effect: Training works, and the export stops with "'QEmbedding' object has no attribute 'output_quantizer'".
     advice: Use Linger 3.0.9, or look the vectors up before the model.
     alternative: Gather/direct
-    source: linger/onnx/export.py
 sources:
   linger/ops/ops_configs.py: ["1.1.1"]
   linger/quant/ops/qmodule/qembedding.py: ["3.0.4", "3.0.9"]

@@ -7,8 +7,13 @@ operator: GluInt
 advice: Write x[:, :n] * torch.sigmoid(x[:, n:]) under Linger 1.1.1 or 3.0.9; no retraining is needed.
 alternative: iqMul/direct
 results:
-  - {linger: "==3.0.4", when: "'function' not in marks", becomes: QGLU}
-  - {linger: ">=3.0.9", when: "'function' not in marks", becomes: QGLU, attributes: {dim: =axis, axis: null}}
+  - when: "'function' not in marks"
+    linger: ==3.0.4
+    becomes: QGLU
+  - when: "'function' not in marks"
+    linger: ">=3.0.9"
+    becomes: QGLU
+    attributes: {dim: =axis, axis: null}
 sources:
   linger/ops/ops_configs.py: ["1.1.1"]
   linger/quant/ops/qmodule/qglu.py: ["3.0.4", "3.0.9"]

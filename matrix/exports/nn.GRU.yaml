@@ -6,20 +6,20 @@ onnx: [GRU]
 operator: GRUInt
 only_in_float: true
 results:
-  - linger: "<3"
-    when: "'initial-state' in marks"
+  - when: "'initial-state' in marks"
+    linger: <3
     becomes: GRUInt_Is8_Is64_If32
-    state: after-lengths
     parameters: [int8, int8, int32, int32]
+    state: after-lengths
     attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
-  - linger: "<3"
+  - linger: <3
     becomes: GRUInt
     parameters: [int8, int8, int32, int32]
     attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
-  - linger: "==3.0.4"
+  - linger: ==3.0.4
     becomes: QGRU
-    state: dropped
     parameters: [int8, int8, int32, int32]
+    state: dropped
     attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
   - becomes: QGRU
     parameters: [int8, int8, int32, int32]
@@ -38,19 +38,19 @@ conditions:
     advice: Use bias=True.
     alternative: GRUInt/direct
   - id: initial-state
-    linger: "==3.0.4"
-    stage: numerics
     when: "'initial-state' in marks"
+    stage: numerics
+    linger: ==3.0.4
     says: Linger drops the initial state from the export, so every call starts from zeros.
     advice: Pass the whole sequence in one call, without a state.
     alternative: GRUInt/direct
   - id: broken
     linger: ">=3.0.9"
+    source: linger/onnx/export.py
     says: Linger cannot export nn.GRU.
     effect: Training works, and the export stops with "'QGRU' object has no attribute 'cell_quantizer'".
     advice: Use Linger 3.0.4; or use nn.LSTM, which needs retraining.
     alternative: GRUInt/direct
-    source: linger/onnx/export.py
 sources:
   linger/ops/gru_int.py: ["1.1.1"]
   linger/quant/ops/qmodule/qgru.py: ["3.0.4", "3.0.9"]

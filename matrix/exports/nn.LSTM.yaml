@@ -6,19 +6,19 @@ onnx: [LSTM]
 operator: LSTMInt
 only_in_float: true
 results:
-  - linger: "<3"
+  - linger: <3
     becomes: LSTMInt
+    parameters: [int8, int8, int32, int32]
     state: after-lengths
-    parameters: [int8, int8, int32, int32]
     attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
-  - linger: "==3.0.4"
+  - linger: ==3.0.4
     becomes: QLSTM
-    state: dropped
     parameters: [int8, int8, int32, int32]
+    state: dropped
     attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
   - becomes: QLSTM
-    cell_bits: 32
     parameters: [int8, int8, int32, int32]
+    cell_bits: 32
     attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
 conditions:
   - id: layers
@@ -34,25 +34,26 @@ conditions:
     advice: Use bias=True.
     alternative: LSTMInt/direct
   - id: initial-state
-    linger: "==3.0.4"
-    stage: numerics
     when: "'initial-state' in marks"
+    stage: numerics
+    linger: ==3.0.4
     says: Linger drops the initial state from the export, so every call starts from zeros.
     advice: Pass the whole sequence in one call, without a state.
     alternative: LSTMInt/direct
   - id: cell-state
-    linger: "==3.0.4"
     when: "'cell-read' in marks"
+    linger: ==3.0.4
+    source: linger/onnx/update_dequant.py
     says: The final cell state cannot be used or returned.
     effect: The export stops with a KeyError.
     advice: Use only the output sequence.
     alternative: LSTMInt/direct
-    source: linger/onnx/update_dequant.py
   - id: spelling
+    when: "'initial-state' not in marks"
     linger: ">=3.0.9"
     severity: note
-    when: "'initial-state' not in marks"
-    says: Taken for a call without a state. A state of zeros gives the same float graph, and an export that does not pack.
+    says: >-
+      Taken for a call without a state. A state of zeros gives the same float graph, and an export that does not pack.
     advice: Write lstm(x), not lstm(x, (h0, c0)).
 sources:
   linger/ops/lstm_int.py: ["1.1.1"]

@@ -8,11 +8,14 @@ only_in_float: true
 advice: Use nn.LayerNorm, and under Linger 1 name it in the quant_modules of linger.init.
 alternative: LayerNormInt/direct
 results:
-  - {linger: ">=3", when: "'function' not in marks", becomes: QLayerNorm, parameters: [int8, int32]}
+  - when: "'function' not in marks"
+    linger: ">=3"
+    becomes: QLayerNorm
+    parameters: [int8, int32]
 conditions:
   - id: affine
-    linger: ">=3"
     when: "'function' not in marks"
+    linger: ">=3"
     holds: w is not None and bias is not None
     says: The layer must have a weight and a bias.
     effect: linger.init stops with an AttributeError.

@@ -9,11 +9,16 @@ only_in_float: true
 advice: Use nn.Linear in place of F.linear, and nn.LSTM or nn.GRU in place of their cells; the weights carry over.
 alternative: LinearInt/direct
 results:
-  - {linger: "<3", when: "'function' not in marks", becomes: LinearInt, parameters: [int8, int32]}
-  - {when: "'function' not in marks", becomes: QLinear, parameters: [int8, int32]}
+  - when: "'function' not in marks"
+    linger: <3
+    becomes: LinearInt
+    parameters: [int8, int32]
+  - when: "'function' not in marks"
+    becomes: QLinear
+    parameters: [int8, int32]
 conditions:
   - id: features
-    linger: "<3"
+    linger: <3
     holds: w.shape[1] <= 16384
     says: A linear layer may have 16384 input features at most.
     effect: The first forward pass stops with an assertion.

@@ -4,7 +4,7 @@ name: nn.ReLU
 summary: Kept as Relu, as a module or a function.
 onnx: [Relu]
 results:
-  - {role: keeps}
+  - role: keeps
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
   linger/quant/ops/qmodule/qrelu.py: ["3.0.4", "3.0.9"]

@@ -4,8 +4,14 @@ name: nn.Sigmoid
 summary: Quantized behind a quantized layer, as a module or a function.
 onnx: [Sigmoid]
 results:
-  - {linger: "<3", when: "'quantized' in marks", becomes: iqSigmoid, input_bits: 16, attributes: {scale_o: 128}}
-  - {when: "'quantized' in marks", becomes: QSigmoid, attributes: {scale_o: 128}}
+  - when: "'quantized' in marks"
+    linger: <3
+    becomes: iqSigmoid
+    input_bits: 16
+    attributes: {scale_o: 128}
+  - when: "'quantized' in marks"
+    becomes: QSigmoid
+    attributes: {scale_o: 128}
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

@@ -5,12 +5,16 @@ summary: Quantized behind a quantized layer, as a module or a function.
 onnx: [Softmax]
 operator: SoftmaxInt
 results:
-  - {linger: "<3", becomes: SoftmaxInt, attributes: {dim: =axis, axis: null, scale_o: 128}}
-  - {when: "'quantized' in marks or 'function' not in marks", becomes: QSoftmax, attributes: {scale_o: 128}}
+  - linger: <3
+    becomes: SoftmaxInt
+    attributes: {dim: =axis, axis: null, scale_o: 128}
+  - when: "'quantized' in marks or 'function' not in marks"
+    becomes: QSoftmax
+    attributes: {scale_o: 128}
 conditions:
   - id: broken
-    linger: "==3.0.4"
     when: "'quantized' in marks or 'function' not in marks"
+    linger: ==3.0.4
     says: Linger cannot export a softmax.
     effect: Training works, and the export stops with an AttributeError.
     advice: Use Linger 3.0.9; or end the model at the logits, and take the softmax outside it.

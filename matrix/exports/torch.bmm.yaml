@@ -8,13 +8,18 @@ operator: BmmInt
 advice: Call torch.bmm on outputs of quantized layers. Under Linger 1, call linger.SetFunctionBmmQuant(True) first.
 alternative: BmmInt/direct
 results:
-  - {linger: "==3.0.4", when: "'quantized' in marks", becomes: QBmm, raw_operands: true}
-  - {linger: ">=3.0.9", when: "'quantized' in marks", becomes: QBmm}
+  - when: "'quantized' in marks"
+    linger: ==3.0.4
+    becomes: QBmm
+    raw_operands: true
+  - when: "'quantized' in marks"
+    linger: ">=3.0.9"
+    becomes: QBmm
 conditions:
   - id: spelling
+    when: "'guessed' in marks"
     linger: ">=3"
     severity: note
-    when: "'guessed' in marks"
     says: Taken for torch.bmm. torch.matmul and @ give the same float graph, and an export that does not pack.
     advice: Write torch.bmm(a, b).
 sources:

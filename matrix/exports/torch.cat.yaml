@@ -6,30 +6,35 @@ onnx: [Concat]
 when: "'stack' not in marks"
 operator: iqCat
 results:
-  - {linger: "<3", when: "'all-quantized' in marks", becomes: iqCat, attributes: {dim: =axis, axis: null}}
-  - {linger: ">=3", when: "'quantized' in marks", becomes: QCat}
+  - when: "'all-quantized' in marks"
+    linger: <3
+    becomes: iqCat
+    attributes: {dim: =axis, axis: null}
+  - when: "'quantized' in marks"
+    linger: ">=3"
+    becomes: QCat
 conditions:
   - id: broken
-    linger: "==3.0.4"
     when: "'quantized' in marks and 'internal' not in marks"
+    linger: ==3.0.4
+    source: linger/quant/ops/qtensor/qcat.py
     says: Linger cannot export a torch.cat of quantized tensors.
     effect: Training works, and the export stops with a RuntimeError.
     advice: Use Linger 3.0.9; or add the branches, which needs retraining.
     alternative: iqCat/direct
-    source: linger/quant/ops/qtensor/qcat.py
   - id: two-tensors
-    linger: ">=3"
     when: "'quantized' in marks"
+    linger: ">=3"
     holds: len(parts) <= 2
+    source: linger/quant/ops/qtensor/qtensor_mod.py
     says: A torch.cat may join two tensors at most.
     effect: The first forward pass stops with an IndexError.
     advice: Nest the calls, as in torch.cat([torch.cat([a, b], 1), c], 1); no retraining is needed.
     alternative: iqCat/direct
-    source: linger/quant/ops/qtensor/qtensor_mod.py
   - id: spelling
+    when: "'nested' in marks"
     linger: ">=3.0.9"
     severity: note
-    when: "'nested' in marks"
     says: Taken for nested calls. One torch.cat of three or more gives the same float graph, and Linger stops on it.
     advice: Write torch.cat([torch.cat([a, b], 1), c], 1).
 sources:

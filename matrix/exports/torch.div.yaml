@@ -7,7 +7,10 @@ operator: iqDiv
 advice: Multiply by the reciprocal of a constant, as in x * 0.25, or fold it into the weights; no retraining is needed.
 alternative: iqMul/direct
 results:
-  - {linger: "<3", when: "'all-quantized' in marks", becomes: iqDiv, parameters: [float32]}
+  - when: "'all-quantized' in marks"
+    linger: <3
+    becomes: iqDiv
+    parameters: [float32]
 sources:
   linger/ops/iqtensor.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

@@ -4,10 +4,14 @@ name: torch.matmul
 summary: Any other matrix product.
 onnx: [MatMul]
 when: "'bmm' not in marks"
-advice: Reshape both operands to rank 3 and call torch.bmm; for a constant matrix use nn.Linear. No retraining is needed.
+advice: >-
+  Reshape both operands to rank 3 and call torch.bmm; for a constant matrix use nn.Linear. No retraining is needed.
 alternative: BmmInt/direct
 results:
-  - {linger: ">=3", when: "'quantized' in marks", becomes: QMatmul, parameters: [int8]}
+  - when: "'quantized' in marks"
+    linger: ">=3"
+    becomes: QMatmul
+    parameters: [int8]
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

@@ -5,17 +5,27 @@ summary: The product of two tensors, or of a tensor and a number.
 onnx: [Mul]
 operator: iqMul
 advice: >-
-  Write a * b with both operands from quantized layers. Fold a constant into the weights of the layer next to it, and
-  scale the input before the model.
+  Write a * b with both operands from quantized layers.
+  Fold a constant into the weights of the layer next to it, and scale the input before the model.
 alternative: iqMul/direct
 results:
-  - {linger: "<3", when: "'all-quantized' in marks", becomes: iqMul, parameters: [int8]}
-  - {linger: "==3.0.4", when: "'quantized' in marks", becomes: QMul, parameters: [float32], raw_operands: true}
-  - {linger: ">=3.0.9", when: "'quantized' in marks", becomes: QMul, parameters: [int8]}
+  - when: "'all-quantized' in marks"
+    linger: <3
+    becomes: iqMul
+    parameters: [int8]
+  - when: "'quantized' in marks"
+    linger: ==3.0.4
+    becomes: QMul
+    parameters: [float32]
+    raw_operands: true
+  - when: "'quantized' in marks"
+    linger: ">=3.0.9"
+    becomes: QMul
+    parameters: [int8]
 conditions:
   - id: spelling
-    severity: note
     when: "'guessed' in marks and 'gate' in marks"
+    severity: note
     says: Taken for x * torch.sigmoid(x). F.silu gives the same float graph, and does not deploy.
     advice: Write x * torch.sigmoid(x), not F.silu or nn.SiLU.
 sources:

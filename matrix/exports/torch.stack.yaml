@@ -8,8 +8,8 @@ advice: Write torch.cat([a.unsqueeze(d), b.unsqueeze(d)], d); no retraining is n
 alternative: iqCat/direct
 conditions:
   - id: spelling
-    severity: note
     when: "'guessed' in marks"
+    severity: note
     says: Taken for torch.stack. A torch.cat of unsqueezed tensors gives the same float graph, and is quantized.
     advice: If it is such a torch.cat, export with dynamo=True, which records the difference.
 sources:
