@@ -48,6 +48,7 @@ class Bundle:
     platform: str
     nodes: int
     original_nodes: int
+    """Neither count includes Constant nodes."""
     redacted: bool
     versions: dict[str, str]
     commands: list[str]
@@ -84,8 +85,8 @@ def make_bundle(
     bundle = Bundle(
         stage,
         attempt.platform,
-        len(attempt.model.graph.node),
-        len(original.model.graph.node),
+        len(read_graph(attempt.model).nodes),
+        len(read_graph(original.model).nodes),
         redact,
         _versions(original, tools),
         _commands(attempt),
