@@ -100,3 +100,11 @@ conditions:
     shows: [w.shape]
     says: Unless the packed weights fill whole 16-byte lines, any constant behind them is read from the wrong place.
     advice: Use 8-bit weights for this layer. Setting w_bits to 8 keeps the function.
+  - id: weight-buffer
+    stage: run
+    platforms: [arcs, venusa]
+    violation: unknown
+    holds: arranged_bytes <= 524288
+    shows: [arranged_bytes]
+    says: More than 524288 bytes of padded weights in one node were not measured; they can crash the simulator.
+    advice: Lower --threshold1, so that the layer is split.

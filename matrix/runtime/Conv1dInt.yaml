@@ -44,6 +44,7 @@ conditions:
     where: unless the output has 32 bits
     probes: {given: {kernel_shape: [1], pads: [0, 0], scale_x: 32, scale_w: 1}}
   - use: long-shift
+  - use: weight-buffer
   - use: one-sample
     probes: {given: *pointwise}
   - use: stored-bias

@@ -32,6 +32,19 @@ conditions:
   - use: luna-quant
   - use: right-shift
   - use: long-shift
+  - use: weight-buffer
+    platforms: [venusa]
+  - use: weight-buffer
+    platforms: [arcs]
+    violation: fails
+    simulator_only: true
+    says: The padded weights of one node must not exceed 524288 bytes.
+    effect: The kernel library copies them to a buffer of that size, and crashes.
+    refusal: SIGSEGV
+    probes:
+      given: {C: 256, H: 3, W: 3, scale_w: 4096, options: --dma_prefetch False}
+      accept: {M: 226}
+      reject: {M: 232}
   - use: one-sample
   - use: int8-output
   - use: int32-bias

@@ -19,6 +19,7 @@ conditions:
   - use: luna-quant
   - use: right-shift
   - use: long-shift
+  - use: weight-buffer
   - use: one-sample
   - use: stored-bias
   - use: adjacent-bias

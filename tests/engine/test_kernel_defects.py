@@ -25,6 +25,12 @@ CASES = [
     ("arcs", "ConvTranspose2dInt", {"C": 16, "H": 40, "W": 40, **window(3, 1, 1)}, ("run", "bands")),
     ("arcs", "AvgPool2dInt", {"C": 64, "H": 8, "W": 8, **window(4, 4), "scale_o": 128}, ("numerics", "rescale")),
     ("arcs", "AvgPool2dInt", {"C": 64, "H": 5, "W": 5, **window(5, 5), "scale_o": 128}, None),
+    (
+        "arcs",
+        "Conv2dInt",
+        {"C": 256, "M": 256, "H": 4, "W": 4, "options": "--dma_prefetch False"},
+        ("run", "weight-buffer"),
+    ),
     ("venusa", "Conv2dInt", {"C": 16, "H": 80, "W": 80, **window(3, 2)}, ("numerics", "dense-band-remainder")),
     (
         "venusa",
@@ -58,7 +64,7 @@ def test_forecast(matrix, platform, operator, probe, broken):
 @pytest.mark.parametrize(("operator", "probe", "broken"), [case[1:] for case in CASES if case[0] == "arcs"])
 def test_the_simulator_agrees(matrix, packer, simulator, operator, probe, broken):
     built, _ = judge(matrix, "arcs", operator, probe)
-    result = simulate(built.model, packer.pack(built.model, "arcs"), simulator)
+    result = simulate(built.model, packer.pack(built.model, "arcs", built.options.arguments()), simulator)
     assert result.outcome == ({"run": "fails", "numerics": "mismatch"}[broken[0]] if broken else "matched")
 
 
