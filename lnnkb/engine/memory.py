@@ -141,9 +141,10 @@ def _request_parameters(facts: list[NodeFacts], requests: _Requests, prefetch: b
     return parameters
 
 
-def describe_overflow(use: MemoryUse) -> str:
-    """Which part presses most, and which tensors."""
-    parts = use.share_mem_parts if use.share_mem_bytes > use.share_mem_capacity else use.psram_parts
+def describe_overflow(use: MemoryUse, *, shared: bool) -> str:
+    """Which part of shared memory, or of PSRAM, presses most; and which tensors, if `largest` lists that memory's."""
+    parts = use.share_mem_parts if shared else use.psram_parts
     shares = ", ".join(f"{kind} {size}" for kind, size in parts.items())
     blocks = ", ".join(f"{it.name} {it.bytes}" + (f" (at {it.node})" if it.node else "") for it in use.largest[:3])
-    return f"The pressure is from {next(iter(parts))} ({shares}). Largest: {blocks}."
+    listed = shared == (use.share_mem_bytes > use.share_mem_capacity)
+    return f"The pressure is from {next(iter(parts))} ({shares})." + (f" Largest: {blocks}." if listed else "")

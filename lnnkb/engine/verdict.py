@@ -67,7 +67,7 @@ def _explain_overflow(report: Report) -> None:
     if use and (use.share_mem_bytes > use.share_mem_capacity or use.psram_bytes > use.psram_capacity):
         for finding in report.errors("pack"):
             if {"graph.share_mem_bytes", "graph.psram_bytes"} & finding.observed.keys():
-                finding.message += f" {describe_overflow(use)}"
+                finding.message += f" {describe_overflow(use, shared='graph.share_mem_bytes' in finding.observed)}"
                 finding.affects = list(dict.fromkeys(block.node for block in use.largest if block.node))[:3]
 
 

@@ -10,7 +10,7 @@ import select
 import subprocess
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -125,6 +125,20 @@ class _Worker:
         self.process.stdout.close()
 
 
+@contextlib.contextmanager
+def prepared_call(
+    model: Path | ModelProto, platform: str | None, options: Sequence[str]
+) -> Iterator[tuple[Path, tuple[str, ...]]]:
+    """Screen the model, and give a fresh folder with the arguments that pack it there as model.pkg."""
+    screen(read_graph(model))
+    with tempfile.TemporaryDirectory(prefix="lnnkb-") as name:
+        folder, source = Path(name), str(model.resolve()) if isinstance(model, Path) else "model.onnx"
+        if not isinstance(model, Path):
+            (folder / source).write_bytes(model.SerializeToString())
+        target = ("-p", platform) if platform else ()
+        yield folder, ("-g", source, "-o", "model.pkg", "-d", "False", *target, *options)
+
+
 class Packer:
     """tpacker under the given Python. Safe to call from several threads; use it as a context manager."""
 
@@ -155,17 +169,10 @@ class Packer:
         options: Sequence[str] = (),
         timeout: float = DEFAULT_TIMEOUT,
     ) -> PackResult:
-        screen(read_graph(model))
-        with tempfile.TemporaryDirectory(prefix="lnnkb-") as name:
-            folder = Path(name)
-            if isinstance(model, Path):
-                source = str(model.resolve())
-            else:
-                source = "model.onnx"
-                (folder / source).write_bytes(model.SerializeToString())
-            target = ("-p", platform) if platform else ()
-            arguments = ("-g", source, "-o", "model.pkg", "-d", "False", *target, *options)
-            answer = self._run({"folder": name, "log": "tpacker.log", "arguments": arguments, "timeout": timeout})
+        with prepared_call(model, platform, options) as (folder, arguments):
+            answer = self._run(
+                {"folder": str(folder), "log": "tpacker.log", "arguments": arguments, "timeout": timeout}
+            )
             package, log = folder / "model.pkg", folder / "tpacker.log"
             return PackResult(
                 arguments,

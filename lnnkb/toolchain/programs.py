@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import os
 import shutil
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lnnkb.graph.reader import read_graph
-from lnnkb.toolchain.packer import DEFAULT_TIMEOUT, PackResult
+from lnnkb.toolchain.packer import DEFAULT_TIMEOUT, PackResult, prepared_call
 from lnnkb.toolchain.process import run_process
-from lnnkb.toolchain.screen import screen
 
 if TYPE_CHECKING:
     from onnx import ModelProto
@@ -70,13 +67,7 @@ class PackerProgram:
         options: Sequence[str] = (),
         timeout: float = DEFAULT_TIMEOUT,
     ) -> PackResult:
-        screen(read_graph(model))
-        with tempfile.TemporaryDirectory(prefix="lnnkb-") as name:
-            folder, source = Path(name), str(model.resolve()) if isinstance(model, Path) else "model.onnx"
-            if not isinstance(model, Path):
-                (folder / source).write_bytes(model.SerializeToString())
-            target = ("-p", platform) if platform else ()
-            arguments = ("-g", source, "-o", "model.pkg", "-d", "False", *target, *options)
+        with prepared_call(model, platform, options) as (folder, arguments):
             done = run_process([*self._command, *arguments], folder, timeout, program_environment())
             package = folder / "model.pkg"
             return PackResult(

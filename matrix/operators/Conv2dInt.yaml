@@ -410,6 +410,22 @@ conditions:
       given: {H: 5, W: 5, M: 4, kernel_shape: [5, 5]}
       accept: {C: =limits.weight_bytes // limits.out_channel_step // 200 * 8}
       reject: {C: =limits.weight_bytes // limits.out_channel_step // 200 * 8 + 1}
+  - id: dynamic-width
+    before: split-outputs
+    when: group == 1 and is_dynamic(y.shape[3])
+    where: with a dynamic width
+    holds: >-
+      prod(y.shape[1:]) <= output_limit and (align(w.shape[0], limits.out_channel_step) * filter_bytes <= weight_limit
+      or (row_bytes * x.shape[2] <= band_limit and (pieces == 1 or align(w.shape[0] // pieces, limits.out_channel_step) >= piece_size)))
+    shows: [y.shape, output_limit, weight_limit]
+    says: The output must fit the output limit, and weights that are split must give equal pieces.
+    advice: Make time the height and not the width, or export at a fixed size.
+    refusal: TypeError in op_split.py
+    probes:
+      given: {H: 64, W: t, options: "-c t=8:64:8 --threshold2 65536"}
+      accept: {M: 16}
+      reject: {M: 17}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}]
   - id: transposed-input
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
     platforms: [venus]

@@ -288,6 +288,19 @@ conditions:
       reject: {options: --threshold2 65536}
       platforms: [venus, venusa]
       because: On arcs a band's output is too small to reach the limit.
+  - id: dynamic-width
+    before: split-outputs
+    when: is_dynamic(y.shape[3])
+    where: with a dynamic width
+    holds: prod(y.shape[1:]) <= output_limit and arranged_bytes <= weight_limit
+    says: The output and the weights must fit their limits without a split.
+    advice: Raise --threshold1 and --threshold2, or make time the height and not the width.
+    refusal: TypeError in op_split.py
+    probes:
+      given: {H: 32, W: t, options: "-c t=8:32:8 --threshold2 65536"}
+      accept: {M: 16}
+      reject: {M: 17}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}]
   - id: input-size
     platforms: [venus]
     graph: rewritten

@@ -2,6 +2,13 @@
 format_version: 1
 operator: Graph
 conditions:
+  - id: no-input
+    stage: numerics
+    violation: unknown
+    holds: len(graph.inputs) > 0
+    shows: []
+    says: The graph must have an input; this one computes the same output whatever it is given.
+    advice: Linger loses the input behind F.conv2d and other functions with weights. Use the nn module, and export again.
   # The simulator leaves parameters where the package was loaded; the runtime's own tables take at least 8 KiB.
   - id: psram-for-runtime
     stage: run

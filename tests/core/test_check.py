@@ -204,3 +204,15 @@ def test_a_removed_slice_cannot_be_both_an_output_and_read(judged):
     assert judged("Slice", **whole).stages["pack"] == "pass"
     report = judged("Slice", **whole, options="--outputs subject.out,Conv2dInt_3.out")
     assert pack_errors(report) == [("Slice/still-read", "subject")]
+
+
+def test_when_both_memories_overflow_each_is_explained_by_its_own_parts(judged):
+    shared, psram = judged(
+        "Relu", C=1, H=2, W=3_000_000, after=[{"op": "LinearInt", "x": "int8[R, K]", "K": 2048, "M": 256}]
+    ).errors("pack")
+    assert "pressure is from dma" in shared.message and "pressure is from activations" in psram.message
+
+
+def test_a_graph_without_an_input_is_not_called_supported(judged):
+    report = judged("Conv2dInt", x="const int8[1, 8, 4, 4]", scale_x=32, scale_o=32)
+    assert report.verdict == "unknown" and "Graph/no-input" in [finding.rule for finding in report.findings]
