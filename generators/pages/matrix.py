@@ -56,7 +56,7 @@ def _cell(catalog: Catalog, operator: Operator, platform: str, release: str) -> 
     kinds = dict.fromkeys(str(it.path) for it in claims if it is best or it.path != "definition-only")
     also = "".join(f'<abbr title="also {kind}">{PATH_SIGNS[kind]}</abbr>' for kind in list(kinds)[1:])
     target = catalog.target(platform, release)
-    defects = {it.id for it in operator.conditions if target.covers(it) and is_defect(it)}
+    defects = {it.id for it in operator.conditions if is_defect(it) and target.level(it) != "none"}
     runs = best.path in ("end-to-end", "decomposition")
     doubt = "⚠ " * (runs and target.level(best) != "matched")
     count = f"{len(defects)} known defect{'s' * (len(defects) > 1)}" * bool(defects and runs)

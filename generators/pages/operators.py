@@ -60,7 +60,7 @@ def _index(catalog: Catalog, general: list[Operator]) -> tuple[str, str]:
 
 
 def _operator(catalog: Catalog, operator: Operator) -> tuple[str, str]:
-    claims, conditions = _claims(operator), by_id(operator.conditions)
+    claims, conditions = _claims(catalog, operator), by_id(operator.conditions)
     packing = {name: it for name, it in conditions.items() if it[0].stage in ("export", "pack")}
     defects = {name: it for name, it in conditions.items() if name not in packing and any(map(is_defect, it))}
     unmeasured = {name: it for name, it in conditions.items() if name not in packing | defects}
@@ -106,8 +106,12 @@ def _operator(catalog: Catalog, operator: Operator) -> tuple[str, str]:
     )
 
 
-def _claims(operator: Operator) -> dict[str, list[Claim]]:
-    return by_id(sorted(operator.claims, key=lambda claim: list(PATH_SIGNS).index(str(claim.path))))
+def _claims(catalog: Catalog, operator: Operator) -> dict[str, list[Claim]]:
+    """Those of the release in front come first, and among them the best path."""
+    kinds = list(PATH_SIGNS)
+    return by_id(
+        sorted(operator.claims, key=lambda it: (catalog.release not in it.releases, kinds.index(str(it.path))))
+    )
 
 
 def _names(catalog: Catalog, operator: Operator) -> str:
@@ -125,7 +129,7 @@ def _names(catalog: Catalog, operator: Operator) -> str:
 
 def _claims_table(catalog: Catalog, operator: Operator) -> str:
     def rows() -> Iterator[list[str]]:
-        for variants in _claims(operator).values():
+        for variants in _claims(catalog, operator).values():
             if current := [claim for claim in variants if catalog.release in claim.releases and claim.platforms]:
                 cells = [
                     next((reach(it, target) for it in current if target.covers(it)), "")
