@@ -20,6 +20,8 @@ _Test = Callable[[Draft], bool]
 _LONGEST_CHAIN = 5
 # How many nodes may be judged for one repair and all that it calls for: a count, so that every run ends alike.
 _BASE_EFFORT, _EFFORT_PER_NODE = 5000, 100
+# Making room in memory is the slow part. Once it has failed this often, it is no longer tried for one node's sake.
+_MOST_VAIN_SEARCHES = 6
 # numpy's and Python's refusals of a node whose attributes or operands do not fit together.
 _MALFORMED = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
 
@@ -35,7 +37,7 @@ class Search:
         self.stages = STAGES[: STAGES.index(through) + 1]
         self.declined: dict[tuple[str, Key], str] = {}
         """Why a repair was last not applied to a fault."""
-        self._effort_left = 0
+        self._effort_left = self._vain_searches = 0
 
     def run(self, draft: Draft, keeps_values: _Test = lambda _: True) -> Draft:
         """Until nothing more helps. What failed gets another turn once the rest has changed the graph."""
@@ -139,7 +141,9 @@ class Search:
 
     def _follow_ups(self, draft: Draft, pending: list[Fault], chain: tuple[Repair, ...]) -> Iterator[Draft]:
         # Only an edit of one node gets further by being repeated.
-        spent = [it for it in chain if it.function in OPTION_CHOICES or it.removes[0].startswith(f"{GRAPH}/")]
+        spent = [it for it in chain if it.function in OPTION_CHOICES or _is_global(it)]
+        if self._vain_searches >= _MOST_VAIN_SEARCHES and not _is_global(chain[0]):
+            spent += filter(_is_global, self.repairs)
         usable = [it for it in self.repairs if it not in spent]
         usable = [it for it in usable if it.grade == "exact" or chain[0].grade != "exact"]
         # Put first what nothing can remove, so that it is named, and no effort is spent on the rest.
@@ -151,3 +155,8 @@ class Search:
                         draft, repair, [it for it in pending if it.rule in repair.removes], chain
                     ):
                         yield better
+                self._vain_searches += _is_global(repair)
+
+
+def _is_global(repair: Repair) -> bool:
+    return repair.removes[0].startswith(f"{GRAPH}/")

@@ -14,6 +14,7 @@ order: 50
 function: look_up_table
 constants:
   most_at_once: 8192
+  most_elements: 65536
   elementwise:
     [Abs, Add, Celu, Clip, Dequant, Div, Elu, Erf, Exp, HardSigmoid, HardSwish, Identity, LeakyRelu, Log, Max, Min,
      Mul, Neg, PRelu, Pow, QGelu, QSwish, Quant, Relu, Selu, Sigmoid, Softplus, Softsign, Sqrt, Sub, Tanh, iqAdd, iqDiv,

@@ -19,6 +19,7 @@ _ALL_STEPS = np.arange(INT8.min, INT8.max + 1).astype(np.int8)
 def look_up_table(site: Site) -> None:
     """Tabulate the whole stretch of element-wise operators around the node, as the reference computes it."""
     source = _source(site)
+    require(prod(site.dims(source)) <= site.constants["most_elements"], "the tensor is too large to look up")
     x = integers(site, source)
     values = {source: Value(_ALL_STEPS, blocks.scale_of(x), dequantized=source is not x)}
     inside: set[Node] = set()
