@@ -31,9 +31,9 @@ thinker:
       psramsize: 8388608
       dma_prefetch: true
     note: >-
-      The records of Thinker 3.0.14 are for commit 8bb3381b, which is 3.0.14 plus later work and calls itself 3.1.0.
-      It was not run. Its Quant checks, constant folding, fusions, choice of layout and tensor placement could not be
-      read and are taken from 3.0.4, so memory figures are estimates.
+      The records of Thinker 3.0.14 are for commit 8bb3381b, which is 3.0.14 plus later work and calls itself 3.1.0. It
+      was not run. Its Quant checks, constant folding, fusions, choice of layout and tensor placement could not be read
+      and are taken from 3.0.4, so memory figures are estimates.
 linger:
   - {version: "1.1.1", repository: LISTENAI/linger, commit: 89247220d48fe9f159b329a0c155377dabfad0c0}
   - {version: "3.0.4", repository: LISTENAI/linger, commit: 387c12b0aa584a83bb3eb57540db494d68b73893}

@@ -14,7 +14,9 @@ claims:
   - use: folded
     probe: {a: "int8 = [1]", b: "int8 = [1]", after: [{op: iqAdd, x: "int8[1]", b: "@last"}]}
   - use: unlisted
-    advice: Write a + b with both operands from quantized layers, so that Linger exports iqAdd. Fold a constant into the bias before it.
+    advice: >-
+      Write a + b with both operands from quantized layers, so that Linger exports iqAdd.
+      Fold a constant into the bias before it.
     alternative: iqAdd/direct
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

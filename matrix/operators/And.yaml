@@ -2,7 +2,8 @@
 format_version: 1
 operator: And
 summary: Logical and.
-origin: {torch: [torch.logical_and]}
+origin:
+  torch: [torch.logical_and]
 inputs: [a, b]
 shape: broadcast
 folds: all_constant

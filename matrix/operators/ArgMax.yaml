@@ -1,12 +1,12 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
 format_version: 1
 operator: ArgMax
-summary: The position of the largest value along one axis. The package gives a value and an index, not ONNX's index alone.
-origin: {torch: [torch.argmax]}
+summary: >-
+  The position of the largest value along one axis. The package gives a value and an index, not ONNX's index alone.
+origin:
+  torch: [torch.argmax]
 outputs:
-  y:
-    dtype: "'int32'"
-    packer_shape: with_dim(with_dim(x.shape, axis, 1), 0, 2)
+  y: {dtype: "'int32'", packer_shape: "with_dim(with_dim(x.shape, axis, 1), 0, 2)"}
 attributes:
   axis: {type: int, default: 0}
   keepdims: {type: int, default: 1}
@@ -31,7 +31,7 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: axis
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: has('axis') and -x.rank <= axis < x.rank
     says: The node must carry axis, within the rank.
     advice: Pass dim to torch.argmax.

@@ -2,7 +2,8 @@
 format_version: 1
 operator: ArgMin
 summary: The position of the smallest value.
-origin: {torch: [torch.argmin]}
+origin:
+  torch: [torch.argmin]
 outputs:
   y: {dtype: "'int64'"}
 shape: reduce_axis

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Attention
 summary: Scaled dot-product attention.
-origin: {torch: [F.scaled_dot_product_attention]}
+origin:
+  torch: [F.scaled_dot_product_attention]
 inputs: [x, others*]
 shape: attention
 example:

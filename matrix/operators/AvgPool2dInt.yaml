@@ -3,15 +3,17 @@ format_version: 1
 operator: AvgPool2dInt
 summary: The mean of each window of a quantized feature map.
 names: [QAvgPool2d]
-origin: {torch: [nn.AvgPool2d, F.avg_pool2d], onnx: [AveragePool]}
+origin:
+  torch: [nn.AvgPool2d, F.avg_pool2d]
+  onnx: [AveragePool]
 quantized: true
 outputs:
   y:
     scale: scale_o
     # The packer ignores ceil_mode and dilations.
     packer_shape: >-
-      x.shape[:2] + [(x.shape[2] + pads[0] + pads[2] - kernel_shape[0]) // strides[0] + 1,
-      (x.shape[3] + pads[1] + pads[3] - kernel_shape[1]) // strides[1] + 1]
+      x.shape[:2] + [(x.shape[2] + pads[0] + pads[2] - kernel_shape[0]) // strides[0]
+      + 1, (x.shape[3] + pads[1] + pads[3] - kernel_shape[1]) // strides[1] + 1]
 attributes:
   kernel_shape: ints
   strides: {type: ints, default: [1, 1], aliases: [stride]}
@@ -24,7 +26,8 @@ let:
   spans_height: kernel_shape[0] == x.shape[2] + pads[0] + pads[2]
   spans_width: kernel_shape[1] == x.shape[3] + pads[1] + pads[3]
   layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
-  layout_column_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
+  layout_column_bytes: >-
+    align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
   row_bytes: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1])
   is_global: spans_height and spans_width
   window: kernel_shape[0] * kernel_shape[1]
@@ -45,31 +48,27 @@ let:
   step_sums: 4 * step_channels * y.shape[2] * y.shape[3]
   map_area: x.shape[2] * x.shape[3]
 memory:
-  workspace_in:
-    - thinker: ">=3.0.14"
-      value: "'share-mem'"
-    - value: x.memory
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [arcs]
+    - platforms: [arcs]
+      thinker: ">=3.0.14"
       value: >-
         step_sums * (1 if is_power_of_two(window) else 3) + (0 if y.shared else step_sums // 4)
         + align(map_area if is_global else 0 if x.shared else step_channels * map_area, 4)
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       value: >-
         (align(map_area, 4) if is_global and is_power_of_two(window) else 0) + step_sums + (0 if y.shared else y.size)
         + (0 if is_power_of_two(window) else max(align(map_area, 4) if is_global else 0, step_sums))
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       when: is_global and step_channels == x.shape[1]
       value: max(map_area, step_sums // 2) if is_power_of_two(window) else max(x.size, step_sums) + step_sums
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       when: is_power_of_two(window)
       value: max(map_area, step_sums) if is_global else step_sums // 2
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       value: 2 * step_sums
     - when: is_global
       value: max(x.shape[2] * x.shape[3], 4 * sums) + (0 if is_power_of_two(window) else 4 * sums)
@@ -78,6 +77,10 @@ memory:
     - platforms: [venus]
       value: 2 * sums
     - value: 4 * sums
+  workspace_in:
+    - thinker: ">=3.0.14"
+      value: "'share-mem'"
+    - value: x.memory
 example:
   sizes: {N: 1, C: 8, H: 16, W: 16}
   inputs:
@@ -97,7 +100,7 @@ claims:
     says: A 2-D average pool has its own kernel.
 conditions:
   - id: attributes
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     requires: [strides, pads, kernel_shape, ceil_mode]
     advice: Write each attribute out; the packer knows no ONNX defaults.
     refusal: Missing required attribute
@@ -111,11 +114,11 @@ conditions:
   - use: kernel-covers-stride
     advice: Use a kernel as large as the stride.
   - use: padding-within-kernel
-  - use: padding-below-kernel
-    id: padding-within-kernel
+  - id: padding-within-kernel
+    use: padding-below-kernel
   - use: ceil-mode-value
   - use: kernel-byte
-    thinker: "<3.0.14"
+    thinker: <3.0.14
   - use: kernel-byte
     thinker: ">=3.0.14"
     probes: {only: neither, because: Only a pool over the whole map reaches it.}
@@ -128,11 +131,11 @@ conditions:
   - use: scale-x
   - use: scale-o
   - use: input-scale
-  - use: no-ceil-mode
-    id: ceil-mode-value
+  - id: ceil-mode-value
+    use: no-ceil-mode
   - id: kernel
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     when: not is_global
     where: unless it spans the whole map
     attribute: kernel_shape
@@ -141,8 +144,8 @@ conditions:
     advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
     refusal: ^AssertionError
   - id: kernel
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     when: not is_global
     where: unless it spans the whole map
     attribute: kernel_shape
@@ -159,8 +162,8 @@ conditions:
   - use: shared-tensors
     platforms: [venus]
   - id: kept-scale
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     when: is_power_of_two(window)
     where: when the window's area is a power of two
     holds: scale_o == scale_x
@@ -169,28 +172,33 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {scale_o: 64}}
   - id: kept-scale
-    thinker: ">=3.0.14"
     platforms: [arcs]
+    thinker: ">=3.0.14"
     holds: scale_o * (window if is_power_of_two(window) else 1) >= scale_x
     says: The output's scale, times the window's area if that is a power of two, must reach the input's.
     advice: Give the pool's input and output one scale; needs calibrating again.
     refusal: ^AssertionError
     probes: {accept: {scale_o: 8}, reject: {scale_o: 4}}
   - id: input-size
-    thinker: ">=3.0.14"
     platforms: [venus, venusa]
+    thinker: ">=3.0.14"
     graph: rewritten
     holds: align(min(x.shape[1], 8), limits.depthwise_in_step) * plane_bytes <= limits.depthwise_band_bytes
     says: Eight padded channels of the input must fit {limits.depthwise_band_bytes} bytes.
     advice: Use a smaller map.
     refusal: ^AssertionError
-    probes: {given: {W: 64}, accept: {H: =limits.depthwise_band_bytes // 512}, reject: {H: =limits.depthwise_band_bytes // 512 + 2}}
+    probes:
+      given: {W: 64}
+      accept: {H: =limits.depthwise_band_bytes // 512}
+      reject: {H: =limits.depthwise_band_bytes // 512 + 2}
   - id: channel-split
-    thinker: ">=3.0.14"
     platforms: [arcs]
+    thinker: ">=3.0.14"
     graph: rewritten
     violation: unknown
-    holds: align(x.shape[1], 8) * plane_bytes <= limits.depthwise_band_bytes or (x.shape[1] >= 8 and 8 * plane_bytes <= limits.band_bytes)
+    holds: >-
+      align(x.shape[1], 8) * plane_bytes <= limits.depthwise_band_bytes
+      or (x.shape[1] >= 8 and 8 * plane_bytes <= limits.band_bytes)
     says: How the packer splits a pool of which eight channels exceed {limits.band_bytes} bytes is not modelled.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Pool.py}

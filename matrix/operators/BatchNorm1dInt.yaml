@@ -2,8 +2,9 @@
 format_version: 1
 operator: BatchNorm1dInt
 summary: Scales and shifts each channel of a quantized sequence.
-origin: {torch: [nn.BatchNorm1d]}
 names: [QBatchNorm1d]
+origin:
+  torch: [nn.BatchNorm1d]
 quantized: true
 inputs: [x, "w?", "bias?"]
 outputs:
@@ -27,7 +28,7 @@ example:
         scale_o: 32
 claims:
   - use: unregistered
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     advice: Let Linger fuse it into the Conv1d before it, or use BatchNorm2d on a map of height 1.
     alternative: BatchNorm2dInt/direct
   - id: direct
@@ -42,7 +43,9 @@ conditions:
     probes: {given: {x: "int8[1, 8, 16]"}}
   - id: parameters
     thinker: ">=3.0.14"
-    holds: has('platform') and bias is not None and [w.dtype, bias.dtype, w.size, bias.size] == ['int8', 'int32', x.shape[1], x.shape[1]]
+    holds: >-
+      has('platform') and bias is not None
+      and [w.dtype, bias.dtype, w.size, bias.size] == ['int8', 'int32', x.shape[1], x.shape[1]]
     shows: [w.dtype]
     says: The node must carry platform, and have an int8 weight and an int32 bias per channel.
     advice: Use affine=True and 8-bit weights.

@@ -3,7 +3,9 @@ format_version: 1
 operator: BatchNorm2dInt
 summary: Scales and shifts each channel of a quantized feature map.
 names: [QBatchNorm2d]
-origin: {torch: [nn.BatchNorm2d], onnx: [BatchNormalization]}
+origin:
+  torch: [nn.BatchNorm2d]
+  onnx: [BatchNormalization]
 quantized: true
 inputs: [x, w, bias, "mean?", "variance?"]
 outputs:
@@ -11,8 +13,8 @@ outputs:
 shape: same
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       value: 6 * x.shape[2] * x.shape[3]
     - value: 4 * x.shape[2] * x.shape[3]
 example:

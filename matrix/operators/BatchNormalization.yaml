@@ -10,7 +10,9 @@ example:
     x: int8[1, 8, 4, 4]
 claims:
   - use: unregistered
-    advice: Initialise the model with Linger before the export, so that this layer is quantized. Use the 2-D module, on a map of height 1 if need be.
+    advice: >-
+      Initialise the model with Linger before the export, so that this layer is quantized.
+      Use the 2-D module, on a map of height 1 if need be.
     alternative: BatchNorm2dInt/direct
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

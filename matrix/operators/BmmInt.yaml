@@ -3,7 +3,8 @@ format_version: 1
 operator: BmmInt
 summary: Product of two quantized matrices, or of two batches of them.
 names: [QBmm]
-origin: {torch: [torch.bmm]}
+origin:
+  torch: [torch.bmm]
 quantized: true
 inputs: [x, b]
 outputs:
@@ -26,9 +27,10 @@ let:
     - value: part_rows * (inner if y.shared else max(inner, columns) + 4 * columns)
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venus]
-      value: (0 if b.shared else inner * columns) + part_rows * ((0 if x.shared else inner) + (0 if y.shared else columns))
+    - platforms: [venus]
+      thinker: ">=3.0.14"
+      value: >-
+        (0 if b.shared else inner * columns) + part_rows * ((0 if x.shared else inner) + (0 if y.shared else columns))
     - thinker: ">=3.0.14"
       when: not y.shared
       value: x.shape[-2] * columns * y.item_bytes
@@ -52,42 +54,44 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     required: false
     probes: {reject: {quant_mode: other}}
-  - use: stated-rounding
-    id: quant-mode
+  - id: quant-mode
+    use: stated-rounding
   - id: inputs
-    thinker: "<3.0.14"
     platforms: [venus, mars, arcs]
-    holds: x.dtype == 'int8' and b.dtype == 'int8'
+    thinker: <3.0.14
     consequence: true
+    holds: x.dtype == 'int8' and b.dtype == 'int8'
     says: Both operands must be int8.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: Inputs must be int8
     probes: {reject: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}}
   - id: inputs
     platforms: [venusa]
-    holds: x.dtype == b.dtype
     consequence: true
+    holds: x.dtype == b.dtype
     says: Both operands must have the same dtype.
     advice: Quantize both to the same width; needs retraining.
     refusal: Input tensors must have the same data type
-    probes: {accept: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}, reject: {x: "int16[2, 8, 16]"}}
+    probes:
+      accept: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}
+      reject: {x: "int16[2, 8, 16]"}
   - id: inputs
-    thinker: ">=3.0.14"
     platforms: [venus]
-    holds: x.dtype == 'int8' and b.dtype == 'int8'
+    thinker: ">=3.0.14"
     consequence: true
+    holds: x.dtype == 'int8' and b.dtype == 'int8'
     says: Both operands must be int8.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: Inputs must be int8
     probes: {reject: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}}
   - id: inputs
-    thinker: ">=3.0.14"
     platforms: [arcs]
-    holds: x.dtype == b.dtype and x.dtype in ['int8', 'int32']
+    thinker: ">=3.0.14"
     consequence: true
+    holds: x.dtype == b.dtype and x.dtype in ['int8', 'int32']
     says: Both operands must be int8, or both int32.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ^AssertionError
@@ -104,21 +108,21 @@ conditions:
     refusal: Matrix dimensions must match
     probes: {reject: {b: "int8[2, 8, 8]"}}
   - use: output-bits
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     required: false
   - use: output-bits
-    thinker: ">=3.0.14"
-    required: false
     platforms: [venusa]
-  - use: output-bits
     thinker: ">=3.0.14"
+    required: false
+  - use: output-bits
     platforms: [venus]
+    thinker: ">=3.0.14"
     required: false
     one_of: [8]
     refusal: int8 output
   - use: output-bits
-    thinker: ">=3.0.14"
     platforms: [arcs]
+    thinker: ">=3.0.14"
     required: false
     one_of: [8, 32]
     refusal: int32 output
@@ -129,8 +133,8 @@ conditions:
   - use: scale-o
   - use: input-scale
   - id: second-scale
-    holds: b.scale is None or b.scale == 0.5 or b.scale == scale_y
     consequence: true
+    holds: b.scale is None or b.scale == 0.5 or b.scale == scale_y
     says: Attribute scale_y must be the scale that the producer gave the second input.
     advice: Keep the tensor quantized between the two layers, and export again.
     refusal: Scale mismatch
@@ -142,16 +146,16 @@ conditions:
     refusal: BmmInt does not support left shift
     probes: {accept: {scale_o: 1024}, reject: {scale_o: 2048}}
   - id: right-size
-    thinker: "<3.0.14"
     platforms: [venus]
+    thinker: <3.0.14
     holds: right_bytes <= limits.matrix_right_bytes
     says: One padded matrix of the second operand must fit {limits.matrix_right_bytes} bytes.
     advice: Use a shorter sequence, or more heads of fewer features.
     refusal: Input2 size must not exceed 32KB
     probes: {given: {K: 128}, accept: {M: 256}, reject: {M: 257}}
   - id: right-size
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     holds: 4 * align(inner, 8) <= limits.matrix_right_bytes
     says: Four padded columns of the second operand must fit {limits.matrix_right_bytes} bytes.
     advice: Use a shorter sequence, or more heads of fewer features.
@@ -166,8 +170,8 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {b: "int8[1, 16, 8]"}}
   - id: staging
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     graph: rewritten
     holds: b.shared or y.shared or not x.shared
     says: With the first operand in shared memory, the second and the output must not both lie outside it.

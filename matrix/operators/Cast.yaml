@@ -2,7 +2,8 @@
 format_version: 1
 operator: Cast
 summary: Converts values to another dtype.
-origin: {torch: [Tensor.to, Tensor.float]}
+origin:
+  torch: [Tensor.to, Tensor.float]
 outputs:
   y: {dtype: to}
 attributes:
@@ -22,9 +23,9 @@ claims:
     path: end-to-end
     says: It has its own kernel.
   - id: unserialisable
-    thinker: "<3.0.14"
-    path: definition-only
+    thinker: <3.0.14
     graph: rewritten
+    path: definition-only
     says: The packer crashes as it writes a Cast that it could not fold.
     advice: Drop the conversion, or give the model its input in the final dtype. F.pad also leaves one behind.
     refusal: TypeError in Cast.py:serialize

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Ceil
 summary: Rounds up.
-origin: {torch: [torch.ceil]}
+origin:
+  torch: [torch.ceil]
 shape: same
 value: ceil
 example:
@@ -10,6 +11,7 @@ example:
     x: int8[1, 8, 4, 4]
 claims:
   - use: unregistered
-    advice: Do it outside the model, before the input or after the output. On a constant or a size, compute it in Python.
+    advice: >-
+      Do it outside the model, before the input or after the output. On a constant or a size, compute it in Python.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

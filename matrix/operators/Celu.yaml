@@ -2,7 +2,8 @@
 format_version: 1
 operator: Celu
 summary: Continuously differentiable exponential linear unit.
-origin: {torch: [nn.CELU]}
+origin:
+  torch: [nn.CELU]
 shape: same
 example:
   inputs:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Clip
 summary: Limits values to a range.
-origin: {torch: [nn.ReLU6, torch.clamp, nn.Hardtanh]}
+origin:
+  torch: [nn.ReLU6, torch.clamp, nn.Hardtanh]
 inputs: [x, "low?", "high?"]
 attributes:
   min: float
@@ -18,10 +19,12 @@ example:
       probe: {low: "int8[] = 0", high: "int8[] = 96"}
 claims:
   - id: refused
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     path: definition-only
     says: The packer lists Clip, and then refuses it for every dtype.
-    advice: Use nn.ReLU in place of ReLU6 or clamp. Where the bound lies beyond what int8 holds at that scale, nothing changes; else it needs retraining.
+    advice: >-
+      Use nn.ReLU in place of ReLU6 or clamp.
+      Where the bound lies beyond what int8 holds at that scale, nothing changes; else it needs retraining.
     alternative: Relu/direct
     refusal: Input must be int8, int16, or int32
   - id: direct

@@ -2,7 +2,8 @@
 format_version: 1
 operator: ConstantOfShape
 summary: A tensor of a given shape, filled with one value.
-origin: {torch: [torch.zeros, torch.ones, torch.full]}
+origin:
+  torch: [torch.zeros, torch.ones, torch.full]
 inputs: [shape]
 outputs:
   y: {dtype: "'float32' if value is None else value.dtype"}
@@ -20,8 +21,6 @@ claims:
     probe: {after: [{op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]}
   - use: unlisted
     advice: Store the tensor with register_buffer, at a fixed size.
-    probe:
-      options: -c t=2:4:2
-      before: [{op: Relu, H: t}, {op: Shape, x: "@in"}]
+    probe: {options: "-c t=2:4:2", before: [{op: Relu, H: t}, {op: Shape, x: "@in"}]}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/ConstantOfShape.py}

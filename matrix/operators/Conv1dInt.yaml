@@ -3,7 +3,9 @@ format_version: 1
 operator: Conv1dInt
 summary: 1-D convolution of a quantized sequence.
 names: [QConv1d, QConvBN1d]
-origin: {torch: [nn.Conv1d, F.conv1d, ConvBN1d], onnx: [Conv]}
+origin:
+  torch: [nn.Conv1d, F.conv1d, ConvBN1d]
+  onnx: [Conv]
 quantized: true
 inputs: [x, w, "bias?"]
 outputs:
@@ -24,7 +26,8 @@ let:
   grouped: group != 1 and group != w.shape[0]
   layout_limit: limits.depthwise_layout_bytes if group == w.shape[0] and w.shape[1] == 1 else limits.band_bytes
   window_bytes: align(x.shape[1], limits.layout_channel_step) * 8 * kernel_shape[0]
-  input_bytes: align(x.shape[1], limits.depthwise_in_step if depthwise else 8) * align(x.shape[2], limits.row_step * strides[0])
+  input_bytes: >-
+    align(x.shape[1], limits.depthwise_in_step if depthwise else 8) * align(x.shape[2], limits.row_step * strides[0])
   input_limit: limits.depthwise_band_bytes if depthwise else limits.band_bytes
   filter_bytes: align(w.shape[1], 8) * kernel_shape[0]
   weight_limit:
@@ -44,12 +47,17 @@ let:
   pieces: 1 if fits_whole or counted_channels == 0 else ceil_div(w.shape[0], counted_channels)
   piece_size: max(fitting_channels, align(w.shape[0] // pieces, limits.out_channel_step))
   arranged_bytes:
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       value: align(w.shape[0], 8) * 2 * kernel_shape[0] if depthwise else align(w.shape[0], 4) * filter_bytes
     - value: >-
-        align(w.shape[0], limits.depthwise_out_step) * kernel_shape[0] if depthwise else align(w.shape[0], 2) * filter_bytes
+        align(w.shape[0], limits.depthwise_out_step) * kernel_shape[0] if depthwise
+        else align(w.shape[0], 2) * filter_bytes
 memory:
+  workspace:
+    - thinker: ">=3.0.14"
+      when: not y.shared
+      value: y.bytes
   prefetched: true
   storage:
     w:
@@ -66,10 +74,6 @@ memory:
           value: arranged_bytes // 2
         # Depthwise weights never reach the package.
         - value: 0 if depthwise else arranged_bytes
-  workspace:
-    - thinker: ">=3.0.14"
-      when: not y.shared
-      value: y.bytes
 example:
   sizes: {N: 1, C: 8, L: 32, M: 8}
   inputs:
@@ -90,12 +94,12 @@ example:
     scale_o: =x.scale
 claims:
   - id: grouped
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}]
     when: grouped
     path: decomposition
     produces: [Split, Conv1dInt, iqCat]
     says: A grouped convolution that is not depthwise becomes one convolution per group.
     probe: {group: 2}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}]
   - id: split
     when: "'split' in marks"
     path: decomposition
@@ -109,13 +113,15 @@ conditions:
   - id: name
     holds: op_type != 'QConvBN1d'
     shows: []
-    says: The packer knows the node as QConv1d, and not under the name QConvBN1d that Linger gives it with a fused BatchNorm.
+    says: >-
+      The packer knows the node as QConv1d, and not under the name QConvBN1d that Linger gives it with a fused
+      BatchNorm.
     advice: Rename the node's type to QConv1d; no retraining is needed.
     refusal: AttributeError in Graph.py:init_tensor
     probes: {accept: {op_type: QConv1d}, reject: {op_type: QConvBN1d}}
   - use: platform-quant
-  - use: some-rounding
-    id: platform-quant
+  - id: platform-quant
+    use: some-rounding
   - use: quant-mode
   - use: attributes
   - use: input
@@ -146,7 +152,10 @@ conditions:
     length: 1
     probes: {given: {kernel_shape: [5]}}
   - use: kernel-covers-stride
-    probes: {given: {strides: [2], pads: [0, 0]}, accept: {kernel_shape: [2]}, reject: {kernel_shape: [1]}}
+    probes:
+      given: {strides: [2], pads: [0, 0]}
+      accept: {kernel_shape: [2]}
+      reject: {kernel_shape: [1]}
   - id: padding
     platforms: [venus]
     attribute: pads
@@ -166,23 +175,23 @@ conditions:
     refusal: pad_left for Conv1dInt exceed limit
     probes: {given: {kernel_shape: [12]}}
   - use: padding-within-kernel
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     probes: {given: {}, accept: {pads: [3, 3]}, reject: {pads: [4, 4]}}
-  - use: padding-below-kernel
-    id: padding-within-kernel
+  - id: padding-within-kernel
+    use: padding-below-kernel
     probes: {given: {}, accept: {pads: [2, 2]}, reject: {pads: [3, 3]}}
   - id: weight-shape
     holds: >-
-      w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1]
-      and (not grouped or w.shape[0] % group == 0) and (not depthwise or w.shape[1] == 1)
+      w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1] and (not grouped or w.shape[0] % group == 0)
+      and (not depthwise or w.shape[1] == 1)
     shows: [x.shape, w.shape, group]
     says: The weights must fit the kernel size and the input's channels.
     advice: If an earlier finding changes a shape, mend that first. Else export again.
     refusal: Check fail
     probes: {reject: {w: "const int8[8, 4, 3]"}}
   - id: depthwise
-    thinker: "<3.0.14"
     platforms: [venus, arcs]
+    thinker: <3.0.14
     before: split-outputs
     holds: not depthwise
     shows: [group]
@@ -194,31 +203,31 @@ conditions:
   - use: input-bits
     platforms: [venus, arcs]
   - use: input-bits
-    thinker: "<3.0.14"
     platforms: [venusa]
+    thinker: <3.0.14
     one_of: [8, 16]
   - use: input-bits
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
   - use: weight-bits
-    thinker: "<3.0.14"
     platforms: [venus]
+    thinker: <3.0.14
     one_of: [8]
   - use: weight-bits
     platforms: [arcs]
   - use: weight-bits
-    thinker: "<3.0.14"
     platforms: [venusa]
+    thinker: <3.0.14
     one_of: [4, 8, 16]
   - use: weight-bits
-    thinker: ">=3.0.14"
     platforms: [venus]
-  - use: weight-bits
     thinker: ">=3.0.14"
+  - use: weight-bits
     platforms: [venusa]
+    thinker: ">=3.0.14"
   - id: four-bit-weights
-    thinker: "<3.0.14"
     platforms: [arcs, venusa]
+    thinker: <3.0.14
     before: split-outputs
     holds: parameter_bits != 4 or depthwise or pieces > 1
     shows: [parameter_bits]
@@ -227,8 +236,8 @@ conditions:
     refusal: IndexError in Conv1dInt.py:flops_counter
     probes: {reject: {parameter_bits: 4}}
   - id: four-bit-weights
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
     before: split-outputs
     holds: parameter_bits != 4 or depthwise or pieces > 1
     shows: [parameter_bits]
@@ -251,7 +260,6 @@ conditions:
   - use: scale-o
   - use: input-scale
   - id: window
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
     before: swap-layout
     holds: window_bytes <= layout_limit
     says: Padded channels x 8 x kernel must fit the layout limit.
@@ -261,6 +269,7 @@ conditions:
       given: {L: 4, M: 2, kernel_shape: [4]}
       accept: {C: =limits.band_bytes // 32}
       reject: {C: =limits.band_bytes // 32 + 1}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
   - id: input-size
     before: split-outputs
     holds: input_bytes <= input_limit
@@ -268,9 +277,7 @@ conditions:
     advice: Use a shorter sequence, or a Conv2d with time as the height; the weights carry over.
     alternative: Conv2dInt/direct
     refusal: input size of conv1dInt exceeds the size limit
-    probes:
-      accept: {L: =limits.band_bytes // 8}
-      reject: {L: =limits.band_bytes // 8 + 1}
+    probes: {accept: {L: =limits.band_bytes // 8}, reject: {L: =limits.band_bytes // 8 + 1}}
   - id: piece
     before: split-outputs
     holds: fits_whole or counted_channels > 0
@@ -279,10 +286,10 @@ conditions:
     advice: Raise --threshold1 and --threshold2, or use fewer input channels.
     refusal: ZeroDivisionError in op_split.py:op_split
     probes:
-      platforms: [venus]
-      because: Elsewhere the thresholds cannot lower the limits, and the input size is reached first.
       accept: {options: --threshold1 48}
       reject: {options: --threshold1 47}
+      platforms: [venus]
+      because: Elsewhere the thresholds cannot lower the limits, and the input size is reached first.
   - id: placement
     graph: rewritten
     holds: x.shared
@@ -311,8 +318,8 @@ conditions:
     refusal: ^AssertionError
     probes: {given: {pads: [0, 0]}, accept: {L: 3}, reject: {L: 2}}
   - id: depthwise-weights
-    thinker: ">=3.0.14"
     platforms: [venus, arcs, venusa]
+    thinker: ">=3.0.14"
     when: depthwise
     holds: arranged_bytes <= limits.weight_bytes
     says: The padded weights must fit {limits.weight_bytes} bytes; a depthwise convolution is never split.

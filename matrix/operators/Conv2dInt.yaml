@@ -3,7 +3,9 @@ format_version: 1
 operator: Conv2dInt
 summary: 2-D convolution of a quantized feature map.
 names: [QConv2d, QConvBN2d]
-origin: {torch: [nn.Conv2d, F.conv2d, ConvBN2d], onnx: [Conv]}
+origin:
+  torch: [nn.Conv2d, F.conv2d, ConvBN2d]
+  onnx: [Conv]
 quantized: true
 inputs: [x, w, "bias?"]
 outputs:
@@ -24,8 +26,10 @@ let:
   pads_width_ahead: x.shape[2] < kernel_shape[1]
   layout_limit: limits.depthwise_layout_bytes if group == w.shape[0] and w.shape[1] == 1 else limits.band_bytes
   layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
-  layout_column_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
-  row_bytes: align(x.shape[1], limits.depthwise_in_step if depthwise else 8) * align(x.shape[3], limits.row_step * strides[1])
+  layout_column_bytes: >-
+    align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
+  row_bytes: >-
+    align(x.shape[1], limits.depthwise_in_step if depthwise else 8) * align(x.shape[3], limits.row_step * strides[1])
   band_bytes: row_bytes * kernel_shape[0]
   band_limit: limits.depthwise_band_bytes if depthwise else limits.band_bytes
   filter_bytes: align(w.shape[1], 8) * area
@@ -43,12 +47,14 @@ let:
     group != 1 or (align(w.shape[0], limits.out_channel_step) * filter_bytes <= weight_limit
     and w.shape[0] * band_output_rows * y.shape[3] <= output_limit)
   piece_size: >-
-    align_down(min(weight_limit // filter_bytes, output_limit // (band_output_rows * y.shape[3])), limits.out_channel_step)
+    align_down(min(weight_limit // filter_bytes, output_limit // (band_output_rows * y.shape[3])),
+    limits.out_channel_step)
   pieces: 1 if fits_whole or piece_size == 0 else ceil_div(w.shape[0], piece_size)
   # Within one node, the kernel takes the weights in equal passes, each padded.
   passes: ceil_div(w.shape[0], max(align_down(limits.weight_bytes // filter_bytes, limits.out_channel_step), 1))
   arranged_bytes: >-
-    depthwise_bytes if depthwise else align(ceil_div(w.shape[0], passes), limits.out_channel_step) * passes * filter_bytes
+    depthwise_bytes if depthwise else align(ceil_div(w.shape[0], passes), limits.out_channel_step) * passes
+    * filter_bytes
   map_fits: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1]) * x.shape[2] <= band_limit
   output_map: prod(y.shape[1:]) * (1 if depthwise else y.item_bytes)
   band_input: >-
@@ -59,34 +65,24 @@ let:
   staged_rows: min(rows_at_once, y.shape[2])
   even_piece: align(w.shape[0] // pieces, limits.out_channel_step)
 memory:
-  prefetched: true
-  storage:
-    w:
-      bytes:
-        - thinker: ">=3.0.14"
-          when: parameter_bits == 4
-          value: arranged_bytes // 2
-        - value: arranged_bytes
-      stored_bytes: arranged_bytes // 2 if parameter_bits == 4 else arranged_bytes
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       when: not map_fits and not depthwise
       value: >-
         max(band_input, y.shape[1] * y.shape[3]
         * ((band_input // (x.shape[1] * x.shape[3]) - kernel_shape[0]) // strides[0] + 1))
-    - thinker: ">=3.0.14"
-      platforms: [arcs]
+    - platforms: [arcs]
+      thinker: ">=3.0.14"
       when: not y.shared
       value: >-
         min(y.bytes, align(x.shape[1] * x.shape[3] * ((staged_rows - 1) * strides[0] + spans[0]), 4)
         + y.shape[1] * y.shape[3] * y.item_bytes * staged_rows)
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       when: depthwise and not y.shared
       value: >-
-        y.shape[1] * y.shape[3] * rows_at_once if row_bytes * (x.shape[2] + pads[0] + pads[2]) > band_limit
-        else y.bytes
+        y.shape[1] * y.shape[3] * rows_at_once if row_bytes * (x.shape[2] + pads[0] + pads[2]) > band_limit else y.bytes
     - platforms: [venus]
       when: map_fits
       value: (0 if x.shared else prod(x.shape[1:])) + (0 if y.shared else output_map)
@@ -101,6 +97,15 @@ memory:
       when: not map_fits
       value: y.shape[1] * y.shape[3] * max((band_limit // row_bytes - kernel_reach + strides[0]) // strides[0], 1)
     - value: y.bytes
+  prefetched: true
+  storage:
+    w:
+      bytes:
+        - thinker: ">=3.0.14"
+          when: parameter_bits == 4
+          value: arranged_bytes // 2
+        - value: arranged_bytes
+      stored_bytes: arranged_bytes // 2 if parameter_bits == 4 else arranged_bytes
 example:
   sizes: {N: 1, C: 8, H: 16, W: 16, M: 8}
   inputs:
@@ -121,12 +126,12 @@ example:
     scale_o: =x.scale
 claims:
   - id: grouped
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}]
     when: grouped
     path: decomposition
     produces: [Split, Conv2dInt, iqCat]
     says: A grouped convolution that is not depthwise becomes one convolution per group.
     probe: {group: 2}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}]
   - id: split
     when: "'split' in marks"
     path: decomposition
@@ -139,9 +144,9 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
-    thinker: "<3.0.14"
-  - use: stated-rounding
-    id: quant-mode
+    thinker: <3.0.14
+  - id: quant-mode
+    use: stated-rounding
   - use: attributes
   - use: input
   - use: weights
@@ -156,8 +161,8 @@ conditions:
     alternative: Conv2dInt/direct
     refusal: Kernel width exceeds limit
   - id: kernel
-    thinker: "<3.0.14"
     platforms: [arcs, venusa]
+    thinker: <3.0.14
     when: dilations == [1, 1]
     where: without dilation
     attribute: kernel_shape
@@ -168,8 +173,8 @@ conditions:
     alternative: Conv2dInt/direct
     refusal: Kernel width exceeds limit
   - id: kernel
-    thinker: "<3.0.14"
     platforms: [arcs, venusa]
+    thinker: <3.0.14
     when: dilations != [1, 1]
     where: with dilation
     attribute: kernel_shape
@@ -181,8 +186,8 @@ conditions:
     refusal: Kernel width exceeds limit
     probes: {given: {dilations: [2, 2], H: 32, W: 32}}
   - id: kernel
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     when: dilations == [1, 1]
     where: without dilation
     attribute: kernel_shape
@@ -193,8 +198,8 @@ conditions:
     alternative: Conv2dInt/direct
     refusal: Kernel width exceeds limit
   - id: kernel
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     when: dilations != [1, 1]
     where: with dilation
     attribute: kernel_shape
@@ -230,8 +235,8 @@ conditions:
     refusal: Pad exceeds limit for venus platform
     probes: {given: {kernel_shape: [5, 5]}}
   - id: padding
-    thinker: "<3.0.14"
     platforms: [arcs, venusa]
+    thinker: <3.0.14
     attribute: pads
     min: 0
     max: 11
@@ -240,8 +245,8 @@ conditions:
     refusal: Pad exceeds limit for arcs/venusA platform
     probes: {given: {kernel_shape: [12, 12], dilations: [2, 2]}}
   - id: padding
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     attribute: pads
     min: 0
     max: 11
@@ -250,8 +255,8 @@ conditions:
     refusal: Pad exceeds limit for arcs/venusA platform
     probes: {given: {kernel_shape: [12, 12]}}
   - use: padding-within-kernel
-  - use: padding-below-kernel
-    id: padding-within-kernel
+  - id: padding-within-kernel
+    use: padding-below-kernel
   - id: weight-shape
     holds: w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1] and (not grouped or w.shape[0] % group == 0)
     shows: [x.shape, w.shape, group]
@@ -260,9 +265,9 @@ conditions:
     refusal: Check fail
     probes: {reject: {w: "const int8[8, 4, 3, 3]"}}
   - id: depthwise-channels
-    before: split-outputs
     when: depthwise
     where: with as many groups as outputs
+    before: split-outputs
     holds: w.shape[1] == 1
     says: Each group must have one input channel.
     advice: Make the layer depthwise, or dense; needs retraining.
@@ -270,7 +275,7 @@ conditions:
     probes: {given: {group: 8}, reject: {C: 16}}
   # The packer adds the height's padding to the width, and the width's to the height.
   - id: map-size
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: x.shape[3] + pads[0] + pads[2] >= kernel_shape[1] and x.shape[2] + pads[1] + pads[3] >= kernel_shape[0]
     says: The width plus the vertical padding, and the height plus the horizontal padding, must reach the kernel.
     advice: Use a larger map, or a smaller kernel.
@@ -293,14 +298,14 @@ conditions:
   - use: four-bit-range
     probes: {given: {parameter_bits: 4}, reject: {w: "const int8[8, 8, 3, 3] ~ 8"}}
   - use: output-bits
-    thinker: "<3.0.14"
     platforms: [venus, venusa]
+    thinker: <3.0.14
   - use: output-bits
     platforms: [arcs]
     one_of: [8, 32]
   - use: output-bits
-    thinker: ">=3.0.14"
     platforms: [venus, venusa]
+    thinker: ">=3.0.14"
     one_of: [8]
     refusal: int8 output
   - use: fixed-channels
@@ -313,7 +318,6 @@ conditions:
   - use: scale-o
   - use: input-scale
   - id: stream
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
     when: options.isstream is not None and x.producer is not None
     where: with --isstream
     holds: kernel_shape == [1, 1] and (pads[0] + pads[2] if options.isstream == 'split_h' else pads[1] + pads[3]) == 0
@@ -324,8 +328,8 @@ conditions:
       given: {options: --isstream split_h}
       accept: {kernel_shape: [1, 1], pads: [0, 0, 0, 0]}
       reject: {kernel_shape: [3, 3]}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
   - id: layout
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
     before: swap-layout
     holds: min(layout_row_bytes, layout_column_bytes) <= layout_limit
     says: A band of rows or of columns, with all its channels, must fit the layout limit.
@@ -335,6 +339,7 @@ conditions:
       given: {C: 64, M: 2, kernel_shape: [4, 4], strides: [4, 4], pads: [0, 0, 0, 0]}
       accept: {H: 4, W: =limits.band_bytes // 256 + 4}
       reject: {H: =limits.band_bytes // 256 + 4, W: =limits.band_bytes // 256 + 4}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
   - id: band
     before: split-outputs
     holds: band_bytes <= band_limit
@@ -347,9 +352,9 @@ conditions:
       reject: {W: =limits.band_bytes // 32 + 1}
   - id: depthwise-weights
     platforms: [arcs]
-    before: split-outputs
     when: depthwise
     where: when depthwise
+    before: split-outputs
     holds: depthwise_bytes <= limits.weight_bytes
     says: The padded weights must fit {limits.weight_bytes} bytes; a depthwise convolution is never split.
     advice: Slice the channels into two depthwise layers and concatenate the results.
@@ -359,11 +364,11 @@ conditions:
       accept: {C: 1632, M: 1632, group: 1632}
       reject: {C: 1633, M: 1633, group: 1633}
   - id: depthwise-weights
-    thinker: "<3.0.14"
     platforms: [venusa]
-    before: split-outputs
+    thinker: <3.0.14
     when: depthwise
     where: when depthwise
+    before: split-outputs
     holds: depthwise_bytes <= weight_limit
     says: The padded weights must fit {limits.weight_bytes} bytes, or --threshold1 if that is larger.
     advice: Raise --threshold1; a depthwise convolution is never split.
@@ -373,11 +378,11 @@ conditions:
       accept: {C: 3272, M: 3272, group: 3272}
       reject: {C: 3273, M: 3273, group: 3273}
   - id: depthwise-weights
-    thinker: ">=3.0.14"
     platforms: [venusa]
-    before: split-outputs
+    thinker: ">=3.0.14"
     when: depthwise
     where: when depthwise
+    before: split-outputs
     holds: depthwise_bytes <= limits.weight_bytes
     says: The padded weights must fit {limits.weight_bytes} bytes; a depthwise convolution is never split.
     advice: Slice the channels into two depthwise layers and concatenate the results.
@@ -394,14 +399,14 @@ conditions:
     advice: Raise --threshold1 and --threshold2, or use fewer input channels.
     refusal: ZeroDivisionError in op_split.py:op_split
     probes:
-      platforms: [venus]
-      because: Elsewhere the thresholds cannot lower the limits, and Conv2dInt/filter is reached first.
       accept: {options: --threshold1 144}
       reject: {options: --threshold1 143}
+      platforms: [venus]
+      because: Elsewhere the thresholds cannot lower the limits, and Conv2dInt/filter is reached first.
   - id: filter
     platforms: [arcs, venusa]
-    before: split-outputs
     when: group == 1
+    before: split-outputs
     holds: filter_bytes * limits.out_channel_step <= limits.weight_bytes
     says: The weights of {limits.out_channel_step} output channels must fit {limits.weight_bytes} bytes.
     advice: Use fewer input channels or a smaller kernel; needs retraining.
@@ -411,12 +416,14 @@ conditions:
       accept: {C: =limits.weight_bytes // limits.out_channel_step // 200 * 8}
       reject: {C: =limits.weight_bytes // limits.out_channel_step // 200 * 8 + 1}
   - id: dynamic-width
-    before: split-outputs
     when: group == 1 and is_dynamic(y.shape[3])
     where: with a dynamic width
+    before: split-outputs
     holds: >-
-      prod(y.shape[1:]) <= output_limit and (align(w.shape[0], limits.out_channel_step) * filter_bytes <= weight_limit
-      or (row_bytes * x.shape[2] <= band_limit and (pieces == 1 or align(w.shape[0] // pieces, limits.out_channel_step) >= piece_size)))
+      prod(y.shape[1:]) <= output_limit
+      and (align(w.shape[0], limits.out_channel_step) * filter_bytes <= weight_limit
+      or (row_bytes * x.shape[2] <= band_limit
+      and (pieces == 1 or align(w.shape[0] // pieces, limits.out_channel_step) >= piece_size)))
     shows: [y.shape, output_limit, weight_limit]
     says: The output must fit the output limit, and weights that are split must give equal pieces.
     advice: Make time the height and not the width, or export at a fixed size.
@@ -427,11 +434,10 @@ conditions:
       reject: {M: 17}
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}]
   - id: transposed-input
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
     platforms: [venus]
-    before: place
     when: x.layout == 'NCWH' and w.layout == 'NCHW'
     where: behind a Transpose of height and width
+    before: place
     holds: kernel_shape[0] == kernel_shape[1]
     says: The kernel must be square, because the packer transposes the weights as well.
     advice: Move the transpose behind the convolution, and swap the kernel's axes.
@@ -439,13 +445,14 @@ conditions:
     probes:
       given: {before: [{op: Transpose, perm: [0, 1, 3, 2]}]}
       reject: {kernel_shape: [3, 2]}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
   - use: single-sample
   - use: scale-shift
   - id: dilated-band
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
-    graph: rewritten
+    thinker: ">=3.0.14"
     when: dilations[0] > 1 and (depthwise or target.family == 'arcs')
+    graph: rewritten
     holds: row_bytes * spans[0] <= band_limit
     says: The input rows that the dilated kernel spans must fit the band limit.
     advice: Use a narrower map, fewer channels or less dilation; needs retraining.

@@ -3,7 +3,9 @@ format_version: 1
 operator: ConvTranspose2dInt
 summary: Transposed 2-D convolution of a quantized feature map.
 names: [QConvTranspose2d, QConvTransposeBN2d]
-origin: {torch: [nn.ConvTranspose2d, F.conv_transpose2d, ConvTransposeBN2d], onnx: [ConvTranspose]}
+origin:
+  torch: [nn.ConvTranspose2d, F.conv_transpose2d, ConvTransposeBN2d]
+  onnx: [ConvTranspose]
 quantized: true
 inputs: [x, w, "bias?"]
 outputs:
@@ -20,15 +22,16 @@ shape: conv_transpose
 let:
   layout_limit: limits.depthwise_layout_bytes if w.shape[:2] == [1, 1] else limits.band_bytes
   layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
-  layout_column_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
+  layout_column_bytes: >-
+    align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
   row_bytes: align(x.shape[1], 8) * align(x.shape[3], limits.row_step * strides[1])
   band_bytes: row_bytes * kernel_shape[0]
   input_bytes: row_bytes * x.shape[2]
   filter_bytes: align(w.shape[0], 8) * kernel_shape[0] * kernel_shape[1]
   arranged_bytes: align(w.shape[1], limits.out_channel_step) * filter_bytes
   weight_limit:
-    - thinker: ">=3.0.14"
-      platforms: [venus, venusa]
+    - platforms: [venus, venusa]
+      thinker: ">=3.0.14"
       value: min(limits.weight_bytes, options.threshold1)
     - value: max(limits.weight_bytes, options.threshold1)
   output_limit: max(limits.output_bytes, options.threshold2)
@@ -37,9 +40,16 @@ let:
     else max((limits.band_bytes // row_bytes - kernel_shape[0] - pads[0] + strides[0]) // strides[0], 1)
   fits_whole: arranged_bytes <= weight_limit and w.shape[1] * band_output_rows * y.shape[3] <= output_limit
   piece_size: >-
-    align_down(min(weight_limit // filter_bytes, output_limit // (band_output_rows * y.shape[3])), limits.out_channel_step)
+    align_down(min(weight_limit // filter_bytes, output_limit // (band_output_rows * y.shape[3])),
+    limits.out_channel_step)
   pieces: 1 if fits_whole or piece_size == 0 else ceil_div(w.shape[1], piece_size)
 memory:
+  workspace:
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
+      value: 0 if y.shared else min(y.bytes, 65536)
+    - platforms: [venusa]
+      value: 0 if w.shared else min(y.size, 65536)
   prefetched: true
   storage:
     w:
@@ -49,12 +59,6 @@ memory:
           value: arranged_bytes // 2
         - value: arranged_bytes
     bias: {bytes: 4 * bias.size}
-  workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
-      value: 0 if y.shared else min(y.bytes, 65536)
-    - platforms: [venusa]
-      value: 0 if w.shared else min(y.size, 65536)
 example:
   sizes: {N: 1, C: 8, H: 8, W: 8, M: 8}
   inputs:
@@ -74,8 +78,7 @@ example:
     scale_x: =x.scale
     scale_w: 256
     scale_o: =x.scale
-  per_platform:
-    venus: {options: "-m params:share-mem"}
+  per_platform: {venus: {options: "-m params:share-mem"}}
 claims:
   - id: split
     when: "'split' in marks"
@@ -88,7 +91,7 @@ claims:
     says: A dense transposed convolution has its own kernel.
 conditions:
   - id: name
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: op_type != 'QConvTransposeBN2d'
     shows: []
     says: The packer knows the node as QConvTranspose2d, and not as QConvTransposeBN2d.
@@ -97,24 +100,24 @@ conditions:
     probes: {accept: {op_type: QConvTranspose2d}, reject: {op_type: QConvTransposeBN2d}}
   - use: platform-quant
   - use: quant-mode
-    thinker: "<3.0.14"
-  - use: stated-rounding
-    id: quant-mode
+    thinker: <3.0.14
+  - id: quant-mode
+    use: stated-rounding
   - use: attributes
   - use: input
     platforms: [venus, arcs]
   - use: input
-    thinker: "<3.0.14"
     platforms: [venusa]
+    thinker: <3.0.14
     dtype: [int8, int16]
   - use: input
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
   - use: weights
     probes: {reject: {w: "const int32[8, 8, 2, 2]"}}
   - use: bias
   - id: needs-bias
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: bias is not None
     says: The layer must have a bias.
     advice: Use bias=True. A bias of zeros keeps the function.
@@ -134,8 +137,8 @@ conditions:
     advice: Use a smaller kernel, followed by a convolution; needs retraining.
     refusal: Kernel width exceeds limit
   - id: kernel
-    thinker: "<3.0.14"
     platforms: [arcs, venusa]
+    thinker: <3.0.14
     attribute: kernel_shape
     min: 1
     max: 12
@@ -144,8 +147,8 @@ conditions:
     refusal: Kernel width exceeds limit
     probes: {given: {H: 13, W: 13}}
   - id: kernel
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     attribute: kernel_shape
     min: 1
     max: 12
@@ -170,8 +173,8 @@ conditions:
     refusal: Pad exceeds limit for venus platform
     probes: {given: {kernel_shape: [5, 5]}}
   - id: padding
-    thinker: "<3.0.14"
     platforms: [arcs, venusa]
+    thinker: <3.0.14
     attribute: pads
     min: 0
     max: 11
@@ -180,8 +183,8 @@ conditions:
     refusal: Pad exceeds limit for arcs/venusA platform
     probes: {given: {kernel_shape: [12, 12]}}
   - use: padding-within-kernel
-  - use: padding-below-kernel
-    id: padding-within-kernel
+  - id: padding-within-kernel
+    use: padding-below-kernel
   - id: weight-shape
     holds: w.shape[2:] == kernel_shape and w.shape[0] == x.shape[1]
     shows: [x.shape, w.shape]
@@ -190,7 +193,7 @@ conditions:
     refusal: Check fail
     probes: {reject: {w: "const int8[4, 8, 2, 2]"}}
   - id: map-size
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: x.shape[2] + pads[0] + pads[2] >= kernel_shape[0] and x.shape[3] + pads[1] + pads[3] >= kernel_shape[1]
     says: The input plus the padding must be at least as large as the kernel.
     advice: Start from a larger map, made by a linear layer and a reshape.
@@ -199,42 +202,42 @@ conditions:
   - use: input-bits
     platforms: [venus, arcs]
   - use: input-bits
-    thinker: "<3.0.14"
     platforms: [venusa]
+    thinker: <3.0.14
     one_of: [8, 16]
   - use: input-bits
+    platforms: [venusa]
     thinker: ">=3.0.14"
-    platforms: [venusa]
   - use: weight-bits
-    thinker: "<3.0.14"
     platforms: [venus, arcs]
+    thinker: <3.0.14
   - use: weight-bits
-    thinker: "<3.0.14"
     platforms: [venusa]
+    thinker: <3.0.14
     one_of: [4, 8, 16]
   - use: weight-bits
-    thinker: ">=3.0.14"
     platforms: [venusa]
-  - use: weight-bits
     thinker: ">=3.0.14"
+  - use: weight-bits
     platforms: [venus]
+    thinker: ">=3.0.14"
     one_of: [8]
     refusal: int8 weights
     probes: {reject: {parameter_bits: 4}}
   - use: weight-bits
-    thinker: ">=3.0.14"
     platforms: [arcs]
+    thinker: ">=3.0.14"
   - use: output-bits
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     one_of: [8]
     refusal: just support output of int8
   - use: output-bits
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     refusal: output bits must
   - use: output-bits
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     one_of: [8]
     refusal: int8 output
   - use: fixed-channels
@@ -247,7 +250,6 @@ conditions:
   - use: scale-o
   - use: input-scale
   - id: layout
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
     before: swap-layout
     holds: min(layout_row_bytes, layout_column_bytes) <= layout_limit
     says: A band of rows or of columns, with all its channels, must fit the layout limit.
@@ -257,8 +259,9 @@ conditions:
       given: {C: 128, M: 2, kernel_shape: [4, 4], W: 4}
       accept: {H: 4}
       reject: {H: 132, W: 132}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
   - id: band
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     before: split-outputs
     holds: band_bytes <= limits.band_bytes
     says: One band of input rows, with channels and width padded, must fit {limits.band_bytes} bytes.
@@ -289,9 +292,9 @@ conditions:
       platforms: [venus, venusa]
       because: On arcs a band's output is too small to reach the limit.
   - id: dynamic-width
-    before: split-outputs
     when: is_dynamic(y.shape[3])
     where: with a dynamic width
+    before: split-outputs
     holds: prod(y.shape[1:]) <= output_limit and arranged_bytes <= weight_limit
     says: The output and the weights must fit their limits without a split.
     advice: Raise --threshold1 and --threshold2, or make time the height and not the width.
@@ -310,8 +313,8 @@ conditions:
     refusal: Input size of deconv exceeds limit
     probes: {given: {W: 64, M: 2}, accept: {H: 128}, reject: {H: 129}}
   - id: input-size
-    thinker: ">=3.0.14"
     platforms: [arcs]
+    thinker: ">=3.0.14"
     graph: rewritten
     holds: input_bytes <= limits.band_bytes
     says: The whole input, with channels and width padded, must fit {limits.band_bytes} bytes.
@@ -319,8 +322,8 @@ conditions:
     refusal: ^AssertionError
     probes: {given: {W: 64, M: 2}, accept: {H: 32}, reject: {H: 33}}
   - id: weight-size
-    thinker: "<3.0.14"
     platforms: [venus]
+    thinker: <3.0.14
     graph: rewritten
     holds: arranged_bytes <= limits.weight_bytes
     says: The padded weights must fit {limits.weight_bytes} bytes.
@@ -328,8 +331,8 @@ conditions:
     refusal: AssertionError in ConvTranspose2dInt.py:ConvTranspose2dInt_weight_rearrange
     probes: {given: {C: 128}, accept: {M: 64}, reject: {M: 65}}
   - id: weight-size
-    thinker: ">=3.0.14"
     platforms: [arcs]
+    thinker: ">=3.0.14"
     graph: rewritten
     holds: arranged_bytes <= limits.weight_bytes
     says: The padded weights must fit {limits.weight_bytes} bytes.
@@ -337,8 +340,8 @@ conditions:
     refusal: ^AssertionError
     probes: {given: {C: 64}, accept: {M: 32}, reject: {M: 33}}
   - id: placement
-    thinker: "<3.0.14"
     platforms: [venus, arcs]
+    thinker: <3.0.14
     graph: rewritten
     holds: x.shared and y.shared
     shows: [x.memory, y.memory]
@@ -347,8 +350,8 @@ conditions:
     refusal: AssertionError in ConvTranspose2dInt.py:get_ConvTranspose2dInt_workspace
     probes: {accept: {options: --threshold4 2048}, reject: {options: --threshold4 2047}}
   - id: placement
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     graph: rewritten
     holds: x.shared and y.shared
     shows: [x.memory, y.memory]
@@ -356,8 +359,8 @@ conditions:
     advice: Raise --threshold4, or name the tensors in -m.
     refusal: AssertionError in ConvTranspose2dInt.py:get_ConvTranspose2dInt_workspace
     probes: {accept: {options: --threshold4 2048}, reject: {options: --threshold4 2047}}
-  - use: shared-tensors
-    id: placement
+  - id: placement
+    use: shared-tensors
     platforms: [arcs]
     holds: y.shared
     says: The output must lie in shared memory.
@@ -371,8 +374,8 @@ conditions:
     refusal: AssertionError in ConvTranspose2dInt.py:get_ConvTranspose2dInt_workspace
     probes: {reject: {options: "-m params:psram"}}
   - id: strided-kernel
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
     holds: all(side <= 5 or step == 1 for side, step in zip(kernel_shape, strides))
     says: With a stride above 1, each side of the kernel must be at most 5.
     advice: Use a smaller kernel, followed by a convolution; needs retraining.

@@ -2,7 +2,8 @@
 format_version: 1
 operator: CumSum
 summary: Running sums along an axis.
-origin: {torch: [torch.cumsum]}
+origin:
+  torch: [torch.cumsum]
 inputs: [x, others*]
 shape: same
 example:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: DepthToSpace
 summary: Moves channels into blocks of pixels.
-origin: {torch: [nn.PixelShuffle]}
+origin:
+  torch: [nn.PixelShuffle]
 attributes:
   blocksize: int
   mode: {type: string, default: DCR}

@@ -2,10 +2,10 @@
 format_version: 1
 operator: Dequant
 summary: Turns integers back into real values.
+inputs: [x, "unused?"]
 outputs:
   # The packer leaves the exponent 1 on a float tensor.
   y: {dtype: "'float32'", scale: 2}
-inputs: [x, "unused?"]
 shape: same
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
@@ -25,34 +25,34 @@ conditions:
   - use: scale-o
   - id: input-scale
     when: not x.constant
-    holds: x.scale == scale_o or (x.scale is None and scale_o == 0.5)
     consequence: true
+    holds: x.scale == scale_o or (x.scale is None and scale_o == 0.5)
     says: The input must come from a node that gives it the scale scale_o.
     advice: Remove the float operation before this node.
     refusal: Input scale does not match expected value
     probes: {reject: {scale_o: 64}}
   - id: constant-input
-    thinker: "<3.0.14"
+    thinker: <3.0.14
+    consequence: true
     tensor: x
     constant: false
-    consequence: true
     effect: Linger 3.0.4 puts a Dequant on a layer's weights when a float operation precedes the layer.
     advice: Remove the float operation before the layer, or export with Linger 3.0.9.
     refusal: ^NotImplementedError
     probes: {reject: {x: "const int8[1, 8]", scale_o: 0.5}}
   - id: constant-input
     thinker: ">=3.0.14"
+    violation: unknown
+    consequence: true
     tensor: x
     constant: false
-    consequence: true
-    advice: Remove the float operation before the layer, or export with Linger 3.0.9.
-    violation: unknown
     says: The packer computes a Dequant of a constant itself; what follows from that is not modelled.
+    advice: Remove the float operation before the layer, or export with Linger 3.0.9.
   - id: still-read
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     graph: marked
-    holds: "'still-read' not in marks"
     consequence: true
+    holds: "'still-read' not in marks"
     says: A Dequant on the way to an output must have one reader, as that reader's first input.
     advice: Move what follows it out of the model, or pass -s Remove_QuantDequant.
     refusal: KeyError in Graph.py:_update_entries
@@ -62,37 +62,36 @@ conditions:
   - id: still-read
     thinker: ">=3.0.14"
     graph: marked
-    holds: "'still-read' not in marks"
     consequence: true
+    holds: "'still-read' not in marks"
     says: A Dequant on the way to an output must have one reader, as that reader's first input.
     advice: Move what follows it out of the model, or pass -s Remove_QuantDequant.
     refusal: KeyError in Graph.py:_update_entries
-    probes: {accept: {as: real, after: [Flatten]}, reject: {as: real, after: [Flatten, {op: Flatten, x: "@real"}]}}
+    probes:
+      accept: {as: real, after: [Flatten]}
+      reject: {as: real, after: [Flatten, {op: Flatten, x: "@real"}]}
   - id: before-fork
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     graph: marked
-    holds: "'before-fork' not in marks"
     consequence: true
+    holds: "'before-fork' not in marks"
     says: No node with several outputs may follow a Dequant before a convolution or linear layer does.
     advice: Keep the tensor quantized up to that node, or pass -s Remove_QuantDequant.
     refusal: AssertionError in remove_quant_dequant.py:_sort_nodes2
-    probes:
-      given: {dequant: false}
-      accept: {after: [Relu]}
-      reject: {after: [Split]}
+    probes: {given: {dequant: false}, accept: {after: [Relu]}, reject: {after: [Split]}}
   - id: before-fork
     thinker: ">=3.0.14"
     graph: marked
-    holds: "'before-fork' not in marks"
     consequence: true
+    holds: "'before-fork' not in marks"
     says: No node with several outputs may follow a Dequant before a convolution or linear layer does.
     advice: Keep the tensor quantized up to that node, or pass -s Remove_QuantDequant.
     refusal: AssertionError in remove_quant_dequant.py:_sort_nodes2
     probes: {given: {dequant: false}, accept: {after: [Flatten]}, reject: {after: [Split]}}
   - id: input
     thinker: ">=3.0.14"
-    holds: x.dtype in ['int8', 'uint8', 'int32'] and 1 <= scale_o <= 2 ** 30
     consequence: true
+    holds: x.dtype in ['int8', 'uint8', 'int32'] and 1 <= scale_o <= 2 ** 30
     says: The input must be int8, uint8 or int32, at a scale of 1 to 2^30.
     advice: End the model in an 8- or 32-bit layer, whose values lie within 127.
     refusal: ^AssertionError

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Div
 summary: Divides real values, or sizes.
-origin: {torch: [torch.div]}
+origin:
+  torch: [torch.div]
 inputs: [a, b]
 shape: broadcast
 value: divide

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Dropout
 summary: Zeroes random values during training.
-origin: {torch: [nn.Dropout]}
+origin:
+  torch: [nn.Dropout]
 inputs: [x, others*]
 shape: same
 example:

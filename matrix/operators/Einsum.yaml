@@ -2,7 +2,8 @@
 format_version: 1
 operator: Einsum
 summary: A product of tensors written in index notation.
-origin: {torch: [torch.einsum]}
+origin:
+  torch: [torch.einsum]
 inputs: [x, others*]
 example:
   inputs:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Elu
 summary: Exponential linear unit.
-origin: {torch: [nn.ELU]}
+origin:
+  torch: [nn.ELU]
 shape: same
 example:
   inputs:

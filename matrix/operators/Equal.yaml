@@ -2,7 +2,8 @@
 format_version: 1
 operator: Equal
 summary: Tests two tensors for equality.
-origin: {torch: [torch.eq]}
+origin:
+  torch: [torch.eq]
 inputs: [a, b]
 outputs:
   y: {dtype: "'int8'"}

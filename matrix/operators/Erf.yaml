@@ -2,7 +2,8 @@
 format_version: 1
 operator: Erf
 summary: The error function; GELU is exported through it.
-origin: {torch: [torch.erf]}
+origin:
+  torch: [torch.erf]
 shape: same
 example:
   inputs:

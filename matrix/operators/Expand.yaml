@@ -2,7 +2,8 @@
 format_version: 1
 operator: Expand
 summary: Repeats axes of size 1 up to a shape.
-origin: {torch: [Tensor.expand]}
+origin:
+  torch: [Tensor.expand]
 inputs: [x, shape]
 shape: expand
 value: repeat
@@ -19,9 +20,9 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: shape
+    consequence: true
     tensor: shape
     constant: true
-    consequence: true
     effect: Tensor.expand exports its shape through Equal and Where, which the packer cannot fold.
     advice: Fold the constants of the exported graph, or use torch.cat.
     refusal: TypeError in Expand.py:infer_tensor

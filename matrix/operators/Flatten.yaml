@@ -2,19 +2,21 @@
 format_version: 1
 operator: Flatten
 summary: Merges the axes of a tensor into two.
-origin: {torch: [torch.flatten, nn.Flatten]}
+origin:
+  torch: [torch.flatten, nn.Flatten]
 outputs:
   # The packer ignores the axis.
   y:
     packer_shape:
-      - thinker: "<3.0.14"
+      - thinker: <3.0.14
         value: "[x.shape[0], prod(x.shape[1:])]"
 attributes:
   axis: {type: int, default: 1}
 shape: flatten
 value: same
 folds:
-  - {thinker: ">=3.0.14", value: all_constant}
+  - thinker: ">=3.0.14"
+    value: all_constant
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:

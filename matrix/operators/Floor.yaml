@@ -2,7 +2,8 @@
 format_version: 1
 operator: Floor
 summary: Rounds down.
-origin: {torch: [torch.floor]}
+origin:
+  torch: [torch.floor]
 shape: same
 value: floor
 example:
@@ -10,6 +11,7 @@ example:
     x: int8[1, 8, 4, 4]
 claims:
   - use: unregistered
-    advice: Do it outside the model, before the input or after the output. On a constant or a size, compute it in Python.
+    advice: >-
+      Do it outside the model, before the input or after the output. On a constant or a size, compute it in Python.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

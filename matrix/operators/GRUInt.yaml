@@ -3,16 +3,19 @@ format_version: 1
 operator: GRUInt
 summary: One layer and direction of a quantized GRU.
 names: [QGRU]
-origin: {torch: [nn.GRU], onnx: [GRU]}
+origin:
+  torch: [nn.GRU]
+  onnx: [GRU]
 quantized: true
 inputs: [x, operands*]
 outputs:
   y: {scale: scale_o, layout: "'NCHW'"}
   hidden:
-    scale: scale_o
     dtype:
-      - {thinker: ">=3.0.14", value: "'int8'"}
+      - thinker: ">=3.0.14"
+        value: "'int8'"
       - value: "'float32'"
+    scale: scale_o
 attributes:
   hidden_size: int
   input_size: int
@@ -36,14 +39,14 @@ let:
     - value: operands[1]
   batch: x.shape[0 if batch_first == 1 else 1]
 memory:
-  prefetched: true
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       value: 24 * hidden_size
     - thinker: ">=3.0.14"
       value: 28 * hidden_size * batch + (x.size if batch_first == 1 and batch > 1 else 0)
     - value: 12 * w_hh.shape[0]
+  prefetched: true
 example:
   sizes: {B: 1, T: 8, F: 16}
   inputs:
@@ -67,13 +70,18 @@ example:
     scale_h: 128
     scale_o: 128
   variants:
-    - thinker: ">=3.0.14"
-      platforms: [arcs, venusa]
+    - platforms: [arcs, venusa]
+      thinker: ">=3.0.14"
       probe:
         B: 8
         T: 1
         batch_first: 0
-        operands: ["int8[1, 1, 16] @ 128", "const int8[48, 16]", "const int8[48, 16]", "const int32[48]", "const int32[48]"]
+        operands:
+          - int8[1, 1, 16] @ 128
+          - const int8[48, 16]
+          - const int8[48, 16]
+          - const int32[48]
+          - const int32[48]
 claims:
   - id: direct
     path: end-to-end
@@ -89,7 +97,7 @@ conditions:
     advice: Keep the batch axis.
     refusal: AssertionError in GRUInt.py:infer_tensor
   - id: bias
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: len(inputs) >= 4
     shows: [len(inputs)]
     says: The layer must have a bias.
@@ -105,10 +113,10 @@ conditions:
     refusal: five or six inputs
     probes: {reject: {operands: ["const int8[48, 16]", "const int8[48, 16]"]}}
   - id: operands
-    thinker: "<3.0.14"
+    thinker: <3.0.14
+    consequence: true
     holds: all(tensor.constant and tensor.rank == 2 and tensor.dtype == x.dtype for tensor in [w_ih, w_hh])
     shows: [len(inputs), x.dtype, w_ih.dtype, w_ih.shape]
-    consequence: true
     says: The second and third inputs must be constant weight matrices of the input's dtype.
     effect: An initial state is taken for a weight.
     advice: Call the GRU without an initial state, with 8-bit activations and weights.
@@ -118,9 +126,9 @@ conditions:
         operands: ["int8[1, 1, 16]", "const int8[48, 16]", "const int8[48, 16]", "const int32[48]", "const int32[48]"]
   - id: operands
     thinker: ">=3.0.14"
+    consequence: true
     holds: x.dtype == 'int8' and all(it.constant and it.rank == 2 and it.dtype == 'int8' for it in [w_ih, w_hh])
     shows: [len(inputs), x.dtype, w_ih.dtype, w_ih.shape]
-    consequence: true
     says: Input and weights must be int8.
     advice: Use 8-bit activations and weights.
     refusal: ^AssertionError
@@ -135,17 +143,20 @@ conditions:
     probes: {reject: {scale_h: 12}}
   - use: known-input-scale
   - id: initial-state
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
-    holds: len(inputs) == 6 and operands[0].scale in [None, scale_h] and (operands[0].dtype == 'int8' or target.family != 'arcs')
+    thinker: ">=3.0.14"
+    holds: >-
+      len(inputs) == 6 and operands[0].scale in [None, scale_h]
+      and (operands[0].dtype == 'int8' or target.family != 'arcs')
     shows: [len(inputs)]
     says: The layer needs an initial state at the scale scale_h, on arcs an int8 one.
     advice: Pass a quantized h0 to the GRU; Linger 3.0.4 drops it.
     refusal: ^AssertionError
-    probes: {reject: {operands: ["const int8[48, 16]", "const int8[48, 16]", "const int32[48]", "const int32[48]"]}}
+    probes:
+      reject: {operands: ["const int8[48, 16]", "const int8[48, 16]", "const int32[48]", "const int32[48]"]}
   - id: one-sequence
-    thinker: ">=3.0.14"
     platforms: [venus, arcs]
+    thinker: ">=3.0.14"
     holds: batch == 1 and (batch_first == 0 or target.family == 'venus')
     shows: [x.shape, batch_first]
     says: The batch size must be 1, and on arcs time must be the first axis.
@@ -153,12 +164,13 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {x: "int8[2, 2, 16]"}}
   - id: gate-size
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     holds: >-
       align(max(input_size, hidden_size), 8) * align(3 * hidden_size, 4) <= limits.matrix_right_bytes
       and min(scale_x * scale_iw, scale_h * scale_hw) >= 2048 and scale_h <= 32768
-    says: Each padded weight matrix must fit {limits.matrix_right_bytes} bytes, and each gate have a scale of 2048 or more.
+    says: >-
+      Each padded weight matrix must fit {limits.matrix_right_bytes} bytes, and each gate have a scale of 2048 or more.
     advice: Use fewer features or a smaller state; needs retraining.
     refusal: ^AssertionError
     probes: {accept: {hidden_size: 104}, reject: {hidden_size: 105}}

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Gather
 summary: Picks entries of a tensor along one axis by index, as an embedding does.
-origin: {torch: [nn.Embedding, torch.index_select]}
+origin:
+  torch: [nn.Embedding, torch.index_select]
 inputs: [x, indices]
 outputs:
   y: {scale: x.scale if scale_o is None or scale_o < 0 else scale_o}
@@ -13,9 +14,7 @@ value: gather
 folds: all_constant
 memory:
   storage:
-    x:
-      bytes: x.bytes
-      stored_bytes: ceil_div(x.size, 2) if parameter_bits == 4 and x.dtype == 'int8' else x.bytes
+    x: {bytes: x.bytes, stored_bytes: "ceil_div(x.size, 2) if parameter_bits == 4 and x.dtype == 'int8' else x.bytes"}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
@@ -24,10 +23,7 @@ example:
   attributes: {axis: 1}
 claims:
   - use: folded
-    probe:
-      x: int64 = [-1, 9, 9, 1]
-      axis: 0
-      after: [{op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]
+    probe: {x: "int64 = [-1, 9, 9, 1]", axis: 0, after: [{op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]}
   - id: direct
     path: end-to-end
     says: It has its own kernel.
@@ -42,8 +38,8 @@ conditions:
     required: false
     probes: {accept: {scale_o: 32}}
   - use: four-bit-range
-    thinker: "<3.0.14"
     platforms: []
+    thinker: <3.0.14
     holds: min(x.values) >= -8 and max(x.values) <= 7
     shows: [min(x.values), max(x.values)]
     probes:
@@ -51,8 +47,8 @@ conditions:
       accept: {x: "const int8[16, 8] ~ 7"}
       reject: {x: "const int8[16, 8] ~ 8"}
   - use: four-bit-range
-    thinker: ">=3.0.14"
     platforms: [arcs]
+    thinker: ">=3.0.14"
     holds: min(x.values) >= -8 and max(x.values) <= 7
     shows: [min(x.values), max(x.values)]
     probes:
@@ -78,7 +74,9 @@ conditions:
     probes: {reject: {scale_o: 64}}
   - id: table-bits
     thinker: ">=3.0.14"
-    holds: parameter_bits in [None, 8] or (parameter_bits == 4 and target.family == 'arcs' and prod(x.shape[axis:][1:]) % 2 == 0)
+    holds: >-
+      parameter_bits in [None, 8] or
+      (parameter_bits == 4 and target.family == 'arcs' and prod(x.shape[axis:][1:]) % 2 == 0)
     says: The table must have 8 bits. On arcs it may have 4, with entries of even length.
     advice: Use 8-bit weights for the embedding.
     refusal: ^AssertionError

@@ -2,7 +2,8 @@
 format_version: 1
 operator: GatherElements
 summary: Picks one value for each entry of an index tensor.
-origin: {torch: [torch.gather]}
+origin:
+  torch: [torch.gather]
 inputs: [x, "indices?"]
 shape: like_second
 example:
@@ -10,7 +11,7 @@ example:
     x: int8[1, 8, 4, 4]
 claims:
   - use: unregistered
-    advice: "Where whole rows are picked, index with x[:, indices], which exports as Gather."
+    advice: Where whole rows are picked, index with x[:, indices], which exports as Gather.
     alternative: Gather/direct
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -2,7 +2,8 @@
 format_version: 1
 operator: GlobalMaxPool
 summary: The largest value of each whole channel.
-origin: {torch: [nn.AdaptiveMaxPool2d]}
+origin:
+  torch: [nn.AdaptiveMaxPool2d]
 shape: global_pool
 example:
   inputs:

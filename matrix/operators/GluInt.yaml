@@ -3,7 +3,8 @@ format_version: 1
 operator: GluInt
 summary: One half of a quantized tensor times the logistic function of the other.
 names: [QGLU]
-origin: {torch: [nn.GLU, F.glu]}
+origin:
+  torch: [nn.GLU, F.glu]
 quantized: true
 outputs:
   y: {dtype: int_type(o_bits), scale: scale_o}
@@ -15,11 +16,11 @@ let:
   halved_axis: dim if axis is None else axis
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       value: min(y.size * (10 if x.shared else 11) + 3, 65536)
-    - thinker: ">=3.0.14"
-      platforms: [arcs]
+    - platforms: [arcs]
+      thinker: ">=3.0.14"
       value: 4 * x.shape[-1]
     - thinker: ">=3.0.14"
       value: 7 * x.size
@@ -30,8 +31,8 @@ example:
     x: int8[N, T, F]
   attributes: {dim: -1, data_bits: 8, o_bits: 8, scale_x: =x.scale, scale_o: =x.scale}
   variants:
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       probe: {T: 1}
 claims:
   - id: direct
@@ -39,7 +40,7 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: name
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: op_type != 'QGLU'
     shows: []
     says: The packer knows the node as GluInt, and not under the name QGLU that Linger gives it.
@@ -47,7 +48,7 @@ conditions:
     refusal: AttributeError in Graph.py:init_tensor
     probes: {reject: {op_type: QGLU}}
   - id: dim
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     requires: [dim]
     advice: Linger 3.0.4 writes axis. Copy it to dim; no retraining is needed.
     refusal: KeyError in Operator.py:__getitem__
@@ -61,13 +62,13 @@ conditions:
     refusal: ^AssertionError
     probes: {accept: {dim: null, axis: -1}, reject: {axis: 1}}
   - use: output-bits
-    thinker: "<3.0.14"
+    thinker: <3.0.14
   - use: output-bits
-    thinker: ">=3.0.14"
     platforms: [venusa]
-  - use: output-bits
     thinker: ">=3.0.14"
+  - use: output-bits
     platforms: [venus, arcs]
+    thinker: ">=3.0.14"
     one_of: [8]
     refusal: int8 output
   - use: scale-x
@@ -79,8 +80,8 @@ conditions:
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: int8 input
   - id: halved-axis
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     holds: halved_axis == -1 and prod(x.shape[:-1]) == 1 and 32 <= scale_x and scale_o <= 128 * scale_x
     shows: [halved_axis, x.shape, scale_x, scale_o]
     says: It takes one row, with dim -1, scale_x at least 32 and scale_o at most 128 times that.
@@ -88,8 +89,8 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {T: 4}}
   - id: halved-axis
-    thinker: ">=3.0.14"
     platforms: [arcs]
+    thinker: ">=3.0.14"
     holds: halved_axis in [-1, x.rank - 1]
     says: The axis must be the last.
     advice: Move the axis to the end with permute; no retraining is needed.

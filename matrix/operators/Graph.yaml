@@ -21,9 +21,7 @@ conditions:
     says: Every node must name the same platform.
     advice: Export the whole model under one Linger configuration.
     refusal: ^AssertionError in load_model.py
-    probes:
-      given: {op: Relu}
-      reject: {platform: other}
+    probes: {given: {op: Relu}, reject: {platform: other}}
   - id: open-dimension
     when: not graph.lowered
     holds: len(graph.open_dims) == 0
@@ -33,12 +31,8 @@ conditions:
       Pass -c NAME=MIN:MAX:FACTOR for each, here and to tpacker, such as -c t=8:64:8; or export at a fixed size.
       --input-shape NAME=1,3,32,32 judges one size.
     refusal: Failed to evaluate expression
-    probes:
-      given: {op: Relu, H: t}
-      accept: {options: "-c t=8:64:8"}
-      reject: {}
+    probes: {given: {op: Relu, H: t}, accept: {options: "-c t=8:64:8"}, reject: {}}
   - id: dynamic-factor
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}]
     holds: all(low % factor == 0 and high % factor == 0 for low, high, factor in options.dynamic_ranges)
     says: The bounds of each -c range must be multiples of its factor.
     advice: Round the minimum and the maximum to the factor.
@@ -47,28 +41,26 @@ conditions:
       given: {op: Relu, H: t}
       accept: {options: "-c t=8:64:8"}
       reject: {options: "-c t=8:60:8"}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}]
   - id: unused-input
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     graph: rewritten
     holds: all(tensor.uses > 0 for tensor in graph.inputs)
     shows: ["[tensor for tensor in graph.inputs if tensor.uses == 0]"]
     says: Every graph input must lead to an output.
     advice: Drop the unused argument from forward(), or name the used inputs with --inputs.
     refusal: in remove_quant_dequant.py:remove_dquant
-    probes:
-      given: {op: iqAdd, before: [Relu]}
-      reject: {options: --outputs Relu_1.out}
+    probes: {given: {op: iqAdd, before: [Relu]}, reject: {options: --outputs Relu_1.out}}
   - id: unused-input
     thinker: ">=3.0.14"
+    when: not options.cuts
     graph: rewritten
     holds: all(tensor.uses > 0 for tensor in graph.inputs)
     shows: ["[tensor for tensor in graph.inputs if tensor.uses == 0]"]
     says: Every graph input must lead to an output.
     advice: Drop the unused argument from forward(), or name the used inputs with --inputs.
     probes: {only: neither, because: A probe can leave an input unused only by a cut.}
-    when: not options.cuts
   - id: cut-inputs
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}]
     graph: rewritten
     holds: len(graph.unfed) == 0
     says: The tensors of --inputs must be all that the rest of the graph needs.
@@ -78,15 +70,14 @@ conditions:
       given: {op: iqAdd, before: [Relu], after: [Reshape]}
       accept: {options: "--inputs Relu_1.out,input1"}
       reject: {options: --inputs Relu_1.out}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}]
   - id: needs-constant
     graph: rewritten
     holds: graph.constants > 0
     says: The graph must keep at least one constant.
     advice: Add a layer with weights, or a Reshape to the same shape.
     refusal: in serialize.py:serialize_model
-    probes:
-      given: {op: Relu}
-      reject: {anchor: false}
+    probes: {given: {op: Relu}, reject: {anchor: false}}
   - id: share-mem
     platforms: [venus, arcs, venusa]
     graph: rewritten
@@ -95,7 +86,8 @@ conditions:
     says: The plan must fit the {target.share_mem_bytes} bytes of shared memory, or -r if that is smaller.
     advice: >-
       For activations, lower --threshold4 so that large tensors go to PSRAM. For DMA buffers, lower --threshold1 or
-      --threshold3 so that large layers are split. Else shrink the input or the channels. `lnnkb fix` searches the thresholds.
+      --threshold3 so that large layers are split. Else shrink the input or the channels.
+      `lnnkb fix` searches the thresholds.
     refusal: SHARE-MEM to be allocated
     probes:
       given: {op: Relu, N: 1, C: 1, H: 2}
@@ -108,12 +100,10 @@ conditions:
     says: Something other than parameters must be placed in shared memory.
     advice: Raise --threshold4.
     refusal: ^KeyError in memory.py
-    probes:
-      given: {op: Reshape}
-      reject: {options: --threshold4 1}
+    probes: {given: {op: Reshape}, reject: {options: --threshold4 1}}
   - id: psram
-    thinker: "<3.0.14"
     platforms: [venus, arcs, venusa]
+    thinker: <3.0.14
     graph: rewritten
     holds: graph.psram_bytes <= target.psram_bytes
     says: Parameters and large tensors must fit the {target.psram_bytes} bytes of PSRAM; --psramsize has no effect.
@@ -124,11 +114,12 @@ conditions:
       accept: {W: =(target.psram_bytes - 32) // 48 * 8}
       reject: {W: =(target.psram_bytes - 32) // 48 * 8 + 1}
   - id: psram
-    thinker: ">=3.0.14"
     platforms: [venus, arcs, venusa]
+    thinker: ">=3.0.14"
     graph: rewritten
     holds: graph.psram_bytes <= min(target.psram_bytes, options.psramsize)
-    says: Parameters and large tensors must fit the {target.psram_bytes} bytes of PSRAM, or --psramsize if that is smaller.
+    says: >-
+      Parameters and large tensors must fit the {target.psram_bytes} bytes of PSRAM, or --psramsize if that is smaller.
     advice: Use fewer parameters, or a smaller input.
     refusal: PSRAM to be allocated
     probes:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Greater
 summary: Tests whether one tensor is greater.
-origin: {torch: [torch.gt]}
+origin:
+  torch: [torch.gt]
 inputs: [a, b]
 outputs:
   y: {dtype: "'int8'"}

@@ -2,7 +2,8 @@
 format_version: 1
 operator: GreaterOrEqual
 summary: Tests whether one tensor is greater or equal.
-origin: {torch: [torch.ge]}
+origin:
+  torch: [torch.ge]
 inputs: [a, b]
 outputs:
   y: {dtype: "'int8'"}

@@ -2,7 +2,8 @@
 format_version: 1
 operator: GridSample
 summary: Samples a map at given positions.
-origin: {torch: [F.grid_sample]}
+origin:
+  torch: [F.grid_sample]
 inputs: [x, others*]
 example:
   inputs:

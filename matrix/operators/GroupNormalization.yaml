@@ -2,7 +2,8 @@
 format_version: 1
 operator: GroupNormalization
 summary: Normalises groups of channels.
-origin: {torch: [nn.GroupNorm]}
+origin:
+  torch: [nn.GroupNorm]
 inputs: [x, others*]
 shape: same
 example:

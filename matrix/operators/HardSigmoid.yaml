@@ -2,7 +2,8 @@
 format_version: 1
 operator: HardSigmoid
 summary: A piecewise linear sigmoid; Hardswish is exported through it.
-origin: {torch: [nn.Hardsigmoid]}
+origin:
+  torch: [nn.Hardsigmoid]
 shape: same
 example:
   inputs:

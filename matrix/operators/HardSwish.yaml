@@ -2,7 +2,8 @@
 format_version: 1
 operator: HardSwish
 summary: x times a piecewise linear sigmoid.
-origin: {torch: [nn.Hardswish]}
+origin:
+  torch: [nn.Hardswish]
 shape: same
 example:
   inputs:

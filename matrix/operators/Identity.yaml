@@ -2,7 +2,8 @@
 format_version: 1
 operator: Identity
 summary: Passes a tensor on. PyTorch writes it for parameters that happen to be equal.
-origin: {torch: [nn.Identity]}
+origin:
+  torch: [nn.Identity]
 shape: same
 value: same
 example:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: InstanceNormalization
 summary: Normalises each channel of each sample.
-origin: {torch: [nn.InstanceNorm2d]}
+origin:
+  torch: [nn.InstanceNorm2d]
 inputs: [x, others*]
 shape: same
 example:

@@ -2,13 +2,15 @@
 format_version: 1
 operator: IsNaN
 summary: Tests for values that are not numbers.
-origin: {torch: [torch.isnan]}
+origin:
+  torch: [torch.isnan]
 shape: same
 example:
   inputs:
     x: int8[1, 8, 4, 4]
 claims:
   - use: unregistered
-    advice: Do it outside the model, before the input or after the output. On a constant or a size, compute it in Python.
+    advice: >-
+      Do it outside the model, before the input or after the output. On a constant or a size, compute it in Python.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

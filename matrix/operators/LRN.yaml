@@ -2,7 +2,8 @@
 format_version: 1
 operator: LRN
 summary: Normalises over neighbouring channels.
-origin: {torch: [nn.LocalResponseNorm]}
+origin:
+  torch: [nn.LocalResponseNorm]
 inputs: [x, others*]
 shape: same
 example:

@@ -3,20 +3,23 @@ format_version: 1
 operator: LSTMInt
 summary: One layer and direction of a quantized LSTM.
 names: [QLSTM]
-origin: {torch: [nn.LSTM], onnx: [LSTM]}
+origin:
+  torch: [nn.LSTM]
+  onnx: [LSTM]
 quantized: true
 inputs: [x, operands*]
 outputs:
   y:
     scale: scale_o
     packer_shape:
-      - thinker: "<3.0.14"
+      - thinker: <3.0.14
         value: "[1, x.shape[2] if batch_first != 0 else x.shape[1], hidden_size]"
   hidden: {dtype: "'int8'", scale: scale_o, packer_shape: "[1, 1, hidden_size]"}
   cell:
     dtype: "'int32'"
     scale:
-      - {thinker: ">=3.0.14", value: 32768}
+      - thinker: ">=3.0.14"
+        value: 32768
       - value: scale_h
     packer_shape: "[1, 1, hidden_size]"
 attributes:
@@ -39,11 +42,11 @@ let:
   w_ih: parameters[0]
   w_hh: parameters[1]
 memory:
-  prefetched: true
   workspace:
     - platforms: [venus]
       value: 32 * hidden_size
     - value: 32 * hidden_size + sum(tensor.bytes for tensor in parameters[:4])
+  prefetched: true
 example:
   sizes: {B: 1, T: 8, F: 16}
   inputs:
@@ -72,8 +75,8 @@ claims:
     says: Without an initial state it has its own kernel.
 conditions:
   - use: platform-quant
-  - use: some-rounding
-    id: platform-quant
+  - id: platform-quant
+    use: some-rounding
   - use: quant-mode
   - id: attributes
     requires: [batch_first, hidden_size, input_size]
@@ -92,10 +95,10 @@ conditions:
     refusal: LSTMInt operator must have more than 3 inputs
     probes: {reject: {operands: ["const int8[64, 16]", "const int8[64, 16]"]}}
   - id: operands
-    thinker: "<3.0.14"
+    thinker: <3.0.14
+    consequence: true
     holds: x.dtype == w_ih.dtype and x.dtype == w_hh.dtype
     shows: [len(inputs), x.dtype, w_ih.dtype, w_hh.dtype]
-    consequence: true
     says: The input and the two tensors that the packer takes for weights must have one dtype.
     effect: With an initial state Linger writes seven inputs, and the packer takes the states for the weights.
     advice: Call the LSTM without an initial state, with 8-bit activations and weights.
@@ -111,9 +114,9 @@ conditions:
           - const int32[64]
   - id: operands
     thinker: ">=3.0.14"
+    consequence: true
     holds: all(it.dtype == 'int8' for it in [x, w_ih, w_hh])
     shows: [len(inputs), x.dtype, w_ih.dtype, w_hh.dtype]
-    consequence: true
     says: Input and weights must be int8.
     advice: Use 8-bit activations and weights.
     refusal: Input, i2h_w, and h2h_w must have the same dtype
@@ -130,8 +133,8 @@ conditions:
   - id: initial-state
     thinker: ">=3.0.14"
     holds: >-
-      scale_c in [None, 32768] and (len(inputs) < 7
-      or [[it.dtype, it.scale] for it in operands[-6:-4]] == [['int8', scale_h], ['int32', 32768]])
+      scale_c in [None, 32768] and
+      (len(inputs) < 7 or [[it.dtype, it.scale] for it in operands[-6:-4]] == [['int8', scale_h], ['int32', 32768]])
     shows: [len(inputs), scale_c]
     says: The cell must be int32 at the scale 32768, and an initial hidden state int8 at scale_h.
     advice: Call the LSTM without an initial state.

@@ -3,35 +3,36 @@ format_version: 1
 operator: LayerNormInt
 summary: Normalises the last one or two axes of a quantized tensor.
 names: [QLayerNorm, QLayerNorm2d]
-origin: {torch: [nn.LayerNorm, F.layer_norm], onnx: [LayerNormalization]}
+origin:
+  torch: [nn.LayerNorm, F.layer_norm]
+  onnx: [LayerNormalization]
 quantized: true
 inputs: [x, w, "bias?"]
 outputs:
   y:
-    scale: scale_o
     dtype:
-      - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
+      - thinker: ">=3.0.14"
+        value: int_type(8 if o_bits is None else o_bits)
+    scale: scale_o
 attributes:
   scale_y_normal: {type: float, means: "The scale of the normalised value, at which Linger 3.0.9 stores the bias."}
 shape: same
 memory:
-  prefetched: true
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       value: 2 * align(w.size, 2) + 4 + 8 * w.size
-    - thinker: ">=3.0.14"
-      platforms: [arcs]
+    - platforms: [arcs]
+      thinker: ">=3.0.14"
       value: 8 + 14 * w.size + align(w.size, 4)
     - thinker: ">=3.0.14"
       value: >-
         8 + 8 * w.size + sum(tensor.bytes for tensor in inputs[1:] if not tensor.shared)
         + align(w.size, 4) * ((0 if x.shared else 1) + (0 if y.shared else y.item_bytes))
     - value: max(2 * w.size + 8, 4 * w.size)
+  prefetched: true
   storage:
-    w:
-      bytes: w.bytes
-      stored_bytes: ceil_div(w.size, 2) if parameter_bits == 4 else w.bytes
+    w: {bytes: w.bytes, stored_bytes: "ceil_div(w.size, 2) if parameter_bits == 4 else w.bytes"}
 example:
   sizes: {N: 1, T: 4, F: 32}
   inputs:
@@ -45,7 +46,7 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: name
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: op_type != 'QLayerNorm'
     shows: []
     says: The packer knows the node as LayerNormInt, and not under the name QLayerNorm that Linger gives it.
@@ -61,7 +62,7 @@ conditions:
     refusal: AttributeError in Graph.py:init_tensor
     probes: {accept: {op_type: QLayerNorm}, reject: {op_type: QLayerNorm2d}}
   - id: weight-shape
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: x.rank >= 2 and w.shape[0] in [x.shape[-1], x.shape[-2] * x.shape[-1]]
     shows: [x.shape, w.shape]
     says: The weights' first size must be that of the last axis, or of the last two together.
@@ -70,26 +71,31 @@ conditions:
     probes: {accept: {w: "const int8[128]"}, reject: {w: "const int8[4, 32]"}}
   - id: weight-shape
     thinker: ">=3.0.14"
-    holds: x.rank >= 2 and w.size in [x.shape[-1], x.shape[-2] * x.shape[-1]] and (w.size <= 32767 or target.family == 'venus')
+    holds: >-
+      x.rank >= 2 and w.size in [x.shape[-1], x.shape[-2] * x.shape[-1]]
+      and (w.size <= 32767 or target.family == 'venus')
     shows: [x.shape, w.shape]
     says: The weights must cover the last axis or the last two; except on venus, with 32767 values at most.
     advice: Normalise over the last axis; flatten the others into it first.
     refusal: Layer norm not supported for this weight shape
-    probes: {accept: {w: "const int8[4, 32]", bias: "const int32[4, 32]"}, reject: {w: "const int8[8]"}}
+    probes:
+      accept: {w: "const int8[4, 32]", bias: "const int32[4, 32]"}
+      reject: {w: "const int8[8]"}
   - use: four-bit-range
-    thinker: "<3.0.14"
     platforms: []
+    thinker: <3.0.14
     probes: {given: {parameter_bits: 4}, reject: {w: "const int8[32] ~ 100"}}
   - use: scale-x
   - use: scale-w
   - use: scale-o
   - id: operand-types
     thinker: ">=3.0.14"
+    consequence: true
     holds: >-
       x.dtype == 'int8' and bias is not None and bias.dtype == 'int32' and bias.size == w.size
-      and (w.dtype == 'int8' or [target.family, w.dtype] == ['venus', 'int16']) and parameter_bits in [None, 8 * w.item_bytes]
+      and (w.dtype == 'int8' or [target.family, w.dtype] == ['venus', 'int16'])
+      and parameter_bits in [None, 8 * w.item_bytes]
     shows: [x.dtype, w.dtype, parameter_bits]
-    consequence: true
     says: It needs an int8 input, 8-bit weights (on venus 8 or 16) and an int32 bias.
     advice: Use 8-bit activations and weights, and keep the bias.
     refusal: ^AssertionError
@@ -106,9 +112,9 @@ conditions:
     holds: 1 <= scale_x <= 32768 and scale_o <= 32768 * scale_w
     says: Attribute scale_x must be 1 to 32768, and scale_o at most 32768 times scale_w.
     probes: {accept: {}, reject: {scale_o: 8388608}}
-  - use: input-scale
+  - id: producer-scale
+    use: input-scale
     thinker: ">=3.0.14"
-    id: producer-scale
   - use: shared-tensors
     platforms: [venusa]
 sources:

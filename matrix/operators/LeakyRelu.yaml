@@ -2,7 +2,8 @@
 format_version: 1
 operator: LeakyRelu
 summary: A ReLU with a fixed slope below zero.
-origin: {torch: [nn.LeakyReLU]}
+origin:
+  torch: [nn.LeakyReLU]
 shape: same
 example:
   inputs:

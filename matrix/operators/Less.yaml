@@ -2,7 +2,8 @@
 format_version: 1
 operator: Less
 summary: Tests whether one tensor is less.
-origin: {torch: [torch.lt]}
+origin:
+  torch: [torch.lt]
 inputs: [a, b]
 outputs:
   y: {dtype: "'int8'"}

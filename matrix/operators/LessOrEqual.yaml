@@ -2,7 +2,8 @@
 format_version: 1
 operator: LessOrEqual
 summary: Tests whether one tensor is less or equal.
-origin: {torch: [torch.le]}
+origin:
+  torch: [torch.le]
 inputs: [a, b]
 outputs:
   y: {dtype: "'int8'"}

@@ -3,7 +3,9 @@ format_version: 1
 operator: LinearInt
 summary: Fully connected layer on the last axis of a quantized tensor.
 names: [QLinear]
-origin: {torch: [nn.Linear, F.linear], onnx: [Gemm]}
+origin:
+  torch: [nn.Linear, F.linear]
+  onnx: [Gemm]
 quantized: true
 inputs: [x, w, "bias?"]
 outputs:
@@ -11,7 +13,7 @@ outputs:
     dtype: int_type(o_bits)
     scale: scale_o
     packer_shape:
-      - thinker: "<3.0.14"
+      - thinker: <3.0.14
         when: x.rank == 4
         value: x.shape
       - when: x.rank > 4
@@ -21,15 +23,15 @@ let:
   rows: prod(x.shape[:-1])
   row_bytes: align(w.shape[1], 8)
   weight_limit:
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       value: limits.linear_weight_bytes // w.item_bytes
     - value: max(limits.linear_weight_bytes, options.threshold3)
   most_outputs: align_down(weight_limit // row_bytes, limits.linear_step)
   pieces: 1 if most_outputs == 0 else ceil_div(w.shape[0], most_outputs)
   piece_size:
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       value: ceil_div(w.shape[0], pieces)
     - value: align(ceil_div(w.shape[0], pieces), limits.linear_step)
   part_rows:
@@ -45,11 +47,30 @@ let:
     > (32768 if o_bits == 32 else 65536)
   venusa_scratch:
     - when: x.dtype == 'int16'
-      value: max(2 * x.size, results * y.item_bytes if results_in_parts else 0) + max(2 * x.size, results * y.item_bytes)
+      value: >-
+        max(2 * x.size, results * y.item_bytes if results_in_parts else 0) + max(2 * x.size, results * y.item_bytes)
     - when: y.shared
       value: y.item_bytes * (x.size + (results if results_in_parts else 0))
     - value: y.item_bytes * (max(x.size, results if results_in_parts else 0) + results)
 memory:
+  workspace:
+    - platforms: [venus]
+      thinker: ">=3.0.14"
+      when: bias is None
+      value: (0 if x.shared else align(part_rows * w.shape[1], 4)) + (0 if y.shared else part_rows * w.shape[0])
+    - platforms: [venus]
+      thinker: ">=3.0.14"
+      value: >-
+        align(part_rows * max(0 if x.shared else w.shape[1], 0 if y.shared else w.shape[0]), 4)
+        + 4 * part_rows * w.shape[0]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
+      value: max(venusa_scratch, 0 if x.shared else 2 * x.size * x.item_bytes)
+    - platforms: [venus]
+      value: (0 if bias is None else y.bytes * bias.item_bytes) + staging_bytes
+    - platforms: [arcs]
+      value: x.bytes + y.bytes
+    - value: max(x.bytes * w.item_bytes, y.bytes if align(rows, 4) * row_bytes > 65536 else 0)
   prefetched: true
   storage:
     w:
@@ -62,37 +83,13 @@ memory:
         - platforms: [arcs, venusa]
           when: parameter_bits == 4
           value: w.shape[0] * ceil_div(w.shape[1], 2)
-  workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venus]
-      when: bias is None
-      value: (0 if x.shared else align(part_rows * w.shape[1], 4)) + (0 if y.shared else part_rows * w.shape[0])
-    - thinker: ">=3.0.14"
-      platforms: [venus]
-      value: >-
-        align(part_rows * max(0 if x.shared else w.shape[1], 0 if y.shared else w.shape[0]), 4)
-        + 4 * part_rows * w.shape[0]
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
-      value: max(venusa_scratch, 0 if x.shared else 2 * x.size * x.item_bytes)
-    - platforms: [venus]
-      value: (0 if bias is None else y.bytes * bias.item_bytes) + staging_bytes
-    - platforms: [arcs]
-      value: x.bytes + y.bytes
-    - value: max(x.bytes * w.item_bytes, y.bytes if align(rows, 4) * row_bytes > 65536 else 0)
 example:
   sizes: {R: 1, K: 32, M: 16}
   inputs:
     x: int8[R, K]
     w: const int8[M, K] ~ 7 if parameter_bits == 4 else 40
     bias: const int32[M]
-  attributes:
-    data_bits: 8
-    parameter_bits: 8
-    o_bits: 8
-    scale_x: =x.scale
-    scale_w: 256
-    scale_o: =x.scale
+  attributes: {data_bits: 8, parameter_bits: 8, o_bits: 8, scale_x: =x.scale, scale_w: 256, scale_o: =x.scale}
 claims:
   - id: split
     when: "'split' in marks"
@@ -105,42 +102,43 @@ claims:
     says: A linear layer has its own kernel.
 conditions:
   - use: platform-quant
-  - use: some-rounding
-    id: platform-quant
+  - id: platform-quant
+    use: some-rounding
   - use: quant-mode
   - id: attributes
     requires: [data_bits, parameter_bits]
     advice: Write each attribute out, as Linger does.
     refusal: Missing required attribute
   - id: input
-    thinker: "<3.0.14"
+    thinker: <3.0.14
+    consequence: true
     tensor: x
     dtype: [int8]
-    consequence: true
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: Input must be of type int8
   - id: input
+    platforms: [venus, mars, arcs]
     thinker: ">=3.0.14"
+    consequence: true
     tensor: x
     dtype: [int8]
-    consequence: true
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: int8
-    platforms: [venus, mars, arcs]
   - id: input
-    thinker: ">=3.0.14"
     platforms: [venusa]
-    holds: >-
-      w.constant and parameter_bits in [4, 8 * w.item_bytes] and [x.dtype, w.dtype] in
-      [['int8', 'int8'], ['int16', 'int16'], ['int32', 'int32'], ['int8', 'int32'], ['int32', 'int8']]
-    shows: [x.dtype, w.dtype, parameter_bits]
+    thinker: ">=3.0.14"
     consequence: true
+    holds: >-
+      w.constant and parameter_bits in [4, 8 * w.item_bytes]
+      and [x.dtype, w.dtype] in [['int8', 'int8'], ['int16', 'int16'], ['int32', 'int32'], ['int8', 'int32'],
+      ['int32', 'int8']]
+    shows: [x.dtype, w.dtype, parameter_bits]
     says: Input and constant weights must have one integer dtype, or be int8 and int32.
     advice: Give activations and weights the same bits; needs retraining.
     refusal: ^AssertionError
     probes: {reject: {x: "int16[1, 32]", data_bits: 16}}
   - id: input-rank
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: x.rank >= 2
     says: The input must have at least two dimensions.
     advice: Keep the batch axis.
@@ -158,8 +156,8 @@ conditions:
     platforms: [venus, arcs]
     refusal: Weight must be of type
   - use: weights
-    thinker: "<3.0.14"
     platforms: [venusa]
+    thinker: <3.0.14
     dtype: [int8, int32]
     refusal: Weight must be of type
   - id: weight-shape
@@ -183,13 +181,13 @@ conditions:
   - use: four-bit-range
     probes: {given: {parameter_bits: 4}, reject: {w: "const int8[16, 32] ~ 8"}}
   - use: output-bits
-    thinker: "<3.0.14"
+    thinker: <3.0.14
   - use: output-bits
-    thinker: ">=3.0.14"
     platforms: [venus, venusa]
-  - use: output-bits
     thinker: ">=3.0.14"
+  - use: output-bits
     platforms: [arcs]
+    thinker: ">=3.0.14"
     one_of: [8, 32]
     refusal: int8 or int32 output
   - use: scale-x
@@ -197,7 +195,7 @@ conditions:
   - use: scale-o
   - use: input-scale
   - id: piece
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     before: split-outputs
     holds: most_outputs > 0
     shows: [row_bytes, weight_limit]
@@ -210,22 +208,22 @@ conditions:
       accept: {K: =65536 // limits.linear_step}
       reject: {K: =65536 // limits.linear_step + 1}
   - id: piece
-    thinker: ">=3.0.14"
-    before: split-outputs
-    holds: most_outputs > 0
-    shows: [row_bytes, weight_limit]
-    says: The weights of {limits.linear_step} outputs must fit the split limit.
-    effect: The packer never finishes.
-    advice: Raise --threshold3, or use fewer input features.
-    refusal: timeout
-    probes:
-      given: {M: 8, options: --threshold3 65536}
-      accept: {K: =65536 // limits.linear_step}
-      reject: {K: =65536 // limits.linear_step + 1}
     platforms: [arcs, venusa]
-  - id: piece
     thinker: ">=3.0.14"
+    before: split-outputs
+    holds: most_outputs > 0
+    shows: [row_bytes, weight_limit]
+    says: The weights of {limits.linear_step} outputs must fit the split limit.
+    effect: The packer never finishes.
+    advice: Raise --threshold3, or use fewer input features.
+    refusal: timeout
+    probes:
+      given: {M: 8, options: --threshold3 65536}
+      accept: {K: =65536 // limits.linear_step}
+      reject: {K: =65536 // limits.linear_step + 1}
+  - id: piece
     platforms: [venus]
+    thinker: ">=3.0.14"
     before: split-outputs
     holds: most_outputs > 0
     says: The weights of {limits.linear_step} outputs must fit --threshold3.
@@ -233,8 +231,8 @@ conditions:
     refusal: timeout
     probes: {accept: {options: --threshold3 128}, reject: {options: --threshold3 127}}
   - id: features
-    thinker: "<3.0.14"
     platforms: [venus]
+    thinker: <3.0.14
     before: split-outputs
     holds: 4 * row_bytes <= limits.matrix_left_bytes
     shows: ["w.shape[1]"]
@@ -247,8 +245,8 @@ conditions:
       accept: {K: =limits.matrix_left_bytes // 4}
       reject: {K: =limits.matrix_left_bytes // 4 + 1}
   - id: features
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     before: split-outputs
     holds: 4 * row_bytes <= limits.matrix_right_bytes
     shows: ["w.shape[1]"]
@@ -257,8 +255,8 @@ conditions:
     refusal: column-split limit
     probes: {given: {M: 4}, accept: {K: 8192}, reject: {K: 8193}}
   - id: widest-operands
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
     violation: unknown
     holds: x.dtype != 'int32' and w.dtype != 'int32'
     says: The output widths and the workspace of 32-bit operands are not recorded.
@@ -269,16 +267,16 @@ conditions:
     advice: Export again.
     refusal: ^AssertionError
     probes: {reject: {data_bits: 16}}
-  - use: weight-bits
-    thinker: ">=3.0.14"
-    id: narrow-weights
+  - id: narrow-weights
+    use: weight-bits
     platforms: [venus]
+    thinker: ">=3.0.14"
     one_of: [8]
     refusal: int8 weights
     probes: {reject: {parameter_bits: 4}}
   - id: narrow-weights
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     when: parameter_bits == 4
     holds: x.shape[-1] % 2 == 0 and o_bits == 8 and x.dtype == 'int8'
     shows: [x.shape, o_bits]
@@ -287,25 +285,25 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {parameter_bits: 4, K: 31}}
   - use: bias
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     dtype: [int32]
     refusal: int32 bias
   - use: scale-shift
     when: o_bits == 8 or target.family == 'venus'
   - id: wide-result
-    thinker: ">=3.0.14"
     platforms: [venus]
-    graph: rewritten
+    thinker: ">=3.0.14"
     when: o_bits != 8
+    graph: rewritten
     holds: y.shared and part_rows == rows
     says: A 16- or 32-bit output must lie in shared memory, and the padded input fit {limits.matrix_left_bytes} bytes.
     advice: Raise --threshold4, or use an 8-bit output.
     refusal: ^AssertionError
     probes: {given: {o_bits: 32}, reject: {options: "-m subject.out:psram"}}
   - id: row-split
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
     violation: unknown
     holds: align(rows, 4) * row_bytes <= max(limits.linear_weight_bytes // w.item_bytes, options.threshold3)
     says: Above --threshold3 the packer also splits the input's rows, which is not modelled.

@@ -2,7 +2,8 @@
 format_version: 1
 operator: LogSoftmax
 summary: Logarithm of the softmax of real values.
-origin: {torch: [nn.LogSoftmax, F.log_softmax, torch.log_softmax]}
+origin:
+  torch: [nn.LogSoftmax, F.log_softmax, torch.log_softmax]
 attributes:
   axis: {type: int, default: -1}
 shape: same
@@ -22,12 +23,12 @@ conditions:
   - id: axis
     holds: has('axis') and -x.rank <= axis < x.rank
     says: The node must carry axis, within the rank.
-    probes: {reject: {axis: null}}
     advice: Write the axis out.
     refusal: Missing required attribute
+    probes: {reject: {axis: null}}
   - id: input
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     holds: x.dtype == 'float32' and axis in [-1, x.rank - 1]
     says: It must take float32 values along their last axis.
     advice: Use dim=-1.

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Max
 summary: The larger of tensors, element by element.
-origin: {torch: [torch.maximum]}
+origin:
+  torch: [torch.maximum]
 inputs: [parts*]
 shape: broadcast
 example:
@@ -10,18 +11,18 @@ example:
     parts: ["int8[1, 8, 4, 4]", "int8[1, 8, 4, 4]"]
 claims:
   - id: refused
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     path: definition-only
     says: The packer registers the name, but cannot infer its output.
     advice: For max(x, 0) use ReLU; for the largest in a window, MaxPool.
     alternative: Relu/direct
     refusal: NotImplementedError in Operator.py:infer_tensor
-  - use: unlisted
+  - id: refused
+    use: unlisted
     thinker: ">=3.0.14"
-    id: refused
     graph: loaded
     effect: ""
-    refusal: NotImplementedError|platform
     advice: For max(x, 0) use ReLU; for the largest in a window, MaxPool.
+    refusal: NotImplementedError|platform
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

@@ -2,13 +2,15 @@
 format_version: 1
 operator: MaxPool
 summary: The largest value in each window of a quantized feature map.
-origin: {torch: [nn.MaxPool2d, nn.MaxPool1d, F.max_pool2d], onnx: [MaxPool]}
+origin:
+  torch: [nn.MaxPool2d, nn.MaxPool1d, F.max_pool2d]
+  onnx: [MaxPool]
 outputs:
   y:
     # The packer ignores ceil_mode and dilations.
     packer_shape: >-
-      x.shape[:2] + [(x.shape[2] + pads[0] + pads[2] - kernel_shape[0]) // strides[0] + 1,
-      (x.shape[3] + pads[1] + pads[3] - kernel_shape[1]) // strides[1] + 1]
+      x.shape[:2] + [(x.shape[2] + pads[0] + pads[2] - kernel_shape[0]) // strides[0]
+      + 1, (x.shape[3] + pads[1] + pads[3] - kernel_shape[1]) // strides[1] + 1]
 attributes:
   kernel_shape: ints
   strides: {type: ints, default: [1, 1], aliases: [stride]}
@@ -20,20 +22,22 @@ let:
   spans_height: kernel_shape[0] == x.shape[2] + pads[0] + pads[2]
   spans_width: kernel_shape[1] == x.shape[3] + pads[1] + pads[3]
   layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
-  layout_column_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
+  layout_column_bytes: >-
+    align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
   row_bytes: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1])
   pooled_bytes: >-
-    align(x.shape[3], 8 * strides[1]) * (align(x.shape[1], 4) * (x.shape[2] + min(pads[0], 1)) if y.shared else 4 * x.shape[2])
+    align(x.shape[3], 8 * strides[1])
+    * (align(x.shape[1], 4) * (x.shape[2] + min(pads[0], 1)) if y.shared else 4 * x.shape[2])
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       when: row_bytes * x.shape[2] > limits.band_bytes
       value: >-
         max(prod(y.shape[1:]), x.shape[1] * x.shape[3]
         * band_rows(x.shape[2], y.shape[2], strides[0], kernel_shape[0], row_bytes, limits.band_bytes))
-    - thinker: ">=3.0.14"
-      platforms: [venus, arcs]
+    - platforms: [venus, arcs]
+      thinker: ">=3.0.14"
       value: (0 if x.shared else align(prod(x.shape[1:]), 4)) + (0 if y.shared else prod(y.shape[1:]))
     - platforms: [venus]
       when: row_bytes * x.shape[2] > limits.band_bytes
@@ -47,11 +51,7 @@ example:
   sizes: {N: 1, C: 8, H: 16, W: 16}
   inputs:
     x: int8[N, C, H, W]
-  attributes:
-    kernel_shape: [2, 2]
-    strides: [2, 2]
-    pads: [0, 0, 0, 0]
-    ceil_mode: 0
+  attributes: {kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0], ceil_mode: 0}
 claims:
   - id: direct
     path: end-to-end
@@ -66,11 +66,11 @@ conditions:
   - use: kernel-covers-stride
     advice: Use a kernel as large as the stride.
   - use: padding-within-kernel
-  - use: padding-below-kernel
-    id: padding-within-kernel
+  - id: padding-within-kernel
+    use: padding-below-kernel
   - use: ceil-mode-value
   - use: kernel-byte
-    thinker: "<3.0.14"
+    thinker: <3.0.14
   - use: kernel-byte
     thinker: ">=3.0.14"
     probes: {only: neither, because: The limit on the kernel is reached first.}
@@ -87,8 +87,8 @@ conditions:
     refusal: IndexError in Graph.py:init_tensor
     probes: {reject: {outputs: 2}}
   - id: kernel
-    thinker: "<3.0.14"
     platforms: [venus]
+    thinker: <3.0.14
     when: not spans_height and not spans_width
     where: unless a side spans the whole map
     attribute: kernel_shape
@@ -98,8 +98,8 @@ conditions:
     alternative: MaxPool/direct
     refusal: kernel_w for Conv2dInt exceed limit
   - id: kernel
-    thinker: "<3.0.14"
     platforms: [arcs]
+    thinker: <3.0.14
     when: not spans_height and not spans_width
     where: unless a side spans the whole map
     attribute: kernel_shape
@@ -110,8 +110,8 @@ conditions:
     refusal: kernel_w for Conv2dInt exceed limit
     probes: {given: {platform: arcs}}
   - id: kernel
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     when: not (spans_height and spans_width)
     where: unless it spans the whole map
     attribute: kernel_shape
@@ -120,8 +120,8 @@ conditions:
     advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
     refusal: ^AssertionError
   - id: kernel
-    thinker: ">=3.0.14"
     platforms: [arcs]
+    thinker: ">=3.0.14"
     when: not (spans_height and spans_width)
     where: unless it spans the whole map
     attribute: kernel_shape
@@ -131,8 +131,8 @@ conditions:
     refusal: ^AssertionError
     probes: {given: {platform: arcs}}
   - id: kernel
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
     attribute: kernel_shape
     min: 1
     max: 7
@@ -140,8 +140,8 @@ conditions:
     refusal: ^AssertionError
     probes: {given: {platform: venusA}}
   - id: padding
-    thinker: "<3.0.14"
     platforms: [venus]
+    thinker: <3.0.14
     when: not spans_height and not spans_width
     attribute: pads
     min: 0
@@ -150,8 +150,8 @@ conditions:
     refusal: pad_left for Conv2dInt exceed limit
     probes: {given: {kernel_shape: [5, 5]}}
   - id: padding
-    thinker: "<3.0.14"
     platforms: [arcs]
+    thinker: <3.0.14
     when: not spans_height and not spans_width
     attribute: pads
     min: 0
@@ -168,25 +168,26 @@ conditions:
     advice: Use a narrower map, or a multiple of 8 channels.
     refusal: only support H split
     probes: {given: {C: 2, H: 4}, accept: {W: 4096}, reject: {W: 4098}}
-  - use: no-ceil-mode
-    id: ceil-mode-value
+  - id: ceil-mode-value
+    use: no-ceil-mode
   - use: stride
     thinker: ">=3.0.14"
     advice: Use stride 1, 2 or 4. A pool over the whole map gives the same with stride 1.
     refusal: only supports stride
-  - use: shared-tensors
-    id: shared-output
+  - id: shared-output
+    use: shared-tensors
     platforms: [venus, arcs]
     when: target.family == 'arcs' or row_bytes * x.shape[2] > limits.band_bytes
     holds: y.shared
     says: The output must lie in shared memory; on venus only if the padded input exceeds {limits.band_bytes} bytes.
     probes: {given: {H: 96, W: 96}}
   - id: input-size
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
     graph: rewritten
     holds: pooled_bytes <= limits.depthwise_band_bytes
-    says: The padded input, or four channels of it if the output is in PSRAM, must fit {limits.depthwise_band_bytes} bytes.
+    says: >-
+      The padded input, or four channels of it if the output is in PSRAM, must fit {limits.depthwise_band_bytes} bytes.
     advice: Put the output in PSRAM with -m or --threshold4, or use a smaller map.
     refusal: ^AssertionError
     probes: {given: {W: 64}, accept: {H: 64}, reject: {H: 66}}

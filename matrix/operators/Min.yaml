@@ -2,7 +2,8 @@
 format_version: 1
 operator: Min
 summary: The smaller of tensors, element by element.
-origin: {torch: [torch.minimum]}
+origin:
+  torch: [torch.minimum]
 inputs: [parts*]
 shape: broadcast
 example:
@@ -10,17 +11,17 @@ example:
     parts: ["int8[1, 8, 4, 4]", "int8[1, 8, 4, 4]"]
 claims:
   - id: refused
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     path: definition-only
     says: The packer registers the name, but cannot infer its output.
     advice: Do it outside the model, before the input or after the output.
     refusal: NotImplementedError in Operator.py:infer_tensor
-  - use: unlisted
+  - id: refused
+    use: unlisted
     thinker: ">=3.0.14"
-    id: refused
     graph: loaded
     effect: ""
-    refusal: NotImplementedError|platform
     advice: Do it outside the model, before the input or after the output.
+    refusal: NotImplementedError|platform
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Mish
 summary: x times the tanh of its softplus.
-origin: {torch: [nn.Mish]}
+origin:
+  torch: [nn.Mish]
 shape: same
 example:
   inputs:

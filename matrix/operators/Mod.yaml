@@ -2,7 +2,8 @@
 format_version: 1
 operator: Mod
 summary: The remainder of a division.
-origin: {torch: [torch.remainder]}
+origin:
+  torch: [torch.remainder]
 inputs: [x, "b?"]
 shape: broadcast
 value: modulo

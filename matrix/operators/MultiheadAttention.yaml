@@ -2,7 +2,8 @@
 format_version: 1
 operator: MultiheadAttention
 summary: An attention block. Only the arcs runtime has it.
-origin: {torch: [nn.MultiheadAttention]}
+origin:
+  torch: [nn.MultiheadAttention]
 inputs: [x, others*]
 shape: same
 example:

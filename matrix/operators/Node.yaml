@@ -5,8 +5,8 @@ summary: Conditions on every node, whatever its operator.
 inputs: []
 conditions:
   - id: platform-spelling
-    thinker: "<3.0.14"
     platforms: [venus, arcs, venusa]
+    thinker: <3.0.14
     when: platform is not None and lower(platform) == target.name
     holds: platform == target.spelling
     says: The platform attribute must be spelled {target.spelling}.
@@ -34,16 +34,14 @@ conditions:
       accept: {shape: "int64 = [1, 2, 2, 2, 2, 2, -1]"}
       reject: {shape: "int64 = [1, 2, 2, 2, 2, 2, 2, -1]"}
   - id: output-size
-    graph: rewritten
     when: all(size >= 0 for size in inputs[0].shape)
+    graph: rewritten
     holds: all(size >= 0 for size in outputs[0].shape)
     shows: ["outputs[0].shape"]
     says: The output must not have a negative size.
     advice: Give the layer a larger input, or more padding.
     refusal: ^OverflowError
-    probes:
-      given: {op: Slice}
-      reject: {starts: "int64 = [6]", ends: "int64 = [2]"}
+    probes: {given: {op: Slice}, reject: {starts: "int64 = [6]", ends: "int64 = [2]"}}
   - id: empty-output
     stage: run
     violation: unknown

@@ -2,7 +2,8 @@
 format_version: 1
 operator: NonMaxSuppression
 summary: Drops overlapping boxes.
-origin: {torch: [torchvision.ops.nms]}
+origin:
+  torch: [torchvision.ops.nms]
 inputs: [x, others*]
 example:
   inputs:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: NonZero
 summary: The positions of the values that are not zero.
-origin: {torch: [torch.nonzero]}
+origin:
+  torch: [torch.nonzero]
 inputs: [x, others*]
 example:
   inputs:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: OneHot
 summary: One-hot vectors from indices.
-origin: {torch: [F.one_hot]}
+origin:
+  torch: [F.one_hot]
 inputs: [x, others*]
 example:
   inputs:

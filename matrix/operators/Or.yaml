@@ -2,7 +2,8 @@
 format_version: 1
 operator: Or
 summary: Logical or.
-origin: {torch: [torch.logical_or]}
+origin:
+  torch: [torch.logical_or]
 inputs: [a, b]
 outputs:
   y: {dtype: "'int8'"}

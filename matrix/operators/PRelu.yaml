@@ -3,7 +3,8 @@ format_version: 1
 operator: PRelu
 summary: A ReLU with a learned slope below zero.
 names: [Prelu]
-origin: {torch: [nn.PReLU]}
+origin:
+  torch: [nn.PReLU]
 inputs: [x, "slope?"]
 attributes:
   post_shift: int
@@ -20,7 +21,7 @@ claims:
     alternative: Relu/direct
     probe: {op_type: Prelu}
   - id: refused
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     path: definition-only
     says: The packer takes PRelu with one input only, and the device lists spell it Prelu.
     advice: Use ReLU; needs retraining.

@@ -2,22 +2,23 @@
 format_version: 1
 operator: Pad
 summary: Pads a tensor.
-origin: {torch: [F.pad, nn.ZeroPad2d, nn.ConstantPad1d, nn.ReflectionPad2d]}
+origin:
+  torch: [F.pad, nn.ZeroPad2d, nn.ConstantPad1d, nn.ReflectionPad2d]
 inputs: [x, "pads?", "value?", "axes?"]
 attributes:
   mode: {type: string, default: constant}
 shape: pad
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       value: y.bytes
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       when: x.rank == 4
       value: y.bytes + (x.bytes if y.shared else y.bytes)
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       when: not y.shared
       value: y.bytes
 example:
@@ -30,10 +31,12 @@ example:
       probe: {mode: constant}
 claims:
   - id: refused
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     path: definition-only
     says: The packer takes Pad for a quantized venus operator and asks for platform_quant, and no device lists it.
-    advice: Use the padding of the convolution that follows. For a causal convolution, pad both ends there and slice the surplus off.
+    advice: >-
+      Use the padding of the convolution that follows.
+      For a causal convolution, pad both ends there and slice the surplus off.
     alternative: Slice/direct
     refusal: Unknown enum name
   - id: direct
@@ -50,8 +53,8 @@ conditions:
     where: on venusa, or unless the mode is constant
     probes: {given: {mode: reflect}}
   - id: padded-rank
-    thinker: ">=3.0.14"
     platforms: [venus, arcs]
+    thinker: ">=3.0.14"
     graph: rewritten
     holds: x.rank == 4 or (x.rank == 3 and target.family == 'arcs')
     shows: [x.rank]
@@ -67,8 +70,8 @@ conditions:
     says: The input must lie in shared memory.
     probes: {reject: {options: --threshold4 127}}
   - id: large-map
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
     violation: unknown
     holds: x.rank < 4 or x.shape[2] * x.shape[3] <= 16384
     says: The limit on the area of a larger map is not recorded.

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Pow
 summary: Raises real values, or sizes, to a power.
-origin: {torch: [torch.pow]}
+origin:
+  torch: [torch.pow]
 inputs: [a, b]
 shape: broadcast
 value: power

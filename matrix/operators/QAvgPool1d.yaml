@@ -2,7 +2,8 @@
 format_version: 1
 operator: QAvgPool1d
 summary: Linger's export of a 1-D average pool.
-origin: {torch: [nn.AvgPool1d]}
+origin:
+  torch: [nn.AvgPool1d]
 quantized: true
 outputs:
   y: {scale: scale_o}

@@ -2,8 +2,9 @@
 format_version: 1
 operator: QConvTranspose1d
 summary: Linger's export of a transposed 1-D convolution.
-origin: {torch: [nn.ConvTranspose1d]}
 names: [QConvTransposeBN1d]
+origin:
+  torch: [nn.ConvTranspose1d]
 quantized: true
 inputs: [x, "w?", "bias?"]
 outputs:

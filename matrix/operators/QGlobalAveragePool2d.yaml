@@ -2,7 +2,8 @@
 format_version: 1
 operator: QGlobalAveragePool2d
 summary: Linger's export of AdaptiveAvgPool2d(1).
-origin: {torch: [nn.AdaptiveAvgPool2d, F.adaptive_avg_pool2d]}
+origin:
+  torch: [nn.AdaptiveAvgPool2d, F.adaptive_avg_pool2d]
 quantized: true
 outputs:
   y: {scale: scale_o}

@@ -2,7 +2,8 @@
 format_version: 1
 operator: QMatmul
 summary: Linger's export of torch.matmul and @.
-origin: {torch: [torch.matmul]}
+origin:
+  torch: [torch.matmul]
 quantized: true
 inputs: [x, "b?"]
 outputs:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: QSwish
 summary: Linger's export of SiLU.
-origin: {torch: [nn.SiLU, F.silu]}
+origin:
+  torch: [nn.SiLU, F.silu]
 quantized: true
 outputs:
   y: {dtype: "'int8'", scale: scale_o}
@@ -19,17 +20,17 @@ example:
       probe: {scale_x: =x.scale, scale_o: 32, data_bits: 8, o_bits: 8, quant_mode: floor_add}
 claims:
   - use: unregistered
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     advice: Write x * torch.sigmoid(x); needs calibrating again.
     alternative: iqMul/direct
   - id: direct
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
     path: end-to-end
     says: It has its own kernel.
   - id: other-chip
-    thinker: ">=3.0.14"
     platforms: [venus, mars, arcs]
+    thinker: ">=3.0.14"
     path: definition-only
     says: The packer takes it for venusa only.
     advice: Write x * torch.sigmoid(x); needs calibrating again.
@@ -37,18 +38,18 @@ claims:
     refusal: only supports venusA
 conditions:
   - id: input
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
+    consequence: true
     holds: x.dtype == int_type(8 if data_bits is None else data_bits) and x.scale == scale_x and scale_x >= 0.125
     shows: [x.dtype, x.scale, scale_x]
-    consequence: true
     says: The input must have data_bits bits, at the scale scale_x of at least 1/8.
     advice: Keep the tensor quantized between the two layers, and export again.
     refusal: ^AssertionError
     probes: {reject: {scale_x: 64}}
   - id: attributes
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
     holds: >-
       has('platform') and has('quant_mode') and lower(quant_mode) in ['floor_add', 'luna_quant'] and o_bits in [None, 8]
     says: The node must carry platform, round by floor_add and give 8 bits.
@@ -56,8 +57,8 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {quant_mode: floor}}
   - use: scale-o
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
   - use: shared-tensors
     platforms: [venusa]
 sources:

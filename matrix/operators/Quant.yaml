@@ -23,9 +23,9 @@ claims:
     probe: {after: [Relu], options: -s Remove_QuantDequant}
 conditions:
   - id: input
+    consequence: true
     tensor: x
     dtype: [float32]
-    consequence: true
     effect: A Dequant is removed when no convolution or linear layer follows it, so this Quant can get integers.
     advice: Remove the float detour before this node, or pass -s Remove_QuantDequant.
     refusal: Quant only supports float32 to int8 conversion

@@ -2,7 +2,8 @@
 format_version: 1
 operator: RMSNormalization
 summary: Divides by the root mean square.
-origin: {torch: [nn.RMSNorm]}
+origin:
+  torch: [nn.RMSNorm]
 inputs: [x, others*]
 shape: same
 example:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: RNN
 summary: A plain recurrent layer.
-origin: {torch: [nn.RNN]}
+origin:
+  torch: [nn.RNN]
 inputs: [x, others*]
 shape: onnx_recurrent
 example:

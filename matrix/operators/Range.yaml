@@ -2,7 +2,8 @@
 format_version: 1
 operator: Range
 summary: Evenly spaced numbers.
-origin: {torch: [torch.arange]}
+origin:
+  torch: [torch.arange]
 inputs: [x, others*]
 example:
   inputs:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: ReduceL2
 summary: The Euclidean norm along axes.
-origin: {torch: [torch.norm, F.normalize]}
+origin:
+  torch: [torch.norm, F.normalize]
 inputs: [x, "axes_input?"]
 attributes:
   axes: ints

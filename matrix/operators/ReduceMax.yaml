@@ -2,7 +2,8 @@
 format_version: 1
 operator: ReduceMax
 summary: The largest value along axes.
-origin: {torch: [torch.amax, torch.max]}
+origin:
+  torch: [torch.amax, torch.max]
 inputs: [x, "axes_input?"]
 attributes:
   axes: ints

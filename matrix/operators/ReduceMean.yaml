@@ -2,7 +2,8 @@
 format_version: 1
 operator: ReduceMean
 summary: The mean along axes.
-origin: {torch: [torch.mean]}
+origin:
+  torch: [torch.mean]
 inputs: [x, "axes_input?"]
 attributes:
   axes: ints

@@ -2,7 +2,8 @@
 format_version: 1
 operator: ReduceMin
 summary: The smallest value along axes.
-origin: {torch: [torch.amin, torch.min]}
+origin:
+  torch: [torch.amin, torch.min]
 inputs: [x, "axes_input?"]
 attributes:
   axes: ints

@@ -2,7 +2,8 @@
 format_version: 1
 operator: ReduceProd
 summary: The product along axes.
-origin: {torch: [torch.prod]}
+origin:
+  torch: [torch.prod]
 inputs: [x, "axes_input?"]
 attributes:
   axes: ints

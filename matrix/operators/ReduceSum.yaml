@@ -2,7 +2,8 @@
 format_version: 1
 operator: ReduceSum
 summary: The sum along axes.
-origin: {torch: [torch.sum]}
+origin:
+  torch: [torch.sum]
 inputs: [x, "axes_input?"]
 attributes:
   axes: ints

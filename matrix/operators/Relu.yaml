@@ -2,13 +2,19 @@
 format_version: 1
 operator: Relu
 summary: Sets negative values to zero.
-origin: {torch: [nn.ReLU, F.relu, torch.relu], onnx: [Relu]}
+origin:
+  torch: [nn.ReLU, F.relu, torch.relu]
+  onnx: [Relu]
 outputs:
   y:
     dtype:
-      - {thinker: ">=3.0.14", when: o_bits is not None, value: int_type(o_bits)}
+      - thinker: ">=3.0.14"
+        when: o_bits is not None
+        value: int_type(o_bits)
     scale:
-      - {thinker: ">=3.0.14", when: scale_o is not None, value: scale_o}
+      - thinker: ">=3.0.14"
+        when: scale_o is not None
+        value: scale_o
 shape: same
 memory:
   workspace:
@@ -30,12 +36,12 @@ claims:
     says: Elsewhere it has its own kernel.
 conditions:
   - use: live-input
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     probes: {reject: {x: "const int8[1, 8]"}}
   - id: integer-input
     thinker: ">=3.0.14"
-    holds: x.dtype in ['int8', 'int32'] or (x.dtype == 'int16' and target.family != 'arcs')
     consequence: true
+    holds: x.dtype in ['int8', 'int32'] or (x.dtype == 'int16' and target.family != 'arcs')
     says: The input must be int8 or int32, or except on arcs int16.
     advice: Apply it to the output of a quantized layer.
     refusal: ^AssertionError

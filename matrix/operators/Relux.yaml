@@ -16,17 +16,17 @@ example:
       probe: {threshold: 96, shift: 0, platform: =target.spelling}
 claims:
   - use: unregistered
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     advice: Use ReLU; needs retraining.
     alternative: Relu/direct
   - id: direct
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     path: end-to-end
     says: It has its own kernel.
   - id: other-chip
-    thinker: ">=3.0.14"
     platforms: [venus, mars]
+    thinker: ">=3.0.14"
     path: definition-only
     says: The packer takes it for arcs and venusa only.
     advice: Use ReLU; needs retraining.
@@ -34,18 +34,18 @@ claims:
     refusal: only supported on arcs and venusA
 conditions:
   - id: attributes
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     holds: has('platform') and has('threshold') and has('shift') and -128 <= threshold <= 127 and 0 <= shift <= 63
     says: The node must carry platform, a threshold that fits int8, and a shift of 0 to 63.
     advice: Write each attribute out.
     refusal: ^AssertionError
     probes: {reject: {threshold: 128}}
   - id: input
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
-    holds: x.dtype == 'int8' or [target.family, x.dtype] == ['arcs', 'int32']
+    thinker: ">=3.0.14"
     consequence: true
+    holds: x.dtype == 'int8' or [target.family, x.dtype] == ['arcs', 'int32']
     says: The input must be int8; on arcs, int32 will do.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ^AssertionError

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Reshape
 summary: Gives a tensor another shape, without moving its values.
-origin: {torch: [torch.reshape, Tensor.view, Tensor.reshape]}
+origin:
+  torch: [torch.reshape, Tensor.view, Tensor.reshape]
 inputs: [x, shape]
 shape: reshape
 value: same
@@ -16,7 +17,10 @@ example:
     shape: int64 = [1, -1]
 claims:
   - use: folded
-    probe: {x: "const int8[8, 4, 4]", shape: "int64 = [1, 8, 4, 4]", after: [{op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@last"}]}
+    probe:
+      x: const int8[8, 4, 4]
+      shape: int64 = [1, 8, 4, 4]
+      after: [{op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@last"}]
   - id: merged
     when: "'merged' in marks"
     path: fusion-only
@@ -27,13 +31,12 @@ claims:
     says: Within one memory it shares its input's buffer.
 conditions:
   - id: shape
+    consequence: true
     tensor: shape
     constant: true
-    consequence: true
     advice: Write the sizes as numbers, or take them from x.shape with +, - , * and // only.
     refusal: TypeError in Reshape.py:infer_tensor
   - id: merged-output
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/transpose_to_reshape.py}]
     before: merge-reshapes
     holds: not y.is_output or y.consumers != ['Reshape']
     says: A Reshape that gives a graph output must not be read by one more Reshape alone.
@@ -42,6 +45,8 @@ conditions:
     probes:
       given: {after: [Reshape]}
       reject: {options: "--outputs subject.out,Reshape_2.out"}
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/transpose_to_reshape.py}
   - id: dynamic-sizes
     when: x.dynamic and any(is_dynamic(size) for size in shape.values)
     holds: all(size in shape.values for size in x.shape if is_dynamic(size))

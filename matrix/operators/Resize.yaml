@@ -2,7 +2,8 @@
 format_version: 1
 operator: Resize
 summary: Resamples a tensor to another size.
-origin: {torch: [nn.Upsample, F.interpolate]}
+origin:
+  torch: [nn.Upsample, F.interpolate]
 inputs: [x, "roi?", "scales?", "sizes?"]
 attributes:
   mode: {type: string, default: nearest}
@@ -38,9 +39,9 @@ conditions:
       accept: {options: "-c t=8:8:1"}
       reject: {options: "-c t=4:8:4"}
   - id: size
+    consequence: true
     holds: scales is not None and (scales.constant if scales.size > 0 else sizes is not None and sizes.constant)
     shows: []
-    consequence: true
     says: The scales must be a constant input; or an empty one, followed by constant sizes.
     advice: Pass scale_factor as a number, and export with opset 11 or 12.
     refusal: TypeError in Resize.py:infer_tensor

@@ -2,13 +2,15 @@
 format_version: 1
 operator: Round
 summary: Rounds to the nearest whole number.
-origin: {torch: [torch.round]}
+origin:
+  torch: [torch.round]
 shape: same
 example:
   inputs:
     x: int8[1, 8, 4, 4]
 claims:
   - use: unregistered
-    advice: Do it outside the model, before the input or after the output. On a constant or a size, compute it in Python.
+    advice: >-
+      Do it outside the model, before the input or after the output. On a constant or a size, compute it in Python.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -2,7 +2,8 @@
 format_version: 1
 operator: STFT
 summary: Short-time Fourier transform.
-origin: {torch: [torch.stft]}
+origin:
+  torch: [torch.stft]
 inputs: [x, others*]
 example:
   inputs:

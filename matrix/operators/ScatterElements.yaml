@@ -2,7 +2,8 @@
 format_version: 1
 operator: ScatterElements
 summary: Writes one value for each entry of an index tensor.
-origin: {torch: [torch.scatter]}
+origin:
+  torch: [torch.scatter]
 inputs: [x, others*]
 shape: same
 example:

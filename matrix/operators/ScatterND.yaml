@@ -2,7 +2,8 @@
 format_version: 1
 operator: ScatterND
 summary: Writes values at tuples of indices; assignment to a slice exports as this.
-origin: {torch: [Tensor.index_put]}
+origin:
+  torch: [Tensor.index_put]
 inputs: [x, others*]
 shape: same
 example:

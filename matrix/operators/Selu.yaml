@@ -2,7 +2,8 @@
 format_version: 1
 operator: Selu
 summary: Scaled exponential linear unit.
-origin: {torch: [nn.SELU]}
+origin:
+  torch: [nn.SELU]
 shape: same
 example:
   inputs:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Shape
 summary: The sizes of a tensor.
-origin: {torch: [Tensor.shape, Tensor.size]}
+origin:
+  torch: [Tensor.shape, Tensor.size]
 outputs:
   y: {dtype: "'int64'", layout: "'NCHW'"}
 attributes:

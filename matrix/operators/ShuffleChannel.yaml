@@ -2,7 +2,8 @@
 format_version: 1
 operator: ShuffleChannel
 summary: Interleaves groups of channels.
-origin: {torch: [nn.ChannelShuffle]}
+origin:
+  torch: [nn.ChannelShuffle]
 attributes:
   groups: int
   axis: {type: int, default: 1}
@@ -14,13 +15,13 @@ example:
   attributes: {groups: 2}
 claims:
   - id: direct
-    thinker: "<3.0.14"
     platforms: [venus]
+    thinker: <3.0.14
     path: end-to-end
     says: It has its own kernel. Linger 3 does not export it.
   - use: unlisted
-    thinker: "<3.0.14"
     platforms: [mars, arcs, venusa]
+    thinker: <3.0.14
     advice: Write the shuffle as view, transpose and reshape.
     alternative: Transpose/direct
   - use: unregistered
@@ -29,12 +30,12 @@ claims:
     alternative: Transpose/direct
 conditions:
   - id: groups
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     requires: [groups]
     advice: Write the number of groups out.
     refusal: groups must be specified
   - id: input
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     tensor: x
     rank: 4
     advice: Feed it a map of batch, channels, height and width.

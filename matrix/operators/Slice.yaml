@@ -2,11 +2,14 @@
 format_version: 1
 operator: Slice
 summary: Keeps a range of a tensor along an axis.
-origin: {torch: [Tensor.narrow, torch.chunk]}
+origin:
+  torch: [Tensor.narrow, torch.chunk]
 inputs: [x, starts, ends, "axes?", "steps?"]
 outputs:
   # The packer cuts only the first axis that is named.
-  y: {packer_shape: "with_dim(x.shape, axis, (start - end + 1 + step) // -step if step < 0 else ceil_div(end - start, step))"}
+  y:
+    packer_shape: >-
+      with_dim(x.shape, axis, (start - end + 1 + step) // -step if step < 0 else ceil_div(end - start, step))
 shape: slice
 value: slice
 folds:
@@ -43,22 +46,25 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: bounds
-    holds: len(inputs) >= 3 and all(tensor is not None and tensor.constant for tensor in inputs[1:])
     consequence: true
+    holds: len(inputs) >= 3 and all(tensor is not None and tensor.constant for tensor in inputs[1:])
     says: Starts, ends, axes and steps must be constant inputs.
     advice: Slice with numbers, or with sizes taken from x.shape.
     refusal: TypeError in Slice.py:infer_tensor
     probes: {reject: {ends: "raw int64[1]"}}
   - id: axes
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}]
     before: remove-slice
     holds: axes is not None
     says: The node must have its axes input.
     advice: Export with opset 11 or later, which writes it.
     refusal: IndexError in remove_slice.py:remove_slice
-    probes: {given: {x: "int8[8, 4]"}, accept: {axes: "int64 = [0]", steps: null}, reject: {axes: null, steps: null}}
+    probes:
+      given: {x: "int8[8, 4]"}
+      accept: {axes: "int64 = [0]", steps: null}
+      reject: {axes: null, steps: null}
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}
   - id: still-read
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}]
     graph: marked
     holds: "'still-read' not in marks"
     says: >-
@@ -70,6 +76,8 @@ conditions:
       given: {starts: "int64 = [0]", ends: "int64 = [8]"}
       accept: {after: [iqAdd, Reshape]}
       reject: {after: [{op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@last"}, Reshape]}
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}
   - id: unit-step
     thinker: ">=3.0.14"
     holds: step == 1 and starts.size == 1

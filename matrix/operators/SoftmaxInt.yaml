@@ -3,13 +3,16 @@ format_version: 1
 operator: SoftmaxInt
 summary: Softmax of a quantized tensor along one axis.
 names: [QSoftmax]
-origin: {torch: [torch.softmax, nn.Softmax, F.softmax], onnx: [Softmax]}
+origin:
+  torch: [torch.softmax, nn.Softmax, F.softmax]
+  onnx: [Softmax]
 quantized: true
 outputs:
   y:
-    scale: scale_o
     dtype:
-      - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
+      - thinker: ">=3.0.14"
+        value: int_type(8 if o_bits is None else o_bits)
+    scale: scale_o
 attributes:
   axis: {type: int, default: -1}
   dim: int
@@ -23,11 +26,11 @@ let:
   trailing: prod(x.shape[axis:])
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       value: 8 * trailing
-    - thinker: ">=3.0.14"
-      platforms: [arcs]
+    - platforms: [arcs]
+      thinker: ">=3.0.14"
       value: 4 * (x.size + trailing) + (0 if x.shared and y.shared else trailing)
     - platforms: [venus]
       value: min(2 * x.shape[axis], 65536)
@@ -45,14 +48,14 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: axis-attribute
-    thinker: "<3.0.14"
     platforms: [venus]
+    thinker: <3.0.14
     requires: [dim]
     advice: Linger 3 writes axis. Copy it to dim; no retraining is needed.
     refusal: KeyError in Operator.py:__getitem__
   - id: axis-attribute
-    thinker: "<3.0.14"
     platforms: [arcs, venusa]
+    thinker: <3.0.14
     requires: [axis]
     advice: Linger 1 writes dim. Copy it to axis; no retraining is needed.
     refusal: KeyError in Operator.py:__getitem__
@@ -74,12 +77,13 @@ conditions:
   - use: scale-o
   - use: input-scale
   - id: widths
-    thinker: ">=3.0.14"
     platforms: [venus, arcs]
-    holds: >-
-      x.dtype == 'int8' and ((y.dtype == 'int8' and scale_o <= 32768) or [target.family, y.dtype, scale_o] == ['arcs', 'int32', 32768])
-    shows: [x.dtype, o_bits, scale_o]
+    thinker: ">=3.0.14"
     consequence: true
+    holds: >-
+      x.dtype == 'int8' and ((y.dtype == 'int8' and scale_o <= 32768)
+      or [target.family, y.dtype, scale_o] == ['arcs', 'int32', 32768])
+    shows: [x.dtype, o_bits, scale_o]
     says: Input and output must be int8, with scale_o at most 32768. On arcs the output may be int32 at that scale.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ^AssertionError

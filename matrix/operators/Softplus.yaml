@@ -2,7 +2,8 @@
 format_version: 1
 operator: Softplus
 summary: A smooth ReLU.
-origin: {torch: [nn.Softplus]}
+origin:
+  torch: [nn.Softplus]
 shape: same
 example:
   inputs:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Softsign
 summary: x over one plus its magnitude.
-origin: {torch: [nn.Softsign]}
+origin:
+  torch: [nn.Softsign]
 shape: same
 example:
   inputs:

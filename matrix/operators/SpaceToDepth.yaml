@@ -2,7 +2,8 @@
 format_version: 1
 operator: SpaceToDepth
 summary: Moves blocks of pixels into channels.
-origin: {torch: [nn.PixelUnshuffle]}
+origin:
+  torch: [nn.PixelUnshuffle]
 attributes:
   blocksize: int
 shape: space_to_depth

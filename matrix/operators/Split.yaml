@@ -2,7 +2,8 @@
 format_version: 1
 operator: Split
 summary: Cuts a tensor into parts along one axis.
-origin: {torch: [torch.split, torch.chunk]}
+origin:
+  torch: [torch.split, torch.chunk]
 inputs: [x, "sizes?"]
 outputs:
   y:
@@ -26,7 +27,7 @@ claims:
     says: With the attribute dims, which no exporter writes, it has its own kernel.
 conditions:
   - id: dims
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     requires: [dims, axis]
     advice: Use slices such as x[:, :8] and x[:, 8:]; no retraining is needed.
     alternative: Slice/direct

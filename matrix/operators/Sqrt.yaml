@@ -2,7 +2,8 @@
 format_version: 1
 operator: Sqrt
 summary: The square root.
-origin: {torch: [torch.sqrt]}
+origin:
+  torch: [torch.sqrt]
 shape: same
 value: root
 example:
@@ -10,6 +11,7 @@ example:
     x: int8[1, 8, 4, 4]
 claims:
   - use: unregistered
-    advice: Do it outside the model, before the input or after the output. On a constant or a size, compute it in Python.
+    advice: >-
+      Do it outside the model, before the input or after the output. On a constant or a size, compute it in Python.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -2,12 +2,13 @@
 format_version: 1
 operator: Squeeze
 summary: Drops axes of size 1.
-origin: {torch: [torch.squeeze]}
+origin:
+  torch: [torch.squeeze]
 inputs: [x, "axes_input?"]
 outputs:
   y:
     packer_shape:
-      - thinker: "<3.0.14"
+      - thinker: <3.0.14
         when: len(y.true_shape) == 1
         value: with_rank(y.true_shape, 2)
 attributes:
@@ -15,7 +16,8 @@ attributes:
 shape: squeeze
 value: same
 folds:
-  - {thinker: ">=3.0.14", value: all_constant}
+  - thinker: ">=3.0.14"
+    value: all_constant
 memory:
   aliases_input: true
 example:
@@ -31,7 +33,7 @@ claims:
     says: Within one memory it shares its input's buffer.
 conditions:
   - id: axes-input
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: axes_input is None
     says: The axes must be an attribute, as up to opset 12.
     advice: Export with opset 12, or use reshape.
@@ -45,7 +47,10 @@ conditions:
     advice: Write the axes as numbers.
     alternative: Reshape/direct
     refusal: must be constant
-    probes: {given: {axes: null}, accept: {axes_input: "int64 = [2]"}, reject: {axes_input: "raw int64[1]"}}
+    probes:
+      given: {axes: null}
+      accept: {axes_input: "int64 = [2]"}
+      reject: {axes_input: "raw int64[1]"}
   - id: axes
     holds: axes is None or all(x.shape[axis] == 1 for axis in axes)
     says: Each squeezed axis must have size 1.

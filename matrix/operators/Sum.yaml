@@ -9,18 +9,18 @@ example:
     parts: ["int8[1, 8, 4, 4]", "int8[1, 8, 4, 4]"]
 claims:
   - id: refused
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     path: definition-only
     says: The packer registers the name, but cannot infer its output.
     advice: Add them in pairs.
     alternative: iqAdd/direct
     refusal: NotImplementedError in Operator.py:infer_tensor
-  - use: unlisted
+  - id: refused
+    use: unlisted
     thinker: ">=3.0.14"
-    id: refused
     graph: loaded
     effect: ""
-    refusal: NotImplementedError|platform
     advice: Add them in pairs.
+    refusal: NotImplementedError|platform
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

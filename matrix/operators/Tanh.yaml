@@ -12,26 +12,26 @@ claims:
     advice: Call torch.tanh on the output of a quantized layer, so that Linger exports iqTanh; or use ReLU.
     alternative: iqTanh/direct
   - use: unlisted
-    thinker: ">=3.0.14"
     platforms: [mars, arcs, venusa]
+    thinker: ">=3.0.14"
     advice: Call torch.tanh on the output of a quantized layer, so that Linger exports iqTanh; or use ReLU.
     alternative: iqTanh/direct
   - id: no-kernel
-    thinker: "<3.0.14"
     platforms: [arcs, venusa]
-    path: definition-only
+    thinker: <3.0.14
     stage: run
     graph: rewritten
+    path: definition-only
     says: It packs, but the runtime does not know it and refuses to load the model.
     advice: Call torch.tanh on the output of a quantized layer, so that Linger exports iqTanh; or use ReLU.
     alternative: iqTanh/direct
     refusal: not support op
   - id: no-runtime
-    thinker: "<3.0.14"
     platforms: [mars]
-    path: definition-only
+    thinker: <3.0.14
     stage: run
     graph: rewritten
+    path: definition-only
     says: It packs, but Thinker has no runtime for this chip.
     advice: Export for venus, arcs or venusa.
 sources:

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Tile
 summary: Repeats a whole tensor along each axis.
-origin: {torch: [Tensor.repeat, torch.tile]}
+origin:
+  torch: [Tensor.repeat, torch.tile]
 inputs: [x, repeats]
 shape: tile
 value: repeat
@@ -17,9 +18,9 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: repeats
+    consequence: true
     tensor: repeats
     constant: true
-    consequence: true
     advice: Write the repeats as numbers.
     refusal: TypeError in Tile.py:infer_tensor
 sources:

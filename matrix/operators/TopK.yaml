@@ -2,7 +2,8 @@
 format_version: 1
 operator: TopK
 summary: The k largest values, with their indices.
-origin: {torch: [torch.topk]}
+origin:
+  torch: [torch.topk]
 inputs: [x, "k?"]
 shape: top_k
 example:

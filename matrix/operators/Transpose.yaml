@@ -2,7 +2,8 @@
 format_version: 1
 operator: Transpose
 summary: Reorders the axes of a tensor.
-origin: {torch: [torch.permute, torch.transpose]}
+origin:
+  torch: [torch.permute, torch.transpose]
 outputs:
   y:
     layout:
@@ -13,7 +14,8 @@ attributes:
 shape: transpose
 value: transpose
 folds:
-  - {thinker: ">=3.0.14", value: all_constant}
+  - thinker: ">=3.0.14"
+    value: all_constant
 let:
   moved_axes: "[axis for axis in perm if x.shape[axis] != 1 or is_dynamic(x.shape[axis])]"
   # The kernel moves three axes. At rank 4 it merges the first two that stay neighbours, or loops over the batch.
@@ -63,7 +65,7 @@ conditions:
     refusal: AssertionError in transpose_to_reshape.py:_convert_transpose_to_reshape
     probes: {reject: {perm: null}}
   - id: rank
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: x.rank <= 6
     says: The input may have 6 dimensions at most.
     advice: Merge the axes that stay together.
@@ -79,18 +81,21 @@ conditions:
     refusal: at most 5
     probes: {reject: {x: "int8[2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 5, 4]}}
   - id: known-order
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     holds: >-
-      perm != range(x.rank) and (x.rank < 4 or perm == [0, 2, 1, 3, 4] or (x.rank == 4 and (perm[0] == 0 or merged_axis < 3)))
+      perm != range(x.rank) and (x.rank < 4 or perm == [0, 2, 1, 3, 4]
+      or (x.rank == 4 and (perm[0] == 0 or merged_axis < 3)))
     shows: [perm]
-    says: It must move an axis. At rank 4 the first must stay, or two stay neighbours; at rank 5 only 0, 2, 1, 3, 4 is known.
+    says: >-
+      It must move an axis. At rank 4 the first must stay, or two stay neighbours; at rank 5 only 0, 2, 1, 3, 4 is
+      known.
     advice: Merge the axes that stay together, or permute in two steps.
     refusal: ^AssertionError
     probes: {reject: {perm: [3, 2, 1, 0]}}
   - id: known-order
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     graph: rewritten
     holds: x.rank < 4 or (x.rank == 4 and (perm[0] == 0 or target.family == 'arcs'))
     shows: [perm]
@@ -99,44 +104,52 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {x: "int8[1, 2, 3, 4, 5]", perm: [0, 2, 1, 3, 4]}}
   - id: matrix-size
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     holds: >-
-      align(core_rows, 2 if x.item_bytes == 4 else 4) * align(core_shape[2], 8 if x.item_bytes == 1 else 2) * x.item_bytes
-      <= limits.matrix_left_bytes
+      align(core_rows, 2 if x.item_bytes == 4 else 4) * align(core_shape[2], 8 if x.item_bytes == 1 else 2)
+      * x.item_bytes <= limits.matrix_left_bytes
     shows: [x.shape, perm]
     says: The padded matrix that the kernel transposes must fit {limits.matrix_left_bytes} bytes.
     advice: Transpose a smaller tensor, or slices of it.
     refusal: ^AssertionError
-    probes: {given: {perm: [0, 2, 1]}, accept: {x: "int8[1, 256, 256]"}, reject: {x: "int8[1, 257, 256]"}}
+    probes:
+      given: {perm: [0, 2, 1]}
+      accept: {x: "int8[1, 256, 256]"}
+      reject: {x: "int8[1, 257, 256]"}
   - id: matrix-size
-    thinker: ">=3.0.14"
     platforms: [venusa]
-    graph: rewritten
+    thinker: ">=3.0.14"
     when: x.rank > 2 and x.dtype == 'int8'
+    graph: rewritten
     holds: align(core_rows, 4) * align(core_shape[2], 8) <= limits.band_bytes
     shows: [x.shape, perm]
     says: The padded matrix that the kernel transposes must fit {limits.band_bytes} bytes.
     advice: Transpose a smaller tensor, or slices of it.
     refusal: ^AssertionError
-    probes: {given: {perm: [0, 2, 1]}, accept: {x: "int8[1, 256, 256]"}, reject: {x: "int8[1, 257, 256]"}}
+    probes:
+      given: {perm: [0, 2, 1]}
+      accept: {x: "int8[1, 256, 256]"}
+      reject: {x: "int8[1, 257, 256]"}
   - id: element-type
-    thinker: ">=3.0.14"
     platforms: [arcs]
+    thinker: ">=3.0.14"
     graph: rewritten
     tensor: x
     dtype: [int8, int32, float32]
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ^AssertionError
   - id: staging
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     graph: rewritten
     holds: x.bytes * sum(1 for it in [x, y] if not it.shared) <= limits.matrix_left_bytes
     says: What lies outside shared memory must fit {limits.matrix_left_bytes} bytes.
     advice: Raise --threshold4.
     refusal: ^AssertionError
-    probes: {given: {x: "int8[1, 200, 200]", perm: [0, 2, 1]}, reject: {options: --threshold4 1000}}
+    probes:
+      given: {x: "int8[1, 200, 200]", perm: [0, 2, 1]}
+      reject: {options: --threshold4 1000}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Transpose.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Transpose.py}

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Trilu
 summary: A triangle of a matrix.
-origin: {torch: [torch.triu, torch.tril]}
+origin:
+  torch: [torch.triu, torch.tril]
 inputs: [x, others*]
 shape: same
 example:

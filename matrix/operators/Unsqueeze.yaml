@@ -2,7 +2,8 @@
 format_version: 1
 operator: Unsqueeze
 summary: Inserts axes of size 1.
-origin: {torch: [torch.unsqueeze]}
+origin:
+  torch: [torch.unsqueeze]
 inputs: [x, "axes_input?"]
 attributes:
   axes: ints
@@ -17,16 +18,13 @@ example:
   attributes: {axes: [2]}
 claims:
   - use: folded
-    probe:
-      x: int64[] = -1
-      axes: [0]
-      after: [{op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]
+    probe: {x: "int64[] = -1", axes: [0], after: [{op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]}
   - id: direct
     path: end-to-end
     says: Within one memory it shares its input's buffer.
 conditions:
   - id: axes-input
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: axes_input is None
     says: The axes must be an attribute, as up to opset 12.
     advice: Export with opset 12, or use reshape.
@@ -40,9 +38,12 @@ conditions:
     advice: Write the axes as numbers.
     alternative: Reshape/direct
     refusal: must be constant
-    probes: {given: {axes: null}, accept: {axes_input: "int64 = [2]"}, reject: {axes_input: "raw int64[1]"}}
+    probes:
+      given: {axes: null}
+      accept: {axes_input: "int64 = [2]"}
+      reject: {axes_input: "raw int64[1]"}
   - id: axes
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     attribute: axes
     min: 0
     advice: Count the axis from the front, as in unsqueeze(3) for unsqueeze(-1).

@@ -2,7 +2,8 @@
 format_version: 1
 operator: Xor
 summary: Logical exclusive or.
-origin: {torch: [torch.logical_xor]}
+origin:
+  torch: [torch.logical_xor]
 inputs: [a, b]
 outputs:
   y: {dtype: "'int8'"}

@@ -3,13 +3,13 @@ format_version: 1
 operator: iqAdd
 summary: Adds two quantized tensors, bringing both to the output's scale.
 names: [QAdd]
-origin: {torch: [torch.add], onnx: [Add]}
+origin:
+  torch: [torch.add]
+  onnx: [Add]
 quantized: true
 inputs: [x, b]
 outputs:
-  y:
-    scale: scale_o
-    packer_shape: with_rank(x.shape, b.rank)
+  y: {scale: scale_o, packer_shape: "with_rank(x.shape, b.rank)"}
 shape: broadcast
 let:
   size_pairs: zip(with_rank(x.shape, b.rank), with_rank(b.shape, x.rank))
@@ -22,11 +22,11 @@ memory:
     - thinker: ">=3.0.14"
       when: float_scalar
       value: 0
-    - thinker: ">=3.0.14"
-      platforms: [arcs]
+    - platforms: [arcs]
+      thinker: ">=3.0.14"
       value: min(staging_bytes, 65536)
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       value: min(x.bytes * (staged_inputs if y.shared else 2 if staged_inputs > 0 else 1), 65536)
     - platforms: [venusa]
       value: min(staging_bytes, 65536)
@@ -44,13 +44,13 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     required: false
     probes: {reject: {quant_mode: other}}
-  - use: stated-rounding
-    id: quant-mode
+  - id: quant-mode
+    use: stated-rounding
   - id: broadcast
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: >-
       all(left == right or left == 1 or right == 1 for left, right in size_pairs)
       and sum(1 for left, right in size_pairs if left != right) <= 1
@@ -73,9 +73,11 @@ conditions:
   - use: input-scale
   - id: operand-types
     thinker: ">=3.0.14"
-    holds: float_scalar or (x.dtype == b.dtype and x.dtype in (['int8', 'int16', 'int32'] if target.family == 'venusa' else ['int8']))
-    shows: [x.dtype, b.dtype]
     consequence: true
+    holds: >-
+      float_scalar or (x.dtype == b.dtype
+      and x.dtype in (['int8', 'int16', 'int32'] if target.family == 'venusa' else ['int8']))
+    shows: [x.dtype, b.dtype]
     says: Both operands must be int8; on venusa they may both be int16 or int32.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ^AssertionError

@@ -3,7 +3,9 @@ format_version: 1
 operator: iqCat
 summary: Joins quantized tensors along one axis, bringing each to the output's scale.
 names: [QCat]
-origin: {torch: [torch.cat], onnx: [Concat]}
+origin:
+  torch: [torch.cat]
+  onnx: [Concat]
 quantized: true
 inputs: [parts*]
 outputs:
@@ -22,8 +24,8 @@ let:
   trailing: prod(parts[0].shape[index] for index in range(joined_axis + 1, y.rank))
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [arcs, venusa]
+    - platforms: [arcs, venusa]
+      thinker: ">=3.0.14"
       when: rescales and not (y.shared and (target.family == 'venusa' or all(part.shared for part in parts)))
       value: min(max(prod(part.shape[joined_axis:]) for part in parts) * y.item_bytes, 65536)
     - thinker: ">=3.0.14"
@@ -37,9 +39,7 @@ memory:
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
-    parts:
-      - int8[N, C, H, W]
-      - int8[N, C, H, W]
+    parts: ["int8[N, C, H, W]", "int8[N, C, H, W]"]
   attributes:
     axis: 1
     input_scales: =[32 if part.scale is None else part.scale for part in parts]
@@ -64,18 +64,18 @@ conditions:
     refusal: Missing axis or dim attribute
     probes: {accept: {axis: null, dim: -1}, reject: {axis: null}}
   - id: dtype
+    consequence: true
     holds: all(part.dtype in ['int8', 'int16', 'int32'] for part in parts)
     shows: ["[part.dtype for part in parts]"]
-    consequence: true
     says: Every input must be int8, int16 or int32.
     advice: Pass each tensor through a quantized layer first.
     refusal: Unsupported data type
     probes: {reject: {parts: ["int8[1, 8, 4, 4]", "float32[1, 8, 4, 4]"]}}
   - id: one-dtype
     platforms: [venus, mars, arcs]
+    consequence: true
     holds: all(part.dtype == parts[0].dtype for part in parts) and (parts[0].dtype == 'int8' or not rescales)
     shows: ["[part.dtype for part in parts]", input_scales, scale_o]
-    consequence: true
     says: The inputs must have one dtype, and only int8 can change its scale.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: All inputs must have the same data type
@@ -88,31 +88,31 @@ conditions:
     refusal: Incompatible dimensions
     probes: {reject: {parts: ["int8[1, 8, 4, 4]", "int8[1, 8, 4, 2]"]}}
   - id: input-scales
-    thinker: "<3.0.14"
+    thinker: <3.0.14
+    consequence: true
     holds: >-
       all(is_power_of_two(scale) and (part.scale is None or part.scale in [0.5, scale])
       for part, scale in zip(parts, input_scales))
     shows: [input_scales, "[part.scale for part in parts]"]
-    consequence: true
     says: Each scale_x_N must be a power of two, and the scale that the producer gave that input.
     advice: Keep the tensors quantized up to the torch.cat, and export again.
     refusal: Input scale must match attribute scale_x
     probes: {reject: {input_scales: [32, 64]}}
   - id: input-scales
-    thinker: ">=3.0.14"
-    holds: >-
-      all(is_power_of_two(scale) and (part.scale is None or part.scale in [0.5, scale])
-      for part, scale in zip(parts, input_scales))
-    shows: [input_scales, "[part.scale for part in parts]"]
-    consequence: true
-    says: Each scale_x_N must be a power of two, and the scale that the producer gave that input.
-    advice: Keep the tensors quantized up to the torch.cat, and export again.
-    refusal: Input scale must match attribute scale_x
-    probes: {reject: {input_scales: [32, 64]}}
     platforms: [venus, mars, arcs]
-  - id: input-scales
     thinker: ">=3.0.14"
+    consequence: true
+    holds: >-
+      all(is_power_of_two(scale) and (part.scale is None or part.scale in [0.5, scale])
+      for part, scale in zip(parts, input_scales))
+    shows: [input_scales, "[part.scale for part in parts]"]
+    says: Each scale_x_N must be a power of two, and the scale that the producer gave that input.
+    advice: Keep the tensors quantized up to the torch.cat, and export again.
+    refusal: Input scale must match attribute scale_x
+    probes: {reject: {input_scales: [32, 64]}}
+  - id: input-scales
     platforms: [venusa]
+    thinker: ">=3.0.14"
     holds: all(is_power_of_two(scale) for scale in input_scales)
     says: Each scale_x_N must be a power of two.
     advice: Train with Linger's power-of-two quantizer; needs retraining.
@@ -120,11 +120,12 @@ conditions:
     probes: {reject: {input_scales: [32, 12]}}
   - use: scale-o
   - id: part-types
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
-    holds: all(part.dtype == parts[0].dtype for part in parts) and (parts[0].dtype != 'int16' or target.family != 'arcs')
-    shows: ["[part.dtype for part in parts]"]
+    thinker: ">=3.0.14"
     consequence: true
+    holds: >-
+      all(part.dtype == parts[0].dtype for part in parts) and (parts[0].dtype != 'int16' or target.family != 'arcs')
+    shows: ["[part.dtype for part in parts]"]
     says: The inputs must have one dtype, on arcs not int16.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ^AssertionError

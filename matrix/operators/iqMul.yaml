@@ -3,19 +3,21 @@ format_version: 1
 operator: iqMul
 summary: Multiplies two quantized tensors element by element.
 names: [QMul]
-origin: {torch: [torch.mul], onnx: [Mul]}
+origin:
+  torch: [torch.mul]
+  onnx: [Mul]
 quantized: true
 inputs: [x, b]
 outputs:
   y:
-    scale: scale_o
     dtype:
-      - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
+      - thinker: ">=3.0.14"
+        value: int_type(8 if o_bits is None else o_bits)
+    scale: scale_o
 shape: broadcast
 let:
   size_pairs: zip(with_rank(x.shape, b.rank), with_rank(b.shape, x.rank))
-  gates_channels: >-
-    x.rank == 4 and b.rank == 4 and b.shape == x.shape[:2] + [1, 1] and x.shape[2] * x.shape[3] > 1
+  gates_channels: x.rank == 4 and b.rank == 4 and b.shape == x.shape[:2] + [1, 1] and x.shape[2] * x.shape[3] > 1
   per_channel: x.rank == 4 and b.rank == 4 and b.shape[1:] == [x.shape[1], 1, 1] and b.shape[0] in [1, x.shape[0]]
   real_factor: b.rank == 0 and b.dtype == 'float32' and b.constant
   outside: (0 if x.shared else 1) + (0 if y.shared else 1)
@@ -25,8 +27,8 @@ let:
     - value: x.size * x.item_bytes * (outside + (0 if b.rank == 0 or b.shared else 1))
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       value: staged_bytes
     - thinker: ">=3.0.14"
       value: min(staged_bytes, 65536)
@@ -48,13 +50,13 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     required: false
     probes: {reject: {quant_mode: other}}
-  - use: stated-rounding
-    id: quant-mode
+  - id: quant-mode
+    use: stated-rounding
   - id: broadcast
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: all(left == right or left == 1 or right == 1 for left, right in size_pairs)
     shows: [x.shape, b.shape]
     says: The shapes must broadcast.
@@ -77,19 +79,20 @@ conditions:
   - use: input-scale
   - id: operand-types
     thinker: ">=3.0.14"
+    consequence: true
     holds: >-
       (x.dtype == b.dtype or real_factor) and x.dtype in ['int8', 'int16', 'int32']
-      and (x.dtype != 'int16' or target.family != 'arcs') and (y.dtype == x.dtype or (target.family == 'venusa' and x.dtype == 'int16' and y.dtype == 'int8'))
+      and (x.dtype != 'int16' or target.family != 'arcs')
+      and (y.dtype == x.dtype or (target.family == 'venusa' and x.dtype == 'int16' and y.dtype == 'int8'))
     shows: [x.dtype, b.dtype, o_bits]
-    consequence: true
     says: Operands and output must have one integer dtype, on arcs not int16. On venusa, int16 may give int8.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ^AssertionError
     probes: {reject: {b: "int16[1, 8, 4, 4]"}}
   - id: factor-scale
     thinker: ">=3.0.14"
-    holds: real_factor or b.scale in [None, 0.5, scale_y]
     consequence: true
+    holds: real_factor or b.scale in [None, 0.5, scale_y]
     says: Attribute scale_y must be the scale that the producer gave the second input.
     advice: Keep the tensor quantized between the two layers, and export again.
     refusal: ^AssertionError
@@ -103,7 +106,8 @@ conditions:
     thinker: ">=3.0.14"
     violation: unknown
     holds: >-
-      not real_factor and (x.shape == b.shape or not per_channel or (x.dtype == 'int8' and x.shape[2] * x.shape[3] <= 16384))
+      not real_factor and (x.shape == b.shape or not per_channel
+      or (x.dtype == 'int8' and x.shape[2] * x.shape[3] <= 16384))
     says: The limits on a float factor, and on one value per channel for a wide or very large map, are not recorded.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqMul.py}

@@ -3,28 +3,28 @@ format_version: 1
 operator: iqPad
 summary: Pads a quantized tensor.
 inputs: [x, pads, "value?"]
-attributes:
-  mode: {type: string, default: constant}
 outputs:
   y:
     packer_shape:
-      - thinker: "<3.0.14"
+      - thinker: <3.0.14
         when: pads.size == 2
         value: x.shape[:-2] + [x.shape[-2] + 2 * pads.values[0], x.shape[-1] + 2 * pads.values[1]]
+attributes:
+  mode: {type: string, default: constant}
 shape: pad
 let:
   padded_axes: "[axis for axis in range(x.rank) if x.shape[axis] != y.shape[axis]]"
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       value: y.bytes
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       when: x.rank == 4
       value: y.bytes + (x.bytes if y.shared else y.bytes)
-    - thinker: ">=3.0.14"
-      platforms: [venusa]
+    - platforms: [venusa]
+      thinker: ">=3.0.14"
       when: not y.shared
       value: y.bytes
     - thinker: ">=3.0.14"
@@ -43,16 +43,13 @@ example:
   attributes: {mode: constant}
 claims:
   - id: streamed
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
     when: "'streamed' in marks"
     path: decomposition
     produces: [Transpose, iqCat, Slice]
     says: With --isstream it becomes a history input joined to the data, and a state output.
-    probe:
-      pads: int64 = [0, 0, 2, 0, 0, 0, 0, 0]
-      after: [{op: AvgPool2dInt}]
-      options: --isstream split_h
+    probe: {pads: "int64 = [0, 0, 2, 0, 0, 0, 0, 0]", after: [{op: AvgPool2dInt}], options: --isstream split_h}
     probes: {platforms: [venus, arcs, venusa], because: On mars no pool packs.}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
   - id: direct
     path: end-to-end
     says: It has its own kernel. Linger 1 exports it; Linger 3 exports the unusable Pad.
@@ -70,21 +67,20 @@ conditions:
     refusal: iqPad operator must have exactly three inputs
     probes: {reject: {value: null}}
   - id: input
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     tensor: x
     rank: [2, 3, 4]
     advice: Merge leading axes before padding.
     refusal: Input shape must be between 1D and 4D
   - id: pads
+    consequence: true
     tensor: pads
     constant: true
-    consequence: true
     effect: F.pad exports its amounts through a Transpose, which the packer does not fold.
     advice: Fold the constants of the exported graph, or use the padding of the convolution that follows.
     refusal: TypeError in iqPad.py:infer_tensor
     probes: {reject: {pads: "raw int64[8]"}}
   - id: stream
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
     when: options.isstream is not None
     where: with --isstream
     holds: >-
@@ -100,6 +96,7 @@ conditions:
       reject: {pads: "int64 = [0, 0, 2, 2, 0, 0, 0, 0]"}
       platforms: [venus, arcs, venusa]
       because: On mars no convolution or pool packs.
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
   - id: stream-residual
     when: options.isstream is not None and 'iqAdd' in x.consumers
     violation: unknown
@@ -115,8 +112,8 @@ conditions:
     where: on venusa, or unless the mode is constant
     probes: {given: {mode: reflect}}
   - id: padded-rank
-    thinker: ">=3.0.14"
     platforms: [venus, arcs]
+    thinker: ">=3.0.14"
     graph: rewritten
     holds: x.rank == 4 or (x.rank == 3 and target.family == 'arcs')
     shows: [x.rank]
@@ -132,8 +129,8 @@ conditions:
     says: The input must lie in shared memory.
     probes: {reject: {options: --threshold4 127}}
   - id: large-map
-    thinker: ">=3.0.14"
     platforms: [venusa]
+    thinker: ">=3.0.14"
     violation: unknown
     holds: x.rank < 4 or x.shape[2] * x.shape[3] <= 16384
     says: The limit on the area of a larger map is not recorded.

@@ -3,20 +3,22 @@ format_version: 1
 operator: iqSigmoid
 summary: Logistic function of a quantized tensor, by table.
 names: [QSigmoid]
-origin: {torch: [torch.sigmoid, nn.Sigmoid], onnx: [Sigmoid]}
+origin:
+  torch: [torch.sigmoid, nn.Sigmoid]
+  onnx: [Sigmoid]
 quantized: true
 outputs:
   y: {dtype: "'int8'", scale: scale_o}
 shape: same
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venus]
+    - platforms: [venus]
+      thinker: ">=3.0.14"
       value: 0 if x.scale == 2048 else 2 * x.size
     - thinker: ">=3.0.14"
       value: >-
-        min(x.size * ((6 if target.family == 'venusa' and x.dtype == 'int8' else 4)
-        + (0 if x.shared else x.item_bytes) + (0 if y.shared else 1)), 65536)
+        min(x.size * ((6 if target.family == 'venusa' and x.dtype == 'int8' else 4) + (0 if x.shared else x.item_bytes)
+        + (0 if y.shared else 1)), 65536)
     - platforms: [venus]
       value: 0 if x.scale == 2048 else 2 * x.bytes
     - value: 4 * x.bytes
@@ -25,8 +27,7 @@ example:
   inputs:
     x: int8[N, F]
   attributes: {data_bits: =8 * x.item_bytes, o_bits: 8, scale_x: =x.scale, scale_o: 128}
-  per_platform:
-    venus: {x: "int16[N, F] @ 2048"}
+  per_platform: {venus: {x: "int16[N, F] @ 2048"}}
 claims:
   - id: direct
     path: end-to-end
@@ -34,16 +35,16 @@ claims:
 conditions:
   - id: input
     platforms: [venus]
+    consequence: true
     tensor: x
     dtype: [int16]
-    consequence: true
     advice: Give the layer before it a 16-bit output; needs retraining.
     refusal: input data type of iqSigmoid must be int16
   - id: input
-    thinker: ">=3.0.14"
     platforms: [arcs]
-    holds: x.dtype == 'int8' or (x.dtype == 'int32' and scale_x == 2 ** 27)
+    thinker: ">=3.0.14"
     consequence: true
+    holds: x.dtype == 'int8' or (x.dtype == 'int32' and scale_x == 2 ** 27)
     says: The input must be int8, or int32 at the scale 2^27.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ^AssertionError

@@ -10,8 +10,8 @@ attributes:
 shape: reduce_axis
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      platforms: [venus, arcs]
+    - platforms: [venus, arcs]
+      thinker: ">=3.0.14"
       value: 4 * prod(x.shape[:-1])
 example:
   inputs:
@@ -19,7 +19,7 @@ example:
   attributes: {dims: -1, scale_x: 32, scale_o: 32}
 claims:
   - id: refused
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     path: definition-only
     says: The packer checks an empty set of attributes, so it always misses dims.
     advice: Use a linear layer whose weights are ones.
@@ -32,7 +32,8 @@ claims:
 conditions:
   - id: input
     thinker: ">=3.0.14"
-    holds: dims in [-1, x.rank - 1] and (x.dtype == 'int8' or (target.family == 'venusa' and x.dtype in ['int16', 'int32']))
+    holds: >-
+      dims in [-1, x.rank - 1] and (x.dtype == 'int8' or (target.family == 'venusa' and x.dtype in ['int16', 'int32']))
     says: It must sum the last axis of an int8 tensor; on venusa it may be int16 or int32.
     advice: Use a linear layer whose weights are ones.
     refusal: ^AssertionError

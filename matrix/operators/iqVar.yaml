@@ -2,12 +2,11 @@
 format_version: 1
 operator: iqVar
 summary: Variance of a quantized tensor along its third axis.
-origin: {torch: [torch.var]}
+origin:
+  torch: [torch.var]
 quantized: true
 outputs:
-  y:
-    scale: scale_o
-    packer_shape: with_dim(x.shape, 2, 1)
+  y: {scale: scale_o, packer_shape: "with_dim(x.shape, 2, 1)"}
 attributes:
   dims: {type: int, default: -1}
 shape: reduce_axis

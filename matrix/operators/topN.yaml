@@ -3,6 +3,7 @@ format_version: 1
 operator: topN
 summary: The largest values of one piece of a split linear layer, with their indices. The packer makes it.
 names: [TopN]
+quantized: true
 inputs: [x, offset]
 outputs:
   y:
@@ -13,7 +14,6 @@ outputs:
 attributes:
   dim: int
   max_num: int
-quantized: true
 shape: value_index_pairs
 memory:
   workspace:
@@ -27,8 +27,8 @@ example:
     offset: int64 = [0]
   attributes: {dim: -1, max_num: 1}
   variants:
-    - thinker: ">=3.0.14"
-      platforms: [venus, mars]
+    - platforms: [venus, mars]
+      thinker: ">=3.0.14"
       probe: {x: "raw int8[N, F]"}
 claims:
   - use: unregistered

@@ -2,17 +2,17 @@
 format_version: 1
 operator: topN2
 summary: The largest of the values that several topN nodes found. The packer makes it.
+quantized: true
 outputs:
   y:
-    scale: 1 if scale_o is None else scale_o
     dtype:
       - platforms: [venus]
         value: "'int16'"
       - value: "'int32'"
+    scale: 1 if scale_o is None else scale_o
 attributes:
   dim: int
   max_num: int
-quantized: true
 shape: value_index_pairs
 memory:
   workspace:

@@ -8,7 +8,8 @@ spelling: mars
 share_mem_bytes: 393216
 psram_bytes: 8388608
 precisions: [int8, int32]
-probe_attributes: {quant_mode: floor_add}
+probe_attributes:
+  quant_mode: floor_add
 without_runtime:
   says: Thinker has no kernels and no runtime for this chip.
   advice: Export for venus, arcs or venusa.

@@ -6,13 +6,14 @@ spelling: venus
 share_mem_bytes: 655360
 psram_bytes: 8388608
 precisions: [int8, int16, int32]
-probe_attributes: {platform_quant: luna_quant}
 limits:
   band_bytes: {value: 65536, means: "Input of one convolution step: aligned channels x aligned width x kernel height."}
   depthwise_band_bytes: {value: 65536, means: The same for a depthwise convolution.}
   depthwise_layout_bytes: {value: 32768, means: A depthwise band above this is tried with height and width swapped.}
   weight_bytes: {value: 32768, means: Aligned weights of one convolution step.}
-  output_bytes: {value: 65536, means: "A convolution's output is split above this, or above --threshold2 if that is larger."}
+  output_bytes:
+    value: 65536
+    means: A convolution's output is split above this, or above --threshold2 if that is larger.
   matrix_left_bytes: {value: 65536, means: Left operand of one matrix product; more rows are done in parts.}
   matrix_right_bytes: {value: 32768, means: Right operand of BmmInt.}
   pool_any_size_kernel: {value: 7, means: A pool with a larger kernel is not held to the band limit.}
@@ -23,4 +24,8 @@ limits:
   depthwise_out_step: {value: 16, means: Channel padding of depthwise weights.}
   depthwise_row_step: {value: 1, means: Padding of a depthwise kernel's height.}
   linear_step: {value: 4, means: A linear layer's outputs are padded and split in multiples of this.}
-  linear_weight_bytes: {value: 0, means: "Linear weights are split above this, or above --threshold3 if that is larger."}
+  linear_weight_bytes:
+    value: 0
+    means: Linear weights are split above this, or above --threshold3 if that is larger.
+probe_attributes:
+  platform_quant: luna_quant

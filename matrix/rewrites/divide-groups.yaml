@@ -8,10 +8,7 @@ marks:
   divided: Replaced by one node per group.
   piece: One of the nodes that a division or a split made.
 operators:
-  Conv1dInt: &by-group
-    when: grouped
-    count: group
-    size: w.shape[0] // group
+  Conv1dInt: &by-group {when: grouped, count: group, size: "w.shape[0] // group"}
   Conv2dInt: *by-group
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}

@@ -1,12 +1,12 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
 format_version: 1
 rewrite: merge-concatenations
-summary: An iqCat whose inputs all come from iqCats on the same axis, and are read by nothing else, joins their inputs itself.
+summary: >-
+  An iqCat whose inputs all come from iqCats on the same axis, and are read by nothing else, joins their inputs itself.
 order: 81
 function: merge_concatenations
 operators:
-  iqCat:
-    axis: joined_axis
+  iqCat: {axis: joined_axis}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}

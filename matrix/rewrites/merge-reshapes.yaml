@@ -4,9 +4,9 @@ rewrite: merge-reshapes
 summary: Of two Reshapes in a row, only the second is kept.
 order: 51
 function: merge_reshapes
-marks: {merged: Merged into the node after it.}
+marks:
+  merged: Merged into the node after it.
 operators:
-  Reshape:
-    when: y.uses == 1 and y.consumers == ['Reshape'] and not y.is_output
+  Reshape: {when: "y.uses == 1 and y.consumers == ['Reshape'] and not y.is_output"}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/transpose_to_reshape.py}

@@ -10,8 +10,7 @@ marks:
   still-read: Removed while a node still reads its result.
   before-fork: On its way to an output lies a node with several outputs.
 operators:
-  Dequant:
-    when: options.strategy is None and not x.constant
+  Dequant: {when: options.strategy is None and not x.constant}
 constants:
   kept_before: [Conv1dInt, Conv2dInt, LinearInt, LSTMInt, LogSoftmax, Concat]
 sources:

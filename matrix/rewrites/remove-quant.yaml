@@ -8,8 +8,7 @@ marks:
   removed: Taken out of the graph.
   read-twice: One node takes the Quant's result as two of its inputs.
 operators:
-  Quant:
-    when: options.strategy is None
+  Quant: {when: options.strategy is None}
 constants:
   through: [Transpose, Reshape, Gather, Unsqueeze, Slice]
 sources:

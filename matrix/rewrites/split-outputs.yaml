@@ -6,15 +6,10 @@ summary: >-
   Depthwise convolutions are never split. Ahead of an ArgMax, each piece of a linear layer gives only its best value.
 order: 80
 function: split_outputs
-marks: {split: Replaced by nodes over ranges of its outputs.}
+marks:
+  split: Replaced by nodes over ranges of its outputs.
 operators:
-  Conv1dInt:
-    when: pieces > 1
-    count: pieces
-    size: piece_size
-    total: w.shape[0]
-    weight_axis: 0
-    output_axis: 1
+  Conv1dInt: {when: pieces > 1, count: pieces, size: piece_size, total: "w.shape[0]", weight_axis: 0, output_axis: 1}
   Conv2dInt:
     when: pieces > 1
     count: pieces

@@ -4,7 +4,8 @@ rewrite: stream-padding
 summary: With --isstream, an iqPad becomes a history input joined to the data, and a state output.
 order: 10
 function: carry_padding_as_state
-marks: {streamed: Replaced or changed for streaming.}
+marks:
+  streamed: Replaced or changed for streaming.
 operators:
   iqPad:
     when: options.isstream is not None and x.rank in [3, 4] and len(padded_axes) == 1 and padded_axes[0] >= x.rank - 2

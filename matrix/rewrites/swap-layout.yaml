@@ -4,7 +4,8 @@ rewrite: swap-layout
 summary: A convolution or pool whose row band is too large runs on the transposed map, if its column band fits.
 order: 70
 function: swap_height_and_width
-marks: {swapped: Runs with height and width swapped.}
+marks:
+  swapped: Runs with height and width swapped.
 operators:
   Conv2dInt: &convolution
     when: layout_row_bytes > layout_limit and layout_column_bytes <= layout_limit
@@ -13,9 +14,7 @@ operators:
   MaxPool:
     when: layout_row_bytes > limits.band_bytes and layout_column_bytes <= limits.band_bytes
     swaps: "['kernel_shape', 'strides', 'pads']"
-  AvgPool2dInt:
-    when: layout_row_bytes > limits.band_bytes and layout_column_bytes <= limits.band_bytes
-    swaps: "[]"
+  AvgPool2dInt: {when: layout_row_bytes > limits.band_bytes and layout_column_bytes <= limits.band_bytes, swaps: "[]"}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/base/OperatorLayout.py}

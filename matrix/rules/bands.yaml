@@ -5,25 +5,27 @@ format_version: 1
 # spare_rows, those below the last window; band and last_band, the output rows of a band.
 conditions:
   - id: band-remainder
-    stage: run
     platforms: [arcs, venusa]
     when: banded
     where: for a map that is cut into bands of rows
+    stage: run
     holds: spare_rows <= pads[2]
     shows: [x.shape, kernel_shape, strides, pads]
     says: The last window must end on or below the last input row.
     effect: The kernel library reports "split input failed".
-    advice: Slice off the bottom rows that no window reads, which keeps the function; or choose a height that the stride divides.
+    advice: >-
+      Slice off the bottom rows that no window reads, which keeps the function; or choose a height that the stride
+      divides.
     refusal: split input failed
     probes:
       given: {W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}
       accept: {H: 36}
       reject: {H: 37}
   - id: equal-bands
-    stage: run
     platforms: [arcs]
     when: banded
     where: for a map that is cut into bands of rows
+    stage: run
     holds: band > 0 and y.shape[2] <= band * x.shape[2] and band * strides[0] >= max(pads[0], pads[2] - spare_rows)
     shows: [x.shape, y.shape, step_rows, band, pads]
     says: The output height must divide into equal bands that fit one step and are no thinner than the padding.
@@ -35,10 +37,10 @@ conditions:
       accept: {H: 21}
       reject: {H: 23}
   - id: last-band
-    stage: run
     platforms: [venusa]
     when: banded
     where: for a map that is cut into bands of rows
+    stage: run
     holds: reach <= step_rows and band * strides[0] >= pads[0] and last_band * strides[0] >= pads[2] - spare_rows
     shows: [x.shape, step_rows, band, last_band, pads]
     says: One window must fit a step, and the first and the last band must be no thinner than their padding.
@@ -62,10 +64,10 @@ conditions:
       accept: {strides: [2, 2]}
       reject: {strides: [3, 2]}
   - id: dynamic-bands
-    stage: run
-    violation: unknown
     when: banded
     where: for a map that is cut into bands of rows
+    stage: run
+    violation: unknown
     holds: >-
       not x.dynamic or (target.family != 'venus' and y.shared and reach <= step_rows and pads[0] + pads[2] < reach
       and strides[0] - 1 <= pads[2] and max(pads[0], pads[2]) <= strides[0])

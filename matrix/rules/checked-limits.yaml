@@ -3,16 +3,16 @@ format_version: 1
 # Limits of the kernels that the packer checks from 3.0.14 on.
 conditions:
   - id: some-rounding
-    thinker: ">=3.0.14"
     platforms: [venus]
+    thinker: ">=3.0.14"
     holds: has('quant_mode') or has('platform_quant')
     says: The node must carry quant_mode or platform_quant.
     advice: Export with Linger 3, which writes quant_mode.
     refusal: quant_mode|RoundMethod|NoneType
     probes: {reject: {platform_quant: null}}
   - id: stated-rounding
-    thinker: ">=3.0.14"
     platforms: [arcs, venusa]
+    thinker: ">=3.0.14"
     when: has('platform')
     requires: [quant_mode]
     advice: Export with Linger 3, which writes quant_mode.
@@ -31,14 +31,19 @@ conditions:
     says: The output's scale must not exceed scale_x times scale_w.
     advice: Clamp the output to a wider range, so that it gets a smaller scale; needs retraining.
     refusal: ^AssertionError
-    probes: {accept: {scale_o: =scale_x * scale_w}, reject: {scale_o: =2 * scale_x * scale_w}}
+    probes:
+      accept: {scale_o: =scale_x * scale_w}
+      reject: {scale_o: =2 * scale_x * scale_w}
   - id: padding-below-kernel
     thinker: ">=3.0.14"
     holds: all(pad < side for pad, side in zip(pads, kernel_shape + kernel_shape))
     says: Each padding must be smaller than the kernel.
     advice: Use less padding, or a larger kernel.
     refusal: ^AssertionError
-    probes: {given: {kernel_shape: [3, 3]}, accept: {pads: [2, 2, 2, 2]}, reject: {pads: [3, 3, 3, 3]}}
+    probes:
+      given: {kernel_shape: [3, 3]}
+      accept: {pads: [2, 2, 2, 2]}
+      reject: {pads: [3, 3, 3, 3]}
   - id: shared-tensors
     thinker: ">=3.0.14"
     graph: rewritten
@@ -70,21 +75,21 @@ conditions:
     probes: {reject: {scale_o: 64}}
   - id: padded-input
     thinker: ">=3.0.14"
+    consequence: true
     holds: x.dtype == 'int8' and 1 <= x.rank <= 4 and (x.rank < 4 or x.shape[0] == 1)
     shows: [x.dtype, x.shape]
-    consequence: true
     says: The input must be int8, of rank 4 at most, and at rank 4 have a batch of 1.
     advice: Pad the output of a quantized layer, one sample at a time.
     refusal: ^AssertionError
     probes: {reject: {x: "int8[2, 8, 4, 4]"}}
   - id: padded-amounts
     thinker: ">=3.0.14"
+    consequence: true
     holds: >-
       pads is not None and pads.constant and min(pads.values) >= 0 and value is not None and value.constant
       and has('mode') and mode in ['constant', 'reflect', 'replicate']
       and (mode != 'reflect' or all(pad < size for pad, size in zip(pads.values, x.shape + x.shape)))
     shows: [pads.constant, mode]
-    consequence: true
     says: >-
       Amounts and fill value must be constants, no amount negative, and the mode constant, replicate, or reflect by less
       than the axis is long.

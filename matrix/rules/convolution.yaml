@@ -2,25 +2,25 @@
 format_version: 1
 conditions:
   - id: input
+    consequence: true
     tensor: x
     dtype: [int8]
     rank: 4
-    consequence: true
     advice: Feed it an 8-bit quantized map of batch, channels, height and width.
     refusal: must be int8|^AssertionError in \w+\.py:infer_tensor$
   - id: weights
+    consequence: true
     tensor: w
     dtype: [int8]
     constant: true
-    consequence: true
     advice: Use 8-bit weights that are parameters of the layer, not computed at run time.
     refusal: must be int8|^AssertionError in \w+\.py:infer_tensor$
   - id: bias
+    consequence: true
     tensor: bias
     dtype: [int16, int32]
-    consequence: true
     advice: Let Linger quantize the bias to 32 bits.
-    refusal: '[Bb]ias data type'
+    refusal: "[Bb]ias data type"
   - id: attributes
     requires: [group, kernel_shape, pads, strides, dilations]
     advice: Write each attribute out, as Linger does; the packer knows no ONNX defaults.
@@ -42,7 +42,7 @@ conditions:
       accept: {kernel_shape: [2, 2]}
       reject: {kernel_shape: [1, 1]}
   - id: padding-within-kernel
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     holds: all(pad <= side for pad, side in zip(pads, kernel_shape + kernel_shape))
     says: No padding may be larger than the kernel.
     advice: Use less padding, or a larger kernel.
@@ -61,9 +61,9 @@ conditions:
       accept: {kernel_shape: [2, 255], W: 255}
       reject: {kernel_shape: [2, 256], W: 256}
   - id: pool-layout
-    thinker: "<3.0.14"
-    before: swap-layout
+    thinker: <3.0.14
     when: max(kernel_shape) <= limits.pool_any_size_kernel
+    before: swap-layout
     holds: min(layout_row_bytes, layout_column_bytes) <= limits.band_bytes
     says: A band of rows or of columns, with all its channels, must fit {limits.band_bytes} bytes.
     advice: Use fewer channels, or a smaller map.
@@ -79,7 +79,7 @@ conditions:
     advice: Keep the dynamic axis as height, width or time.
     refusal: Check fail
   - id: ceil-mode-value
-    thinker: "<3.0.14"
+    thinker: <3.0.14
     attribute: ceil_mode
     one_of: [0, 1]
     advice: Export again.

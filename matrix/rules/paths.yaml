@@ -10,8 +10,8 @@ claims:
       - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
       - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/__init__.py}
   - id: unlisted
-    path: definition-only
     graph: rewritten
+    path: definition-only
     says: The operator is not in the device's list, so it cannot stay in the graph.
     effect: The packer stops with "name 'platform' is not defined".
     refusal: name 'platform' is not defined

@@ -15,10 +15,7 @@ conditions:
     says: The output scale must not exceed the product of the input and weight scales; the kernel only shifts right.
     effect: The output is wrong, mostly all zero, and no error is reported.
     advice: Lower scale_o to scale_x x scale_w. The extra bits carry no information.
-    probes:
-      given: {scale_x: 32, scale_w: 1}
-      accept: {scale_o: 32}
-      reject: {scale_o: 64}
+    probes: {given: {scale_x: 32, scale_w: 1}, accept: {scale_o: 32}, reject: {scale_o: 64}}
   - id: long-shift
     stage: numerics
     violation: unknown
@@ -27,8 +24,8 @@ conditions:
     says: Shifts of more than 28 bits were not measured.
     advice: Calibrate again; such scales leave nothing of the result.
   - id: one-sample
-    stage: numerics
     platforms: [arcs, venusa]
+    stage: numerics
     holds: x.shape[0] == 1
     shows: [x.shape]
     says: The batch must be 1.
@@ -58,19 +55,19 @@ conditions:
     says: Only a stored bias with one value per output was measured.
     advice: Store the bias as a parameter of the layer.
   - id: adjacent-bias
-    stage: numerics
     when: bias is not None and prefetched
     where: with DMA prefetch
+    stage: numerics
     holds: w.readers == bias.readers
     shows: [w.uses, bias.uses]
     says: Layers that share weights must share the bias too, and the other way round.
     effect: The prefetch copies what lies behind the weights, so one layer gets a wrong bias.
     advice: Pass --dma_prefetch False, or give each layer its own copy; no retraining is needed.
   - id: four-bit-bias
-    stage: numerics
     platforms: [arcs, venusa]
     when: parameter_bits == 4 and bias is not None
     where: with 4-bit weights and a bias
+    stage: numerics
     holds: not prefetched
     shows: [options.dma_prefetch]
     says: DMA prefetch must be off.
@@ -81,28 +78,28 @@ conditions:
       accept: {options: --dma_prefetch False}
       reject: {}
   - id: four-bit-size
-    stage: numerics
     platforms: [arcs, venusa]
     when: parameter_bits == 4 and bias is not None
     where: with 4-bit weights and a bias
+    stage: numerics
     holds: nibbles_line_up
     shows: [w.shape]
     says: The packed weights must fill whole 16-byte lines.
     effect: The packer pads them without counting the padding, so every later constant is read from the wrong place.
     advice: Use 8-bit weights for this layer. Setting w_bits to 8 keeps the function.
   - id: four-bit-neighbours
-    stage: numerics
     platforms: [arcs, venusa]
-    violation: unknown
     when: parameter_bits == 4 and bias is None
     where: with 4-bit weights
+    stage: numerics
+    violation: unknown
     holds: nibbles_line_up
     shows: [w.shape]
     says: Unless the packed weights fill whole 16-byte lines, any constant behind them is read from the wrong place.
     advice: Use 8-bit weights for this layer. Setting w_bits to 8 keeps the function.
   - id: weight-buffer
-    stage: run
     platforms: [arcs, venusa]
+    stage: run
     violation: unknown
     holds: arranged_bytes <= 524288
     shows: [arranged_bytes]

@@ -1,20 +1,9 @@
 # yaml-language-server: $schema=../../schema/rules.schema.json
 format_version: 1
-attributes:
-  platform: {type: string, means: The chip that the node was exported for.}
-  platform_quant: {type: string, means: The quantization scheme; Linger 1 writes it and Linger 3 does not.}
-  quant_mode: {type: string, means: The rounding mode.}
-  scale_x: {type: float, aliases: [scale_i], means: Integer steps per real unit of the first input.}
-  scale_y: {type: float, means: The same for the second input.}
-  scale_w: {type: float, means: The same for the weights.}
-  scale_o: {type: float, means: The same for the output.}
-  data_bits: {type: int, aliases: [x_bits], means: Bits of the input.}
-  parameter_bits: {type: int, aliases: [w_bits], means: Bits of the weights.}
-  o_bits: {type: int, means: Bits of the output.}
 conditions:
   - id: platform-quant
-    thinker: "<3.0.14"
     platforms: [venus]
+    thinker: <3.0.14
     attribute: platform_quant
     required: true
     one_of: [luna_quant, normal_quant, tf_quant, qmax_quant, qshift_quant]
@@ -36,7 +25,7 @@ conditions:
     required: true
     power_of_two: true
     advice: Train with Linger's power-of-two quantizer; needs retraining.
-    refusal: &power-of-two 'power of 2$|^AssertionError in \w+\.py:infer_tensor$'
+    refusal: &power-of-two power of 2$|^AssertionError in \w+\.py:infer_tensor$
   - id: scale-y
     attribute: scale_y
     required: true
@@ -57,15 +46,15 @@ conditions:
     refusal: *power-of-two
   # The packer marks a scale as unset with the exponent -1, so a real scale of 0.5 is never compared.
   - id: input-scale
-    holds: x.scale is None or x.scale == 0.5 or x.scale == scale_x
     consequence: true
+    holds: x.scale is None or x.scale == 0.5 or x.scale == scale_x
     says: Attribute scale_x must be the scale that the producer gave the input.
     advice: Keep the tensor quantized between the two layers, with no float operation in between, and export again.
-    refusal: &mismatch '[Ss]cale (mismatch|must match|does not match)|scale of tensor must be same'
+    refusal: &mismatch "[Ss]cale (mismatch|must match|does not match)|scale of tensor must be same"
     probes: {reject: {scale_x: 64}}
   - id: known-input-scale
-    holds: x.scale == scale_x or (x.scale is None and scale_x == 0.5)
     consequence: true
+    holds: x.scale == scale_x or (x.scale is None and scale_x == 0.5)
     says: The input must come from a node that gives it the scale scale_x.
     advice: Keep the tensor quantized between the two layers, with no float operation in between, and export again.
     refusal: *mismatch
@@ -87,7 +76,7 @@ conditions:
     required: true
     one_of: [8, 16, 32]
     advice: Set Linger's activation bits to 8; needs retraining.
-    refusal: 'o_bits value|Output bits must|^AssertionError in \w+\.py:infer_tensor$'
+    refusal: o_bits value|Output bits must|^AssertionError in \w+\.py:infer_tensor$
   - id: four-bit-range
     platforms: [arcs, venusa]
     when: parameter_bits == 4
@@ -102,3 +91,14 @@ conditions:
     says: An input must be computed at run time; the packer cannot fold this operator.
     advice: Compute the constant in PyTorch before the export, and store it with register_buffer.
     refusal: ^NotImplementedError|no attribute 'forward'
+attributes:
+  platform: {type: string, means: The chip that the node was exported for.}
+  platform_quant: {type: string, means: The quantization scheme; Linger 1 writes it and Linger 3 does not.}
+  quant_mode: {type: string, means: The rounding mode.}
+  scale_x: {type: float, aliases: [scale_i], means: Integer steps per real unit of the first input.}
+  scale_y: {type: float, means: The same for the second input.}
+  scale_w: {type: float, means: The same for the weights.}
+  scale_o: {type: float, means: The same for the output.}
+  data_bits: {type: int, aliases: [x_bits], means: Bits of the input.}
+  parameter_bits: {type: int, aliases: [w_bits], means: Bits of the weights.}
+  o_bits: {type: int, means: Bits of the output.}

@@ -7,7 +7,10 @@ conditions:
     holds: "False"
     says: The result is not ONNX's. It is int32, with all the maxima first and then all their indices.
     advice: Read the indices from the second half of the output, or leave argmax to the host.
-    probes: {only: reject, reject: {dequant: false}, because: The runtime has no form that gives the indices alone.}
+    probes:
+      reject: {dequant: false}
+      only: reject
+      because: The runtime has no form that gives the indices alone.
   - id: last-axis
     stage: numerics
     holds: axis % x.rank == x.rank - 1 and x.shape[0] == 1 and x.rank > 1
@@ -16,8 +19,8 @@ conditions:
     effect: For another axis the kernel writes a single pair. For a batch the output is too short to hold the indices.
     advice: Reshape to [1, rows, classes] and use dim=-1.
     probes:
-      only: reject
       reject: {x: "int8[1, 8, 2]", axis: 1, dequant: false}
+      only: reject
       because: The runtime has no form that gives the indices alone.
   - id: dtype
     stage: run

@@ -15,8 +15,8 @@ let:
   means: channels * y.shape[2] * y.shape[3]
   padded_map_bytes: channels * (x.shape[2] + pads[0] + pads[2]) * (x.shape[3] + pads[1] + pads[3])
   step_rows: >-
-    limits.depthwise_band_bytes
-    // (align(channels, limits.depthwise_in_step) * align(x.shape[3], limits.row_step * row_multiple))
+    limits.depthwise_band_bytes //
+    (align(channels, limits.depthwise_in_step) * align(x.shape[3], limits.row_step * row_multiple))
   spare_rows: (x.shape[2] + pads[0] + pads[2] - reach) % strides[0]
   band:
     - platforms: [venusa]
@@ -54,22 +54,22 @@ let:
     - value: "[]"
 conditions:
   - id: rescale
-    stage: numerics
     when: shifts
     where: with a window whose area is a power of two
+    stage: numerics
     holds: scale_o == scale_x
     says: &same The output scale must be the input scale.
     effect: The kernel ignores the change of scale, or shifts the sums the wrong way and gives zeros.
     advice: &conv >-
-      Use a depthwise Conv2d with constant weights, which rescales correctly; or give the pool its input's scale,
-      and the next layer that scale_x.
+      Use a depthwise Conv2d with constant weights, which rescales correctly; or give the pool its input's scale, and
+      the next layer that scale_x.
     alternative: Conv2dInt/direct
     probes: {reject: {scale_o: 64}}
   - id: rescale
-    stage: numerics
     platforms: [arcs, venusa]
     when: not shifts and not is_global
     where: with a sliding window
+    stage: numerics
     holds: scale_o == scale_x
     says: *same
     effect: The kernel shifts the sums the wrong way.
@@ -77,20 +77,25 @@ conditions:
     alternative: Conv2dInt/direct
     probes: {given: {kernel_shape: [3, 3]}, reject: {scale_o: 64}}
   - id: coarser-output
-    stage: numerics
     when: not shifts
+    stage: numerics
     holds: scale_o >= scale_x
     says: The output scale must not be below the input scale; the division cannot shift right.
     advice: *conv
-    probes: {given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7]}, accept: {scale_o: 64}, reject: {scale_o: 16}}
+    probes:
+      given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7]}
+      accept: {scale_o: 64}
+      reject: {scale_o: 16}
   - id: trained-rounding
-    stage: numerics
     when: not shifts and divisor_override is not None and scale_o > scale_x
     where: in an export that carries divisor_override
+    stage: numerics
     holds: "False"
     shows: [scale_x, scale_o]
     says: The output scale must not exceed the input scale.
-    effect: That Linger rounds the mean to the input scale before it rescales, and the chip does not; they differ by up to half an input step.
+    effect: >-
+      That Linger rounds the mean to the input scale before it rescales, and the chip does not; they differ by up to
+      half an input step.
     advice: Give the pool its input's scale, and the next layer that scale_x; that is what was trained.
     probes:
       given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7], divisor_override: -1}
@@ -108,10 +113,10 @@ conditions:
       accept: {count_include_pad: 1}
       reject: {count_include_pad: 0}
   - id: ceil-mode
-    stage: numerics
-    graph: loaded
     when: ceil_mode != 0 and x.shape == x.true_shape
     where: with ceil_mode
+    stage: numerics
+    graph: loaded
     holds: y.shape == y.true_shape
     says: The windows must cover the input exactly; the packer ignores ceil_mode.
     effect: The last row or column is missing from the output.
@@ -128,10 +133,10 @@ conditions:
     where: for a map above 65536 padded bytes
     probes: {given: {C: 24, H: 64, W: 64}}
   - id: large-map
-    stage: numerics
     platforms: [arcs, venusa]
     when: not is_global
     where: with a sliding window
+    stage: numerics
     holds: not in_eights or x.shape[1] == 8
     shows: [x.shape, strides]
     says: Unless it has exactly 8 channels, the padded map must fit 65536 bytes.
@@ -140,10 +145,10 @@ conditions:
     alternative: Conv2dInt/direct
     probes: {given: {C: 24, W: 64}, accept: {H: 42}, reject: {H: 64}}
   - id: channel-groups
-    stage: numerics
     platforms: [venus]
     when: in_eights
     where: for a map above 65536 padded bytes
+    stage: numerics
     holds: x.shape[1] % 8 == 0
     shows: [x.shape, strides]
     says: The channels must be a multiple of 8.
@@ -151,10 +156,10 @@ conditions:
     advice: Use a multiple of 8 channels. If the window spans the map, stride 1 keeps the function and pads less.
     probes: {given: {H: 64, W: 64}, accept: {C: 24}, reject: {C: 20}}
   - id: ones-overlap
-    stage: numerics
     platforms: [arcs, venusa]
     when: is_global and not shifts
     where: for a global pool whose area is not a power of two
+    stage: numerics
     holds: ones <= 4 * channels or channels == 1
     shows: [x.shape]
     says: Height x width must be at most 4 times the number of channels.
@@ -162,10 +167,10 @@ conditions:
     advice: Pool in two steps, or use more channels.
     probes: {given: {H: 7, W: 7, kernel_shape: [7, 7]}, accept: {C: 13}, reject: {C: 12}}
   - id: divisor-byte
-    stage: numerics
     platforms: [venus]
     when: not shifts
     where: with a window whose area is not a power of two
+    stage: numerics
     holds: window <= 127
     shows: [kernel_shape]
     says: The window must have at most 127 elements; the kernel holds its divisor in a signed byte.
@@ -175,10 +180,10 @@ conditions:
       accept: {kernel_shape: [11, 11]}
       reject: {kernel_shape: [11, 12]}
   - id: sixteen-bit-sums
-    stage: numerics
     platforms: [venus]
-    violation: unknown
     when: not is_global or (shifts and not in_eights)
+    stage: numerics
+    violation: unknown
     holds: window <= 256
     shows: [kernel_shape]
     says: The kernel sums in 16 bits, so a window of more than 256 elements saturates on large activations.
@@ -195,10 +200,10 @@ conditions:
     says: Sliding windows above 12 or with strides above 4, and strides above 48, were not measured.
     advice: Pool in two steps. If the window spans the map, stride 1 keeps the function.
   - id: workspace-check
-    stage: run
     platforms: [arcs, venusa]
     when: not is_global and not shifts
     where: with a sliding window whose area is not a power of two
+    stage: run
     holds: means + window <= workspace_bytes
     shows: [means, window, workspace_bytes]
     says: The window's area plus the number of outputs must fit the workspace.
@@ -207,9 +212,9 @@ conditions:
     refusal: ret = 4003
     probes: {given: {H: 6, W: 8, kernel_shape: [6, 6]}, accept: {C: 3}, reject: {C: 2}}
   - id: swapped-window
-    stage: numerics
     when: "'swapped' in marks"
     where: on a map that the packer transposes
+    stage: numerics
     holds: kernel_shape[0] == kernel_shape[1] and strides[0] == strides[1] and pads[0] == pads[1] and pads[2] == pads[3]
     shows: [kernel_shape, strides, pads]
     says: The window must be the same on both axes; the packer does not swap it with the map.
@@ -227,9 +232,9 @@ conditions:
     probes: {given: {W: 256, kernel_shape: [5, 5], strides: [1, 4], pads: [2, 2, 2, 2]}}
   - use: dynamic-stride
   - id: dynamic-global
+    when: x.dynamic
     stage: numerics
     violation: unknown
-    when: x.dynamic
     holds: least(y.shape[2]) * least(y.shape[3]) > 1
     shows: [x.shape, kernel_shape]
     says: At its smallest size the pool spans the map and takes the kernel's global path, which was not judged.
@@ -237,11 +242,11 @@ conditions:
   - use: dynamic-bands
     platforms: [arcs, venusa]
   - id: padded-map
-    stage: run
     platforms: [venus]
-    simulator_only: true
     when: not is_global
     where: with a sliding window
+    stage: run
+    simulator_only: true
     holds: padded_map_bytes <= 65536
     shows: [padded_map_bytes]
     says: The channels that are pooled at once, with their padding, must not exceed 65536 bytes.
@@ -253,26 +258,26 @@ conditions:
       accept: {C: 256}
       reject: {C: 288}
   - id: large-map-crash
-    stage: run
     platforms: [arcs, venusa]
+    stage: run
     violation: unknown
     holds: not in_eights or x.shape[1] == 8
     shows: [x.shape]
     says: On a padded map above 65536 bytes the kernel's stray writes can also crash it.
     advice: Use a depthwise Conv2d with constant weights.
   - id: eight-channel-step
-    stage: run
     platforms: [venus]
+    stage: run
     violation: unknown
     holds: not banded
     shows: [x.shape]
     says: Eight channels of the map should fit one step; the kernel never cuts rows.
     advice: Use a depthwise Conv2d with constant weights.
   - id: sums-in-output
-    stage: numerics
     platforms: [arcs, venusa]
     when: is_global and shifts
     where: for a global pool whose area is a power of two
+    stage: numerics
     holds: not any(name == y.name and ones + 4 <= start < scratch_bytes for start, end, name in workspace_neighbours)
     shows: [scratch_bytes, workspace_bytes]
     says: The output must not lie right behind the workspace, which is too small for the sums by the map's area.
@@ -287,8 +292,16 @@ conditions:
     advice: Pool in two steps, or use a depthwise Conv2d with constant weights.
 proofs:
   - {id: halving, claim: direct}
-  - {id: odd-sizes, claim: direct, probe: {C: 11, H: 13, W: 9, kernel_shape: [3, 5], strides: [1, 2], pads: [1, 2, 1, 2]}}
-  - {id: global, claim: direct, probe: {before: [AvgPool2dInt], kernel_shape: [8, 8]}}
-  - {id: global-rescaled, claim: direct, probe: {C: 32, H: 3, W: 3, kernel_shape: [3, 3], scale_o: 64}}
+  - id: odd-sizes
+    claim: direct
+    probe: {C: 11, H: 13, W: 9, kernel_shape: [3, 5], strides: [1, 2], pads: [1, 2, 1, 2]}
+  - id: global
+    claim: direct
+    probe: {before: [AvgPool2dInt], kernel_shape: [8, 8]}
+  - id: global-rescaled
+    claim: direct
+    probe: {C: 32, H: 3, W: 3, kernel_shape: [3, 3], scale_o: 64}
   - {id: batch, claim: direct, platforms: [venus], probe: {N: 3}}
-  - {id: psram, claim: direct, probe: {options: "-m anchor.out:psram,subject.out:psram"}}
+  - id: psram
+    claim: direct
+    probe: {options: "-m anchor.out:psram,subject.out:psram"}

@@ -3,8 +3,8 @@ format_version: 1
 operator: BatchNorm2dInt
 conditions:
   - id: placement
-    stage: run
     platforms: [arcs, venusa]
+    stage: run
     holds: x.shared and y.shared
     shows: [x.memory, y.memory]
     says: The input and the output must lie in shared memory.
@@ -34,4 +34,7 @@ conditions:
 proofs:
   - {id: plain, claim: direct}
   - {id: batch-of-odd-maps, claim: direct, probe: {N: 2, C: 5, H: 37, W: 51}}
-  - {id: psram, claim: direct, platforms: [venus], probe: {options: "-m input:psram,subject.out:psram"}}
+  - id: psram
+    claim: direct
+    platforms: [venus]
+    probe: {options: "-m input:psram,subject.out:psram"}

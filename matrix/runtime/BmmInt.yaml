@@ -3,8 +3,8 @@ format_version: 1
 operator: BmmInt
 conditions:
   - id: ranks
-    stage: run
     platforms: [venus]
+    stage: run
     holds: x.rank == b.rank
     says: Both operands must have the same number of dimensions.
     effect: The kernel returns -1.
@@ -19,8 +19,8 @@ conditions:
     advice: *repeat
     probes: {reject: {b: "int8[1, K, M]"}}
   - id: kernel-types
-    stage: run
     platforms: [venus]
+    stage: run
     holds: y.dtype == 'int8'
     says: The output must have 8 bits.
     effect: The kernel returns -1.
@@ -28,8 +28,8 @@ conditions:
     refusal: ret = -1
     probes: {reject: {o_bits: 32}}
   - id: kernel-types
-    stage: run
     platforms: [arcs]
+    stage: run
     holds: y.dtype != 'int16'
     says: The output must have 8 or 32 bits.
     effect: The kernel returns 40002.
@@ -37,8 +37,8 @@ conditions:
     refusal: ret = 40002
     probes: {accept: {o_bits: 32}, reject: {o_bits: 16}}
   - id: integer-inputs
-    stage: run
     platforms: [venusa]
+    stage: run
     violation: unknown
     holds: x.dtype in ['int8', 'int16', 'int32']
     says: Only integer operands were measured.
@@ -52,5 +52,11 @@ proofs:
   - {id: matrices, claim: direct, probe: {x: "int8[5, 19]", b: "int8[19, 3]"}}
   - {id: large, claim: direct, probe: {B: 1, R: 300, K: 250, M: 40, scale_o: 0.5}}
   - {id: stored-operand, claim: direct, probe: {b: "const int8[B, K, M]"}}
-  - {id: int16, claim: direct, platforms: [venusa], probe: {x: "int16[B, R, K]", b: "int16[B, K, M]", o_bits: 16, scale_o: 0.00390625}}
-  - {id: int32, claim: direct, platforms: [venusa], probe: {x: "int32[B, R, K]", b: "int32[B, K, M]", o_bits: 32}}
+  - id: int16
+    claim: direct
+    platforms: [venusa]
+    probe: {x: "int16[B, R, K]", b: "int16[B, K, M]", o_bits: 16, scale_o: 0.00390625}
+  - id: int32
+    claim: direct
+    platforms: [venusa]
+    probe: {x: "int32[B, R, K]", b: "int32[B, K, M]", o_bits: 32}

@@ -7,8 +7,8 @@ let:
 conditions:
   # On venusa only the smallest pointwise convolutions are right, so the other probes start from one.
   - id: pointwise
-    stage: numerics
     platforms: [venusa]
+    stage: numerics
     holds: kernel_shape == [1] and pads == [0, 0] and x.shape[1] <= 8 and not depthwise
     shows: [kernel_shape, pads, x.shape, group]
     says: The convolution must be dense, with kernel 1, no padding and at most 8 input channels.
@@ -26,7 +26,8 @@ conditions:
     shows: [dilations]
     says: The convolution must not be dilated.
     effect: The packer drops the dilation, so even the output's length is wrong.
-    advice: On arcs and venusa, use a dilated Conv2d on a map of height 1. On venus, spread the weights over a larger kernel.
+    advice: >-
+      On arcs and venusa, use a dilated Conv2d on a map of height 1. On venus, spread the weights over a larger kernel.
     alternative: Conv2dInt/direct
     refusal: values where
     probes:
@@ -50,12 +51,16 @@ conditions:
   - use: stored-bias
   - use: adjacent-bias
     probes:
-      given: {before: [{op: Conv1dInt, as: first, kernel_shape: [1], pads: [0, 0]}], kernel_shape: [1], pads: [0, 0], w: "@first.w"}
+      given:
+        before: [{op: Conv1dInt, as: first, kernel_shape: [1], pads: [0, 0]}]
+        kernel_shape: [1]
+        pads: [0, 0]
+        w: "@first.w"
       accept: {options: --dma_prefetch False}
       reject: {}
   - id: sixteen-bits
-    stage: numerics
     platforms: [venusa]
+    stage: numerics
     holds: o_bits != 16 and parameter_bits != 16
     says: Neither the weights nor the output may have 16 bits.
     effect: The kernel reports success without writing its output.
@@ -69,10 +74,22 @@ conditions:
     advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
 proofs:
   - {id: pointwise, claim: direct, probe: *pointwise}
-  - {id: dense, claim: direct, platforms: [venus, arcs], probe: {C: 21, M: 7, kernel_shape: [5], strides: [2], pads: [4, 1]}}
-  - {id: long-kernel, claim: direct, platforms: [arcs], probe: {C: 96, M: 30, kernel_shape: [12], scale_w: 2048}}
-  - {id: wide-output, claim: direct, probe: {kernel_shape: [1], pads: [0, 0], o_bits: 32}}
+  - id: dense
+    claim: direct
+    platforms: [venus, arcs]
+    probe: {C: 21, M: 7, kernel_shape: [5], strides: [2], pads: [4, 1]}
+  - id: long-kernel
+    claim: direct
+    platforms: [arcs]
+    probe: {C: 96, M: 30, kernel_shape: [12], scale_w: 2048}
+  - id: wide-output
+    claim: direct
+    probe: {kernel_shape: [1], pads: [0, 0], o_bits: 32}
   - {id: batch, claim: direct, platforms: [venus], probe: {N: 3}}
-  - {id: dynamic, claim: direct, probe: {L: t, kernel_shape: [1], pads: [0, 0], options: "-c t=8:64:8"}}
+  - id: dynamic
+    claim: direct
+    probe: {L: t, kernel_shape: [1], pads: [0, 0], options: "-c t=8:64:8"}
   - {id: groups, claim: grouped, probe: {group: 2, kernel_shape: [1], pads: [0, 0]}}
-  - {id: pieces, claim: split, probe: {L: 1024, M: 72, kernel_shape: [1], pads: [0, 0], options: --threshold2 65536}}
+  - id: pieces
+    claim: split
+    probe: {L: 1024, M: 72, kernel_shape: [1], pads: [0, 0], options: --threshold2 65536}

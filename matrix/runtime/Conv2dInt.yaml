@@ -56,10 +56,10 @@ conditions:
       reject: {}
   - use: four-bit-bias
   - use: four-bit-size
+    platforms: [arcs]
     probes:
       given: {parameter_bits: 4, scale_w: 64, kernel_shape: [1, 1], pads: [0, 0, 0, 0], options: --dma_prefetch False}
       reject: {group: 8}
-    platforms: [arcs]
   - use: four-bit-size
     platforms: [venusa]
     probes:
@@ -74,39 +74,40 @@ conditions:
   - use: band-remainder
     platforms: [venusa]
     when: banded and depthwise
-    probes: {given: {group: 8, W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}}
+    probes:
+      given: {group: 8, W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}
   - use: last-band
     when: banded and depthwise and dilations[0] == 1
     probes: {given: {group: 8, W: 256, kernel_shape: [5, 5], pads: [2, 2, 2, 2]}}
-  - use: band-remainder
-    id: dense-band-remainder
-    stage: numerics
+  - id: dense-band-remainder
+    use: band-remainder
     platforms: [venusa]
     when: banded and not depthwise
+    stage: numerics
     effect: The output is left unwritten, and no error is returned.
     refusal: values differ
-  - use: last-band
-    id: dense-last-band
-    stage: numerics
+  - id: dense-last-band
+    use: last-band
     when: banded and not depthwise
+    stage: numerics
     effect: The output is left unwritten, and no error is returned.
     refusal: values differ
     probes: {accept: {H: 58}, reject: {H: 57}}
   - id: dilated-bands
-    stage: run
     platforms: [venusa]
-    violation: unknown
     when: depthwise and dilations[0] > 1
     where: when depthwise and dilated
+    stage: run
+    violation: unknown
     holds: fits_step
     shows: [x.shape, step_rows]
     says: The map should fit one step; the library sizes its bands as if there were no dilation, and some sizes fail.
     advice: Use a smaller map, or fewer channels.
-  - use: equal-bands
-    id: executor-bands
-    stage: numerics
+  - id: executor-bands
+    use: equal-bands
     platforms: [venus]
     when: cut_by_executor
+    stage: numerics
     effect: Rows at the edges of the bands are wrong.
     refusal: values differ
     probes:
@@ -115,40 +116,35 @@ conditions:
       reject: {H: 37}
   - use: dynamic-bands
   - id: banded-placement
-    stage: run
     platforms: [venus]
     when: banded and not cut_by_executor
     where: for a dense map that is cut into bands of rows
+    stage: run
     holds: x.shared and y.shared
     shows: [x.memory, y.memory]
     says: The input and the output must lie in shared memory.
     effect: The kernel needs a workspace that the packer does not plan, and crashes.
     advice: Raise --threshold4, or name both tensors in -m as share-mem.
     refusal: SIGSEGV
-    probes:
-      given: {H: 36, W: 256}
-      reject: {options: "-m subject.out:psram"}
+    probes: {given: {H: 36, W: 256}, reject: {options: "-m subject.out:psram"}}
   - id: padded-map
-    stage: run
     platforms: [venus]
-    simulator_only: true
     when: banded and not cut_by_executor
     where: for a dense map that is cut into bands of rows
+    stage: run
+    simulator_only: true
     holds: padded_map_bytes <= 262144
     shows: [padded_map_bytes]
     says: The input with its padding must not exceed 262144 bytes.
     effect: The kernel library crashes or hangs.
     advice: Use a smaller map, or fewer input channels.
     refusal: SIGSEGV|timeout
-    probes:
-      given: {C: 16, W: 126, M: 2}
-      accept: {H: 126}
-      reject: {H: 127}
+    probes: {given: {C: 16, W: 126, M: 2}, accept: {H: 126}, reject: {H: 127}}
   - id: depthwise-to-psram
-    stage: numerics
     platforms: [venusa]
     when: depthwise and not y.shared
     where: when depthwise with its output in PSRAM
+    stage: numerics
     holds: not fits_step
     shows: [x.shape, y.memory]
     says: The map must be large enough to be cut into bands.
@@ -159,10 +155,10 @@ conditions:
       accept: {H: 16}
       reject: {H: 15}
   - id: transposed-weights
-    stage: numerics
     platforms: [venus]
     when: x.layout == 'NCWH' and w.layout == 'NCHW'
     where: behind a Transpose of height and width
+    stage: numerics
     holds: area == 1
     shows: [kernel_shape]
     says: The kernel must be 1x1, because the packer transposes the weights as well.
@@ -172,27 +168,24 @@ conditions:
       accept: {kernel_shape: [1, 1]}
       reject: {kernel_shape: [3, 3]}
   - id: padding-behind-split
-    stage: numerics
     platforms: [venus]
-    before: pad-ahead
     when: padding_moves
     where: when the packer moves its padding into an iqPad
+    stage: numerics
+    before: pad-ahead
     holds: x.producer != 'Split'
     shows: [x.shape, kernel_shape]
     says: The input must not come from a Split, as that of each group does.
     effect: The packer hands every padded part to the reader of the first part.
     advice: Give each group at least as many channels as the kernel is high, or pad ahead of the layer.
-    probes:
-      given: {group: 2}
-      accept: {C: 6}
-      reject: {C: 4}
+    probes: {given: {group: 2}, accept: {C: 6}, reject: {C: 4}}
   - id: padding-shared-input
-    stage: numerics
     platforms: [venus]
-    violation: unknown
-    before: pad-ahead
     when: padding_moves
     where: when the packer moves its padding into an iqPad
+    stage: numerics
+    before: pad-ahead
+    violation: unknown
     holds: x.uses == 1
     shows: [x.consumers]
     says: The input should have no other reader; the packer hands the padded map, and this layer's padding, to all.
@@ -200,17 +193,38 @@ conditions:
 proofs:
   - {id: dense, claim: direct}
   - {id: relu-no-bias, claim: direct, probe: {bias: null, after: [Relu]}}
-  - {id: odd-sizes, claim: direct, probe: {C: 11, M: 5, H: 13, W: 9, kernel_shape: [5, 4], strides: [2, 4], pads: [2, 0, 1, 3]}}
-  - {id: depthwise, claim: direct, probe: {C: 19, M: 19, group: 19, strides: [2, 2]}}
+  - id: odd-sizes
+    claim: direct
+    probe: {C: 11, M: 5, H: 13, W: 9, kernel_shape: [5, 4], strides: [2, 4], pads: [2, 0, 1, 3]}
+  - id: depthwise
+    claim: direct
+    probe: {C: 19, M: 19, group: 19, strides: [2, 2]}
   - {id: few-channels, claim: direct, probe: {before: [{op: Conv2dInt, M: 2}]}}
-  - {id: dilated, claim: direct, platforms: [arcs, venusa], probe: {kernel_shape: [7, 2], dilations: [2, 4]}}
+  - id: dilated
+    claim: direct
+    platforms: [arcs, venusa]
+    probe: {kernel_shape: [7, 2], dilations: [2, 4]}
   - {id: batch, claim: direct, platforms: [venus], probe: {N: 3}}
-  - {id: many-weights, claim: direct, platforms: [arcs, venusa], probe: {C: 64, M: 70, H: 4, W: 4, scale_w: 2048}}
-  - {id: swapped, claim: direct, probe: {C: 32, M: 4, H: 4, W: 800, kernel_shape: [3, 2], scale_w: 1024}}
+  - id: many-weights
+    claim: direct
+    platforms: [arcs, venusa]
+    probe: {C: 64, M: 70, H: 4, W: 4, scale_w: 2048}
+  - id: swapped
+    claim: direct
+    probe: {C: 32, M: 4, H: 4, W: 800, kernel_shape: [3, 2], scale_w: 1024}
   - {id: psram, claim: direct, probe: {options: "-m input:psram,subject.out:psram"}}
   - {id: shared-parameters, claim: direct, probe: {options: "-m params:share-mem"}}
-  - {id: dynamic, claim: direct, probe: {H: t, strides: [2, 1], options: "-c t=8:64:8"}}
-  - {id: dynamic-bands, claim: direct, platforms: [arcs, venusa], probe: {H: t, W: 256, strides: [2, 1], options: "-c t=37:74:37"}}
+  - id: dynamic
+    claim: direct
+    probe: {H: t, strides: [2, 1], options: "-c t=8:64:8"}
+  - id: dynamic-bands
+    claim: direct
+    platforms: [arcs, venusa]
+    probe: {H: t, W: 256, strides: [2, 1], options: "-c t=37:74:37"}
   - {id: groups, claim: grouped, probe: {group: 2}}
-  - {id: multiplier, claim: grouped, probe: {C: 4, group: 4, pads: [0, 0, 0, 0], after: [Relu]}}
-  - {id: pieces, claim: split, probe: {C: 64, M: 72, H: 4, W: 4, scale_w: 2048, options: --threshold1 32768}}
+  - id: multiplier
+    claim: grouped
+    probe: {C: 4, group: 4, pads: [0, 0, 0, 0], after: [Relu]}
+  - id: pieces
+    claim: split
+    probe: {C: 64, M: 72, H: 4, W: 4, scale_w: 2048, options: --threshold1 32768}

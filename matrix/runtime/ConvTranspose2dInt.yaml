@@ -42,8 +42,8 @@ conditions:
     advice: Use less padding and slice the result; no retraining is needed.
     probes: {accept: {pads: [1, 1, 1, 1]}, reject: {pads: [2, 1, 1, 1]}}
   - id: left-padding
-    stage: numerics
     platforms: [arcs, venusa]
+    stage: numerics
     holds: pads[1] < kernel_shape[1]
     says: The left padding must be smaller than the kernel.
     advice: Use less padding and slice the result; no retraining is needed.
@@ -55,8 +55,8 @@ conditions:
     shows: [output_padding, strides]
     says: Output padding as large as the stride was not measured.
   - id: filter
-    stage: run
     platforms: [arcs, venusa]
+    stage: run
     holds: filter_bytes * limits.out_channel_step <= limits.weight_bytes
     shows: [filter_bytes]
     says: The weights of {limits.out_channel_step} output channels must fit {limits.weight_bytes} bytes.
@@ -68,26 +68,27 @@ conditions:
       accept: {C: =limits.weight_bytes // limits.out_channel_step // 64}
       reject: {C: =limits.weight_bytes // limits.out_channel_step // 64 + 1}
   - id: bands
-    stage: run
     platforms: [arcs, venusa]
     when: banded
     where: for a map that is cut into bands of rows
+    stage: run
     holds: strides != [1, 1] and band > overlap
     shows: [x.shape, strides, step_rows, band, overlap]
     says: A stride must exceed 1, and the input height must divide into equal bands that are thicker than their overlap.
     effect: The kernel library reports "split input failed".
-    advice: Choose an input height with small factors, or fewer channels. With stride 1, use a Conv2d with flipped weights.
+    advice: >-
+      Choose an input height with small factors, or fewer channels. With stride 1, use a Conv2d with flipped weights.
     refusal: split input failed
     probes:
       given: {C: 32, M: 2, W: =limits.band_bytes // 512, scale_w: 512}
       accept: {H: 18}
       reject: {H: 17}
   - use: dynamic-bands
-    holds: not x.dynamic
     platforms: [arcs, venusa]
+    holds: not x.dynamic
   - id: spread-map
-    stage: run
     platforms: [venus]
+    stage: run
     simulator_only: true
     holds: spread_map_bytes <= 65536
     shows: [spread_map_bytes]
@@ -95,15 +96,12 @@ conditions:
     effect: The kernel library crashes.
     advice: Use a smaller map, or fewer input channels.
     refusal: SIGSEGV
-    probes:
-      given: {C: 32, M: 2, W: 32, scale_w: 512}
-      accept: {H: 16}
-      reject: {H: 17}
+    probes: {given: {C: 32, M: 2, W: 32, scale_w: 512}, accept: {H: 16}, reject: {H: 17}}
   - id: swapped-output-padding
-    stage: numerics
     platforms: [arcs, venusa]
     when: "'swapped' in marks"
     where: on a map that the packer transposes
+    stage: numerics
     holds: output_padding[0] == output_padding[1]
     shows: [output_padding]
     says: The output padding must be the same on both axes; the packer does not swap it.
@@ -113,10 +111,10 @@ conditions:
       accept: {output_padding: [1, 1]}
       reject: {output_padding: [1, 0]}
   - id: transposed-weights
-    stage: numerics
     platforms: [venus]
     when: x.layout == 'NCWH' and w.layout == 'NCHW'
     where: behind a Transpose of height and width
+    stage: numerics
     holds: kernel_shape == [1, 1]
     says: The kernel must be 1x1, because the packer transposes the weights as well.
     advice: Move the transpose behind the layer, and swap the kernel's axes.
@@ -125,12 +123,21 @@ conditions:
       accept: {kernel_shape: [1, 1]}
       reject: {kernel_shape: [2, 2]}
   - use: overrun
-    holds: scratch_bytes <= workspace_room
     platforms: [venusa]
+    holds: scratch_bytes <= workspace_room
     advice: Raise --threshold4, or name the output in -m as share-mem.
 proofs:
   - {id: doubling, claim: direct}
-  - {id: overlapping, claim: direct, probe: {kernel_shape: [3, 3], pads: [1, 1, 1, 1], output_padding: [1, 1], after: [Relu]}}
-  - {id: odd-sizes, claim: direct, probe: {C: 11, M: 5, H: 7, W: 5, kernel_shape: [5, 4], strides: [1, 4], pads: [2, 1, 0, 1]}}
-  - {id: psram, claim: direct, platforms: [venusa], probe: {options: "-m input:psram,subject.out:psram"}}
-  - {id: pieces, claim: split, probe: {H: 32, W: 32, M: 24, options: --threshold2 65536}}
+  - id: overlapping
+    claim: direct
+    probe: {kernel_shape: [3, 3], pads: [1, 1, 1, 1], output_padding: [1, 1], after: [Relu]}
+  - id: odd-sizes
+    claim: direct
+    probe: {C: 11, M: 5, H: 7, W: 5, kernel_shape: [5, 4], strides: [1, 4], pads: [2, 1, 0, 1]}
+  - id: psram
+    claim: direct
+    platforms: [venusa]
+    probe: {options: "-m input:psram,subject.out:psram"}
+  - id: pieces
+    claim: split
+    probe: {H: 32, W: 32, M: 24, options: --threshold2 65536}

@@ -3,13 +3,16 @@ format_version: 1
 operator: Dequant
 conditions:
   - id: dtype
+    where: where it stays in the graph
     stage: run
     tensor: x
     dtype: [int8]
-    where: where it stays in the graph
-    advice: &on-host Dequantize on the host. The packer removes a Dequant at a graph output unless -s Remove_QuantDequant is given.
+    advice: &on-host >-
+      Dequantize on the host. The packer removes a Dequant at a graph output unless -s Remove_QuantDequant is given.
     refusal: ":30000"
-    probes: {given: &kept {options: -s Remove_QuantDequant}, reject: {x: "int32[N, C, H, W]"}}
+    probes:
+      given: &kept {options: -s Remove_QuantDequant}
+      reject: {x: "int32[N, C, H, W]"}
   - id: fractional-scale
     stage: numerics
     holds: scale_o >= 1

@@ -3,15 +3,20 @@ format_version: 1
 operator: Expand
 conditions:
   - id: element-size
-    stage: numerics
     when: prod(y.shape[:y.rank - x.rank]) > 1
     where: with a new leading axis
+    stage: numerics
     holds: x.item_bytes == 1
     shows: [x.dtype]
     says: The elements must have 8 bits.
     effect: The kernel multiplies each copy's offset by the element size twice.
     advice: Add the axis with unsqueeze first; no retraining is needed.
-    probes: {given: {shape: "int64 = [2, 8, 4]"}, accept: {x: "int16[1, 8, 4]"}, reject: {x: "int16[8, 4]"}}
+    probes:
+      given: {shape: "int64 = [2, 8, 4]"}
+      accept: {x: "int16[1, 8, 4]"}
+      reject: {x: "int16[8, 4]"}
 proofs:
   - {id: inner-axis, claim: direct}
-  - {id: new-axis, claim: direct, probe: {x: "int8[8, 1]", shape: "int64 = [3, 8, 4]"}}
+  - id: new-axis
+    claim: direct
+    probe: {x: "int8[8, 1]", shape: "int64 = [3, 8, 4]"}

@@ -3,8 +3,8 @@ format_version: 1
 operator: Flatten
 conditions:
   - id: axis
-    stage: numerics
     when: any(reader != 'Reshape' for reader in y.consumers)
+    stage: numerics
     holds: prod(x.shape[:axis]) == x.shape[0]
     shows: [axis, x.shape]
     says: Only the first axis may be kept.
@@ -15,4 +15,4 @@ conditions:
 proofs:
   - {id: features, claim: direct}
   - {id: int32, claim: direct, probe: {x: "int32[2, 3, 5]"}}
-  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}
+  - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}

@@ -2,7 +2,8 @@
 format_version: 1
 operator: GRUInt
 conditions:
-  - {use: recurrent-prefetch, id: prefetch}
+  - id: prefetch
+    use: recurrent-prefetch
   - id: prefetch
     platforms: [venus]
     stage: run
@@ -11,7 +12,10 @@ conditions:
     effect: It crashes, with DMA prefetch or without.
     advice: &other-layer Use nn.LSTM or 1-D convolutions; needs retraining.
     refusal: SIGSEGV
-    probes: {only: reject, reject: {options: --dma_prefetch False}, because: No option avoids the crash.}
+    probes:
+      reject: {options: --dma_prefetch False}
+      only: reject
+      because: No option avoids the crash.
   - id: kernel
     platforms: [arcs, venusa]
     stage: numerics
@@ -20,6 +24,13 @@ conditions:
     effect: It reads the weights untransposed after the packer transposed them, and feeds its gates at the wrong scale.
     advice: *other-layer
     alternative: LSTMInt/direct
-    probes: {only: reject, reject: {options: --dma_prefetch False}, because: No graph gives the right values.}
+    probes:
+      reject: {options: --dma_prefetch False}
+      only: reject
+      because: No graph gives the right values.
 proofs:
-  - {id: runs, claim: direct, platforms: [arcs, venusa], reaches: ran, probe: {options: --dma_prefetch False}}
+  - id: runs
+    claim: direct
+    platforms: [arcs, venusa]
+    reaches: ran
+    probe: {options: --dma_prefetch False}

@@ -3,8 +3,8 @@ format_version: 1
 operator: Gather
 conditions:
   - id: negative-index
-    stage: numerics
     when: indices.constant
+    stage: numerics
     holds: min(indices.values) >= -1
     says: The only negative index may be -1.
     effect: The kernel reads before the start of the row.
@@ -19,19 +19,27 @@ conditions:
     advice: Pass the indices as torch.long.
     refusal: ":40002"
     probes: {reject: {indices: "int16 = [3, 0]"}}
-  - {<<: *index-type, platforms: [venus], stage: numerics, refusal: ""}
+  - <<: *index-type
+    platforms: [venus]
+    stage: numerics
+    refusal: ""
   - &four-bits
     id: four-bits
     platforms: [arcs, venusa]
-    stage: numerics
     when: parameter_bits == 4
     where: with a 4-bit table
+    stage: numerics
     holds: indices.dtype == 'int64' and prod(x.shape[axis % x.rank + 1:]) % 2 == 0
     shows: [indices.dtype, x.shape]
     says: The indices must be int64 and the rows of even length.
     advice: Set Linger's weight bits to 8 for the embedding.
     probes:
-      given: &table {x: "const int8[10, 16] ~ 7", indices: "raw int64[1, 5]", axis: 0, parameter_bits: 4, platform: =target.spelling}
+      given: &table
+        x: const int8[10, 16] ~ 7
+        indices: raw int64[1, 5]
+        axis: 0
+        parameter_bits: 4
+        platform: =target.spelling
       reject: {indices: "raw int32[1, 5]"}
   - <<: *four-bits
     platforms: [venus]
@@ -43,6 +51,10 @@ conditions:
     probes: {given: *table, accept: {parameter_bits: 8}, reject: {}}
 proofs:
   - {id: channels, claim: direct}
-  - {id: last-axis, claim: direct, probe: {x: "int16[3, 5, 8]", indices: "int64 = [0, 2, 4, 6]", axis: -1}}
-  - {id: embedding, claim: direct, probe: {x: "const int8[100, 24]", indices: "raw int64[1, 9]", axis: 0, platform: =target.spelling}}
-  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}
+  - id: last-axis
+    claim: direct
+    probe: {x: "int16[3, 5, 8]", indices: "int64 = [0, 2, 4, 6]", axis: -1}
+  - id: embedding
+    claim: direct
+    probe: {x: "const int8[100, 24]", indices: "raw int64[1, 9]", axis: 0, platform: =target.spelling}
+  - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}

@@ -12,7 +12,7 @@ conditions:
     advice: &by-hand Write a * torch.sigmoid(b) on the two halves; no retraining is needed.
     alternative: iqSigmoid/direct
     refusal: ":40000"
-    probes: &never {only: reject, reject: {}, because: No graph gives the right values.}
+    probes: &never {reject: {}, only: reject, because: No graph gives the right values.}
   - id: kernel
     platforms: [arcs]
     stage: numerics
@@ -59,6 +59,9 @@ conditions:
     holds: 1 <= scale_x <= 32768 and scale_o <= 256 * scale_x
     says: Attribute scale_x must be 1 to 32768, and scale_o at most 256 times that.
 proofs:
-  - {id: largest, claim: direct, platforms: [venusa], probe: {T: 64, F: 512, dim: 2}}
+  - id: largest
+    claim: direct
+    platforms: [venusa]
+    probe: {T: 64, F: 512, dim: 2}
   - {id: one-row, claim: direct, platforms: [venusa], probe: {T: 1, scale_o: 64}}
   - {id: runs, claim: direct, platforms: [arcs], reaches: ran}

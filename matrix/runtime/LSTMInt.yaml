@@ -2,7 +2,8 @@
 format_version: 1
 operator: LSTMInt
 conditions:
-  - {use: recurrent-prefetch, id: prefetch}
+  - id: prefetch
+    use: recurrent-prefetch
   - id: dtype
     stage: run
     violation: unknown
@@ -16,8 +17,8 @@ conditions:
     says: The batch must be 1. With batch_first the steps must be as many as the features; without, there must be one.
     effect: The packer takes the wrong axis for time, so the output has the wrong length or the wrong order.
     advice: >-
-      On arcs and venusa, keep the input as [1, steps, features] and set the node's batch_first to 0, for which
-      they read axis 1 as time. Or pad a forward sequence at its end to as many steps as there are features.
+      On arcs and venusa, keep the input as [1, steps, features] and set the node's batch_first to 0, for which they
+      read axis 1 as time. Or pad a forward sequence at its end to as many steps as there are features.
     probes:
       given: &roomy {options: --dma_prefetch False, before: [{op: iqAdd, C: 64, scale_o: 16}], x: "int8[1, T, F]"}
       accept: {T: 16}
@@ -40,13 +41,18 @@ conditions:
     holds: len(inputs) == 5 and (cell is None or (cell.uses == 0 and not cell.is_output))
     says: The node must take no length or initial state, and its cell state must not be used.
     effect: The runtime keeps the cell state at a fixed scale, whatever the model says.
-  - {use: overrun, platforms: [venus], holds: 40 * hidden_size <= workspace_room}
+  - use: overrun
+    platforms: [venus]
+    holds: 40 * hidden_size <= workspace_room
   - use: overrun
     platforms: [venusa]
     holds: 4 * hidden_size <= hidden.room
-    effect: The kernel uses its 8-bit hidden state as 32-bit scratch, and in this model's plan the excess lands on live data.
+    effect: >-
+      The kernel uses its 8-bit hidden state as 32-bit scratch, and in this model's plan the excess lands on live data.
 proofs:
   - {id: square, claim: direct, probe: {<<: *roomy, T: 16}}
   - {id: backward, claim: direct, probe: {<<: *roomy, T: 16, go_forward: 0}}
   - {id: one-step, claim: direct, probe: {<<: *roomy, T: 1, batch_first: 0}}
-  - {id: shared-weights, claim: direct, probe: {<<: *roomy, T: 16, options: "-m params:share-mem"}}
+  - id: shared-weights
+    claim: direct
+    probe: {<<: *roomy, T: 16, options: "-m params:share-mem"}

@@ -10,7 +10,7 @@ conditions:
     effect: It passes its scratch buffers in the wrong order, and takes the logarithm of the input.
     advice: Take the softmax on the chip and its logarithm on the host; the order of the classes is the same.
     alternative: SoftmaxInt/direct
-    probes: {only: reject, reject: {}, because: No graph gives the right values.}
+    probes: {reject: {}, only: reject, because: No graph gives the right values.}
   - id: dtype
     platforms: [arcs]
     stage: run
@@ -27,7 +27,8 @@ conditions:
     advice: Raise --threshold4, or name the tensor in -m as share-mem.
     refusal: ":10002"
     probes: {reject: {options: "-m subject.out:psram"}}
-  - {use: last-axis, platforms: [venus, venusa]}
+  - use: last-axis
+    platforms: [venus, venusa]
   - use: overrun
     platforms: [venusa]
     holds: >-
@@ -35,7 +36,9 @@ conditions:
       and all(buffer[0] >= 22 * x.size or buffer[1] <= 18 * x.size for buffer in workspace_neighbours)
     shows: [x.dtype, x.size, workspace_room]
   - use: softmax-range
-  - {use: stated-width, platforms: [venusa], probes: {given: {scale_o: 16}}}
+  - use: stated-width
+    platforms: [venusa]
+    probes: {given: {scale_o: 16}}
 proofs:
   - {id: rows, claim: direct, platforms: [venusa]}
   - {id: long, claim: direct, platforms: [venusa], probe: {N: 1, F: 2048}}

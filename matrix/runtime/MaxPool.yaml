@@ -22,10 +22,10 @@ let:
   scratch_bytes: x.shape[1] * x.shape[3] * ((band - 1) * strides[0] + reach) if banded else 0
 conditions:
   - id: ceil-mode
-    stage: numerics
-    graph: loaded
     when: ceil_mode != 0 and x.shape == x.true_shape
     where: with ceil_mode
+    stage: numerics
+    graph: loaded
     holds: y.shape == y.true_shape
     says: The windows must cover the input exactly; the packer ignores ceil_mode.
     effect: The last row or column is missing from the output.
@@ -44,8 +44,8 @@ conditions:
     advice: Use a plain window; needs retraining.
     probes: {reject: {dilations: [2, 2]}}
   - id: output-placement
-    stage: run
     platforms: [arcs]
+    stage: run
     holds: y.shared
     shows: [y.memory]
     says: The output must lie in shared memory.
@@ -54,8 +54,8 @@ conditions:
     refusal: ret = 40002
     probes: {reject: {options: "-m subject.out:psram"}}
   - id: input-placement
-    stage: numerics
     platforms: [arcs]
+    stage: numerics
     holds: x.shared
     shows: [x.memory]
     says: The input must lie in shared memory.
@@ -72,34 +72,42 @@ conditions:
   - use: band-remainder
   - use: equal-bands
   - use: last-band
-  - use: equal-bands
-    id: executor-bands
-    stage: numerics
+  - id: executor-bands
+    use: equal-bands
     platforms: [venus]
+    stage: numerics
     effect: Rows at the edges of the bands are wrong.
     refusal: values differ
     probes: {accept: {H: 36}, reject: {H: 37}}
   - use: dynamic-stride
   - use: dynamic-bands
   - id: channel-runs
-    stage: run
     platforms: [venusa]
-    violation: unknown
     when: in_channel_runs
     where: with a large output in PSRAM
+    stage: run
+    violation: unknown
     holds: >-
-      y.shape[2] * y.shape[3] <= workspace_bytes and reach <= step_rows
-      and spare_rows <= pads[2] and max(pads[0], pads[2]) <= strides[0]
+      y.shape[2] * y.shape[3] <= workspace_bytes and reach <= step_rows and spare_rows <= pads[2]
+      and max(pads[0], pads[2]) <= strides[0]
     shows: [x.shape, kernel_shape, strides, pads]
-    says: The bands then differ from run to run, and are safe only if no row is spare and the padding is within a stride.
+    says: >-
+      The bands then differ from run to run, and are safe only if no row is spare and the padding is within a stride.
     advice: Raise --threshold4, or name the output in -m as share-mem.
   - use: overrun
-    holds: scratch_bytes <= workspace_room
     platforms: [venus]
+    holds: scratch_bytes <= workspace_room
     advice: Use a smaller map, or fewer channels.
 proofs:
   - {id: halving, claim: direct}
-  - {id: odd-sizes, claim: direct, probe: {N: 2, C: 11, H: 13, W: 9, kernel_shape: [5, 3], strides: [1, 3], pads: [2, 1, 2, 0]}}
+  - id: odd-sizes
+    claim: direct
+    probe: {N: 2, C: 11, H: 13, W: 9, kernel_shape: [5, 3], strides: [1, 3], pads: [2, 1, 2, 0]}
   - {id: global, claim: direct, probe: {kernel_shape: [16, 16], strides: [1, 1]}}
-  - {id: swapped, claim: direct, probe: {C: 32, H: 4, W: 800, kernel_shape: [3, 2], strides: [1, 2]}}
-  - {id: psram, claim: direct, platforms: [venus, venusa], probe: {options: "-m anchor.out:psram,subject.out:psram"}}
+  - id: swapped
+    claim: direct
+    probe: {C: 32, H: 4, W: 800, kernel_shape: [3, 2], strides: [1, 2]}
+  - id: psram
+    claim: direct
+    platforms: [venus, venusa]
+    probe: {options: "-m anchor.out:psram,subject.out:psram"}

@@ -3,13 +3,14 @@ format_version: 1
 operator: Node
 conditions:
   - id: dynamic-shape
+    when: outputs[0].dynamic
     stage: run
     violation: unknown
-    when: outputs[0].dynamic
     holds: >-
-      outputs[0].producer in ['AvgPool2dInt', 'BatchNorm2dInt', 'BmmInt', 'Conv1dInt', 'Conv2dInt', 'ConvTranspose2dInt',
-      'Dequant', 'Flatten', 'Gather', 'LinearInt', 'MaxPool', 'Quant', 'Relu', 'Requant', 'Reshape', 'Slice', 'SoftmaxInt',
-      'Split', 'Squeeze', 'Transpose', 'Unsqueeze', 'iqAdd', 'iqCat', 'iqMul', 'iqSigmoid']
+      outputs[0].producer in ['AvgPool2dInt', 'BatchNorm2dInt', 'BmmInt', 'Conv1dInt', 'Conv2dInt',
+      'ConvTranspose2dInt', 'Dequant', 'Flatten', 'Gather', 'LinearInt', 'MaxPool', 'Quant', 'Relu', 'Requant',
+      'Reshape', 'Slice', 'SoftmaxInt', 'Split', 'Squeeze', 'Transpose', 'Unsqueeze', 'iqAdd', 'iqCat', 'iqMul',
+      'iqSigmoid']
     shows: []
     says: This operator was not measured with a shape that varies at run time.
     advice: Export at a fixed size, or run the sizes that you use on the simulator.
@@ -32,9 +33,9 @@ conditions:
           - {op: BmmInt, b: "const int8[1, 8, 8]", scale_o: 8}
         options: -c t=8:64:8 -s Remove_QuantDequant
   - id: smallest-size
+    when: outputs[0].dynamic
     stage: run
     violation: unknown
-    when: outputs[0].dynamic
     holds: all(least(size) >= 1 for size in outputs[0].shape)
     shows: ["[least(size) for size in outputs[0].shape]"]
     says: At the minimum of -c this output has no elements, and kernels fail on that.
@@ -52,5 +53,7 @@ conditions:
     violation: unknown
     holds: all(tensor is None or not contains(tensor.name, 'workspace') for tensor in inputs + outputs)
     shows: []
-    says: No tensor's name may contain "workspace"; the packer hands the first such tensor to kernels as their scratch memory.
+    says: >-
+      No tensor's name may contain "workspace"; the packer hands the first such tensor to kernels as their scratch
+      memory.
     advice: Rename the module or tensor.

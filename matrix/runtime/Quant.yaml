@@ -3,12 +3,13 @@ format_version: 1
 operator: Quant
 conditions:
   - id: width
+    where: where it stays in the graph
     stage: numerics
     attribute: data_bits
     one_of: [8]
-    where: where it stays in the graph
     effect: The kernel writes 8-bit values into the wider output.
-    advice: &on-host Quantize on the host. The packer removes a Quant at a graph input unless -s Remove_QuantDequant is given.
+    advice: &on-host >-
+      Quantize on the host. The packer removes a Quant at a graph input unless -s Remove_QuantDequant is given.
     probes: {given: &kept {options: -s Remove_QuantDequant, dequant: false}}
   - id: fractional-scale
     stage: numerics
@@ -16,7 +17,10 @@ conditions:
     says: Attribute scale_x must be at least 1.
     effect: The kernel shifts by a negative amount.
     advice: *on-host
-    probes: {given: {options: -s Remove_QuantDequant, dequant: false}, accept: {scale_x: 1}, reject: {scale_x: 0.25}}
+    probes:
+      given: {options: -s Remove_QuantDequant, dequant: false}
+      accept: {scale_x: 1}
+      reject: {scale_x: 0.25}
   - id: rounding
     stage: numerics
     violation: unknown

@@ -10,23 +10,33 @@ conditions:
     dtype: [int8, int32]
     advice: Use 8-bit activations, and keep the tensor quantized up to the ReLU.
     refusal: ":40002"
-  - {<<: *dtype, platforms: [venusa], dtype: [int8, int16, int32], probes: {given: {platform: =target.spelling}}}
-  - {<<: *dtype, platforms: [venus], dtype: [int8, int16, int32], stage: numerics, refusal: ""}
+  - <<: *dtype
+    platforms: [venusa]
+    dtype: [int8, int16, int32]
+    probes: {given: {platform: =target.spelling}}
+  - <<: *dtype
+    platforms: [venus]
+    stage: numerics
+    dtype: [int8, int16, int32]
+    refusal: ""
   - &staged-size
     id: staged-size
     platforms: [arcs]
-    stage: run
     when: not (x.shared and y.shared)
     where: with a tensor in PSRAM
+    stage: run
     holds: x.size <= workspace_bytes
     says: The tensor must fit the workspace, of which the packer reserves at most 65536 bytes for it.
     advice: Keep the tensor in shared memory, or put the ReLU directly behind a 2-D convolution, which absorbs it.
     refusal: ":4003"
-    probes: {given: {C: 1, H: 1, options: "-m subject.out:psram"}, accept: {W: 65536}, reject: {W: 65552}}
+    probes:
+      given: {C: 1, H: 1, options: "-m subject.out:psram"}
+      accept: {W: 65536}
+      reject: {W: 65552}
   - <<: *staged-size
     platforms: [venusa]
-    stage: numerics
     when: not y.shared
+    stage: numerics
     effect: The kernel computes every piece from the start of the input.
     refusal: ""
   - id: wide-in-psram
@@ -39,5 +49,8 @@ conditions:
 proofs:
   - {id: int8, claim: direct, probe: {C: 16, H: 80, W: 80}}
   - {id: int32, claim: direct, probe: {x: "int32[4, 32]"}}
-  - {id: int16, claim: direct, platforms: [venus, venusa], probe: {x: "int16[4, 32]"}}
+  - id: int16
+    claim: direct
+    platforms: [venus, venusa]
+    probe: {x: "int16[4, 32]"}
   - {id: from-psram, claim: direct, probe: {options: "-m anchor.out:psram"}}

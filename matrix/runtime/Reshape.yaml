@@ -11,5 +11,9 @@ conditions:
     advice: Export again at the input size that will be used.
 proofs:
   - {id: in-place, claim: direct, probe: {after: [Relu]}}
-  - {id: to-psram, claim: direct, probe: {x: "int16[2, 3, 5]", options: "-m subject.out:psram"}}
-  - {id: dynamic, claim: direct, probe: {H: t, after: [Relu], options: -c t=8:64:8}}
+  - id: to-psram
+    claim: direct
+    probe: {x: "int16[2, 3, 5]", options: "-m subject.out:psram"}
+  - id: dynamic
+    claim: direct
+    probe: {H: t, after: [Relu], options: "-c t=8:64:8"}

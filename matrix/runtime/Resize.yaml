@@ -19,12 +19,15 @@ conditions:
     probes: {given: *real, reject: {mode: linear}}
   - id: measured
     platforms: [venus]
+    when: x.dtype == 'float32' and mode == 'nearest'
     stage: run
     violation: unknown
-    when: x.dtype == 'float32' and mode == 'nearest'
     holds: >-
       x.rank == 4 and nearest_mode == 'floor' and coordinate_transformation_mode == 'asymmetric' and sizes is None
       and scales.values[:2] == [1, 1] and all(factor == int(factor) for factor in scales.values)
     says: Height and width must grow by whole factors, as PyTorch exports nearest upsampling.
 proofs:
-  - {id: nearest, claim: direct, platforms: [venus], probe: {<<: *real, scales: "float32 = [1, 1, 2, 3]"}}
+  - id: nearest
+    claim: direct
+    platforms: [venus]
+    probe: {<<: *real, scales: "float32 = [1, 1, 2, 3]"}

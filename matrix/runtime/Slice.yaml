@@ -12,8 +12,8 @@ conditions:
     alternative: Gather/direct
     probes: {reject: {steps: "int64 = [2]"}}
   - id: one-axis
-    stage: numerics
     when: starts.size > 1
+    stage: numerics
     holds: y.shape == y.true_shape and (steps is None or all(later == 1 for later in steps.values[1:]))
     shows: [axes.values, y.shape, y.true_shape]
     says: Only one axis may be cut.
@@ -48,6 +48,11 @@ conditions:
     advice: Write 0 for a start before the beginning.
 proofs:
   - {id: channels, claim: direct}
-  - {id: from-the-end, claim: direct, probe: {x: "int16[3, 5, 9]", starts: "int64 = [-4]", ends: "int64 = [99]", axes: "int64 = [-1]"}}
-  - {id: first-axis, claim: direct, platforms: [arcs, venusa], probe: {N: 8, axes: "int64 = [0]"}}
-  - {id: dynamic, claim: direct, probe: {C: t, options: -c t=8:64:8}}
+  - id: from-the-end
+    claim: direct
+    probe: {x: "int16[3, 5, 9]", starts: "int64 = [-4]", ends: "int64 = [99]", axes: "int64 = [-1]"}
+  - id: first-axis
+    claim: direct
+    platforms: [arcs, venusa]
+    probe: {N: 8, axes: "int64 = [0]"}
+  - {id: dynamic, claim: direct, probe: {C: t, options: "-c t=8:64:8"}}

@@ -6,7 +6,8 @@ let:
   widened_bytes: x.size * (6 if x.dtype == 'int8' else 4)
   results_at: widened_bytes - 4 * x.size + 16 * (trailing if x.dtype == 'int32' else x.size)
   overwritten: >-
-    [buffer[2] for buffer in workspace_neighbours if buffer[0] < results_at + 4 * x.size and buffer[1] > results_at
+    [buffer[2] for buffer in workspace_neighbours
+    if buffer[0] < results_at + 4 * x.size and buffer[1] > results_at
     and not (buffer[2] == x.name and x.uses == 1 and not x.is_output)]
 conditions:
   - id: dtype
@@ -34,7 +35,10 @@ conditions:
     advice: Raise --threshold4, or name the tensors in -m as share-mem.
     refusal: ":10002"
     probes: {reject: {options: "-m subject.out:psram"}}
-  - {<<: *placement, platforms: [venusa], holds: y.shared, says: The output must lie in shared memory.}
+  - <<: *placement
+    platforms: [venusa]
+    holds: y.shared
+    says: The output must lie in shared memory.
   - use: last-axis
   - id: axis-sign
     platforms: [arcs]
@@ -45,15 +49,28 @@ conditions:
     effect: The kernel takes every axis that is not negative for axis 1.
     advice: Write dim=-1; no retraining is needed.
     probes: {given: {x: "int8[2, 4, 16]"}, accept: {axis: -1}, reject: {axis: 2}}
-  - {use: overrun, platforms: [arcs], holds: 4 * (x.size + trailing) <= workspace_room}
+  - use: overrun
+    platforms: [arcs]
+    holds: 4 * (x.size + trailing) <= workspace_room
   - use: overrun
     platforms: [venusa]
     holds: widened_bytes <= workspace_room and len(overwritten) == 0 and (x.dtype != 'int32' or x.size <= 4 * trailing)
     shows: [overwritten, widened_bytes, workspace_room]
   - use: softmax-range
-  - {use: stated-width, platforms: [arcs, venusa], probes: {given: {scale_o: 256}}}
+  - use: stated-width
+    platforms: [arcs, venusa]
+    probes: {given: {scale_o: 256}}
 proofs:
   - {id: rows, claim: direct, platforms: [arcs, venusa]}
-  - {id: longest, claim: direct, platforms: [arcs, venusa], probe: {N: 1, F: 2048, scale_o: 8192}}
-  - {id: int16, claim: direct, platforms: [venusa], probe: {x: "int16[4, 16] @ 4096", o_bits: 16, scale_o: 32768}}
-  - {id: dynamic, claim: direct, platforms: [arcs, venusa], probe: {N: t, options: -c t=8:64:8}}
+  - id: longest
+    claim: direct
+    platforms: [arcs, venusa]
+    probe: {N: 1, F: 2048, scale_o: 8192}
+  - id: int16
+    claim: direct
+    platforms: [venusa]
+    probe: {x: "int16[4, 16] @ 4096", o_bits: 16, scale_o: 32768}
+  - id: dynamic
+    claim: direct
+    platforms: [arcs, venusa]
+    probe: {N: t, options: "-c t=8:64:8"}

@@ -4,9 +4,9 @@ operator: Split
 conditions:
   - id: element-size
     platforms: [arcs, venusa]
-    stage: numerics
     when: prod(x.shape[:axis % x.rank]) > 1 and any(part.shared for part in outputs)
     where: on an inner axis
+    stage: numerics
     holds: x.item_bytes == 1
     shows: [x.dtype]
     says: The elements must have 8 bits.
@@ -24,4 +24,4 @@ conditions:
 proofs:
   - {id: channels, claim: direct}
   - {id: last-axis, claim: direct, probe: {axis: -1, split: [1, 3]}}
-  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}
+  - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}

@@ -4,9 +4,9 @@ operator: Squeeze
 conditions:
   - use: same-memory
   - id: vector
+    when: any(reader not in ['Reshape', 'Relu', 'iqSigmoid'] for reader in y.consumers)
     stage: numerics
     violation: unknown
-    when: any(reader not in ['Reshape', 'Relu', 'iqSigmoid'] for reader in y.consumers)
     holds: len(y.true_shape) != 1
     shows: [y.true_shape]
     says: The result must keep at least two axes.
@@ -14,4 +14,6 @@ conditions:
     advice: Use reshape; no retraining is needed.
 proofs:
   - {id: in-place, claim: direct, probe: {after: [Relu]}}
-  - {id: dynamic, claim: direct, probe: {before: [{op: Relu, C: t, H: 1}], after: [Relu], options: -c t=8:64:8}}
+  - id: dynamic
+    claim: direct
+    probe: {before: [{op: Relu, C: t, H: 1}], after: [Relu], options: "-c t=8:64:8"}

@@ -8,22 +8,26 @@ let:
   one_group: len(joins) == 0 or joins[-1] - joins[0] == len(joins) - 1
   plane_bytes: x.item_bytes * prod(x.shape[index] for index in range(x.rank) if perm[:index + 1] != range(index + 1))
   data_bytes: x.item_bytes * x.size
-  step_bytes: [{platforms: [arcs], value: 16384}, {value: 65536}]
+  step_bytes:
+    - platforms: [arcs]
+      value: 16384
+    - value: 65536
   by_planes: joined_rank == 3 and perm[0] == 0
 conditions:
   - id: permutation
-    stage: run
     when: one_group or x.rank > 5
+    stage: run
     holds: x.rank <= 5 and (joined_rank <= 3 or (joined_rank == 4 and perm[0] == 0))
     shows: [perm]
     says: The rank must be at most 5. Counting axes that stay together as one, three may move, behind a fixed first.
-    advice: &in-steps Reshape to fewer axes, and permute in steps that each swap two groups of axes; no retraining is needed.
+    advice: &in-steps >-
+      Reshape to fewer axes, and permute in steps that each swap two groups of axes; no retraining is needed.
     refusal: ":40000"
     probes: {given: {N: 2}, accept: {perm: [3, 2, 0, 1]}, reject: {perm: [3, 2, 1, 0]}}
   - id: four-axes
     platforms: [venusa]
-    stage: run
     when: one_group and x.rank <= 5 and perm[0] == 0 and y.shared
+    stage: run
     holds: joined_rank != 4
     shows: [perm]
     says: Counting axes that stay together as one, there must be at most three.
@@ -34,17 +38,28 @@ conditions:
   - &groups
     id: groups
     platforms: [arcs, venusa]
-    stage: run
     when: x.rank <= 5
+    stage: run
     holds: one_group
     shows: [perm]
     says: At most one group of axes may stay together.
     effect: The runtime joins only the last group, and passes on a wrong permutation.
     advice: Join each group with reshape before the permute; no retraining is needed.
     refusal: ":-1"
-    probes: {given: {N: 2}, accept: {x: "int8[16, 24]", perm: [1, 0]}, reject: {perm: [2, 3, 0, 1]}}
-  - {<<: *groups, platforms: [venus], stage: numerics, refusal: ""}
-  - {<<: *groups, id: groups-of-five, platforms: [venus], when: x.rank == 5, violation: unknown, probes: {}}
+    probes:
+      given: {N: 2}
+      accept: {x: "int8[16, 24]", perm: [1, 0]}
+      reject: {perm: [2, 3, 0, 1]}
+  - <<: *groups
+    platforms: [venus]
+    stage: numerics
+    refusal: ""
+  - <<: *groups
+    id: groups-of-five
+    platforms: [venus]
+    when: x.rank == 5
+    violation: unknown
+    probes: {}
   - &dtype
     id: element-size
     platforms: [arcs]
@@ -54,11 +69,14 @@ conditions:
     says: The elements must have 8 or 32 bits.
     advice: Set Linger's activation bits to 8; needs retraining.
     probes: {reject: {x: "int16[N, C, H, W]"}}
-  - {<<: *dtype, platforms: [venus, venusa], holds: x.item_bytes == 1, says: The elements must have 8 bits.}
+  - <<: *dtype
+    platforms: [venus, venusa]
+    holds: x.item_bytes == 1
+    says: The elements must have 8 bits.
   - id: to-psram
-    stage: run
     when: x.shared and not y.shared
     where: from shared memory to PSRAM
+    stage: run
     holds: workspace_bytes > 0
     shows: [x.bytes]
     says: The tensor must have at least 65536 bytes; for a smaller one the packer reserves no workspace.
@@ -66,22 +84,26 @@ conditions:
     refusal: SIGSEGV|:4003
     probes: {reject: {options: "-m subject.out:psram"}}
   - id: from-psram
-    stage: run
     when: not x.shared and joined_rank <= 3
     where: with the input in PSRAM
+    stage: run
     holds: >-
       (1 if y.shared else 2) * data_bytes <= workspace_bytes
       or ((joined_rank == 2 or (by_planes and not y.shared)) and plane_bytes <= step_bytes)
       or (by_planes and not y.shared and 2 * plane_bytes <= workspace_bytes)
     shows: [x.shape, perm, y.memory, workspace_bytes]
-    says: The tensor, or each plane that is transposed alone, must fit the workspace; twice, if the output is in PSRAM too.
+    says: >-
+      The tensor, or each plane that is transposed alone, must fit the workspace; twice, if the output is in PSRAM too.
     advice: *keep-shared
     refusal: ":4003"
-    probes: {given: {options: --threshold4 65536, C: 2, H: 200, W: 200}, accept: {perm: [0, 1, 3, 2], C: 20, H: 60, W: 60}, reject: {}}
+    probes:
+      given: {options: --threshold4 65536, C: 2, H: 200, W: 200}
+      accept: {perm: [0, 1, 3, 2], C: 20, H: 60, W: 60}
+      reject: {}
   - id: four-axes-in-psram
-    stage: run
     when: joined_rank == 4 and one_group and perm[0] == 0 and not (x.shared and y.shared)
     where: with three moving axes and a tensor in PSRAM
+    stage: run
     holds: (1 if x.shared or y.shared else 2) * plane_bytes <= workspace_bytes
     shows: [x.shape, x.memory, y.memory, workspace_bytes]
     says: One sample must fit the workspace, once for each of input and output that lies in PSRAM.
@@ -93,19 +115,22 @@ conditions:
       reject: {options: "-m anchor.out:psram,subject.out:psram"}
   - id: large-planes
     platforms: [arcs]
-    stage: numerics
     when: by_planes and not x.shared and not y.shared and 2 * data_bytes > workspace_bytes and data_bytes > plane_bytes
     where: with input and output in PSRAM
+    stage: numerics
     holds: plane_bytes <= step_bytes
     shows: [x.shape, plane_bytes]
     says: Each plane that is transposed must have at most 16384 bytes.
     effect: The kernel transposes the first plane again for every other.
     advice: *keep-shared
-    probes: {given: {options: --threshold4 16384, perm: [0, 1, 3, 2], C: 3, H: 128}, accept: {W: 128}, reject: {W: 129}}
+    probes:
+      given: {options: --threshold4 16384, perm: [0, 1, 3, 2], C: 3, H: 128}
+      accept: {W: 128}
+      reject: {W: 129}
   - id: measured-in-psram
+    when: not (x.shared and y.shared)
     stage: run
     violation: unknown
-    when: not (x.shared and y.shared)
     holds: (by_planes or not x.shared) and x.item_bytes == 1 and joined_rank <= 3 and plane_bytes <= step_bytes
     shows: [x.shape, perm, x.memory, y.memory]
     says: With PSRAM involved, the data must be int8 in planes of at most 16384 bytes on arcs, and 65536 elsewhere.
@@ -124,11 +149,16 @@ proofs:
   - {id: channels-last, claim: direct}
   - {id: planes, claim: direct, probe: {C: 3, H: 160, W: 150, perm: [0, 1, 3, 2]}}
   - {id: reversed, claim: direct, probe: {x: "int8[3, 5, 7]", perm: [2, 1, 0]}}
-  - {id: heads, claim: direct, platforms: [venus, arcs], probe: {N: 2, perm: [0, 2, 1, 3]}}
+  - id: heads
+    claim: direct
+    platforms: [venus, arcs]
+    probe: {N: 2, perm: [0, 2, 1, 3]}
   - {id: unit-axis, claim: reshaped, probe: {perm: [1, 0, 2, 3]}}
-  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}
+  - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}
   - id: planes-in-psram
     claim: direct
     platforms: [venus, venusa]
     probe: {C: 2, H: 256, W: 256, perm: [0, 1, 3, 2], options: --threshold4 65536}
-  - {id: planes-to-psram, claim: direct, probe: {H: 100, W: 120, perm: [0, 1, 3, 2], options: "-m subject.out:psram"}}
+  - id: planes-to-psram
+    claim: direct
+    probe: {H: 100, W: 120, perm: [0, 1, 3, 2], options: "-m subject.out:psram"}

@@ -5,4 +5,6 @@ conditions:
   - use: same-memory
 proofs:
   - {id: in-place, claim: direct, probe: {after: [Relu]}}
-  - {id: dynamic, claim: direct, probe: {before: [{op: Relu, C: t}], after: [Relu], options: -c t=8:64:8}}
+  - id: dynamic
+    claim: direct
+    probe: {before: [{op: Relu, C: t}], after: [Relu], options: "-c t=8:64:8"}

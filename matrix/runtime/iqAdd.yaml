@@ -7,9 +7,9 @@ let:
 conditions:
   - id: same-place
     platforms: [arcs, venusa]
-    stage: run
     when: not rescales and y.shared
     where: at equal scales
+    stage: run
     holds: x.shared == b.shared
     shows: [x.memory, b.memory]
     says: Both inputs must lie in shared memory, or neither. A constant lies in PSRAM by default.
@@ -31,7 +31,9 @@ conditions:
     probes:
       accept: {before: [{op: Expand, shape: "int64 = [1, 8, 4, 4]"}], x: "int8[1, 8, 4, 4]", b: "@last"}
       reject: {b: "int8[N, C, 1, W]"}
-  - {<<: *same-shape, platforms: [venus], when: not adds_real_scalar}
+  - <<: *same-shape
+    platforms: [venus]
+    when: not adds_real_scalar
   - <<: *same-shape
     platforms: [arcs]
     stage: numerics
@@ -57,7 +59,9 @@ conditions:
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ":40002"
     probes: {reject: {x: "int16[N, C, H, W]", b: "int16[N, C, H, W]"}}
-  - {<<: *dtype, platforms: [arcs], dtype: [int8, int32]}
+  - <<: *dtype
+    platforms: [arcs]
+    dtype: [int8, int32]
   - &same-dtype
     id: same-dtype
     platforms: [venus, venusa]
@@ -68,7 +72,10 @@ conditions:
     advice: Give both branches the same activation bits, and store a scalar as a tensor of the input's shape.
     refusal: ":40002"
     probes: {reject: {b: "int16[N, C, H, W]"}}
-  - {<<: *same-dtype, platforms: [arcs], stage: numerics, refusal: ""}
+  - <<: *same-dtype
+    platforms: [arcs]
+    stage: numerics
+    refusal: ""
   - &output-scale
     id: output-scale
     platforms: [venus]
@@ -85,9 +92,9 @@ conditions:
     refusal: ""
   - id: second-shift
     platforms: [arcs, venusa]
-    stage: numerics
     when: scale_x == scale_o and scale_y != scale_o and x.shared
     where: when only the second input changes scale
+    stage: numerics
     holds: x.dtype == 'int8' and y.shared
     shows: [x.dtype, y.memory]
     says: The data must be int8 and the output must lie in shared memory.
@@ -99,9 +106,9 @@ conditions:
       reject: {b: "int8[N, C, H, W] @ 64"}
   - id: staged-size
     platforms: [venusa]
-    stage: numerics
     when: staged_inputs == 2 and y.shared and (rescales or x.shared != b.shared)
     where: when both inputs change scale or come from PSRAM
+    stage: numerics
     holds: x.size * x.item_bytes <= workspace_bytes
     shows: [x.size, workspace_bytes]
     says: The tensor must fit the workspace, of which the packer reserves at most 65536 bytes for it.
@@ -111,7 +118,9 @@ conditions:
       given: {C: 1, H: 1, W: 65537, scale_o: 16}
       accept: {options: --threshold4 65536}
       reject: {}
-  - {use: rounding, when: rescales, probes: {given: {scale_o: 16}}}
+  - use: rounding
+    when: rescales
+    probes: {given: {scale_o: 16}}
   - use: stated-width
   - use: second-scale
 proofs:
@@ -123,4 +132,7 @@ proofs:
     claim: direct
     platforms: [arcs, venusa]
     probe: {x: "int32[4, 32]", b: "int32[4, 32]", scale_o: 16}
-  - {id: int16, claim: direct, platforms: [venusa], probe: {x: "int16[4, 32]", b: "int16[4, 32]", scale_o: 16}}
+  - id: int16
+    claim: direct
+    platforms: [venusa]
+    probe: {x: "int16[4, 32]", b: "int16[4, 32]", scale_o: 16}

@@ -27,9 +27,9 @@ conditions:
       reject: {parts: ["int8[N, C, H, W] @ 128", "int8[N, C, H, W] @ 1"]}
   - id: wide-parts
     platforms: [arcs, venusa]
-    stage: numerics
     when: y.dtype != 'int8'
     where: for data wider than 8 bits
+    stage: numerics
     holds: not rescales and (all(part.size == parts[0].size for part in parts) or (rows == 1 and y.dtype == 'int32'))
     shows: [y.dtype, y.shape, joined_axis]
     says: The parts must share one scale, and be equally long unless they are int32 and joined on the outermost axis.
@@ -49,8 +49,8 @@ conditions:
     probes: {reject: {parts: ["int8[2, 8]", "int16[2, 8]"]}}
   - id: wide-rescale
     platforms: [venusa]
-    stage: run
     when: y.dtype == 'int32'
+    stage: run
     holds: not rescales
     shows: [input_scales, scale_o]
     says: Parts of int32 must all have the output's scale.
@@ -59,9 +59,9 @@ conditions:
     probes: {given: {parts: ["int32[1, 8]", "int32[1, 8]"]}, reject: {scale_o: 64}}
   - id: rescale-to-psram
     platforms: [venus]
-    stage: numerics
     when: not y.shared
     where: with the output in PSRAM
+    stage: numerics
     holds: all(scale == scale_o for scale in input_scales[:-1])
     shows: [input_scales, scale_o]
     says: The inputs must have the output's scale.
@@ -78,9 +78,9 @@ conditions:
     advice: *keep-shared
   - id: staged-row
     platforms: [venusa]
+    when: rescales and rows > 1 and not y.shared
     stage: run
     violation: unknown
-    when: rescales and rows > 1 and not y.shared
     holds: y.size <= rows * workspace_bytes
     says: A row of a rescaled output in PSRAM must fit the workspace.
     advice: *keep-shared
@@ -88,11 +88,17 @@ conditions:
     platforms: [venus, arcs]
     when: max(input_scales) > scale_o
     probes: {given: {scale_o: 16}}
-  - {use: stated-width, probes: {given: {scale_o: 64}}}
+  - use: stated-width
+    probes: {given: {scale_o: 64}}
 proofs:
   - {id: channels, claim: direct, probe: {C: 16, H: 64, W: 64}}
-  - {id: inner-axis, claim: direct, probe: {parts: ["int8[2, 3, 7]", "int8[2, 5, 7] @ 16", "const int8[2, 1, 7]"]}}
+  - id: inner-axis
+    claim: direct
+    probe: {parts: ["int8[2, 3, 7]", "int8[2, 5, 7] @ 16", "const int8[2, 1, 7]"]}
   - {id: last-axis, claim: direct, probe: {axis: -1}}
-  - {id: coarser, claim: direct, platforms: [venus, arcs], probe: {axis: 2, scale_o: 8}}
+  - id: coarser
+    claim: direct
+    platforms: [venus, arcs]
+    probe: {axis: 2, scale_o: 8}
   - {id: int32, claim: direct, probe: {parts: ["int32[1, 8]", "int32[1, 5]"]}}
-  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}
+  - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}

@@ -15,8 +15,8 @@ conditions:
     refusal: SIGABRT|:40000
     probes: {accept: &by-two {b: "int8[] = 2", scale_y: 1}, reject: {}}
   - id: float-divisor
-    stage: run
     when: by_scalar
+    stage: run
     holds: b.dtype != 'float32'
     says: A scalar divisor must be an integer; Linger 1 exports it as a float.
     advice: *reciprocal
@@ -31,8 +31,8 @@ conditions:
     says: The data must be int8, and the divisor a positive integer constant that enlarges it at most 64 times.
     advice: *reciprocal
   - id: net-shift
-    stage: run
     when: by_scalar
+    stage: run
     holds: not gain <= b.values[0] < 2 * gain
     shows: [b.values, scale_x, scale_y, scale_o]
     says: The divisor and the change of scale must not cancel out.
@@ -42,8 +42,8 @@ conditions:
     refusal: ":-1"
     probes: {given: *by-two, reject: {scale_o: 64}}
   - id: power-of-two
-    stage: numerics
     when: by_scalar
+    stage: numerics
     holds: is_power_of_two(b.values[0])
     shows: [b.values]
     says: The divisor must be a power of two.
@@ -51,6 +51,7 @@ conditions:
     advice: *reciprocal
     alternative: iqMul/direct
     probes: {given: *by-two, reject: {b: "int8[] = 3"}}
-  - {use: stated-width, probes: {given: {b: "int8[] = 2", scale_y: 1, scale_o: 256}}}
+  - use: stated-width
+    probes: {given: {b: "int8[] = 2", scale_y: 1, scale_o: 256}}
 proofs:
   - {id: by-two, claim: direct, probe: *by-two}

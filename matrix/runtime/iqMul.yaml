@@ -10,7 +10,10 @@ conditions:
     says: Attribute scale_o must not exceed scale_x times scale_y.
     advice: Calibrate again on data that gives the product its real range; needs retraining.
     refusal: ":-1"
-    probes: {given: {x: "int8[N, C, H, W] @ 2", b: "int8[N, C, H, W] @ 2"}, accept: {scale_o: 4}, reject: {scale_o: 8}}
+    probes:
+      given: {x: "int8[N, C, H, W] @ 2", b: "int8[N, C, H, W] @ 2"}
+      accept: {scale_o: 4}
+      reject: {scale_o: 8}
   - id: operands
     stage: numerics
     holds: x.size == y.size and (b.size == y.size or b.rank == 0 or takes_gate_path)
@@ -20,9 +23,9 @@ conditions:
     advice: Write x * gate, not gate * x. Expand any other operand first, with expand_as. No retraining is needed.
     probes: {accept: {b: "int8[N, C, 1, 1]"}, reject: {x: "int8[N, C, 1, 1]"}}
   - id: gate
-    stage: numerics
     when: takes_gate_path
     where: with a gate per channel
+    stage: numerics
     holds: x.shape[0] == 1 and b.shape[0] == 1 and x.dtype == 'int8' and b.dtype == 'int8'
     shows: [x.shape, x.dtype, b.dtype]
     says: The batch must be 1 and both inputs int8.
@@ -53,16 +56,16 @@ conditions:
     effect: The kernel of the wrong width writes past its output, which in PSRAM can hit the runtime's own tables.
     advice: Set Linger's activation bits to 8; needs retraining.
   - id: same-dtype
-    stage: numerics
     when: b.rank > 0
+    stage: numerics
     holds: x.dtype == b.dtype
     says: Both inputs must have the same dtype.
     advice: Give both branches the same activation bits; needs retraining.
     probes: {reject: {b: "int16[N, C, H, W]"}}
   - id: float-scalar
     platforms: [venus]
-    stage: run
     when: b.rank == 0 and b.constant
+    stage: run
     holds: b.dtype != 'float32'
     says: A scalar factor must be quantized.
     advice: Export with Linger 3.0.9, which quantizes the scalar; or fold the factor into the layer before.
@@ -70,8 +73,8 @@ conditions:
     probes: {accept: {b: "int8[] = 16"}, reject: {b: "float32[] = 0.5"}}
   - id: float-scalar
     platforms: [arcs, venusa]
-    stage: numerics
     when: b.rank == 0 and b.constant
+    stage: numerics
     holds: b.dtype != 'float32' or (scale_y == 1 and b.values[0] == int(b.values[0]))
     shows: [b.dtype, b.values, scale_y]
     says: A scalar factor must be quantized.
@@ -79,20 +82,29 @@ conditions:
     advice: Export with Linger 3.0.9, which quantizes the scalar; or fold the factor into the layer before.
     probes: {accept: {b: "int8[] = 16"}, reject: {b: "float32[] = 0.5"}}
   - id: scalar
+    when: b.rank == 0
     stage: run
     violation: unknown
-    when: b.rank == 0
     holds: b.dtype == 'int8'
     says: A scalar factor must be int8.
     effect: Depending on the platform, other types are refused or cut to an integer.
     advice: Export with Linger 3.0.9, which quantizes the scalar.
-  - {use: rounding, when: scale_o < scale_x * scale_y}
+  - use: rounding
+    when: scale_o < scale_x * scale_y
   - use: stated-width
   - use: second-scale
 proofs:
   - {id: same-shape, claim: direct, probe: {C: 16, H: 64, W: 64}}
   - {id: gate, claim: direct, probe: {H: 16, W: 16, b: "int8[N, C, 1, 1]"}}
-  - {id: expanded-gate, claim: direct, probe: {before: [{op: Expand, x: "int8[1, 64, 1, 1]", shape: "int64 = [1, 64, 2, 2]"}], x: "int8[1, 64, 2, 2]", b: "@last"}}
+  - id: expanded-gate
+    claim: direct
+    probe:
+      before: [{op: Expand, x: "int8[1, 64, 1, 1]", shape: "int64 = [1, 64, 2, 2]"}]
+      x: int8[1, 64, 2, 2]
+      b: "@last"
   - {id: scalar, claim: direct, probe: {b: "int8[] = -77"}}
-  - {id: int16, claim: direct, platforms: [venus, venusa], probe: {x: "int16[4, 32]", b: "int16[4, 32]"}}
-  - {id: dynamic, claim: direct, probe: {H: t, options: -c t=8:64:8}}
+  - id: int16
+    claim: direct
+    platforms: [venus, venusa]
+    probe: {x: "int16[4, 32]", b: "int16[4, 32]"}
+  - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}

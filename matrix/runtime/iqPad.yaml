@@ -32,7 +32,10 @@ conditions:
     alternative: iqCat/direct
     refusal: Unsupported padding
     probes: {given: &one-channel {C: 1}, reject: {pads: "int64 = [0, 1, 1, 1, 0, 0, 1, 1]"}}
-  - {<<: *axes, platforms: [arcs, venusa], stage: numerics, refusal: ""}
+  - <<: *axes
+    platforms: [arcs, venusa]
+    stage: numerics
+    refusal: ""
   - id: constant-mode
     stage: numerics
     attribute: mode
@@ -75,7 +78,9 @@ conditions:
     says: The input must lie in shared memory, the pads be 0 to 127, and the output have at most 65536 values.
     advice: *concatenate
 proofs:
-  - {id: one-channel, claim: direct, probe: {C: 1, H: 100, W: 100, pads: "int64 = [0, 0, 1, 2, 0, 0, 3, 0]"}}
+  - id: one-channel
+    claim: direct
+    probe: {C: 1, H: 100, W: 100, pads: "int64 = [0, 0, 1, 2, 0, 0, 3, 0]"}
   - {id: channels, claim: direct, platforms: [venus], probe: {C: 16, H: 60, W: 60}}
   - id: runs
     claim: streamed

@@ -10,7 +10,9 @@ conditions:
     dtype: [int8]
     effect: The kernel reads any input as 8-bit data.
     advice: Set Linger's activation bits to 8; needs retraining.
-  - {<<: *dtype, platforms: [venusa], probes: {only: reject, because: No sigmoid of a usual scale is right.}}
+  - <<: *dtype
+    platforms: [venusa]
+    probes: {only: reject, because: No sigmoid of a usual scale is right.}
   - id: input-range
     platforms: [venusa]
     stage: numerics
@@ -19,8 +21,14 @@ conditions:
     effect: Its scaling factor overflows 16 bits, and the output is nearly constant.
     advice: Where the sigmoid gates another tensor, use nn.GLU on the last axis. Otherwise apply it on the host.
     alternative: GluInt/direct
-    probes: {only: reject, reject: {}, because: A larger scale leaves the sigmoid no range to be told from a constant.}
-  - {use: overrun, platforms: [venusa], when: scale_x >= 8192, holds: 6 * x.size <= workspace_room}
+    probes:
+      reject: {}
+      only: reject
+      because: A larger scale leaves the sigmoid no range to be told from a constant.
+  - use: overrun
+    platforms: [venusa]
+    when: scale_x >= 8192
+    holds: 6 * x.size <= workspace_room
   - id: input-range
     platforms: [venus]
     stage: numerics
@@ -35,10 +43,14 @@ conditions:
     violation: unknown
     holds: 1 <= scale_x <= 32768
     says: Attribute scale_x must be 1 to 32768.
-  - {use: q7-output, platforms: [venus, arcs]}
+  - use: q7-output
+    platforms: [venus, arcs]
 proofs:
   - {id: plain, claim: direct, platforms: [venus, arcs], probe: {F: 4099}}
   - {id: coarse, claim: direct, platforms: [arcs], probe: {x: "int8[4, 256] @ 1"}}
   - {id: fine, claim: direct, platforms: [venus], probe: {x: "int16[N, F] @ 32768"}}
   - {id: runs, claim: direct, platforms: [venusa], reaches: ran}
-  - {id: dynamic, claim: direct, platforms: [venus, arcs], probe: {F: t, options: -c t=8:64:8}}
+  - id: dynamic
+    claim: direct
+    platforms: [venus, arcs]
+    probe: {F: t, options: "-c t=8:64:8"}

@@ -26,7 +26,12 @@ conditions:
     advice: Give the result the smaller of the two input scales.
     refusal: ":[34]0000"
     probes: {reject: {scale_o: 64}}
-  - {id: dtype, stage: run, violation: unknown, tensor: x, dtype: [int8], advice: Use 8-bit activations.}
+  - id: dtype
+    stage: run
+    violation: unknown
+    tensor: x
+    dtype: [int8]
+    advice: Use 8-bit activations.
   - id: minuend
     stage: numerics
     holds: not y.shared and (scale_x != scale_o or not x.shared)
@@ -36,8 +41,11 @@ conditions:
     advice: *negate
     alternative: iqAdd/direct
     probes: {accept: &in-psram {options: "-m subject.out:psram"}, reject: {}}
-  - {use: rounding, when: scale_x != scale_o or scale_y != scale_o, probes: {given: *in-psram}}
-  - {use: stated-width, probes: {given: *in-psram}}
+  - use: rounding
+    when: scale_x != scale_o or scale_y != scale_o
+    probes: {given: *in-psram}
+  - use: stated-width
+    probes: {given: *in-psram}
   - use: second-scale
 proofs:
   - {id: output-in-psram, claim: direct, probe: *in-psram}

@@ -9,7 +9,10 @@ conditions:
     says: The kernel takes int32, and the packer accepts only int16, so no tanh is computed correctly.
     effect: The kernel reads, and rescales in place, twice as many bytes as the input has.
     advice: Use ReLU, or on arcs a sigmoid; needs retraining.
-    probes: {only: reject, reject: {}, because: The packer refuses the one type that the kernel takes.}
+    probes:
+      reject: {}
+      only: reject
+      because: The packer refuses the one type that the kernel takes.
   - id: input-range
     platforms: [venus]
     stage: numerics
@@ -20,15 +23,17 @@ conditions:
     probes: {reject: {x: "int16[N, F] @ 1024"}}
   - id: in-place
     platforms: [venus]
+    when: scale_x != 2048
     stage: numerics
     violation: unknown
-    when: scale_x != 2048
     holds: x.uses == 1 and not x.is_output and x.producer not in ['Reshape', 'Squeeze', 'Unsqueeze']
     shows: [x.consumers, x.producer]
     says: Nothing else may read the input's memory.
     effect: The kernel rescales its input in place.
     advice: Give the input the scale 2048.
-  - {use: q7-output, platforms: [venus], advice: Give the output the scale 128; needs retraining.}
+  - use: q7-output
+    platforms: [venus]
+    advice: Give the output the scale 128; needs retraining.
 proofs:
   - {id: plain, claim: direct, platforms: [venus], probe: {F: 4099}}
   - {id: fine, claim: direct, platforms: [venus], probe: {x: "int16[N, F] @ 32768"}}

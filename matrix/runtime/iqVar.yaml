@@ -9,6 +9,9 @@ conditions:
     says: The kernel cannot compute a variance over the last axis, and on arcs and venusa over any.
     effect: The packer drops the axis, and the arcs and venusa kernels never square their input.
     advice: Use nn.LayerNorm if the variance serves to normalise; otherwise compute it on the host.
-    probes: {only: reject, reject: {}, because: No graph of the usual form gives the right values.}
+    probes:
+      reject: {}
+      only: reject
+      because: No graph of the usual form gives the right values.
 proofs:
   - {id: runs, claim: direct, reaches: ran}

@@ -9,4 +9,6 @@ conditions:
     shows: [max_num, dim, x.dtype]
     says: Only what the packer makes was measured, the single best int8 value along the last axis.
 proofs:
-  - {id: piece, claim: direct, probe: {F: 50, offset: "int64 = [100]", dequant: false}}
+  - id: piece
+    claim: direct
+    probe: {F: 50, offset: "int64 = [100]", dequant: false}
