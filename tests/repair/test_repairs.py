@@ -168,3 +168,10 @@ def test_editing_a_repair_makes_its_evidence_stale(matrix, matrix_copy, old, new
     record = matrix_copy / "repairs" / "pad-kernel.yaml"
     record.write_text(record.read_text().replace(old, new))
     assert (level(matrix), level(lnnkb.Matrix(matrix_copy))) == ("matched", "stale")
+
+
+def test_a_float_result_is_not_cut_into_quantized_bands(matrix):
+    _, fix = repaired(matrix, "arcs", {"op": "Elu", "x": "int8[1, 8, 256, 256]", "after": ["Relu"], "dequant": False})
+    reasons = [it.reason for it in fix.declined if it.repair == "fit-memory-in-bands"]
+    assert reasons in ([], ["no large map can be cut into bands"])
+    assert [node.op_type for node in fix.model.graph.node].count("Relu") == 1

@@ -7,6 +7,7 @@ from math import ceil
 from lnnkb.graph.model import Tensor
 from lnnkb.repair import blocks
 from lnnkb.repair.functions.registry import edit
+from lnnkb.repair.islands import is_quantized
 from lnnkb.repair.site import Site, require
 
 
@@ -46,6 +47,7 @@ def _compute_in_bands(site: Site, count: int) -> None:
 def cut_into_bands(site: Site) -> None:
     """Drop the rows that no window reads; if there are none, compute the two halves of the output apart."""
     (reach, stride, above), rows = _window(site), site.dims(site.y)[2]
+    require(is_quantized(site, site.y), "it works on the result of a float operator")
     has_spare_rows = (rows - 1) * stride + reach - above < site.dims(site.x)[2]
     require(has_spare_rows or rows > 1, "it has one row of output")
     _compute_in_bands(site, 1 if has_spare_rows else 2)
@@ -66,6 +68,8 @@ def cut_large_maps(site: Site) -> None:
 
 def _works_on_rows(site: Site, maps: list[Tensor]) -> bool:
     if site.operator() not in site.constants["operators"] or any(len(it.dims or ()) != 4 for it in maps):
+        return False
+    if not is_quantized(site, site.y):
         return False
     heights = {(it.dims or ())[2:3] for it in (*site.node.reads(), site.y)}
     return "kernel_shape" in site.node.attributes or (len(heights) == 1 and len(maps) == len(site.node.inputs) + 1)
