@@ -31,6 +31,7 @@ lint: $(VENV)/.has-lint $(VENV)/.has-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/lnnkb lint
+	$(BIN)/lnnkb fmt --check
 
 hooks: $(VENV)/.has-lint
 	$(BIN)/pre-commit install
