@@ -57,7 +57,8 @@ def test_lines_may_differ_in_encoding():
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(gzip.compress(b"log", mtime=0), "gzip"), (bytes(range(1, 256)) * 4, "binary"), (None, "cannot read")]
+    ("content", "cause"),
+    [(gzip.compress(b"log", mtime=0), "gzip"), (bytes(range(1, 256)) * 4, "binary"), (None, "cannot read")],
 )
 def test_what_is_not_a_log_is_refused(tmp_path, content, cause):
     if content:
