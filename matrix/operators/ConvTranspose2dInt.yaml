@@ -118,6 +118,7 @@ conditions:
   - use: bias
   - id: needs-bias
     thinker: <3.0.14
+    before: split-outputs
     holds: bias is not None
     says: The layer must have a bias.
     advice: Use bias=True. A bias of zeros keeps the function.

@@ -57,7 +57,9 @@ conditions:
     use: stated-rounding
   - id: broadcast
     thinker: <3.0.14
-    holds: all(left == right or left == 1 or right == 1 for left, right in size_pairs)
+    holds: >-
+      all(left == right or (left == 1 and not is_dynamic(left)) or (right == 1 and not is_dynamic(right))
+      for left, right in size_pairs)
     shows: [x.shape, b.shape]
     says: The shapes must broadcast.
     advice: If an earlier finding changes a shape, mend that first.

@@ -28,7 +28,9 @@ conditions:
     required: false
     probes: {reject: {quant_mode: other}}
   - id: broadcast
-    holds: all(left == right or left == 1 or right == 1 for left, right in size_pairs)
+    holds: >-
+      all(left == right or (left == 1 and not is_dynamic(left)) or (right == 1 and not is_dynamic(right))
+      for left, right in size_pairs)
     shows: [x.shape, b.shape]
     says: The shapes must broadcast.
     advice: If an earlier finding changes a shape, mend that first.

@@ -177,6 +177,18 @@ def test_a_stage_without_evidence_is_unknown(matrix_copy, data):
             ["Graph/cut-inputs"],
         ),
         ("MaxPool", "arcs", {"H": 1}, []),
+        (
+            "Conv2dInt",
+            "arcs",
+            {"after": [{"op": "ConvTranspose2dInt", "bias": None}], "options": "--outputs subject.out"},
+            [],
+        ),
+        (
+            "iqMul",
+            "arcs",
+            {"before": [{"op": "MaxPool", "H": "t", "W": 2}], "x": "@in", "b": "@last", "options": "-c t=1:2:1"},
+            ["iqMul/broadcast"],
+        ),
         ("Resize", "venus", {"H": "t", "options": "-c t=4:8:4"}, ["Resize/fixed-size"]),
         ("Conv2dInt", "arcs", {"x": "int8[1, 't', 4, 4]", "options": "-c t=4:8:4"}, ["Conv2dInt/fixed-channels"]),
         ("Conv1dInt", "arcs", {"after": [{"op": "Conv1dInt", "group": 8}], "options": "--outputs subject.out"}, []),

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import textwrap
 
@@ -35,6 +36,8 @@ def edit():
 @pytest.fixture
 def git(tmp_path, monkeypatch):
     """Git, in a new repository that is the working directory."""
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "no-such-file"))
     for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"):
