@@ -119,7 +119,7 @@ def scale(corpus: Path, folder: Path, repeats: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="the folder that holds exports/ and vendor-demos/")
-    parser.add_argument("--repeats", type=int, default=9)
+    parser.add_argument("--repeats", type=int, default=7)
     arguments = parser.parse_args()
     packer = find_packer_python(lnnkb.Matrix())
     doctor = shutil.which("onnx-doctor", path=os.pathsep.join((str(LNNKB.parent), *os.get_exec_path())))
