@@ -36,7 +36,8 @@ _TENSOR_FACTS: dict[str, tuple[Callable[[Tensor], Any], str]] = {
     "item_bytes": (lambda tensor: ITEM_BYTES.get(tensor.dtype or ""), "dtype"),
     "bytes": (_planned_bytes, "shape"),
     "layout": (lambda tensor: tensor.layout, ""),
-    "dynamic": (lambda tensor: None if tensor.dims is None else any(type(d) is not int for d in tensor.dims), "shape"),
+    "dynamic": (lambda tensor: None if tensor.dims is None else tensor.dynamic, "shape"),
+    "from_dynamic_shape": (lambda tensor: tensor.from_dynamic_shape, ""),
     "constant": (lambda tensor: tensor.constant, ""),
     "values": (lambda tensor: tensor.values, "values"),
     "memory": (lambda tensor: tensor.memory, "shape"),
@@ -112,6 +113,8 @@ class NodeFacts:
                 return len(node.inputs) if any(takes_rest for _, takes_rest in declared) else len(declared)
             case "all_constant":
                 return all(tensor.constant for tensor in node.reads())
+            case "empty_attributes":
+                return tuple(name for name, value in node.attributes.items() if value == ())
             case "workspace_bytes" if node.workspace:
                 return node.workspace.bytes
             case "workspace_neighbours" if node.workspace:

@@ -55,6 +55,9 @@ def infer(node: Node, target: Target) -> None:
         tensor.scale = value_of(output.scale, first.scale)
         tensor.layout = value_of(output.layout, first.layout) or "NCHW"
         tensor.constant = bool(value_of(record.folds, False))
+        tensor.from_dynamic_shape = tensor.constant and (
+            first.dynamic if record.value == "shape_of" else any(it.from_dynamic_shape for it in node.reads())
+        )
         tensor.load = None
     if record.value and shapes and (record.value == "shape_of" or first.load):
         values = output_values(record.value, operands, shapes[0], node.outputs[0].dtype)

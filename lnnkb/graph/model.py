@@ -59,6 +59,19 @@ for _operation in ("add", "sub", "mul", "floordiv"):
         setattr(Dynamic, _method, _at_both_points(_method))
 
 
+def clamped(pick: Callable[[int, int], int], size: int, bound: int) -> int:
+    """The `min` or `max` of two sizes.
+
+    Symbolic arithmetic cannot tell whether a dynamic size or a fixed one wins, so that result is a dynamic size of its
+    own. Its far value is arbitrary: it only has to differ from that of any other term.
+    """
+    if isinstance(bound, Dynamic):
+        size, bound = bound, size
+    if not isinstance(size, Dynamic) or isinstance(bound, Dynamic):
+        return pick(size, bound)
+    return Dynamic(pick(size, bound), size.elsewhere * pick(5, 3) + bound % 1009, pick(size.least, bound))
+
+
 @dataclass(slots=True, eq=False)
 class Tensor:
     name: str
@@ -78,6 +91,8 @@ class Tensor:
     memory: str | None = None
     kept_to_end: bool = False
     """The memory plan holds it until the last node, as it does an output."""
+    from_dynamic_shape: bool = False
+    """A constant that was folded from the sizes of a tensor with a dynamic dimension."""
     is_input: bool = False
     is_output: bool = False
     producer: Node | None = field(default=None, repr=False)
@@ -91,6 +106,10 @@ class Tensor:
     def dims(self) -> tuple[int, ...] | None:
         """The shape, if every dimension has a value."""
         return None if self.shape is None or None in self.shape else self.shape  # type: ignore[return-value]
+
+    @property
+    def dynamic(self) -> bool:
+        return any(isinstance(size, Dynamic) for size in self.shape or ())
 
     @property
     def size(self) -> int | None:
@@ -110,6 +129,7 @@ class Tensor:
             self.dim_names,
             self.memory,
             self.kept_to_end,
+            self.from_dynamic_shape,
         )
 
 

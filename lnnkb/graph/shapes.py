@@ -1,11 +1,11 @@
 """True output shapes, from each operator's definition. Records name these functions."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import floor, prod
 from typing import Any
 
-from lnnkb.graph.model import Tensor, Values
+from lnnkb.graph.model import Tensor, Values, clamped
 
 Dims = tuple[int, ...]
 
@@ -207,19 +207,32 @@ def split(op: Operands) -> list[Dims]:
     return [_replace(dims, axis, size) for size in sizes]
 
 
+def _cuts(op: Operands) -> Iterable[tuple[int, int, int, int]]:
+    """The axis, start, end and step of each cut of a Slice."""
+    starts, ends = op.setting("starts", 1) or (), op.setting("ends", 2) or ()
+    axes, steps = op.setting("axes", 3) or range(len(starts)), op.setting("steps", 4) or [1] * len(starts)
+    return zip(axes, starts, ends, steps, strict=True)
+
+
 def slice_ranges(op: Operands) -> list[range]:
     """The indices that a Slice keeps on each axis."""
     ranges = [range(size) for size in op.dims()]
-    starts, ends = op.setting("starts", 1) or (), op.setting("ends", 2) or ()
-    axes, steps = op.setting("axes", 3) or range(len(starts)), op.setting("steps", 4) or [1] * len(starts)
-    for start, end, axis, step in zip(starts, ends, axes, steps, strict=True):
+    for axis, start, end, step in _cuts(op):
         ranges[axis] = ranges[axis][start:end:step]
     return ranges
 
 
 @shape_function
 def slice_(op: Operands) -> Dims:
-    return tuple(size - (int(size) - len(kept)) for size, kept in zip(op.dims(), slice_ranges(op), strict=True))
+    dims = list(op.dims())
+    for axis, start, end, step in _cuts(op):
+        size = dims[axis]
+        kept = len(range(size)[start:end:step])
+        first = clamped(max, start + size, 0) if start < 0 else start
+        last = clamped(min, end + size if end < 0 else end, size)
+        varying = (last - first + step - 1) // step
+        dims[axis] = varying if varying == kept else size - (int(size) - kept)
+    return tuple(dims)
 
 
 @shape_function

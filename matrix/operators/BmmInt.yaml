@@ -107,6 +107,16 @@ conditions:
     advice: If an earlier finding changes a shape, mend that first.
     refusal: Matrix dimensions must match
     probes: {reject: {b: "int8[2, 8, 8]"}}
+  - use: dynamic-operand
+    when: b.rank >= 2
+    holds: is_dynamic(x.shape[-1]) == is_dynamic(b.shape[-2])
+    says: The inner size must be dynamic in both operands, or in neither.
+    refusal: Matrix dimensions must match
+    probes:
+      given: {x: "int8[1, 4, 't']", b: "const int8[1, 8, 4]"}
+      accept: {options: "-c t=8:8:1"}
+      reject: {options: "-c t=4:8:4"}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/BmmInt.py}]
   - use: output-bits
     thinker: <3.0.14
     required: false

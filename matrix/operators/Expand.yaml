@@ -26,6 +26,17 @@ conditions:
     effect: Tensor.expand exports its shape through Equal and Where, which the packer cannot fold.
     advice: Fold the constants of the exported graph, or use torch.cat.
     refusal: TypeError in Expand.py:infer_tensor
+  - id: sizes
+    when: shape.constant
+    holds: >-
+      all(far(own) in [1, far(size)] or far(size) == 1
+      for own, size in zip(with_rank(x.shape, shape.size), with_rank(shape.values, x.rank)))
+    shows: [x.shape, shape.values]
+    says: Only an axis of the fixed size 1 can be expanded. A slice of a dynamic axis stays dynamic.
+    advice: Index with a number and unsqueeze the result; no retraining is needed.
+    refusal: Incompatible dimensions for expansion
+    probes: {reject: {x: "int8[1, 8, 2, 4]"}}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Expand.py}]
   - id: fixed-shape
     thinker: ">=3.0.14"
     when: shape.constant

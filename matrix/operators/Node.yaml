@@ -17,6 +17,14 @@ conditions:
       reject: {platform: ARCS, before: [{op: Quant, platform: ARCS}], dequant: false}
       platforms: [arcs]
       because: The probe misspells one platform.
+  - id: empty-attribute
+    holds: len(empty_attributes) == 0
+    shows: [empty_attributes]
+    says: No attribute may be an empty list, as x.squeeze() exports one in a dynamic graph.
+    advice: Name the axes, as in x.squeeze(1); no retraining is needed.
+    refusal: Cannot parse attribute
+    probes: {given: {op: Squeeze}, reject: {axes: []}}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/load_model.py}]
   - id: input-count
     violation: unknown
     holds: len(inputs) <= recorded_inputs

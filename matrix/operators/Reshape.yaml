@@ -8,6 +8,8 @@ inputs: [x, shape]
 shape: reshape
 value: same
 folds: all_constant
+let:
+  far_sizes: "[far(own if size == 0 else size) for size, own in zip(shape.values, x.shape + shape.values)]"
 memory:
   aliases_input: true
 example:
@@ -49,7 +51,7 @@ conditions:
       - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/transpose_to_reshape.py}
   - id: dynamic-sizes
     when: x.dynamic and any(is_dynamic(size) for size in shape.values)
-    holds: all(size in shape.values for size in x.shape if is_dynamic(size))
+    holds: all(far(size) in far_sizes for size in x.shape if is_dynamic(size))
     shows: [x.shape, shape.values]
     says: A target that names a dynamic size must keep each dynamic size of the input as an axis of its own.
     advice: Write -1 for the axis that the dynamic size is merged into.

@@ -8,14 +8,16 @@ inputs: [x, starts, ends, "axes?", "steps?"]
 outputs:
   # The packer cuts only the first axis that is named.
   y:
-    packer_shape: >-
-      with_dim(x.shape, axis, (start - end + 1 + step) // -step if step < 0 else ceil_div(end - start, step))
+    packer_shape:
+      - when: step < 0
+        value: with_dim(x.shape, axis, (start - end + 1 + step) // -step)
+      - value: with_dim(x.shape, axis, y.true_shape[axis] if end >= start else ceil_div(end - start, step))
 shape: slice
 value: slice
 folds:
   - thinker: ">=3.0.14"
     value: all_constant
-  - value: all_constant and axis % x.rank <= 1
+  - value: all_constant and axis % x.rank <= 1 and not is_dynamic(starts.values[0]) and not is_dynamic(ends.values[0])
 let:
   axis: 0 if axes is None else axes.values[0]
   step: 1 if steps is None else steps.values[0]

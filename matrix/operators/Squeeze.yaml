@@ -52,9 +52,10 @@ conditions:
       accept: {axes_input: "int64 = [2]"}
       reject: {axes_input: "raw int64[1]"}
   - id: axes
-    holds: axes is None or all(x.shape[axis] == 1 for axis in axes)
-    says: Each squeezed axis must have size 1.
-    advice: If an earlier finding changes a shape, mend that first.
+    holds: axes is None or all(far(x.shape[axis]) == 1 for axis in axes)
+    shows: [x.shape, axes]
+    says: Each squeezed axis must have the fixed size 1. A slice of a dynamic axis stays dynamic.
+    advice: Index with a number, as in x[:, -1]. If an earlier finding changes a shape, mend that first.
     refusal: Cannot squeeze axis 1 with size 8
     probes: {reject: {axes: [1]}}
   - use: one-memory

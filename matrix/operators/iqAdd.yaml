@@ -49,6 +49,8 @@ conditions:
     probes: {reject: {quant_mode: other}}
   - id: quant-mode
     use: stated-rounding
+  - use: dynamic-operand
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqAdd.py}]
   - id: broadcast
     thinker: <3.0.14
     holds: >-

@@ -87,6 +87,17 @@ conditions:
     advice: If an earlier finding changes a shape, mend that first.
     refusal: Incompatible dimensions
     probes: {reject: {parts: ["int8[1, 8, 4, 4]", "int8[1, 8, 4, 2]"]}}
+  - use: dynamic-operand
+    holds: >-
+      all(dynamic_axes(with_dim(part.shape, joined_axis, 0)) == dynamic_axes(with_dim(parts[0].shape, joined_axis, 0))
+      for part in parts)
+    shows: ["[part.shape for part in parts]"]
+    says: Each other axis must be dynamic in every part, or in none.
+    probes:
+      given: {parts: ["int8[1, 8, 't', 4]", "const int8[1, 8, 8, 4]"]}
+      accept: {options: "-c t=8:8:1"}
+      reject: {options: "-c t=4:8:4"}
+    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqCat.py}]
   - id: input-scales
     thinker: <3.0.14
     consequence: true

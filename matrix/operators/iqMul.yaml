@@ -14,6 +14,12 @@ outputs:
       - thinker: ">=3.0.14"
         value: int_type(8 if o_bits is None else o_bits)
     scale: scale_o
+    packer_shape:
+      - thinker: <3.0.14
+        when: x.dynamic and b.dynamic
+        value: >-
+          [int(size) if is_dynamic(pair[0]) and is_dynamic(pair[1]) and far(pair[0]) != far(pair[1])
+          else size for size, pair in zip(y.true_shape, size_pairs)]
 shape: broadcast
 let:
   size_pairs: zip(with_rank(x.shape, b.rank), with_rank(b.shape, x.rank))
@@ -55,6 +61,7 @@ conditions:
     probes: {reject: {quant_mode: other}}
   - id: quant-mode
     use: stated-rounding
+  - use: dynamic-operand
   - id: broadcast
     thinker: <3.0.14
     holds: >-

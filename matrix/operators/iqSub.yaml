@@ -27,6 +27,7 @@ conditions:
   - use: quant-mode
     required: false
     probes: {reject: {quant_mode: other}}
+  - use: dynamic-operand
   - id: broadcast
     holds: >-
       all(left == right or (left == 1 and not is_dynamic(left)) or (right == 1 and not is_dynamic(right))

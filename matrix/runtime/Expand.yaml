@@ -20,3 +20,6 @@ proofs:
   - id: new-axis
     claim: direct
     probe: {x: "int8[8, 1]", shape: "int64 = [3, 8, 4]"}
+  - id: dynamic
+    claim: direct
+    probe: {x: "int8[1, 1, 't', 4]", shape: "int64 = [1, 8, 1, 4]", options: "-c t=8:64:8"}

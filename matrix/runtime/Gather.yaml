@@ -49,6 +49,26 @@ conditions:
     shows: [parameter_bits]
     says: The table must not have 4 bits; the kernel does not unpack it.
     probes: {given: *table, accept: {parameter_bits: 8}, reject: {}}
+  - use: computed-size
+    holds: not indices.from_dynamic_shape
+    shows: [indices.name]
+    probes:
+      given:
+        options: -c t=4:8:4
+        before:
+          - {op: Relu, H: t, as: map}
+          - Shape
+          - {op: Gather, indices: "int64 = [3]", axis: 0}
+        x: "@map"
+      reject: {indices: "@last"}
+  - id: index-range
+    when: indices.constant and x.dynamic
+    stage: numerics
+    violation: unknown
+    holds: all(least(index) < least(x.shape[axis]) for index in indices.values)
+    shows: [max(indices.values), "least(x.shape[axis])"]
+    says: At the minimum of -c an index lies beyond its axis, which the kernel does not check.
+    advice: Raise the minimum of -c to the shortest input that you will feed.
 proofs:
   - {id: channels, claim: direct}
   - id: last-axis

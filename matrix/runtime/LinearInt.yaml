@@ -32,7 +32,7 @@ conditions:
     says: >-
       The layer must have at most 8192 input features, so that four outputs' weights fit {limits.matrix_right_bytes}
       bytes.
-    effect: The kernel looks for a way to split the weights, and never ends.
+    effect: The kernel tries four billion ways to split the weights, which takes half a minute on a PC.
     advice: Pool before flattening; or slice the features over two layers and add the results.
     refusal: timeout
     probes: {given: {M: 2, scale_w: 4096}, accept: {K: 8192}, reject: {K: 8193}}

@@ -8,9 +8,9 @@ conditions:
     violation: unknown
     holds: >-
       outputs[0].producer in ['AvgPool2dInt', 'BatchNorm2dInt', 'BmmInt', 'Conv1dInt', 'Conv2dInt',
-      'ConvTranspose2dInt', 'Dequant', 'Flatten', 'Gather', 'LinearInt', 'MaxPool', 'Quant', 'Relu', 'Requant',
-      'Reshape', 'Slice', 'SoftmaxInt', 'Split', 'Squeeze', 'Transpose', 'Unsqueeze', 'iqAdd', 'iqCat', 'iqMul',
-      'iqSigmoid']
+      'ConvTranspose2dInt', 'Dequant', 'Expand', 'Flatten', 'Gather', 'LinearInt', 'MaxPool', 'Quant', 'Relu',
+      'Requant', 'Reshape', 'Slice', 'SoftmaxInt', 'Split', 'Squeeze', 'Tile', 'Transpose', 'Unsqueeze', 'iqAdd',
+      'iqCat', 'iqMul', 'iqSigmoid', 'iqTanh']
     shows: []
     says: This operator was not measured with a shape that varies at run time.
     advice: Export at a fixed size, or run the sizes that you use on the simulator.

@@ -9,6 +9,14 @@ conditions:
     shows: [x.shape, y.shape]
     says: The new shape must hold as many elements as the input; the packer does not check it.
     advice: Export again at the input size that will be used.
+  - id: fixed-target
+    when: x.dynamic
+    stage: numerics
+    violation: unknown
+    holds: y.dynamic or least(x.size) == y.size
+    shows: [x.shape, y.shape]
+    says: The new shape is fixed, so it fits the dynamic input at one size only; the packer does not check it.
+    advice: Write -1 for the axis that varies, or export at a fixed size.
 proofs:
   - {id: in-place, claim: direct, probe: {after: [Relu]}}
   - id: to-psram

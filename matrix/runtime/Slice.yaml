@@ -46,6 +46,19 @@ conditions:
     says: The start must lie within the axis.
     effect: The kernel wraps it around where ONNX clamps it.
     advice: Write 0 for a start before the beginning.
+  - use: computed-size
+    stage: numerics
+    holds: not starts.from_dynamic_shape
+    shows: [starts.name]
+    probes:
+      given:
+        options: -c t=4:8:4
+        before:
+          - {op: Relu, H: t, as: map}
+          - Shape
+          - {op: Gather, indices: "int64 = [0]", axis: 0}
+        x: "@map"
+      reject: {starts: "@last"}
 proofs:
   - {id: channels, claim: direct}
   - id: from-the-end

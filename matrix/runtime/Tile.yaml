@@ -16,5 +16,20 @@ conditions:
     advice: Give repeat as many numbers as the tensor has axes.
     refusal: ":30002|:-1"
     probes: {reject: {repeats: "int64 = [2]"}}
+  - use: computed-size
+    holds: not repeats.from_dynamic_shape
+    shows: [repeats.name]
+    probes:
+      given:
+        options: -c t=4:8:4
+        before:
+          - {op: Relu, H: t, as: map}
+          - Shape
+          - {op: Gather, indices: "int64 = [0, 3, 0, 0]", axis: 0}
+        x: "@map"
+      reject: {repeats: "@last"}
 proofs:
   - {id: several-axes, claim: direct, probe: {repeats: "int64 = [2, 1, 2, 3]"}}
+  - id: dynamic
+    claim: direct
+    probe: {x: "int8[1, 8, 't', 4]", repeats: "int64 = [1, 2, 2, 1]", options: "-c t=8:64:8"}

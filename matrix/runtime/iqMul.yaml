@@ -93,6 +93,7 @@ conditions:
     when: scale_o < scale_x * scale_y
   - use: stated-width
   - use: second-scale
+  - use: sizes-vary-alike
 proofs:
   - {id: same-shape, claim: direct, probe: {C: 16, H: 64, W: 64}}
   - {id: gate, claim: direct, probe: {H: 16, W: 16, b: "int8[N, C, 1, 1]"}}

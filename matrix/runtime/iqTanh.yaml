@@ -37,3 +37,7 @@ conditions:
 proofs:
   - {id: plain, claim: direct, platforms: [venus], probe: {F: 4099}}
   - {id: fine, claim: direct, platforms: [venus], probe: {x: "int16[N, F] @ 32768"}}
+  - id: dynamic
+    claim: direct
+    platforms: [venus]
+    probe: {N: t, options: "-c t=8:64:8"}

@@ -51,9 +51,19 @@ def is_dynamic(value: object) -> bool:
     return isinstance(value, int) and type(value) not in (int, bool)
 
 
+def dynamic_axes(shape: Sequence[int]) -> tuple[int, ...]:
+    """The axes of a shape that vary at run time."""
+    return tuple(axis for axis, size in enumerate(shape) if is_dynamic(size))
+
+
 def least(value: int) -> int:
     """A dimension, or a value computed from one, when every dynamic dimension is at its minimum."""
     return getattr(value, "least", value) + 0
+
+
+def far(value: int) -> int:
+    """A size at a point far beyond the dynamic range. Two sizes vary alike if they agree there."""
+    return getattr(value, "elsewhere", value) + 0
 
 
 def band_rows(rows_in: int, rows_out: int, stride: int, kernel: int, row_bytes: int, limit: int) -> int:
@@ -108,6 +118,8 @@ FUNCTIONS: dict[str, tuple[Callable[..., Any], Type, int, int]] = {
     "band_rows": (band_rows, "number", 6, 6),
     "ceil_div": (ceil_div, "number", 2, 2),
     "contains": (_contains, "bool", 2, 2),
+    "dynamic_axes": (dynamic_axes, "list", 1, 1),
+    "far": (far, "number", 1, 1),
     "int": (int, "number", 1, 1),
     "int_type": (int_type, "text", 1, 1),
     "is_dynamic": (is_dynamic, "bool", 1, 1),

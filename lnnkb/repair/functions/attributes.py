@@ -5,6 +5,7 @@ from math import prod
 import numpy as np
 
 from lnnkb.evidence.reference.values import rescale
+from lnnkb.graph.model import Dynamic
 from lnnkb.repair.blocks import own_copies, reshape
 from lnnkb.repair.functions.registry import edit
 from lnnkb.repair.site import Declined, Site, require
@@ -96,6 +97,19 @@ def restore_weights(site: Site) -> None:
     require(site.attribute("scale_o") == 1, "it has a scale of its own")
     require(all("scale_w" in it.attributes for it in site.y.consumers), "it is not read as a layer's weights")
     site.replace(site.y, site.x)
+
+
+@edit
+def store_sizes(site: Site) -> None:
+    """A position that moves with a dynamic axis is counted from the end instead."""
+    axes = site.optional(3)
+    axis = int(site.array(axes)[0]) if axes else site.node.attributes.get("axis", 0)
+    length = site.dims(site.x)[axis]
+    for index, operand in enumerate(site.node.inputs[1:], 1):
+        if operand and operand.producer and (values := operand.values):
+            stored = [value - length if isinstance(value, Dynamic) and value < length else value for value in values]
+            if not any(isinstance(value, Dynamic) for value in stored):
+                site.node.inputs[index] = site.constant(np.reshape(stored, operand.dims or ()), operand.dtype)
 
 
 @edit
