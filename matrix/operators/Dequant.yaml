@@ -48,6 +48,15 @@ conditions:
     constant: false
     says: The packer computes a Dequant of a constant itself; what follows from that is not modelled.
     advice: Remove the float operation before the layer, or export with Linger 3.0.9.
+  - id: returned-twice
+    graph: marked
+    holds: "'returned-twice' not in marks"
+    says: The graph must not list the same output twice.
+    advice: Return each tensor once from forward(); no retraining is needed.
+    refusal: KeyError in Graph.py:recurse_sort_nodes
+    probes: {reject: {options: "--outputs subject.out,subject.out"}}
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}
   - id: still-read
     thinker: <3.0.14
     graph: marked

@@ -23,13 +23,24 @@ claims:
     probe: {after: [Relu], options: -s Remove_QuantDequant}
 conditions:
   - id: input
+    when: x.is_input
+    tensor: x
+    dtype: [float32]
+    effect: Linger 3.0.4 declares an input int8 when it is also the first operand of a sum or a product.
+    advice: Export with Linger 3.0.9, from a float32 example input.
+    refusal: Quant only supports float32 to int8 conversion
+    probes:
+      given: {after: [Relu], options: -s Remove_QuantDequant}
+      reject: {x: "raw int8[1, 8, 4, 4]"}
+  - id: input
+    when: not x.is_input
     consequence: true
     tensor: x
     dtype: [float32]
     effect: A Dequant is removed when no convolution or linear layer follows it, so this Quant can get integers.
     advice: Remove the float detour before this node, or pass -s Remove_QuantDequant.
     refusal: Quant only supports float32 to int8 conversion
-    probes: {given: {after: [Relu]}}
+    probes: {given: {after: [Relu]}, reject: {before: [Relu]}}
   - id: bits
     attribute: data_bits
     required: true

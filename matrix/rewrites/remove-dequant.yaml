@@ -8,6 +8,7 @@ order: 31
 function: remove_output_dequants
 marks:
   still-read: Removed while a node still reads its result.
+  returned-twice: Removed while the graph lists its result twice as an output.
   before-fork: On its way to an output lies a node with several outputs.
 operators:
   Dequant: {when: options.strategy is None and not x.constant}

@@ -1,7 +1,7 @@
 """Preflight against what Linger and tpacker 3.0.4 really did.
 
-float_models.zip holds float exports of small networks, with their weights zeroed: by torch 2.0, and by both exporters
-of torch 2.13. Each line of float_models.jsonl is the outcome of putting one network through one Linger release. The
+float_models.zip holds float exports of small networks, with their weights zeroed: by torch 1.9 or 2.0, and by both
+exporters of torch 2.13. Each line of float_models.jsonl is the outcome of one network under one Linger release. The
 cases were chosen to cover the records, among those that preflight gets right; they guard it, and do not measure it.
 """
 

@@ -16,7 +16,8 @@ def recurrent(found: Constructs, node: Node, x: Tensor) -> None:
         return
     members, sequence = _with_tail(found, node, hidden * directions)
     earlier = found.owners.get(x.producer) if x.producer else None
-    stacked = earlier if earlier and earlier.op_type == node.op_type and _one_module(found, earlier, node) else None
+    follows = earlier and ("later-layer" in node.marks or _one_module(found, earlier, node))
+    stacked = earlier if follows and earlier and earlier.op_type == node.op_type else None
     before, after = found.writer(x, "Transpose"), found.reader(sequence, "Transpose")
     batch_first = any(swap and _one_module(found, swap, node) for swap in (before, after)) or (
         found.modules[node].path is None and bool(before and whole_numbers(before.attributes.get("perm"))[1:2] == (0,))

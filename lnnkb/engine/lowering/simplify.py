@@ -1,6 +1,7 @@
 """Removing what differs between exporters and opsets: size arithmetic, no-ops, and lists moved into inputs."""
 
 from lnnkb.engine.inference import infer, normalise_attributes
+from lnnkb.engine.lowering.constructs import operand, whole_numbers
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
 
@@ -26,10 +27,12 @@ def simplify(graph: Graph, target: Target) -> None:
             same_as[node.outputs[0]] = source
         _as_opset_12(node, graph.opset)
     graph.outputs = [same_as.get(tensor, tensor) for tensor in graph.outputs]
-    # Pruning forgets who made a folded tensor; a chunk is known by just that.
+    # Pruning forgets who made a folded tensor; a chunk and a stacked layer are known by just that.
     for node in graph.nodes:
         if node.op_type == "Slice" and _has_chunk_bounds(node):
             node.marks |= {"chunk"}
+        elif node.op_type in ("LSTM", "GRU") and _has_later_state(node):
+            node.marks |= {"later-layer"}
     graph.prune()
 
 
@@ -56,3 +59,10 @@ def _has_chunk_bounds(node: Node) -> bool:
             return False
         tensor = tensor.producer.inputs[0]
     return True
+
+
+def _has_later_state(node: Node) -> bool:
+    """Each layer of one recurrent module takes its own slice of a common tensor of zeros."""
+    state = operand(node, 5)
+    cut = state.producer if state and state.constant else None
+    return cut is not None and cut.op_type == "Slice" and any(whole_numbers(operand(cut, 1)))

@@ -1,5 +1,7 @@
 """Removing Quant and Dequant at the graph's edges, so that the package takes and gives integers."""
 
+from collections import Counter
+
 from lnnkb.engine.rewrites.edit import Edit
 from lnnkb.graph.model import Node, Tensor
 
@@ -37,11 +39,14 @@ def _quants_behind(tensor: Tensor, removable: set[Node], edit: Edit) -> list[Nod
 def remove_output_dequants(edit: Edit) -> None:
     dequants = [node for node, _ in edit.triggered()]
     endings = _endings(edit) if dequants else {}
+    times_returned = Counter(edit.graph.outputs)
     moved: dict[Tensor, None] = {}
     for dequant in dequants:
         result = dequant.outputs[0]
         if result.is_output:
             moved[result] = None
+            if times_returned[result] > 1:
+                edit.mark(dequant, "returned-twice")
             edit.source(dequant).kept_to_end = True
             if result.consumers:
                 edit.mark(dequant, "still-read")

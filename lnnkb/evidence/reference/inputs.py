@@ -13,8 +13,8 @@ from lnnkb.graph.model import Graph, Node, Tensor
 
 def input_value(tensor: Tensor, data: Array) -> Value:
     if data.dtype.kind == "i" and _is_float(tensor):
-        quant = _quantizer(tensor)
-        return Value(data, quant.scale("scale_x") if quant else None, dequantized=True)
+        scale, _ = _quantization(tensor) or (None, None)
+        return Value(data, scale, dequantized=True)
     return Value(data)
 
 
@@ -34,9 +34,9 @@ def _draw(rng: np.random.Generator, tensor: Tensor, shape: Sequence[int] | None)
     if (rows := _indexed_rows(tensor)) is not None:
         return rng.integers(0, rows, shape).astype(dtype)
     if dtype.kind == "f":
-        if (quant := _quantizer(tensor)) is None:
+        if (quantization := _quantization(tensor)) is None:
             return rng.standard_normal(shape).astype(dtype)
-        dtype = integer_type(quant.attribute("data_bits", 8))
+        dtype = integer_type(quantization[1])
     # Full-range int32 values would saturate nearly every result, and so hide faults.
     bits = min(8 * dtype.itemsize, 16)
     return rng.integers(-(2 ** (bits - 1)), 2 ** (bits - 1), shape).astype(dtype)
@@ -53,13 +53,22 @@ def _readers(tensor: Tensor) -> Iterator[tuple[Node, Tensor]]:
         for node in current.consumers:
             yield node, current
             definition = DEFINITIONS.get(node.op_type)
-            if node.op_type == "Concat" or (definition and definition.moves and node.inputs[0] is current):
+            if node.op_type in ("Concat", "Pad") or (definition and definition.moves and node.inputs[0] is current):
                 pending += [output for output in node.outputs if output not in seen]
                 seen.update(node.outputs)
 
 
-def _quantizer(tensor: Tensor) -> Call | None:
-    return next((Call(node, ()) for node, _ in _readers(tensor) if node.op_type == "Quant"), None)
+def _quantization(tensor: Tensor) -> tuple[float, int] | None:
+    """The scale and bits that a Quant gives the tensor, or else a node that has it as second operand."""
+    readers = list(_readers(tensor))
+    for node, _ in readers:
+        if node.op_type == "Quant":
+            quant = Call(node, ())
+            return quant.scale("scale_x"), quant.attribute("data_bits", 8)
+    for node, read in readers:
+        if "scale_y" in node.attributes and node.inputs[1:] == [read]:
+            return Call(node, ()).scale("scale_y"), 8
+    return None
 
 
 def _indexed_rows(tensor: Tensor) -> int | None:

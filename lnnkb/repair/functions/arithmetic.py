@@ -4,7 +4,7 @@ from math import prod
 
 import numpy as np
 
-from lnnkb.evidence.reference.values import Value
+from lnnkb.evidence.reference.values import Value, quantize
 from lnnkb.graph.model import Tensor
 from lnnkb.repair import blocks
 from lnnkb.repair.blocks import INT8, scale_of
@@ -51,6 +51,18 @@ def swap_operands(site: Site) -> None:
     require(site.dims(site.y) == site.input(1).dims and not site.input(1).constant, "the second operand is no map")
     site.node.attributes |= {"scale_x": site.attribute("scale_y"), "scale_y": site.attribute("scale_x")}
     site.node.inputs.reverse()
+
+
+@edit
+def quantize_operands(site: Site) -> None:
+    real = [index for index in range(2) if site.input(index).dtype == "float32" and site.dims(site.input(index))]
+    require(real, "no operand is a tensor of real numbers")
+    for index in real:
+        operand, scale = site.input(index), site.attribute(("scale_x", "scale_y")[index])
+        if operand.constant:
+            site.node.inputs[index] = site.constant(quantize(site.array(operand), scale, 8).data)
+        else:
+            site.node.inputs[index] = site.add("Quant", [operand], data_bits=8, scale_x=scale)
 
 
 @edit
