@@ -208,8 +208,11 @@ def split(op: Operands) -> list[Dims]:
 
 
 def _cuts(op: Operands) -> Iterable[tuple[int, int, int, int]]:
-    """The axis, start, end and step of each cut of a Slice."""
-    starts, ends = op.setting("starts", 1) or (), op.setting("ends", 2) or ()
+    """The axis, start, end and step of each cut of a Slice. Bounds that are stored as real numbers are truncated."""
+    starts, ends = (
+        [bound if isinstance(bound, int) else int(bound) for bound in op.setting(name, index) or ()]
+        for name, index in (("starts", 1), ("ends", 2))
+    )
     axes, steps = op.setting("axes", 3) or range(len(starts)), op.setting("steps", 4) or [1] * len(starts)
     return zip(axes, starts, ends, steps, strict=True)
 

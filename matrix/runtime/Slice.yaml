@@ -46,6 +46,14 @@ conditions:
     says: The start must lie within the axis.
     effect: The kernel wraps it around where ONNX clamps it.
     advice: Write 0 for a start before the beginning.
+  - id: real-start
+    stage: numerics
+    holds: contains(starts.dtype, 'int') or starts.values[0] == 0
+    shows: [starts.dtype, starts.values]
+    says: The start must be stored as an integer. Linger 3.0.9 stores a real number for a chunk behind a fixed reshape.
+    effect: The kernel reads its bits as an integer, and cuts at the wrong place.
+    advice: Write slices such as x[:, :8] and x[:, 8:] in place of chunk; no retraining is needed.
+    probes: {reject: {starts: "float64 = [2.5]", ends: "float64 = [5]"}}
   - use: computed-size
     stage: numerics
     holds: not starts.from_dynamic_shape

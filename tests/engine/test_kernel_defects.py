@@ -31,6 +31,8 @@ CASES = [
         {"C": 256, "M": 256, "H": 4, "W": 4, "options": "--dma_prefetch False"},
         ("run", "weight-buffer"),
     ),
+    ("arcs", "Slice", {"C": 32, "starts": "float64 = [16.5]", "ends": "float64 = [33]"}, ("numerics", "real-start")),
+    ("arcs", "Slice", {"C": 32, "starts": "int64 = [0]", "ends": "float64 = [16.5]"}, None),
     ("venusa", "Conv2dInt", {"C": 16, "H": 80, "W": 80, **window(3, 2)}, ("numerics", "dense-band-remainder")),
     (
         "venusa",

@@ -175,3 +175,11 @@ def test_a_float_result_is_not_cut_into_quantized_bands(matrix):
     reasons = [it.reason for it in fix.declined if it.repair == "fit-memory-in-bands"]
     assert reasons in ([], ["no large map can be cut into bands"])
     assert [node.op_type for node in fix.model.graph.node].count("Relu") == 1
+
+
+def test_a_chunk_that_the_export_moved_is_not_made_to_look_right(matrix):
+    """The third quarter of 16 channels is 8:12, and Linger 3.0.9 writes 9.5:14.25."""
+    _, fix = repaired(
+        matrix, "arcs", {"op": "Slice", "C": 16, "starts": "float64 = [9.5]", "ends": "float64 = [14.25]"}
+    )
+    assert not fix.applied and [it.rule for it in fix.remaining] == ["Slice/real-start"]

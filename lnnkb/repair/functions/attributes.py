@@ -113,6 +113,17 @@ def store_sizes(site: Site) -> None:
 
 
 @edit
+def whole_bounds(site: Site) -> None:
+    """The bounds are multiples of a chunk size that was never rounded down, so truncating them can miss the chunk."""
+    (start,), (end,), (axis,) = (site.array(site.input(index)).ravel() for index in (1, 2, 3))
+    require(start < end, "it is not a chunk")
+    size, before, length = int(end - start), round(start / (end - start)), int(site.dims(site.x)[axis])
+    meant = [before * size, min((before + 1) * size, length)]
+    require([int(start), min(int(end), length)] == meant, "the export has moved this chunk's bounds")
+    site.node.inputs[1:3] = [site.constant([bound], "int64") for bound in meant]
+
+
+@edit
 def fold_constants(site: Site) -> None:
     """Store the node's result if it can be computed now, or else those of its operands that can."""
     try:
