@@ -9,6 +9,10 @@ results:
     linger: <3
     role: keeps
     attributes: {axes: "=[axis % (x.rank + len(axes)) for axis in axes]"}
+  - when: op_type == 'Squeeze' and axes is None
+    linger: ">=3"
+    role: keeps
+    attributes: {axes: "=[]"}
   - role: keeps
 conditions:
   - id: spelling

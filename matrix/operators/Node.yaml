@@ -20,7 +20,7 @@ conditions:
   - id: empty-attribute
     holds: len(empty_attributes) == 0
     shows: [empty_attributes]
-    says: No attribute may be an empty list, as x.squeeze() exports one in a dynamic graph.
+    says: No attribute may be an empty list, as Linger 3 writes for x.squeeze().
     advice: Name the axes, as in x.squeeze(1); no retraining is needed.
     refusal: Cannot parse attribute
     probes: {given: {op: Squeeze}, reject: {axes: []}}

@@ -25,6 +25,7 @@ def bypass(site: Site) -> None:
 
 @edit
 def to_reshape(site: Site) -> None:
+    require(site.operator() in site.constants["operators"], "it does more than change the shape")
     site.replace(site.y, blocks.reshape(site, site.x, site.dims(site.y)))
 
 
