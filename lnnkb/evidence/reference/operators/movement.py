@@ -33,7 +33,7 @@ def flatten(call: Call) -> Value:
 
 @operator("Squeeze", moves=True)
 def squeeze(call: Call) -> Value:
-    return call[0].holding(call[0].data.squeeze(call.integers("axes", 1, None)))
+    return call[0].holding(call[0].data.squeeze(call.integers("axes", 1, None) or None))
 
 
 @operator("Unsqueeze", moves=True)
