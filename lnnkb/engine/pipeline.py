@@ -63,13 +63,14 @@ def analyse(graph: Graph, target: Target, *, whole_model: bool = True, lowered: 
     _trace_origins(analysis)
     _match_claims(analysis, live, kept)
     record = target.record(GRAPH)
+    rewritten_facts = _shape_facts(working, working.nodes, target) | planned
     if whole_model:
         judge.graph(record, "loaded", graph_facts)
-        judge.graph(record, "rewritten", graph_facts | _shape_facts(working, working.nodes, target) | planned)
+        judge.graph(record, "rewritten", graph_facts | rewritten_facts)
     else:
         # A lone node has no graph to judge, but what it needs of memory it needs in any graph.
-        shape_facts = {"graph.constants": 1, "graph.unfed": (), "graph.lowered": lowered}
-        judge.graph(record, "rewritten", _shape_facts(working, working.nodes, target) | shape_facts | planned)
+        any_graph = {"graph.constants": 1, "graph.unfed": (), "graph.lowered": lowered}
+        judge.graph(record, "rewritten", rewritten_facts | any_graph)
     return analysis
 
 

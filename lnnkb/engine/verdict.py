@@ -132,10 +132,11 @@ def _node_results(analysis: Analysis, report: Report, gaps: _Gaps, counted: tupl
     doubtful = (node for (stage, _), nodes in gaps.items() if stage in counted for node in nodes)
     undecided = (it.node for it in analysis.judge.undecided if it.node and it.stage in counted)
     verdicts |= dict.fromkeys((node.root.name for node in (*doubtful, *undecided)), "unknown")
-    for severity, verdict in (("warning", "unknown"), ("error", "blocked")):
+    rising: dict[str, Verdict] = {"warning": "unknown", "error": "blocked"}
+    for severity, verdict in rising.items():
         for finding in report.findings:
             if finding.severity == severity and finding.stage in counted:
-                verdicts[finding.node] = verdict  # type: ignore[assignment]
+                verdicts[finding.node] = verdict
                 for name in finding.affects if finding.node else ():
                     verdicts.setdefault(name, "unknown")
     results: dict[Node, NodeResult] = {}

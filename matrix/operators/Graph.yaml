@@ -78,6 +78,17 @@ conditions:
     advice: Add a layer with weights, or a Reshape to the same shape.
     refusal: in serialize.py:serialize_model
     probes: {given: {op: Relu}, reject: {anchor: false}}
+  - id: stored-parameters
+    platforms: [venusa]
+    thinker: <3.0.14
+    when: "'Conv1dInt' in graph.operators and 'flash' not in options.placements"
+    graph: rewritten
+    holds: graph.share_mem_bytes + graph.psram_bytes > graph.share_mem_buffer_bytes + graph.psram_buffer_bytes
+    shows: []
+    says: Some parameter must reach the package, and the weights of a depthwise Conv1d never do.
+    advice: Use a depthwise Conv2d with a kernel of one row; the weights carry over.
+    refusal: in serialize.py:serialize_model
+    probes: {given: {op: Conv1dInt, group: 8}, reject: {bias: null}}
   - id: share-mem
     platforms: [venus, arcs, venusa]
     graph: rewritten
