@@ -11,7 +11,7 @@ import numpy as np
 from lnnkb.engine.target import Target
 from lnnkb.evidence.reference.registry import DEFINITIONS, Call
 from lnnkb.evidence.reference.values import Array, NoReferenceError, Value
-from lnnkb.graph.model import Dynamic, Graph, Node, Tensor, constant_tensor, execution_order
+from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor, execution_order
 from lnnkb.repair.draft import Fault, infer_truly
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class Site:
 
     def fixed_dims(self, tensor: Tensor) -> tuple[int, ...]:
         dims = self.dims(tensor)
-        require(not any(isinstance(size, Dynamic) for size in dims), f"the shape of {tensor.name} varies at run time")
+        require(not tensor.dynamic, f"the shape of {tensor.name} varies at run time")
         return dims
 
     def array(self, tensor: Tensor) -> Array:

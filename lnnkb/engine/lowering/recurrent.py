@@ -16,8 +16,7 @@ def recurrent(found: Constructs, node: Node, x: Tensor) -> None:
         return
     members, sequence = _with_tail(found, node, hidden * directions)
     earlier = found.owners.get(x.producer) if x.producer else None
-    follows = earlier and ("later-layer" in node.marks or _one_module(found, earlier, node))
-    stacked = earlier if follows and earlier and earlier.op_type == node.op_type else None
+    stacked = earlier if earlier and _is_next_layer(found, earlier, node) else None
     before, after = found.writer(x, "Transpose"), found.reader(sequence, "Transpose")
     batch_first = any(swap and _one_module(found, swap, node) for swap in (before, after)) or (
         found.modules[node].path is None and bool(before and whole_numbers(before.attributes.get("perm"))[1:2] == (0,))
@@ -42,6 +41,10 @@ def recurrent(found: Constructs, node: Node, x: Tensor) -> None:
         found.add(node.op_type, node, [x, *states, *parameters], outputs, direction, marks, [] if index else members)
     for index, pair in enumerate(zip(*halves, strict=True)) if directions == 2 else ():
         found.add("Concat", node, pair, [results[index]], {"axis": 0 if index else 2}, ["internal"])
+
+
+def _is_next_layer(found: Constructs, earlier: Node, node: Node) -> bool:
+    return earlier.op_type == node.op_type and ("later-layer" in node.marks or _one_module(found, earlier, node))
 
 
 def _one_module(found: Constructs, one: Node, other: Node) -> bool:
