@@ -12,12 +12,12 @@ from typing import Any
 
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.settings import Settings
-from lnnkb.gate.events import shell_status
-from lnnkb.gate.locate import Subject
-from lnnkb.gate.logs import Log, read_log
-from lnnkb.gate.triage import triage
 from lnnkb.records.matrix import Matrix
 from lnnkb.toolchain.environment import open_packer
+from lnnkb.triage.causes import triage
+from lnnkb.triage.events import shell_status
+from lnnkb.triage.locate import Subject
+from lnnkb.triage.logs import Log, read_log
 
 FLOORS = {
     "first cause agrees": 90,

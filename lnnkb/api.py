@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from lnnkb.engine.check import check_model
+from lnnkb.checking import check_model
 from lnnkb.engine.options import PackerOptions
-from lnnkb.engine.query import check_lone_node, query_operator
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Settings
+from lnnkb.queries.node import check_lone_node, query_operator
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import Stage
 from lnnkb.repair.result import Fix

@@ -1,11 +1,17 @@
+import os
 import shutil
+import subprocess
+import textwrap
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+from ruamel.yaml import YAML
 
+import lnnkb
 from lnnkb.cli.main import cli
+from lnnkb.evidence.probes import build_probe
 from lnnkb.records.matrix import Matrix
 from lnnkb.toolchain.environment import find_packer_python
 from lnnkb.toolchain.packer import Packer
@@ -58,3 +64,101 @@ def simulator():
 def run():
     """The command line, in this process. An exception that escapes it fails the test."""
     return lambda *arguments: CliRunner().invoke(cli, [str(it) for it in arguments], catch_exceptions=False)
+
+
+@pytest.fixture
+def probe(matrix):
+    """A model built as a record's probe is."""
+    return lambda operator, platform="arcs", **changes: build_probe(matrix, operator, changes, platform, "3.0.4")
+
+
+@pytest.fixture
+def judged(matrix, probe):
+    """The report on such a model."""
+
+    def judge(operator, platform="arcs", **changes):
+        built = probe(operator, platform, **changes)
+        return lnnkb.check(built.model, platform, toolchain="3.0.4", options=built.options, matrix=matrix)
+
+    return judge
+
+
+@pytest.fixture
+def edit(matrix_copy):
+    """Replace the first occurrence of a text in a record of the copied matrix, and give the matrix's folder."""
+
+    def replace(file, old, new):
+        path = matrix_copy / file
+        text = path.read_text()
+        assert old in text
+        path.write_text(text.replace(old, new, 1))
+        return matrix_copy
+
+    return replace
+
+
+@pytest.fixture(scope="session")
+def write():
+    """Write records, given by their paths within the matrix, into a folder."""
+
+    def write(folder, records):
+        for file, text in records.items():
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            (folder / file).write_text("format_version: 1\n" + textwrap.dedent(text).lstrip("\n"))
+        return folder
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def edit_data():
+    """Change the data of a record. It is written back in another layout, which must not matter."""
+
+    def edit_data(path, change):
+        yaml = YAML(typ="safe", pure=True)
+        yaml.sort_base_mapping_type_on_output = False
+        data = yaml.load(path)
+        change(data)
+        yaml.dump(data, path)
+
+    return edit_data
+
+
+@pytest.fixture
+def git(tmp_path, monkeypatch):
+    """Git, in a new repository that is the working directory."""
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "no-such-file"))
+    for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"):
+        monkeypatch.delenv(name, raising=False)
+
+    def git(*arguments):
+        identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
+        subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
+
+    git("init", "--initial-branch", "main")
+    return git
+
+
+@pytest.fixture
+def no_tools(monkeypatch, tmp_path):
+    """A computer without the vendor's programs. Gives a folder that is on PATH."""
+    for name in ("LNNKB_PACKER_PYTHON", "LNNKB_SIMULATORS", "LNNKB_VALIDATOR_PYTHON"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LNNKB_HOME", str(tmp_path / "home"))
+    (programs := tmp_path / "programs").mkdir()
+    monkeypatch.setenv("PATH", f"{programs}{os.pathsep}{os.defpath}")
+    return programs
+
+
+@pytest.fixture
+def stand_in(no_tools):
+    """Puts a shell script on PATH as tpacker."""
+
+    def make(script):
+        (no_tools / "tpacker").write_text(f"#!/bin/sh\n{script}\n")
+        (no_tools / "tpacker").chmod(0o755)
+
+    return make

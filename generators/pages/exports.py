@@ -10,7 +10,7 @@ from generators.catalog import Catalog
 from generators.markup import blocks, bullets, code, codes, heading, labelled, page, small, table, text
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.export import Export, ExportCondition, LingerScope, Result
+    from lnnkb.records.models.export import Export, ExportCondition, ExportResult, LingerScope
 
 _ROLES = {
     "quantizes": "quantized",
@@ -49,7 +49,7 @@ def _construct(catalog: Catalog, record: Export) -> str:
     )
 
 
-def _becomes(catalog: Catalog, record: Export, result: Result) -> str:
+def _becomes(catalog: Catalog, record: Export, result: ExportResult) -> str:
     return ", ".join(map(catalog.operator_link, [result.becomes] if result.becomes else record.onnx))
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from lnnkb.errors import UsageError
-from lnnkb.gate.logs import Log, read_log
+from lnnkb.triage.logs import Log, read_log
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")

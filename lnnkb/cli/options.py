@@ -9,8 +9,8 @@ import click
 
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.settings import Settings
-from lnnkb.engine.written import split_numbers
 from lnnkb.errors import UsageError
+from lnnkb.queries.written import split_numbers
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import STAGES
 

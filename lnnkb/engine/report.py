@@ -130,3 +130,15 @@ def as_json(value: Any) -> Any:
 def exit_status(verdicts: list[Verdict]) -> int:
     ranking: tuple[tuple[Verdict, int], ...] = (("error", 2), ("blocked", 1), ("unknown", 3))
     return next((status for verdict, status in ranking if verdict in verdicts), 0)
+
+
+def grouped(findings: list[Finding]) -> list[list[Finding]]:
+    """Repeats of one finding together, in order of first appearance."""
+    groups: dict[tuple[object, ...], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.rule, finding.severity, finding.limit or finding.message), []).append(finding)
+    return list(groups.values())
+
+
+def place(finding: Finding) -> str:
+    return f"node {finding.node} ({finding.op_type})" if finding.node else "whole graph"

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from lnnkb.engine.check import check_model
+from lnnkb.checking import check_model
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import LnnkbError, ToolchainError

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from lnnkb.errors import UsageError
-from lnnkb.evidence.reference import Expected, NoReferenceError, expected_outputs, random_inputs
-from lnnkb.evidence.reference.inputs import input_value
-from lnnkb.evidence.reference.values import Array
 from lnnkb.graph.model import Graph, Tensor
 from lnnkb.graph.reader import read_graph
+from lnnkb.reference import Expected, NoReferenceError, expected_outputs, random_inputs
+from lnnkb.reference.inputs import input_value
+from lnnkb.reference.values import Array
 from lnnkb.toolchain.package import Interface, Port, read_interface
 from lnnkb.toolchain.packer import PackResult
 from lnnkb.toolchain.simulator import Simulator, SimulatorRun

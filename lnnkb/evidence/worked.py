@@ -10,13 +10,13 @@ from onnx import ModelProto, TensorProto, defs, helper, numpy_helper
 from onnx.reference import ReferenceEvaluator
 
 from lnnkb.errors import RecordError
-from lnnkb.evidence.reference import Value, evaluate
-from lnnkb.evidence.reference.values import Array
 from lnnkb.graph.reader import read_graph
+from lnnkb.reference import Value, evaluate
+from lnnkb.reference.values import Array
 
 if TYPE_CHECKING:
     from lnnkb.records.models.confusable import Confusable
-    from lnnkb.records.models.recipe import Call
+    from lnnkb.records.models.recipe import RecipeNode
 
 _OPSET = 21
 
@@ -29,7 +29,7 @@ def example_values(note: Confusable) -> dict[str, Array]:
         raise RecordError(f"{note.file}: each of `values` must be a number or a rectangular list of numbers") from None
 
 
-def compute(calls: Sequence[Call], values: Mapping[str, Array]) -> Value:
+def compute(calls: Sequence[RecipeNode], values: Mapping[str, Array]) -> Value:
     result = Value(np.zeros(0))
     for call in calls:
         known = {"last": result.real.astype(np.float32), **values}
@@ -45,7 +45,7 @@ def compute(calls: Sequence[Call], values: Mapping[str, Array]) -> Value:
     return result
 
 
-def _model(call: Call, inputs: Mapping[str, Array]) -> ModelProto:
+def _model(call: RecipeNode, inputs: Mapping[str, Array]) -> ModelProto:
     extra = defs.get_schema(call.op, _OPSET).min_output - 1 if defs.has(call.op) else 0
     node = helper.make_node(call.op, call.inputs, ["result", *["unused"] * extra], **call.attributes)
     constants = [numpy_helper.from_array(array, name) for name, array in inputs.items()]
@@ -54,7 +54,7 @@ def _model(call: Call, inputs: Mapping[str, Array]) -> ModelProto:
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", _OPSET)])
 
 
-def describe_calls(calls: Sequence[Call]) -> str:
+def describe_calls(calls: Sequence[RecipeNode]) -> str:
     described = "last"
     for call in calls:
         inputs = [described if name == "last" else name for name in call.inputs]

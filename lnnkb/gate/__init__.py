@@ -1,1 +1,1 @@
-"""From a real run to a cause, and to a report that the toolchain's authors can use."""
+"""A model's way through the real toolchain, held against the prediction."""

@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from lnnkb.engine.options import PackerOptions
-from lnnkb.evidence.reference.values import Array
 from lnnkb.evidence.simulate import SimulationResult, Trial, simulate
 from lnnkb.gate import comparison
-from lnnkb.gate.events import shell_status
 from lnnkb.gate.inputs import Given, fit_inputs
-from lnnkb.gate.logs import Log
 from lnnkb.gate.tools import Tools
 from lnnkb.graph.model import Graph
 from lnnkb.graph.reader import read_graph
 from lnnkb.records.terms import Stage
+from lnnkb.reference.values import Array
 from lnnkb.toolchain.package import read_interface
 from lnnkb.toolchain.packer import PackResult
 from lnnkb.toolchain.simulator import IncompleteSimulatorError, Simulator
 from lnnkb.toolchain.validator import NoValidatorError, validate
+from lnnkb.triage.events import shell_status
+from lnnkb.triage.logs import Log
 
 if TYPE_CHECKING:
     from onnx import ModelProto

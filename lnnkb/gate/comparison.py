@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from lnnkb.evidence.reference import Expected, Value
-from lnnkb.evidence.reference.values import Array
 from lnnkb.evidence.simulate import Trial
 from lnnkb.graph.model import Graph, Tensor
+from lnnkb.reference import Expected, Value
+from lnnkb.reference.values import Array
 from lnnkb.toolchain.validator import Validation, dump_name
 
 

@@ -8,25 +8,24 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from lnnkb.engine.check import check_model, is_float
-from lnnkb.engine.report import FORMAT_VERSION, Report, Verdict, as_json
+from lnnkb.checking import check_model, is_float
+from lnnkb.engine.report import FORMAT_VERSION, Report, Verdict, as_json, grouped, place
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
 from lnnkb.gate.attempt import RUN_STAGES, Attempt, Status, Step, attempt_files, run_attempt
-from lnnkb.gate.events import shell_status
 from lnnkb.gate.folder import Files, digest
 from lnnkb.gate.inputs import load_model, read_inputs
-from lnnkb.gate.locate import Subject
-from lnnkb.gate.logs import Log
-from lnnkb.gate.reading import LogReader, tools_of
 from lnnkb.gate.tools import Tools
-from lnnkb.gate.triage import Triage, explain, triage
 from lnnkb.graph.reader import read_graph
 from lnnkb.records.terms import STAGES, Stage
-from lnnkb.render.summary import grouped, place
 from lnnkb.toolchain.profiler import profile
 from lnnkb.toolchain.programs import command_for
 from lnnkb.toolchain.screen import screen
+from lnnkb.triage.causes import Triage, explain, triage
+from lnnkb.triage.events import shell_status
+from lnnkb.triage.locate import Subject
+from lnnkb.triage.logs import Log
+from lnnkb.triage.reading import LogReader, tools_of
 
 PACKAGE = "model.pkg"
 RANDOM_INPUTS = "Random inputs: this validates the workflow, not the model's accuracy. Pass real ones with --input."

@@ -10,10 +10,10 @@ import numpy as np
 import onnx
 
 from lnnkb.errors import ModelError, UsageError
-from lnnkb.evidence.reference.inputs import input_value
-from lnnkb.evidence.reference.values import Array, quantize
 from lnnkb.graph.model import Graph, Tensor
 from lnnkb.graph.protobuf import load_proto
+from lnnkb.reference.inputs import input_value
+from lnnkb.reference.values import Array, quantize
 from lnnkb.toolchain.package import Interface, Port
 
 Given = Mapping[str, Array | bytes]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from lnnkb.engine.report import Report
+from lnnkb.engine.report import Report, grouped, place
 from lnnkb.render.escape import workflow_data, workflow_property
-from lnnkb.render.summary import grouped, headline, place, repeats
+from lnnkb.render.summary import headline, repeats
 
 _COMMANDS = {"error": "error", "blocked": "error", "warning": "warning", "unknown": "warning"}
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from lnnkb.engine.report import Report
+from lnnkb.engine.report import Report, grouped, place
 from lnnkb.render.escape import markdown
-from lnnkb.render.summary import grouped, headline, memory_lines, place, repeats
+from lnnkb.render.summary import headline, memory_lines, repeats
 
 
 def render(reports: list[Report]) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from click import style
 
-from lnnkb.engine.report import Finding, Report
+from lnnkb.engine.report import Finding, Report, grouped, place
 from lnnkb.records.terms import STAGES
 from lnnkb.render.escape import plain
-from lnnkb.render.summary import grouped, place, repair_hint, some
+from lnnkb.render.summary import repair_hint, some
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 

@@ -5,21 +5,9 @@ from lnnkb.engine.report import Finding, MemoryUse, Report
 _NAMES_SHOWN = 3
 
 
-def grouped(findings: list[Finding]) -> list[list[Finding]]:
-    """Repeats of one finding together, in order of first appearance."""
-    groups: dict[tuple[object, ...], list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.rule, finding.severity, finding.limit or finding.message), []).append(finding)
-    return list(groups.values())
-
-
 def some(names: list[str]) -> str:
     more = len(names) - _NAMES_SHOWN
     return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
-
-
-def place(finding: Finding) -> str:
-    return f"node {finding.node} ({finding.op_type})" if finding.node else "whole graph"
 
 
 def repeats(group: list[Finding]) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from click import style
 
 from lnnkb.engine.references import offline
-from lnnkb.engine.report import Finding, Report
+from lnnkb.engine.report import Finding, Report, grouped, place
 from lnnkb.render.escape import plain
 from lnnkb.render.preflight import finding_lines
-from lnnkb.render.summary import grouped, headline, memory_lines, place, repair_hint, repeats, some
+from lnnkb.render.summary import headline, memory_lines, repair_hint, repeats, some
 
 _COLOURS = {
     **dict.fromkeys(("supported", "pass"), "green"),

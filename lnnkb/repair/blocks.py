@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lnnkb.evidence.reference.values import Array
 from lnnkb.graph.model import Dynamic, Tensor
+from lnnkb.reference.values import Array
 from lnnkb.repair.site import Site, require
 
 INT8 = np.iinfo(np.int8)

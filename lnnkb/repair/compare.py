@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lnnkb.evidence.reference import Expected, NoReferenceError, evaluate, expected_outputs, random_inputs
-from lnnkb.evidence.reference.inputs import input_value
-from lnnkb.evidence.reference.values import Array
 from lnnkb.graph.model import Graph
+from lnnkb.reference import Expected, NoReferenceError, evaluate, expected_outputs, random_inputs
+from lnnkb.reference.inputs import input_value
+from lnnkb.reference.values import Array
 from lnnkb.repair.result import Comparison
 
 _SEED = 0

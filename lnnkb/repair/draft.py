@@ -40,7 +40,7 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Step:
+class RepairStep:
     repair: Repair
     keys: tuple[Key, ...]
 
@@ -48,7 +48,7 @@ class Step:
 class Draft:
     """Never edited: a repair works on `editable()` and makes a new draft of it."""
 
-    def __init__(self, graph: Graph, target: Target, steps: tuple[Step, ...] = ()) -> None:
+    def __init__(self, graph: Graph, target: Target, steps: tuple[RepairStep, ...] = ()) -> None:
         self.graph, self.target, self.steps = graph, target, steps
         analysis = self.analysis = analyse(graph, target)
         found = [Fault(it, it.node and analysis.as_loaded[it.node]) for it in analysis.judge.violations]
@@ -63,7 +63,7 @@ class Draft:
     def options(self) -> PackerOptions:
         return self.target.given_options
 
-    def with_options(self, options: PackerOptions, *steps: Step) -> Draft:
+    def with_options(self, options: PackerOptions, *steps: RepairStep) -> Draft:
         target = Target(self.target.matrix, self.target.platform.platform, self.target.release.version, options)
         return Draft(copy_of(self.graph)[0], target, (*self.steps, *steps))
 

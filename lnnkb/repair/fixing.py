@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lnnkb.engine.check import check_graph, is_float, platform_for
+from lnnkb.checking import check_graph, is_float, platform_for
 from lnnkb.engine.dimensions import bind_dimensions
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.target import Target

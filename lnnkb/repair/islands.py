@@ -4,9 +4,9 @@ Linger 3.0.4 writes no Dequant ahead of a float operator, so a tensor's inferred
 integers. Only its producers do.
 """
 
-from lnnkb.evidence.reference.registry import DEFINITIONS
-from lnnkb.evidence.reference.values import DEFAULT_ROUNDING
 from lnnkb.graph.model import Node, Tensor
+from lnnkb.reference.registry import DEFINITIONS
+from lnnkb.reference.values import DEFAULT_ROUNDING
 from lnnkb.repair.blocks import rescale, scale_of
 from lnnkb.repair.site import Declined, Site, require
 

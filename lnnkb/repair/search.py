@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lnnkb.errors import ModelError, RecordError, UsageError
 from lnnkb.graph.model import Node
 from lnnkb.records.terms import GRAPH, STAGES, Stage
-from lnnkb.repair.draft import Draft, Fault, Key, Step
+from lnnkb.repair.draft import Draft, Fault, Key, RepairStep
 from lnnkb.repair.functions import EDITS, OPTION_CHOICES
 from lnnkb.repair.site import Declined, Site
 
@@ -93,7 +93,7 @@ class Search:
         return draft
 
     def _choose_options(self, draft: Draft, repair: Repair, faults: list[Fault], chain: tuple[Repair, ...]) -> Draft:
-        step = Step(repair, tuple(dict.fromkeys(it.key for it in faults)))
+        step = RepairStep(repair, tuple(dict.fromkeys(it.key for it in faults)))
         reasons = []
         for options in OPTION_CHOICES[repair.function](draft, faults, repair.constants):
             tried = self._spend(draft.with_options(options, step))
@@ -129,7 +129,9 @@ class Search:
                 if site.rewired:
                     return self._edit(draft, repair, [it for it in faults if it not in found], explain=explain)
             site.finish()
-        return Draft(graph, draft.target, (*draft.steps, Step(repair, tuple(dict.fromkeys(done))))) if done else None
+        return (
+            Draft(graph, draft.target, (*draft.steps, RepairStep(repair, tuple(dict.fromkeys(done))))) if done else None
+        )
 
     def _settle(self, draft: Draft, tolerated: set[Key], chain: tuple[Repair, ...]) -> Draft:
         while pending := [it for it in draft.faults if it.key not in tolerated]:

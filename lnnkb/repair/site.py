@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lnnkb.engine.target import Target
-from lnnkb.evidence.reference.registry import DEFINITIONS, Call
-from lnnkb.evidence.reference.values import Array, NoReferenceError, Value
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor, execution_order
+from lnnkb.reference.registry import DEFINITIONS, Call
+from lnnkb.reference.values import Array, NoReferenceError, Value
 from lnnkb.repair.draft import Fault, infer_truly
 
 if TYPE_CHECKING:

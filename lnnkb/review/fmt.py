@@ -19,7 +19,7 @@ from lnnkb.records.models.operator import Example, Proof
 from lnnkb.records.schema import schema_name
 from lnnkb.records.yaml_data import YamlFault, parse_yaml
 from lnnkb.review.yaml_layout import write_document
-from lnnkb.review.yaml_tree import SCHEMA_LINE, Document, Value, comments_of, read_document
+from lnnkb.review.yaml_tree import SCHEMA_LINE, YamlDocument, YamlValue, comments_of, read_document
 
 # A rule reads: which one, where it applies, what it tests, what it tells the user, how it is measured.
 _FIRST = ("<<", "id", "use", "claim", "platforms", "thinker", "when", "where", "stage", "graph", "before", "violation")
@@ -64,12 +64,12 @@ def formatted(file: str, path: Path) -> str:
     return result
 
 
-def _holds_entries(value: Value) -> bool:
+def _holds_entries(value: YamlValue) -> bool:
     """At the top of a record, such a value gets a line for each entry, so that a change touches only its own line."""
     return value.kind == "mapping" or any(entry.value.kind == "mapping" for entry in value.entries)
 
 
-def _arrange(value: Value, model: Any) -> Iterator[Value]:
+def _arrange(value: YamlValue, model: Any) -> Iterator[YamlValue]:
     """Put the keys that the format defines in order, and give the values that are written one key to a line.
 
     The keys that an author chose keep their order, which for `let`, `inputs` and `outputs` has a meaning.
@@ -91,7 +91,7 @@ def _arrange(value: Value, model: Any) -> Iterator[Value]:
             yield from _arrange(entry.value, model[index])
 
 
-def _name_schema(document: Document, file: str, path: Path) -> None:
+def _name_schema(document: YamlDocument, file: str, path: Path) -> None:
     """Point editors at the right schema: the one beside the matrix, else where the file's own line looks for it."""
     name = schema_name(kind_of(file))
     beside = "../" * (file.count("/") + 1) + "schema/"

@@ -9,7 +9,7 @@ from ruamel.yaml.nodes import ScalarNode
 from ruamel.yaml.resolver import VersionedResolver
 
 from lnnkb.records.expression.syntax import ExpressionError, parse
-from lnnkb.review.yaml_tree import Document, Entry, Value
+from lnnkb.review.yaml_tree import Entry, YamlDocument, YamlValue
 
 WIDTH = 120
 _NESTED_WIDTH = 80
@@ -22,19 +22,19 @@ _NEEDS_QUOTES = re.compile(
 _NEEDS_QUOTES_IN_FLOW = re.compile(r"[?:,\[\]{}]")
 
 
-def write_document(document: Document, in_blocks: Collection[Value]) -> str:
+def write_document(document: YamlDocument, in_blocks: Collection[YamlValue]) -> str:
     """A collection goes on one line if it fits and holds no comment, unless it is one of `in_blocks`."""
     body = _Writer(in_blocks).block(document.root, 0)
     return "\n".join((*document.head, *body, *document.foot)) + "\n"
 
 
 class _Writer:
-    def __init__(self, in_blocks: Collection[Value]) -> None:
+    def __init__(self, in_blocks: Collection[YamlValue]) -> None:
         self.in_blocks = in_blocks
-        self.anchored: set[Value] = set()
+        self.anchored: set[YamlValue] = set()
         """The values whose anchor is written; from then on they are aliases."""
 
-    def block(self, value: Value, indent: int) -> list[str]:
+    def block(self, value: YamlValue, indent: int) -> list[str]:
         return [line for entry in value.entries for line in self._entry(entry, indent)]
 
     def _entry(self, entry: Entry, indent: int) -> Iterator[str]:
@@ -68,7 +68,7 @@ class _Writer:
             yield from (margin + it.strip() for it in (*filter(None, [entry.beside]), *lines[:first]))
             yield from (f"{start} {lines[first].lstrip()}", *lines[first + 1 :])
 
-    def _one_line(self, value: Value, anchored: set[Value], *, in_flow: bool) -> str | None:
+    def _one_line(self, value: YamlValue, anchored: set[YamlValue], *, in_flow: bool) -> str | None:
         if value in anchored:
             return f"*{value.anchor}"
         anchor = f"&{value.anchor} " if value.anchor else ""
@@ -87,7 +87,7 @@ class _Writer:
         nested = any(entry.value.kind == "mapping" for entry in value.entries)
         return None if nested and len(line) > _NESTED_WIDTH else anchor + line
 
-    def _words(self, value: Value) -> list[str]:
+    def _words(self, value: YamlValue) -> list[str]:
         """The items of a list of names or numbers, which read better as running text than one to a line."""
         simple = value.kind == "list" and all(
             it.value.kind == "scalar" and re.fullmatch(r"\S{1,30}", it.value.text) for it in value.entries
@@ -127,7 +127,7 @@ def _wrap(text: str, width: int) -> list[str]:
     return [*lines, text[start:]]
 
 
-def _paragraph(value: Value, indent: int) -> list[str]:
+def _paragraph(value: YamlValue, indent: int) -> list[str]:
     """A text as a block scalar: its style, then its lines. Empty if that form cannot hold it."""
     body = value.text.removesuffix("\n")
     lines, chomping = body.split("\n"), "-" if body == value.text else ""
@@ -143,7 +143,7 @@ def _paragraph(value: Value, indent: int) -> list[str]:
     return [f">{chomping}", *_wrap(body, max(WIDTH - indent - _STEP, 40))]
 
 
-def _scalar(value: Value, *, in_flow: bool) -> str:
+def _scalar(value: YamlValue, *, in_flow: bool) -> str:
     text = value.text
     if value.bare and (kind := _kind(text)) != "str":
         return "null" if kind == "null" else text.lower() if kind == "bool" else text

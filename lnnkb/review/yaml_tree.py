@@ -19,7 +19,7 @@ SCHEMA_LINE = re.compile(r"#\s*yaml-language-server:\s*\$schema=(\S+)")
 
 
 @dataclass(eq=False)
-class Value:
+class YamlValue:
     kind: Literal["scalar", "list", "mapping"]
     text: str = ""
     bare: bool = False
@@ -30,23 +30,23 @@ class Value:
 
 @dataclass(eq=False)
 class Entry:
-    key: Value | None
+    key: YamlValue | None
     """None for the item of a list."""
-    value: Value
+    value: YamlValue
     above: list[str] = field(default_factory=list)
     beside: str = ""
 
 
 @dataclass
-class Document:
+class YamlDocument:
     head: list[str]
-    root: Value
+    root: YamlValue
     foot: list[str]
 
 
-def read_document(text: str) -> Document:
-    reader = _Reader(text)
-    document = Document([], reader.root, [])
+def read_document(text: str) -> YamlDocument:
+    reader = _TreeReader(text)
+    document = YamlDocument([], reader.root, [])
     starts = [start for start, _ in reader.entries]
     for position, comment in reader.comments():
         following = bisect_left(starts, position)
@@ -67,17 +67,17 @@ def read_document(text: str) -> Document:
 
 
 def comments_of(text: str) -> list[str]:
-    return [comment for _, comment in _Reader(text).comments()]
+    return [comment for _, comment in _TreeReader(text).comments()]
 
 
-class _Reader:
+class _TreeReader:
     def __init__(self, text: str) -> None:
         self.text = text
         self.entries: list[tuple[int, Entry]] = []
         """With the position at which each begins, in the order of the text."""
         self.block_items: set[Entry] = set()
         self._scalar_spans: list[tuple[int, int]] = []
-        self._anchors: dict[str, Value] = {}
+        self._anchors: dict[str, YamlValue] = {}
         self._events: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
         self.root = self._value(next(event for event in self._events if isinstance(event, events.NodeEvent)))
 
@@ -89,19 +89,19 @@ class _Reader:
                 yield match.start(), match[0].rstrip()
             position = end
 
-    def _value(self, event: Any) -> Value:
+    def _value(self, event: Any) -> YamlValue:
         if isinstance(event, events.AliasEvent):
             return self._anchors[event.anchor]
         if event.tag:
             raise RecordError(f"line {event.start_mark.line + 1} has a tag; write the value without it")
         if isinstance(event, events.ScalarEvent):
-            value = Value("scalar", event.value, bare=not event.style)
+            value = YamlValue("scalar", event.value, bare=not event.style)
             start, end = event.start_mark.index, event.end_mark.index
             if event.style in ("|", ">"):  # its first line may hold a comment
                 start = self.text.find("\n", start, end) % (end + 1)
             self._scalar_spans.append((start, end))
         else:
-            value = Value("mapping" if isinstance(event, events.MappingStartEvent) else "list")
+            value = YamlValue("mapping" if isinstance(event, events.MappingStartEvent) else "list")
             while not isinstance(first := next(self._events), events.CollectionEndEvent):
                 value.entries.append(self._entry(first, keyed=value.kind == "mapping"))
         if event.anchor:
@@ -111,7 +111,7 @@ class _Reader:
         return value
 
     def _entry(self, first: Any, *, keyed: bool) -> Entry:
-        entry = Entry(None, Value("scalar"))
+        entry = Entry(None, YamlValue("scalar"))
         self.entries.append((first.start_mark.index, entry))
         if keyed:
             entry.key, first = self._value(first), next(self._events)

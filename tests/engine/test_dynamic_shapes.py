@@ -2,7 +2,7 @@
 
 import pytest
 
-from lnnkb.engine.check import check_model
+from lnnkb.checking import check_model
 from lnnkb.engine.settings import Settings
 from lnnkb.evidence.probes import build_probe
 

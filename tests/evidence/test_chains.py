@@ -4,8 +4,8 @@ import random
 from lnnkb.engine.target import Target
 from lnnkb.evidence.differential.chains import chain
 from lnnkb.evidence.differential.sketch import DeadEnd, Sketch
-from lnnkb.evidence.reference import evaluate, random_inputs
 from lnnkb.graph.reader import read_graph
+from lnnkb.reference import evaluate, random_inputs
 
 
 def test_inferred_shapes_of_random_chains_are_those_that_the_reference_computes(matrix):

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from lnnkb.engine.report import Report
-from lnnkb.evidence.differential.compare import Comparison, compare
-from lnnkb.evidence.differential.draw import Case, draw
+from lnnkb.evidence.differential.compare import Contest, compare
+from lnnkb.evidence.differential.draw import Drawing, draw
 from lnnkb.evidence.probes import build_probe
 from lnnkb.evidence.simulate import SimulationResult
 from lnnkb.records.matrix import Matrix
@@ -31,7 +31,7 @@ from lnnkb.toolchain.packer import PackResult
 def test_what_counts_as_a_disagreement(run, numerics, outcome, complaint):
     stages = {"export": "pass", "pack": "pass", "run": run, "numerics": numerics}
     report = replace(Report("m", "arcs", "3.0.4", "unknown"), stages=stages)
-    found = Comparison(None, report, PackResult((), 0, "", None, b""), SimulationResult(outcome)).disagreement()
+    found = Contest(None, report, PackResult((), 0, "", None, b""), SimulationResult(outcome)).disagreement()
     assert complaint in found if complaint else found is None
 
 
@@ -43,7 +43,7 @@ def test_graphs_to_run_repeat_and_include_single_layers(matrix):
 
 def test_a_forgotten_defect_is_found(matrix, matrix_copy, packer, simulator):
     built = build_probe(matrix, "Conv2dInt", {"N": 2}, "arcs", "3.0.4")
-    case = Case(0, "batch", "arcs", built.model, built.options)
+    case = Drawing(0, "batch", "arcs", built.model, built.options)
     assert compare(case, matrix, packer, 60, simulator).disagreement() is None
     record = matrix_copy / "runtime" / "Conv2dInt.yaml"
     record.write_text(record.read_text().replace("  - use: one-sample\n", ""))

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from onnx import TensorProto, helper, numpy_helper
 
-from lnnkb.engine.check import check_model
-from lnnkb.engine.lowering.recognise import PATTERNS
+from lnnkb.checking import check_model
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import LnnkbError
+from lnnkb.preflight.recognise import PATTERNS
 from lnnkb.records.matrix import Matrix
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import onnx
 import pytest
 
-from lnnkb.engine.check import check_model
+from lnnkb.checking import check_model
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.settings import Settings
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import lnnkb
 from lnnkb.evidence.probes import build_probe
-from lnnkb.evidence.reference import evaluate, random_inputs
 from lnnkb.graph.reader import read_graph
+from lnnkb.reference import evaluate, random_inputs
 from lnnkb.repair.functions import EDITS, OPTION_CHOICES
 
 quick = settings(max_examples=25)

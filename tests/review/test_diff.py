@@ -6,10 +6,10 @@ from click import unstyle
 
 from lnnkb.evidence.probes import build_probe
 from lnnkb.records.matrix import Matrix
+from lnnkb.render.diff import Diff, as_markdown, as_text
 from lnnkb.review.diff.change import Change
 from lnnkb.review.diff.compare import compare
 from lnnkb.review.diff.consequences import touched_rules
-from lnnkb.review.diff.output import Diff, as_markdown, as_text
 from lnnkb.review.diff.sides import Side
 
 OLD = """
@@ -110,7 +110,7 @@ def test_what_must_be_measured_again(diff, sides):
     assert touched("rewrites/swap-layout") == ["*"]
 
 
-def test_a_widened_limit_in_a_repository(run, git, matrix, matrix_copy, edit, data, request):
+def test_a_widened_limit_in_a_repository(run, git, matrix, matrix_copy, edit_data, data, request):
     def widen(record):
         for condition in record["conditions"]:
             if condition.get("id") == "kernel" and "arcs" in condition["platforms"] and condition["max"] == 5:
@@ -118,7 +118,7 @@ def test_a_widened_limit_in_a_repository(run, git, matrix, matrix_copy, edit, da
 
     git("add", "matrix")
     git("commit", "--message", "Start")
-    edit(matrix_copy / "operators/Conv2dInt.yaml", widen)
+    edit_data(matrix_copy / "operators/Conv2dInt.yaml", widen)
     git("commit", "--all", "--message", "Widen")
 
     models = "wide.onnx", data / "act_silu.arcs.onnx"

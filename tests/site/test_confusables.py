@@ -5,11 +5,11 @@ import pytest
 
 import lnnkb
 from lnnkb.evidence.probes import build_probe
-from lnnkb.evidence.reference import evaluate, random_inputs
-from lnnkb.evidence.reference.inputs import input_value
 from lnnkb.evidence.worked import compute, describe_value, example_values
 from lnnkb.graph.reader import read_graph
 from lnnkb.records.matrix import Matrix
+from lnnkb.reference import evaluate, random_inputs
+from lnnkb.reference.inputs import input_value
 
 
 def note_called(matrix, name):

@@ -35,8 +35,8 @@ def command(
     settings: Settings,
 ) -> None:
     """Cut a failing model down, and write a report that the toolchain's authors can run."""
+    from lnnkb.bundle.assemble import MANIFEST, make_bundle
     from lnnkb.gate.attempt import run_attempt
-    from lnnkb.gate.bundle import MANIFEST, make_bundle
     from lnnkb.gate.flow import prepare, settings_for_run
     from lnnkb.gate.folder import OutputFolder
     from lnnkb.gate.inputs import input_file

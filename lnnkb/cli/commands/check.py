@@ -1,8 +1,8 @@
 import click
 
+from lnnkb.checking import report_for
 from lnnkb.cli.options import format_option, with_settings
 from lnnkb.cli.output import REPORT_FORMATS, emit_reports
-from lnnkb.engine.check import report_for
 from lnnkb.engine.report import exit_status
 from lnnkb.engine.settings import Settings
 

@@ -55,7 +55,8 @@ def command(
     Each is a git revision, a matrix folder (`.` is the working tree) or `bundled`; or both are Thinker releases.
     The format `rules` prints the arguments with which `lnnkb verify` measures what was touched.
     """
-    from lnnkb.review.diff import consequences, output
+    from lnnkb.render import diff as output
+    from lnnkb.review.diff import consequences
     from lnnkb.review.diff.compare import compare
     from lnnkb.review.diff.sides import open_sides
 

@@ -41,7 +41,7 @@ def command(
 
     With --simulator, the graphs are drawn to be run, and those that pack are held against the reference arithmetic.
     """
-    from lnnkb.evidence.differential.compare import MEMORY_TOLERANCE, Comparison, compare
+    from lnnkb.evidence.differential.compare import MEMORY_TOLERANCE, Contest, compare
     from lnnkb.evidence.differential.draw import draw
     from lnnkb.toolchain.environment import open_packer
     from lnnkb.toolchain.simulator import find_simulators
@@ -63,7 +63,7 @@ def command(
     with open_packer(matrix, python) as packer:
         release = matrix.nearest_release(str(packer.version)).version
 
-        def judge(number: int) -> Comparison:
+        def judge(number: int) -> Contest:
             case = draw(matrix, release, number, chosen, to_run=bool(found))
             return compare(case, matrix, packer, timeout, found.get(case.platform))
 

@@ -40,12 +40,12 @@ def command(
 
     Exit status: 0 every stage that counts ran and passed, 1 blocked, 3 a stage could not run.
     """
-    from lnnkb.gate import render_gate
-    from lnnkb.gate.bundle import add_bundle
+    from lnnkb.bundle.assemble import add_bundle
     from lnnkb.gate.flow import gate_from_logs, run_gate, settings_for_run
     from lnnkb.gate.folder import OutputFolder
     from lnnkb.gate.inputs import input_file
     from lnnkb.gate.tools import open_tools
+    from lnnkb.render import gate as render_gate
 
     if log_files and (input_files or auto_bundle):
         raise UsageError("--log runs nothing, so it goes with neither --input nor --auto-bundle")

@@ -2,10 +2,10 @@ import click
 
 from lnnkb.cli.options import complete_operator, format_option, with_settings
 from lnnkb.cli.output import REPORT_FORMATS, emit_json, emit_reports
-from lnnkb.engine.query import query_operator
 from lnnkb.engine.report import FORMAT_VERSION, exit_status
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
+from lnnkb.queries.node import query_operator
 
 
 @click.command("query")

@@ -28,9 +28,9 @@ def command(
 
     Exit status: 0 a good run, 1 a known failure, 3 unrecognised or no evidence.
     """
-    from lnnkb.gate import render_triage
-    from lnnkb.gate.locate import Subject
-    from lnnkb.gate.triage import EXIT_STATUS, triage
+    from lnnkb.render import triage as render_triage
+    from lnnkb.triage.causes import EXIT_STATUS, triage
+    from lnnkb.triage.locate import Subject
 
     if not (files := (*log_files, *more_logs)):
         raise UsageError("name a log with --log")

@@ -4,10 +4,10 @@ import contextlib
 from dataclasses import dataclass
 from typing import Literal
 
-from lnnkb.engine.check import check_model
+from lnnkb.checking import check_model
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Settings
-from lnnkb.evidence.differential.draw import Case
+from lnnkb.evidence.differential.draw import Drawing
 from lnnkb.evidence.simulate import SimulationResult, simulate
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import Stage
@@ -20,8 +20,8 @@ _BROKEN_STAGE: dict[str, Stage] = {"fails": "run", "mismatch": "numerics"}
 
 
 @dataclass(frozen=True)
-class Comparison:
-    case: Case
+class Contest:
+    case: Drawing
     predicted: Report
     packed: PackResult
     simulated: SimulationResult | None = None
@@ -78,11 +78,11 @@ class Comparison:
 
 
 def compare(
-    case: Case, matrix: Matrix, packer: Packer, timeout: float, simulator: Simulator | None = None
-) -> Comparison:
+    case: Drawing, matrix: Matrix, packer: Packer, timeout: float, simulator: Simulator | None = None
+) -> Contest:
     predicted = check_model(case.model, Settings(matrix, case.platform, packer.version, options=case.options))
     packed = packer.pack(case.model, case.platform, case.options.arguments(), timeout)
     if simulator and packed.packed:
         with contextlib.suppress(IncompleteSimulatorError):
-            return Comparison(case, predicted, packed, simulate(case.model, packed, simulator))
-    return Comparison(case, predicted, packed)
+            return Contest(case, predicted, packed, simulate(case.model, packed, simulator))
+    return Contest(case, predicted, packed)

@@ -20,7 +20,7 @@ _CHAINS = (chain,) * 6
 
 
 @dataclass(frozen=True)
-class Case:
+class Drawing:
     seed: int
     network: str
     platform: str
@@ -36,7 +36,7 @@ def draw(
     risk: float | None = None,
     *,
     to_run: bool = False,
-) -> Case:
+) -> Drawing:
     """With `to_run`, graphs are mostly meant to pack, and most are single layers or short chains."""
     chance = random.Random(seed)
     platform, network = chance.choice(platforms), chance.choice((*NETWORKS, *LAYERS, *_CHAINS) if to_run else NETWORKS)
@@ -54,7 +54,7 @@ def draw(
             options = replace(options, inputs=(chance.choice(results[:2]),))
         elif chance.random() < 0.08:
             options = replace(options, memory={**options.memory, chance.choice(results): "psram"})
-    return Case(seed, network.__name__, platform, model, options)
+    return Drawing(seed, network.__name__, platform, model, options)
 
 
 def _options(chance: random.Random) -> PackerOptions:

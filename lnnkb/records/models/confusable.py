@@ -1,14 +1,14 @@
 from typing import Any
 
 from lnnkb.records.models.base import Id, Name, Part
-from lnnkb.records.models.recipe import Call, WithRecipes
+from lnnkb.records.models.recipe import RecipeNode, WithRecipes
 
 
 class Member(Part):
     name: str
     """An operator type, or a name that people take for one."""
     computes: str
-    example: list[Call] = []
+    example: list[RecipeNode] = []
     """Its result is computed, never written down."""
 
 

@@ -15,7 +15,7 @@ class LingerScope(Scope):
     lingers: SkipJsonSchema[list[str]] = derived([])
 
 
-class Result(LingerScope):
+class ExportResult(LingerScope):
     """What Linger writes. The first result that fits applies; where none does, the construct stays in float."""
 
     becomes: str = ""
@@ -78,7 +78,7 @@ class Export(RecordFile):
     advice: str = ""
     """Given in place of the operator's own where the packer has no path for what Linger writes."""
     alternative: str = ""
-    results: list[Result] = []
+    results: list[ExportResult] = []
     conditions: list[ExportCondition] = []
     sources: dict[str, list[str]]
     """Files of Linger, each with the releases for which it was read. Of any other release nothing is known."""

@@ -154,7 +154,7 @@ class Memory(Part):
     storage: dict[Name, Storage] = {}
 
 
-class Variant(Scope):
+class ExampleVariant(Scope):
     probe: Probe
 
 
@@ -167,7 +167,7 @@ class Example(Part):
     outputs: Expression | int | None = None
     per_platform: dict[str, dict[Name, str]] = {}
     """Inputs that differ on a platform, and `options` that the operator needs there."""
-    variants: list[Variant] = []
+    variants: list[ExampleVariant] = []
     """Changes to its sizes, inputs and attributes, for releases that refuse it as it stands."""
 
 

@@ -4,7 +4,7 @@ from lnnkb.records.models.base import Id, Name, Part, RecordFile
 from lnnkb.records.models.operator import Proof
 
 
-class Call(Part):
+class RecipeNode(Part):
     """One node, evaluated by ONNX's reference or, for the toolchain's own operators, by lnnkb's."""
 
     op: Name
@@ -22,7 +22,7 @@ class Recipe(Proof):
     title: str
     torch: str = ""
     """How to write it in PyTorch."""
-    equals: list[Call] = []
+    equals: list[RecipeNode] = []
     """What it stands in for. The test suite evaluates both."""
 
 

@@ -4,8 +4,8 @@ from math import prod
 
 import numpy as np
 
-from lnnkb.evidence.reference.values import Value, quantize
 from lnnkb.graph.model import Tensor
+from lnnkb.reference.values import Value, quantize
 from lnnkb.repair import blocks
 from lnnkb.repair.blocks import INT8, scale_of
 from lnnkb.repair.functions.registry import edit

@@ -4,8 +4,8 @@ from math import prod
 
 import numpy as np
 
-from lnnkb.evidence.reference.values import rescale
 from lnnkb.graph.model import Dynamic
+from lnnkb.reference.values import rescale
 from lnnkb.repair.blocks import own_copies, reshape
 from lnnkb.repair.functions.registry import edit
 from lnnkb.repair.site import Declined, Site, require

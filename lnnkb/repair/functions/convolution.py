@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from lnnkb.evidence.reference.values import Array
 from lnnkb.graph.model import Dynamic, Tensor
+from lnnkb.reference.values import Array
 from lnnkb.repair import blocks
 from lnnkb.repair.functions.registry import edit
 from lnnkb.repair.site import Declined, Site, require

@@ -4,8 +4,8 @@ from math import prod
 
 import numpy as np
 
-from lnnkb.evidence.reference.values import Array, Value, quantize
 from lnnkb.graph.model import Tensor
+from lnnkb.reference.values import Array, Value, quantize
 from lnnkb.repair import blocks
 from lnnkb.repair.functions.registry import edit
 from lnnkb.repair.islands import deliver, integers, result_scale, wanted_scale

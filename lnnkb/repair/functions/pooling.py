@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from lnnkb.evidence.reference.values import rescale, saturate
 from lnnkb.graph.model import Tensor
 from lnnkb.records.expression.functions import is_power_of_two
+from lnnkb.reference.values import rescale, saturate
 from lnnkb.repair import blocks
 from lnnkb.repair.functions.registry import edit
 from lnnkb.repair.islands import deliver, integers, result_scale

@@ -4,8 +4,8 @@ from math import floor, log2, prod
 
 import numpy as np
 
-from lnnkb.evidence.reference.values import Array, Value, quantize
 from lnnkb.graph.model import Node, Tensor, execution_order
+from lnnkb.reference.values import Array, Value, quantize
 from lnnkb.repair import blocks
 from lnnkb.repair.blocks import INT8
 from lnnkb.repair.functions.registry import edit

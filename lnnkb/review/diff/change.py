@@ -7,7 +7,7 @@ Kind = Literal["widened", "narrowed", "changed", "added", "removed", "evidence",
 
 
 @dataclass(frozen=True)
-class Edit:
+class FieldChange:
     what: str
     """The field; empty for a rule's limit itself."""
     old: str | None
@@ -20,7 +20,7 @@ class Change:
     subject: str
     """A rule id, an operator, or a record such as `platforms/arcs`."""
     kind: Kind
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[FieldChange, ...] = ()
     where: str = ""
     """Which variant of the rule."""
     old_evidence: str | None = None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lnnkb.engine.check import report_for
+from lnnkb.checking import report_for
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from lnnkb.review.definitions import normal
-from lnnkb.review.diff.change import Edit
+from lnnkb.review.diff.change import FieldChange
 
 WORDING = frozenset(
     {
@@ -67,7 +67,7 @@ def in_scope(part: Any, platform: str, release: str) -> bool:
     return release in part.releases and platform in getattr(part, "platforms", [platform])
 
 
-def edits(old: Any, new: Any, path: str = "") -> Iterator[Edit]:
+def edits(old: Any, new: Any, path: str = "") -> Iterator[FieldChange]:
     if old == new:
         return
     if isinstance(old, list) and isinstance(new, list):
@@ -85,16 +85,16 @@ def edits(old: Any, new: Any, path: str = "") -> Iterator[Edit]:
             if key in old and key in new:
                 yield from edits(old[key], new[key], at)
             else:
-                yield Edit(at, *(_text(side[key]) or "none" if key in side else None for side in (old, new)))
+                yield FieldChange(at, *(_text(side[key]) or "none" if key in side else None for side in (old, new)))
     else:
-        yield Edit(path, _text(old), _text(new))
+        yield FieldChange(path, _text(old), _text(new))
 
 
 def _less(items: list[Any], others: list[Any]) -> list[Any]:
     return [item for item in items if item not in others]
 
 
-def is_wording(edit: Edit) -> bool:
+def is_wording(edit: FieldChange) -> bool:
     return not WORDING.isdisjoint(edit.what.split("."))
 
 

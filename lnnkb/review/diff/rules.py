@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from lnnkb.records.terms import evidence_key
 from lnnkb.review.definitions import Definitions, normal
-from lnnkb.review.diff.change import Change, Edit, Kind
+from lnnkb.review.diff.change import Change, FieldChange, Kind
 from lnnkb.review.diff.fields import edits, in_scope, is_wording, view
 from lnnkb.review.logic import Statement, impossible
 
@@ -90,7 +90,7 @@ def rule_changes(old: Definitions | None, new: Definitions | None, *, evidence: 
     ]
     if new and orders[0] != orders[1]:
         old_order, new_order = (", ".join(rule.partition("/")[2] for rule in order) for order in orders)
-        yield Change(new.operator.operator, "changed", (Edit("order of claims", old_order, new_order),))
+        yield Change(new.operator.operator, "changed", (FieldChange("order of claims", old_order, new_order),))
 
 
 def _paired(were: list[Variant], are: list[Variant]) -> Iterator[tuple[Variant | None, Variant | None]]:
@@ -113,7 +113,7 @@ def _compare(old: Variant | None, new: Variant | None, were: list[Variant], are:
     change.old_evidence, change.new_evidence = (side.level if side and new else None for side in (old, new))
     if not (old and new):
         change.kind, change.where = "added" if new else "removed", where
-        change.edits = (Edit("", *(side.limit if side else None for side in (old, new))),)
+        change.edits = (FieldChange("", *(side.limit if side else None for side in (old, new))),)
         return change
     change.where = where if old.guard == new.guard and len(are) > 1 else ""
     found = list(edits(old.fields(new), new.fields(old)))
@@ -137,15 +137,15 @@ def _is_expression(*variants: Variant) -> bool:
     return any(getattr(it.rule, "holds", "") or getattr(it.rule, "requires", "") for it in variants)
 
 
-def _trimmed(edit: Edit) -> Edit:
+def _trimmed(edit: FieldChange) -> FieldChange:
     """Only the parts of a structured limit that differ."""
     old, new = (re.split(": |, ", text or "") for text in (edit.old, edit.new))
-    return Edit(
+    return FieldChange(
         "", *(", ".join(it for it in side if it not in other) or "any" for side, other in ((old, new), (new, old)))
     )
 
 
-def _direction(old: Variant, new: Variant, were: list[Variant], are: list[Variant], found: list[Edit]) -> Kind:
+def _direction(old: Variant, new: Variant, were: list[Variant], are: list[Variant], found: list[FieldChange]) -> Kind:
     """`widened` and `narrowed` are proved: every node that met the one form meets the other."""
     if any(edit.what in ("stage", "graph", "before", "violation") for edit in found):
         return "changed"

@@ -10,7 +10,7 @@ from lnnkb.records.location import matrix_files, matrix_roots
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.problems import InvalidMatrix, Problem
 from lnnkb.review.lint import claims, evidence, files, references
-from lnnkb.review.lint.faults import Fault, Linted
+from lnnkb.review.lint.faults import Linted, LintFault
 
 LOAD = "load"
 """The id of what keeps the matrix from loading."""
@@ -20,7 +20,7 @@ FILE_CHECKS: tuple[Callable[[Mapping[str, Path], list[Path]], Iterable[Problem]]
     files.schema_line,
     files.hidden_record,
 )
-MATRIX_CHECKS: tuple[Callable[[Linted], Iterable[Fault]], ...] = (
+MATRIX_CHECKS: tuple[Callable[[Linted], Iterable[LintFault]], ...] = (
     references.duplicate_id,
     references.unknown_reference,
     references.unknown_function,
@@ -77,7 +77,7 @@ def lint(folder: str | os.PathLike[str] | None = None) -> list[LintFinding]:
     return sorted(set(findings))
 
 
-def run_check(check: Callable[[Linted], Iterable[Fault]], linted: Linted) -> Iterator[LintFinding]:
+def run_check(check: Callable[[Linted], Iterable[LintFault]], linted: Linted) -> Iterator[LintFinding]:
     targets: dict[tuple[str, tuple[str | int, ...], str, str], list[tuple[str, str]]] = {}
     for fault in check(linted):
         key = (fault.file, tuple(fault.at), fault.severity, fault.message)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from lnnkb.records.terms import GRAPH, NODE
 from lnnkb.review.definitions import Definitions
-from lnnkb.review.lint.faults import Fault, Linted, covers, fault_of
+from lnnkb.review.lint.faults import Linted, LintFault, covers, fault_of
 from lnnkb.review.logic import Statement, impossible
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def _written_claims(operator: Operator) -> list[Claim]:
     return list({tuple(claim.at): claim for claim in operator.claims}.values())
 
 
-def shadowed_claim(linted: Linted) -> Iterator[Fault]:
+def shadowed_claim(linted: Linted) -> Iterator[LintFault]:
     """Earlier claims take every node that a claim fits."""
     for operator in linted.matrix.operators.values():
         claims = _written_claims(operator)
@@ -37,7 +37,7 @@ def shadowed_claim(linted: Linted) -> Iterator[Fault]:
                     yield fault_of(claim, message, target)
 
 
-def overlapping_variants(linted: Linted) -> Iterator[Fault]:
+def overlapping_variants(linted: Linted) -> Iterator[LintFault]:
     """Two conditions or proofs with one id may apply to the same node."""
     for operator in linted.matrix.operators.values():
         for first, second in (*combinations(operator.conditions, 2), *combinations(operator.proofs, 2)):
@@ -48,7 +48,7 @@ def overlapping_variants(linted: Linted) -> Iterator[Fault]:
                     yield fault_of(second, message, target)
 
 
-def never_applies(linted: Linted) -> Iterator[Fault]:
+def never_applies(linted: Linted) -> Iterator[LintFault]:
     """A rule's scope is empty, or its guard is false for every node."""
     for operator, rule in linted.rules():
         targets = list(linted.targets(operator, rule))
@@ -60,7 +60,7 @@ def never_applies(linted: Linted) -> Iterator[Fault]:
             yield fault_of(rule, "never applies: no node can meet its `when`")
 
 
-def never_holds(linted: Linted) -> Iterator[Fault]:
+def never_holds(linted: Linted) -> Iterator[LintFault]:
     """No node can meet a condition, alone or together with another. A deliberate ban has no accepting probe."""
     for operator in linted.matrix.operators.values():
         for index, condition in enumerate(operator.conditions):
@@ -92,7 +92,7 @@ def never_holds(linted: Linted) -> Iterator[Fault]:
                         yield fault_of(condition, f"can never hold together with {other.rule}", target)
 
 
-def never_fails(linted: Linted) -> Iterator[Fault]:
+def never_fails(linted: Linted) -> Iterator[LintFault]:
     """Every node meets a condition, so it tests nothing."""
     for operator in linted.matrix.operators.values():
         for condition in operator.conditions:
@@ -104,17 +104,17 @@ def never_fails(linted: Linted) -> Iterator[Fault]:
                 yield fault_of(condition, "can never fail")
 
 
-def no_claim(linted: Linted) -> Iterator[Fault]:
+def no_claim(linted: Linted) -> Iterator[LintFault]:
     """An operator has no claim at all on a platform."""
     matrix = linted.matrix
     for name, operator in matrix.operators.items():
         for platform in matrix.platforms if name not in (GRAPH, NODE) else ():
             for release in matrix.releases:
                 if not any(platform in it.platforms and release in it.releases for it in operator.claims):
-                    yield Fault(operator.file, ["claims"], f"{name} has no claim", (platform, release), "warning")
+                    yield LintFault(operator.file, ["claims"], f"{name} has no claim", (platform, release), "warning")
 
 
-def decomposition(linted: Linted) -> Iterator[Fault]:
+def decomposition(linted: Linted) -> Iterator[LintFault]:
     """A decomposition names nothing that it produces, or produces an operator that has no path."""
     operators = linted.matrix.operators
     for operator in operators.values():
@@ -141,7 +141,7 @@ def _has_path(operators: Mapping[str, Operator], name: str, target: Definitions,
     )
 
 
-def fusion_pattern(linted: Linted) -> Iterator[Fault]:
+def fusion_pattern(linted: Linted) -> Iterator[LintFault]:
     """A fusion-only claim does not state its pattern, or does not test it."""
     for operator in linted.matrix.operators.values():
         for claim in operator.claims:

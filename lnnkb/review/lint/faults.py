@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Fault:
+class LintFault:
     file: str
     """The record's path within the matrix."""
     at: Location
@@ -32,13 +32,13 @@ class Fault:
     severity: Literal["error", "warning"] = "error"
 
 
-def fault_of(rule: Rule, message: str, on: Definitions | None = None) -> Fault:
-    return Fault(rule.file, rule.at, f"{rule.rule} {message}", (on.platform, on.release) if on else None)
+def fault_of(rule: Rule, message: str, on: Definitions | None = None) -> LintFault:
+    return LintFault(rule.file, rule.at, f"{rule.rule} {message}", (on.platform, on.release) if on else None)
 
 
-def unknown(file: str, at: Location, what: str, name: str, known: Collection[str]) -> Iterator[Fault]:
+def unknown(file: str, at: Location, what: str, name: str, known: Collection[str]) -> Iterator[LintFault]:
     if name not in known:
-        yield Fault(file, at, f"unknown {what} {name!r}{did_you_mean(name, known)}")
+        yield LintFault(file, at, f"unknown {what} {name!r}{did_you_mean(name, known)}")
 
 
 class Linted:

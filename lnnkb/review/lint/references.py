@@ -17,7 +17,7 @@ from lnnkb.records.matrix import Matrix
 from lnnkb.records.specs import probe_operators
 from lnnkb.records.wording import PLACEHOLDER
 from lnnkb.repair.functions import EDITS, OPTION_CHOICES
-from lnnkb.review.lint.faults import Fault, Linted, fault_of, unknown, walk
+from lnnkb.review.lint.faults import Linted, LintFault, fault_of, unknown, walk
 
 _ENGINE_MARKS = ("derived", "folded", "dead", OPEN_ATTRIBUTES, OPEN_SCALES)
 # The fields whose value, items or keys are names of a kind. Loading has checked the others.
@@ -40,14 +40,14 @@ _UNIQUE = {
 }
 
 
-def duplicate_id(linted: Linted) -> Iterator[Fault]:
+def duplicate_id(linted: Linted) -> Iterator[LintFault]:
     """Two operators answer to one type name, or one id names two different things."""
     matrix = linted.matrix
     owners = {name: name for name in matrix.operators}
     for name, operator in matrix.operators.items():
         for index, other in enumerate(operator.names):
             if owners.setdefault(other, name) != name:
-                yield Fault(operator.file, ["names", index], f"{other} is already a name of {owners[other]}")
+                yield LintFault(operator.file, ["names", index], f"{other} is already a name of {owners[other]}")
         for condition in operator.conditions:
             if any(claim.id == condition.id for claim in operator.claims):
                 yield fault_of(condition, "is the id of a claim as well")
@@ -55,17 +55,17 @@ def duplicate_id(linted: Linted) -> Iterator[Fault]:
         files: dict[str, str] = {}
         for record in matrix.records(kind):
             if (other := files.setdefault(getattr(record, key), record.file)) != record.file:
-                yield Fault(record.file, [key], f"{getattr(record, key)!r} is already defined in {other}")
+                yield LintFault(record.file, [key], f"{getattr(record, key)!r} is already defined in {other}")
     first: dict[tuple[str, str], str] = {}
     for file, data in linted.written.items():
         for key, field in _UNIQUE.get(kind_of(file), ()):
             for index, entry in enumerate(data.get(key, ())):
                 if (identity := (key, entry.get(field))) in first:
-                    yield Fault(file, [key, index], f"{identity[1]!r} is already defined in {first[identity]}")
+                    yield LintFault(file, [key, index], f"{identity[1]!r} is already defined in {first[identity]}")
                 first.setdefault(identity, file)
 
 
-def unknown_reference(linted: Linted) -> Iterator[Fault]:
+def unknown_reference(linted: Linted) -> Iterator[LintFault]:
     """A record names an operator, rule, platform, release, dtype or tool that does not exist."""
     known = _names(linted.matrix)
     for file, at, value in linted.values:
@@ -109,7 +109,7 @@ def _referent(field: str) -> str | None:
     return next((what for what, fields in _REFERENCES.items() if any(fnmatchcase(field, it) for it in fields)), None)
 
 
-def unknown_function(linted: Linted) -> Iterator[Fault]:
+def unknown_function(linted: Linted) -> Iterator[LintFault]:
     """A record names a shape, value, rewrite or repair function that lnnkb does not have."""
     for operator in linted.matrix.operators.values():
         yield from unknown(operator.file, ["shape"], "shape function", operator.shape, SHAPES)
@@ -121,7 +121,7 @@ def unknown_function(linted: Linted) -> Iterator[Fault]:
         yield from unknown(repair.file, ["function"], "repair function", repair.function, {*EDITS, *OPTION_CHOICES})
 
 
-def unknown_literal(linted: Linted) -> Iterator[Fault]:
+def unknown_literal(linted: Linted) -> Iterator[LintFault]:
     """An expression looks for a mark, operator, dtype or platform that does not exist, and so never finds it."""
     matrix = linted.matrix
     marks = {*_ENGINE_MARKS, *(name for rewrite in matrix.rewrites for name in (rewrite.rewrite, *rewrite.marks))}
@@ -140,13 +140,13 @@ def unknown_literal(linted: Linted) -> Iterator[Fault]:
                     yield from unknown(file, at, what, literal, known)
 
 
-def platform_by_name(linted: Linted) -> Iterator[Fault]:
+def platform_by_name(linted: Linted) -> Iterator[LintFault]:
     """An expression singles out a platform by `target.name`, and so misses the platforms that are `like` it."""
     for file, at, text in linted.values:
         tests = _compared_literals(text) if isinstance(text, str) and "target.name" in text else ()
         if any(fact == "target.name" for fact, _ in tests):
             message = "compare target.family instead of target.name, or scope it with `platforms`"
-            yield Fault(file, at, message, severity="warning")
+            yield LintFault(file, at, message, severity="warning")
 
 
 def _compared_literals(text: str) -> Iterator[tuple[str, str]]:
@@ -165,7 +165,7 @@ def _compared_literals(text: str) -> Iterator[tuple[str, str]]:
             yield from ((fact, literal) for literal in literals)
 
 
-def missing_limit(linted: Linted) -> Iterator[Fault]:
+def missing_limit(linted: Linted) -> Iterator[LintFault]:
     """A rule or formula reads a limit that one of its platforms does not define."""
     for operator, rule in linted.rules():
         probed = [it[1:] for _, it in walk([rule.probes.accept, rule.probes.reject]) if _is_computed(it)]
@@ -178,11 +178,11 @@ def missing_limit(linted: Linted) -> Iterator[Fault]:
                 yield fault_of(rule, f"reads {name}, which has no value", target)
 
 
-def probe_expression(linted: Linted) -> Iterator[Fault]:
+def probe_expression(linted: Linted) -> Iterator[LintFault]:
     """A probe or an example computes a value with something that is not an expression."""
     for file, at, value in linted.values:
         if _is_computed(value) and {"probe", "probes", "example"} & {*at[:-1]} and (error := _syntax_error(value[1:])):
-            yield Fault(file, at, error)
+            yield LintFault(file, at, error)
 
 
 def _syntax_error(text: str) -> str | None:

@@ -1,0 +1,1 @@
+"""A failure, reduced and packed up for the toolchain's authors."""

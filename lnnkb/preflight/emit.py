@@ -1,0 +1,191 @@
+"""Writing the graph that Linger would export for a graph of constructs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
+from lnnkb.preflight.constructs import Constructs
+from lnnkb.preflight.exporter import Exporter
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.export import Export, ExportResult
+
+
+@dataclass(slots=True)
+class Lowered:
+    """One construct, and what Linger makes of it."""
+
+    construct: Node
+    record: Export | None
+    result: ExportResult | None
+    """None where it stays in float."""
+    nodes: list[Node] = field(default_factory=list)
+    """Without the conversions around it."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Integer:
+    """Linger follows quantized tensors as it traces, and later finds the integer ones in the graph. These differ."""
+
+    scale: float
+    lost_by: Node | None = None
+    """The construct at which it stopped following this one."""
+
+
+class Emitter:
+    def __init__(self, found: Constructs, exporter: Exporter) -> None:
+        self.found, self.exporter = found, exporter
+        self.lowered: list[Lowered] = []
+        self.trained: list[Tensor] = []
+        """Constants whose values only training decides."""
+        self._nodes: list[Node] = []
+        self._integers: dict[Tensor | None, _Integer] = {}
+        self._same_as: dict[Tensor | None, Tensor] = {}
+        self._scale = float(exporter.common_attributes.get("scale_o", 1))
+
+    def emit(self) -> Graph:
+        """The result shares its tensors with the constructs' graph, and is not linked yet."""
+        source = self.found.graph
+        for node in source.nodes:
+            node.inputs = [self._same_as.get(tensor, tensor) for tensor in node.inputs]
+            node.marks |= self._operand_marks(node)
+            record = self.exporter.record(node)
+            lowered = Lowered(node, record, self.exporter.result(record, node) if record else None)
+            self.lowered.append(lowered)
+            if record and lowered.result:
+                self._exported(lowered, lowered.result, self.exporter.attributes(record, lowered.result, node))
+            else:
+                self._left_in_float(lowered)
+        outputs = [self._graph_output(self._same_as.get(tensor, tensor)) for tensor in source.outputs]
+        return Graph(self._nodes, source.inputs, outputs)
+
+    def _followed(self, tensor: Tensor | None) -> bool:
+        return tensor in self._integers and self._integers[tensor].lost_by is None
+
+    def _operand_marks(self, node: Node) -> set[str]:
+        operands = [tensor for tensor in node.reads() if not (tensor.constant and tensor.shape == ())]
+        tests = {
+            "quantized": any(map(self._followed, operands)),
+            "all-quantized": bool(operands) and all(map(self._followed, operands)),
+            "on-input": any(tensor.is_input for tensor in operands),
+            "unary-reader": any(len(reader.inputs) == 1 for tensor in node.outputs for reader in tensor.consumers),
+        }
+        return {mark for mark, holds in tests.items() if holds}
+
+    def _write(self, origin: Node, op_type: str, inputs: list[Tensor | None], attributes: dict[str, Any]) -> Node:
+        written = {name: value for name, value in attributes.items() if value is not None}
+        node = Node(origin.name, op_type, inputs, origin.outputs, written, origin=origin, captured=origin.captured)
+        self._nodes.append(node)
+        return node
+
+    def _exported(self, lowered: Lowered, result: ExportResult, changes: dict[str, Any]) -> None:
+        node = lowered.construct
+        op_type, attributes = result.becomes or node.op_type, {**node.attributes, **changes}
+        first = node.inputs[0] if node.inputs else None
+        if result.role == "removed" and first:
+            self._same_as[node.outputs[0]] = first
+        elif result.role == "quantizes":
+            inputs = self._quantized_inputs(node, result)
+            if self.exporter.target.operator(op_type).record.quantized:
+                attributes = {**self.exporter.common_attributes, **self._input_scales(op_type, inputs), **attributes}
+            lowered.nodes.append(self._write(node, op_type, inputs, attributes))
+            # A recurrent layer's final states count as real values.
+            self._integers[node.outputs[0]] = _Integer(attributes.get("scale_o", self._scale))
+        else:
+            lowered.nodes.append(self._write(node, op_type, list(node.inputs), attributes))
+            if state := self._integers.get(first):
+                lost_by = state.lost_by or (node if result.role == "untracks" else None)
+                self._integers |= dict.fromkeys(node.outputs, _Integer(state.scale, lost_by))
+
+    def _quantized_inputs(self, node: Node, result: ExportResult) -> list[Tensor | None]:
+        inputs: list[Tensor | None] = []
+        dtypes = iter(result.parameters or ["int8"] * len(node.inputs))
+        for index, tensor in enumerate(filter(None, node.inputs)):
+            if tensor.constant:
+                inputs += [self._parameter(tensor, dtype)] if (dtype := next(dtypes, None)) else []
+            elif index and "initial-state" in node.marks and result.state != "quantized":
+                if result.state == "after-lengths":
+                    lengths = [constant_tensor(f"{node.name}.lengths", "int64", (1,))] if index == 1 else []
+                    inputs += [*lengths, tensor]
+            elif index == 2 and "initial-state" in node.marks:
+                inputs.append(self._quantized(tensor, node, result.cell_bits))
+            else:
+                inputs.append(tensor if result.raw_operands else self._quantized(tensor, node))
+        if result.input_bits and inputs[0]:
+            scale = self._integers[inputs[0]].scale if inputs[0] in self._integers else self._scale
+            widths = {"o_bits": result.input_bits, "scale_x": scale, "scale_o": scale * 2 ** (result.input_bits - 8)}
+            inputs[0] = self._convert("Requant", inputs[0], node, {**self.exporter.common_attributes, **widths})
+            self._integers[inputs[0]] = _Integer(widths["scale_o"])
+        return inputs
+
+    def _parameter(self, tensor: Tensor, dtype: str) -> Tensor:
+        if tensor.dtype == dtype and "float" in dtype:
+            return tensor
+        self.trained.append(stored := Tensor(tensor.name, dtype, tensor.shape, tensor.shape, constant=True))
+        return stored
+
+    def _input_scales(self, op_type: str, inputs: list[Tensor | None]) -> dict[str, float]:
+        scales = [self._integers[tensor].scale if tensor in self._integers else self._scale for tensor in inputs]
+        numbered = next(
+            (it.per_input for it in self.exporter.target.operator(op_type).attributes.values() if it.per_input), ""
+        )
+        names = [f"{numbered}{index}" for index in range(len(scales))] if numbered else ["scale_x", "scale_y"]
+        return dict(zip(names, scales, strict=False))
+
+    def _convert(self, op_type: str, tensor: Tensor, reader: Node, attributes: dict[str, Any]) -> Tensor:
+        name = f"{reader.name}/{op_type}_{len(self._nodes)}"
+        self._nodes.append(Node(name, op_type, [tensor], [result := Tensor(name)], attributes, origin=reader))
+        return result
+
+    def _real(self, tensor: Tensor | None, reader: Node) -> Tensor | None:
+        state = self._integers.get(tensor)
+        return self._convert("Dequant", tensor, reader, {"scale_o": state.scale}) if tensor and state else tensor
+
+    def _quantized(self, tensor: Tensor, reader: Node, bits: int | None = None) -> Tensor:
+        state = self._integers.get(tensor)
+        if self._followed(tensor) or (not state and tensor.dtype in ("int32", "int64")):
+            return tensor
+        if state and state.lost_by:
+            state.lost_by.marks |= {"requantized"}
+        attributes = {**self.exporter.common_attributes, "scale_x": self._scale} | ({"data_bits": bits} if bits else {})
+        result = self._convert("Quant", self._real(tensor, reader) or tensor, reader, attributes)
+        self._integers[result] = _Integer(self._scale)
+        return result
+
+    def _left_in_float(self, lowered: Lowered) -> None:
+        node = lowered.construct
+        members = self.found.members.get(node) or [node]
+        # Lower what follows a refused operation as if that were mended, so that its consequences are not reported.
+        as_if_mended = any(map(self._refused, members)) and any(tensor in self._integers for tensor in node.inputs)
+        for member in members:
+            inputs = [self._same_as.get(tensor, tensor) for tensor in member.inputs]
+            if as_if_mended:
+                inputs = [tensor and self._stand_in(tensor, member, index) for index, tensor in enumerate(inputs)]
+                state = self._integers.get(inputs[0] if inputs else None)
+                self._integers |= dict.fromkeys(member.outputs, _Integer(state.scale if state else self._scale))
+            else:
+                inputs = [self._real(tensor, member) for tensor in inputs]
+            written = self._write(member, member.op_type, inputs, member.attributes)
+            written.origin = node
+            lowered.nodes.append(written)
+
+    def _stand_in(self, tensor: Tensor, reader: Node, index: int) -> Tensor:
+        if index or tensor in self._integers:
+            return tensor
+        if not tensor.constant:
+            return self._quantized(tensor, reader)
+        return Tensor(tensor.name, "int8", tensor.shape, tensor.shape, self._scale, constant=True)
+
+    def _refused(self, node: Node) -> bool:
+        claims = [claim for claim in self.exporter.target.operator(node.op_type).claims if claim.path != "fusion-only"]
+        return all(claim.path == "definition-only" and claim.stage == "pack" for claim in claims)
+
+    def _graph_output(self, tensor: Tensor) -> Tensor:
+        if not (tensor.producer and tensor in self._integers):
+            return tensor
+        result = self._real(tensor, tensor.producer) or tensor
+        # Packer options name the output, so the Dequant's result takes the name.
+        result.name, tensor.name = tensor.name, f"{tensor.name}.quantized"
+        return result

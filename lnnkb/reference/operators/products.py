@@ -1,0 +1,88 @@
+"""Sums of products: convolutions, matrix products and the per-channel affine map."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from lnnkb.reference.registry import Call, operator
+from lnnkb.reference.values import Array, Value
+from lnnkb.reference.windows import Window, per_axis
+
+_EXACT_IN_FLOAT = 2**53
+
+
+def _matmul(left: Array, right: Array) -> Array:
+    """An exact integer product; through BLAS wherever a float64 holds every partial sum."""
+    bound = int(np.abs(left).max(initial=0)) * int(np.abs(right).max(initial=0)) * left.shape[-1]
+    if bound >= _EXACT_IN_FLOAT:
+        return np.asarray(left @ right)
+    return np.asarray(left.astype(np.float64) @ right.astype(np.float64)).astype(np.int64)
+
+
+def _operands(call: Call) -> tuple[Array, Array, float]:
+    (x, scale_x), (w, scale_w) = call.steps(0, "scale_x"), call.steps(1, "scale_w")
+    # Some exports store weights beyond their declared width, which training had clamped.
+    limit = 2 ** (call.attribute("parameter_bits", 32) - 1)
+    return x, w.clip(-limit, limit - 1), scale_x * scale_w
+
+
+def _per_channel(values: Array, rank: int) -> Array:
+    return values.reshape(-1, *(1,) * (rank - 2))
+
+
+def _at(weights: Array, tap: tuple[int, ...]) -> Array:
+    index: tuple[slice | int, ...] = (slice(None), slice(None), *tap)
+    return weights[index]
+
+
+def _biased_map(call: Call, total: Array, scale: float) -> Value:
+    return call.output(total + _per_channel(call.bias(2, scale), total.ndim), scale)
+
+
+@operator("Conv2dInt", "QConv2d", "QConvBN2d", "Conv1dInt", "QConv1d", "QConvBN1d")
+def convolution(call: Call) -> Value:
+    x, w, scale = _operands(call)
+    window, groups, batch = Window.of(call, w.shape[2:]), call.attribute("group", 1), len(x)
+    if w.shape[1] * groups != x.shape[1]:
+        raise call.undefined("its weights do not fit its input channels")
+    total = np.zeros((batch, len(w), *window.positions(x.shape[2:])), np.int64)
+    for tap, view in window.views(x, 0):
+        weights = _at(w, tap).reshape(groups, -1, w.shape[1])
+        total += _matmul(weights, view.reshape(batch, groups, w.shape[1], -1)).reshape(total.shape)
+    return _biased_map(call, total, scale)
+
+
+@operator("ConvTranspose2dInt", "QConvTranspose2d", "QConvTransposeBN2d")
+def transposed_convolution(call: Call) -> Value:
+    """Each input element adds a copy of the kernel to the output; the pads then crop it."""
+    x, w, scale = _operands(call)
+    window, groups = Window.of(call, w.shape[2:]), call.attribute("group", 1)
+    batch, _, *sizes = x.shape
+    extra = per_axis(call, "output_padding", 0, len(sizes))
+    full = [window.reach(axis, size) + extra[axis] for axis, size in enumerate(sizes)]
+    total = np.zeros((batch, groups * w.shape[1], *full), np.int64)
+    grouped = x.reshape(batch, groups, len(w) // groups, -1)
+    for tap, slices in window.taps(sizes):
+        weights = _at(w, tap).reshape(groups, -1, w.shape[1]).swapaxes(1, 2)
+        total[:, :, *slices] += _matmul(weights, grouped).reshape(*total.shape[:2], *sizes)
+    kept = [slice(start, size - end) for start, end, size in zip(window.before, window.after, full, strict=True)]
+    return _biased_map(call, total[:, :, *kept], scale)
+
+
+@operator("LinearInt", "QLinear")
+def linear(call: Call) -> Value:
+    x, w, scale = _operands(call)
+    return call.output(_matmul(x, w.T) + call.bias(2, scale), scale)
+
+
+@operator("BmmInt", "QBmm")
+def matrix_product(call: Call) -> Value:
+    (x, scale_x), (y, scale_y) = call.steps(0, "scale_x"), call.steps(1, "scale_y")
+    return call.output(_matmul(x, y), scale_x * scale_y)
+
+
+@operator("BatchNorm2dInt", "QBatchNorm2d")
+def batch_norm(call: Call) -> Value:
+    """Linger has already folded the statistics into one weight and one bias per channel."""
+    x, w, scale = _operands(call)
+    return _biased_map(call, x * _per_channel(w, x.ndim), scale)

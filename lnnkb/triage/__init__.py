@@ -1,0 +1,1 @@
+"""From a log of the vendor's tools to its cause."""
