@@ -1,11 +1,13 @@
 """The packer's options, in tpacker's own spelling."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from lnnkb.errors import UsageError
 from lnnkb.files import decode_text
@@ -38,7 +40,7 @@ class PackerOptions:
     """From a config file or a pasted `-p`; not part of `arguments`."""
 
     @classmethod
-    def parse(cls, arguments: Sequence[str]) -> Self:
+    def parse(cls, arguments: Sequence[str]) -> PackerOptions:
         """From a tpacker command line, such as `["--threshold4", "65536"]`."""
         words, values = list(arguments), {}
         while words:
@@ -52,7 +54,7 @@ class PackerOptions:
         return cls.from_values(values)
 
     @classmethod
-    def from_values(cls, values: Mapping[str, Any]) -> Self:
+    def from_values(cls, values: Mapping[str, Any]) -> PackerOptions:
         """From option names and their text. What is given here wins over a `config_file`."""
         given = {name: value for name, value in values.items() if value is not None}
         if config := given.pop("config_file", None):
@@ -66,7 +68,7 @@ class PackerOptions:
                 raise UsageError(f"--{name} {value}: {error}") from None
         return cls(**parsed)
 
-    def with_defaults(self, defaults: Mapping[str, Any]) -> Self:
+    def with_defaults(self, defaults: Mapping[str, Any]) -> PackerOptions:
         return replace(self, **{name: value for name, value in defaults.items() if getattr(self, name, 0) is None})
 
     def arguments(self) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import prod
-from typing import Any, Self
+from typing import Any
 
 from lnnkb.errors import ModelError
 
@@ -31,7 +31,7 @@ class Dynamic(int):
     least: int
     """Its value at the declared minimum."""
 
-    def __new__(cls, value: int, elsewhere: int | None = None, least: int | None = None) -> Self:
+    def __new__(cls, value: int, elsewhere: int | None = None, least: int | None = None) -> Dynamic:
         dimension = super().__new__(cls, value)
         dimension.elsewhere = int(value) * 97 if elsewhere is None else elsewhere
         dimension.least = int(value) if least is None else least

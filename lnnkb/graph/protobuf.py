@@ -93,15 +93,16 @@ def _text_format(path: Path, data: bytes) -> str | None:
 
 
 def _parse_text(data: bytes, text_format: str) -> ModelProto:
-    import warnings
-
     import onnx
+    import onnx.parser
     from google.protobuf import json_format
     from google.protobuf import text_format as textproto
 
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return onnx.load_model_from_string(decode_text(data), format=text_format)
+        if text_format == "onnxtxt":
+            return onnx.parser.parse_model(decode_text(data))
+        parse = json_format.Parse if text_format == "json" else textproto.Parse
+        return parse(decode_text(data), onnx.ModelProto())
     except (ValueError, RecursionError, onnx.parser.ParseError, json_format.Error, textproto.Error) as error:
         detail = " ".join(str(error).split())[:200]
         raise ModelError(f"not a valid ONNX text file ({text_format}): {detail}") from None

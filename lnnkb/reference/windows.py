@@ -65,7 +65,8 @@ class Window:
         ]
         padded = np.pad(x, [(0, 0), (0, 0), *widths], constant_values=fill)
         for tap, slices in self.taps(positions):
-            yield tap, padded[:, :, *slices]
+            index = (..., *slices)
+            yield tap, padded[index]
 
 
 def per_axis(call: Call, name: str, default: int, count: int) -> tuple[int, ...]:

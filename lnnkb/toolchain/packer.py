@@ -13,7 +13,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from lnnkb.errors import ToolchainError
 from lnnkb.graph.reader import read_graph
@@ -152,7 +152,7 @@ class Packer:
         self.version = stated_version(self.folder)
         self.operators: list[str] = self._workers[0].greeting["operators"]
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> Packer:
         return self
 
     def __exit__(self, *_: object) -> None:

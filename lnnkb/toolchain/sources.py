@@ -81,7 +81,8 @@ def checkout_commit(package: Path) -> str | None:
 
 def parse_source(path: Path) -> ast.Module:
     try:
-        with warnings.catch_warnings(action="ignore"):  # the vendor's strings have invalid escapes
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the vendor's strings have invalid escapes
             return ast.parse(path.read_bytes())
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise ToolchainError(f"{path} is not valid Python: {error}") from None

@@ -64,9 +64,13 @@ def transposed_convolution(call: Call) -> Value:
     grouped = x.reshape(batch, groups, len(w) // groups, -1)
     for tap, slices in window.taps(sizes):
         weights = _at(w, tap).reshape(groups, -1, w.shape[1]).swapaxes(1, 2)
-        total[:, :, *slices] += _matmul(weights, grouped).reshape(*total.shape[:2], *sizes)
-    kept = [slice(start, size - end) for start, end, size in zip(window.before, window.after, full, strict=True)]
-    return _biased_map(call, total[:, :, *kept], scale)
+        reached = (..., *slices)
+        total[reached] += _matmul(weights, grouped).reshape(*total.shape[:2], *sizes)
+    kept = (
+        ...,
+        *(slice(start, size - end) for start, end, size in zip(window.before, window.after, full, strict=True)),
+    )
+    return _biased_map(call, total[kept], scale)
 
 
 @operator("LinearInt", "QLinear")

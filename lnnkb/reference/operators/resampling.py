@@ -36,7 +36,8 @@ def _window_means(call: Call, x: Array, count_padding: bool) -> Array:
     def sums(data: Array) -> Array:
         padded = np.pad(data, [(0, 0)] * (data.ndim - rank) + list(zip(pads[:rank], pads[rank:], strict=True)))
         windows = sliding_window_view(padded, kernel, axes).sum(axes)
-        return np.asarray(windows[(..., *(slice(None, None, stride) for stride in strides))])
+        strided = (..., *(slice(None, None, stride) for stride in strides))
+        return np.asarray(windows[strided])
 
     return np.asarray(sums(x) / (prod(kernel) if count_padding else sums(np.ones_like(x))))
 
