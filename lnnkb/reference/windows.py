@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -65,7 +66,7 @@ class Window:
         ]
         padded = np.pad(x, [(0, 0), (0, 0), *widths], constant_values=fill)
         for tap, slices in self.taps(positions):
-            index = (..., *slices)
+            index: tuple[Any, ...] = (..., *slices)
             yield tap, padded[index]
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from lnnkb.reference.registry import Call, operator
@@ -64,9 +66,9 @@ def transposed_convolution(call: Call) -> Value:
     grouped = x.reshape(batch, groups, len(w) // groups, -1)
     for tap, slices in window.taps(sizes):
         weights = _at(w, tap).reshape(groups, -1, w.shape[1]).swapaxes(1, 2)
-        reached = (..., *slices)
+        reached: tuple[Any, ...] = (..., *slices)
         total[reached] += _matmul(weights, grouped).reshape(*total.shape[:2], *sizes)
-    kept = (
+    kept: tuple[Any, ...] = (
         ...,
         *(slice(start, size - end) for start, end, size in zip(window.before, window.after, full, strict=True)),
     )
