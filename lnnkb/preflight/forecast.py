@@ -18,8 +18,14 @@ _MOST_LISTED = 6
 
 def preflight(graph: Graph, name: str, target: Target, settings: Settings) -> Report:
     exporter = Exporter(target, settings.linger_release)
-    prediction = predict(graph, exporter)
+    return report_on(predict(graph, exporter), graph, name, exporter, settings)
+
+
+def report_on(prediction: Prediction, graph: Graph, name: str, exporter: Exporter, settings: Settings) -> Report:
+    """Unless the settings name a stage, what is merely unproven counts through `pack`, and a failure at any stage."""
     report = build_report(prediction.analysis, name, settings.through or "pack", earlier=prediction.findings)
+    if not settings.through and (report.errors("run") or report.errors("numerics")):
+        report = build_report(prediction.analysis, name, "numerics", earlier=prediction.findings)
     report.findings = list(retold(report.findings, prediction.constructs, exporter))
     for finding in report.errors("pack"):
         if "graph.share_mem_bytes" in finding.observed:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from itertools import product
 from typing import TYPE_CHECKING
 
 from lnnkb.engine.facts import NodeFacts
 from lnnkb.engine.matching import holds
 from lnnkb.engine.pipeline import Analysis
 from lnnkb.engine.report import OpenCondition
-from lnnkb.engine.target import ScopedOperator
+from lnnkb.engine.target import ScopedOperator, Target
 from lnnkb.graph.model import Node, Tensor
 from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.expression.syntax import operands
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
 
 _CONTINUITY = re.compile(r"\.scale (==|is None)")
 _SCALES, _WEIGHTS = "the trained scales", "the trained weights"
+_SCALE_FACTORS = [2.0**step for step in sorted(range(-5, 6), key=abs)]
+"""How far training moves a scale from its stand-in: for 8-bit activations, ranges of ±0.125 to ±128."""
+_MOST_VARIED = 3
 
 
 def take_open_conditions(analysis: Analysis, trained: list[Tensor]) -> list[OpenCondition]:
@@ -35,8 +39,10 @@ def take_open_conditions(analysis: Analysis, trained: list[Tensor]) -> list[Open
                 candidates[operator.name] = _on_scales(operator)
             hidden = dict.fromkeys(_scale_names(operator), Unknown(_SCALES)) if candidates[operator.name] else {}
             for condition in candidates[operator.name]:
-                if (condition.graph == "rewritten") == rewritten and _is_open(
-                    condition, NodeFacts(node, target, extra=hidden)
+                if (
+                    (condition.graph == "rewritten") == rewritten
+                    and _is_open(condition, NodeFacts(node, target, extra=hidden))
+                    and _training_can_meet(condition, node, target)
                 ):
                     says = target.wording.fill(condition.says)
                     listed.setdefault(condition.rule, OpenCondition(condition.rule, condition.stage, _SCALES, says))
@@ -81,4 +87,19 @@ def _is_open(condition: Condition, facts: NodeFacts) -> bool:
         holds(condition, facts)
     except Unknown as missing:
         return _SCALES in missing.args
+    return False
+
+
+def _training_can_meet(condition: Condition, node: Node, target: Target) -> bool:
+    """False for a condition that every trained model breaks, which is therefore a fault and not an open question."""
+    names = sorted(_scale_names(target.operator(node.op_type)) & node.attributes.keys())
+    if not 0 < len(names) <= _MOST_VARIED:
+        return True
+    for factors in product(_SCALE_FACTORS, repeat=len(names)):
+        scales = {name: node.attributes[name] * factor for name, factor in zip(names, factors, strict=True)}
+        try:
+            if holds(condition, NodeFacts(node, target, extra=scales)):
+                return True
+        except Unknown:
+            return True
     return False
