@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, Protocol
 
 from lnnkb.records.expression.functions import FUNCTIONS, MAX_ITEMS
+from lnnkb.records.expression.plans import PLANS
 from lnnkb.records.expression.syntax import ExpressionError, dotted_name, loop_names, parse
 
 
@@ -148,8 +149,7 @@ def _compile(node: ast.expr, bound: frozenset[str]) -> _Closure:
         case ast.Constant(value=value):
             return lambda _facts, _local: value
         case ast.Attribute(attr=fact):
-            owner = sub(node.value)
-            return lambda facts, local: facts.member(owner(facts, local), fact)
+            return _member(sub(node.value), fact)
         case ast.Subscript():
             whole, index = sub(node.value), sub(node.slice)
             return lambda facts, local: whole(facts, local)[index(facts, local)]
@@ -178,9 +178,24 @@ def _compile(node: ast.expr, bound: frozenset[str]) -> _Closure:
         case ast.GeneratorExp() | ast.ListComp():
             loop = _loop(node, bound)
             return lambda facts, local: tuple([item(facts, inner) for item, inner in loop(facts, local)])
+        case ast.Call(func=ast.Name(id=function)) if function in PLANS:
+            plan, named = PLANS[function], [(str(keyword.arg), sub(keyword.value)) for keyword in node.keywords]
+            return lambda facts, local: plan(**{key: argument(facts, local) for key, argument in named})
         case ast.Call(func=ast.Name(id=function)):
             return _call(function, node.args, bound)
     raise ExpressionError(f"`{ast.unparse(node)}` is not part of the expression language")
+
+
+def _member(owner: _Closure, name: str) -> _Closure:
+    """A plan's field, or a tensor's fact."""
+
+    def read(facts: Facts, local: _Locals) -> Any:
+        whole = owner(facts, local)
+        if isinstance(whole, tuple) and name in getattr(whole, "_fields", ()):
+            return getattr(whole, name)
+        return facts.member(whole, name)
+
+    return read
 
 
 def _loop(

@@ -14,7 +14,7 @@ NAMESPACES = ("limits", "options", "target", "graph")
 _ALLOWED = (
     *(ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Slice, ast.List, ast.Tuple, ast.Call),
     *(ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.GeneratorExp, ast.ListComp, ast.comprehension),
-    *(ast.boolop, ast.cmpop, ast.Not, ast.USub, ast.Load, ast.Store),
+    *(ast.boolop, ast.cmpop, ast.Not, ast.USub, ast.Load, ast.Store, ast.keyword),
     *(ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow),
 )
 
@@ -28,7 +28,8 @@ def parse(text: str) -> ast.expr:
     if len(text) > MAX_LENGTH:
         raise ExpressionError(f"the expression is longer than {MAX_LENGTH} characters")
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             tree = ast.parse(" ".join(text.split()), mode="eval").body
     except SyntaxError as error:
         raise ExpressionError(f"not a valid expression: {error.msg}") from None
@@ -47,6 +48,8 @@ def _screen(node: ast.AST, depth: int, loops: int) -> None:
         raise ExpressionError(f"{node.value!r} is not a number, a text or None")
     if isinstance(node, ast.Call) and not isinstance(node.func, ast.Name):
         raise ExpressionError("only the listed functions can be called")
+    if isinstance(node, ast.keyword) and node.arg is None:
+        raise ExpressionError("each argument is written out; `**` is not part of the expression language")
     if isinstance(node, ast.GeneratorExp | ast.ListComp):
         loops += 1
         target = node.generators[0].target
@@ -82,7 +85,7 @@ def operands(text: str) -> tuple[str, ...]:
         elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
             yield f"{node.value.id}.{node.attr}"
         else:
-            for child in node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node):
+            for child in (*node.args, *node.keywords) if isinstance(node, ast.Call) else ast.iter_child_nodes(node):
                 yield from walk(child)
 
     return tuple(name for name in dict.fromkeys(walk(tree)) if name.split(".")[0] not in local)

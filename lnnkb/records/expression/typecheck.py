@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 from lnnkb.records.expression.functions import FUNCTIONS, SPECIAL_FORMS
+from lnnkb.records.expression.plans import PLANS, PlanSignature, called_plan
 from lnnkb.records.expression.syntax import ExpressionError, dotted_name, loop_names, parse
 from lnnkb.records.expression.vocabulary import TENSOR_FACTS, Type
 
@@ -15,13 +16,24 @@ def check_expression(text: str, names: Names, expected: Type = "any") -> Type:
     return _expect(parse(text), names, expected)
 
 
+def plan_fields(text: str) -> Names:
+    """The fields of the plan that an expression makes."""
+    plan = called_plan(parse(text))
+    if not plan or not plan.fields:
+        raise ExpressionError("a plan is one call of a plan function that gives named values")
+    return plan.fields
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     close = get_close_matches(name, list(known), n=1)
     return f"; did you mean {close[0]!r}?" if close else ""
 
 
 def _expect(node: ast.expr, names: Names, *allowed: Type) -> Type:
-    found = _type(node, names)
+    return _require(node, _type(node, names), *allowed)
+
+
+def _require(node: ast.expr, found: Type, *allowed: Type) -> Type:
     if "any" not in (found, *allowed) and found not in allowed:
         raise ExpressionError(f"`{ast.unparse(node)}` is a {found}, where a {' or '.join(allowed)} is needed")
     return found
@@ -37,7 +49,9 @@ def _type(node: ast.expr, names: Names) -> Type:
             kinds: dict[type, Type] = {bool: "bool", int: "number", float: "number", str: "text"}
             return kinds.get(type(value), "any")
         case ast.Attribute(value=owner, attr=fact):
-            _expect(owner, names, "tensor")
+            if (found := _type(owner, names)) == "plan":
+                return _field_type(owner, fact, names)
+            _require(owner, found, "tensor")
             if fact not in TENSOR_FACTS:
                 raise ExpressionError(f"a tensor has no {fact!r}{did_you_mean(fact, TENSOR_FACTS)}")
             return TENSOR_FACTS[fact][0]
@@ -74,8 +88,10 @@ def _type(node: ast.expr, names: Names) -> Type:
                 _expect(test, inner, "bool")
             _type(item, inner)
             return "list"
-        case ast.Call(func=ast.Name(id=function), args=arguments):
-            return _call_type(function, arguments, names)
+        case ast.Call(func=ast.Name(id=function)):
+            if plan := called_plan(node):
+                return _plan_type(function, plan, node, names)
+            return _call_type(function, node, names)
     raise ExpressionError(f"`{ast.unparse(node)}` is not part of the expression language")
 
 
@@ -93,9 +109,42 @@ def _check_comparison(node: ast.Compare, names: Names) -> None:
             _expect(right, names, _type(left, names))
 
 
-def _call_type(function: str, arguments: list[ast.expr], names: Names) -> Type:
+def _field_type(owner: ast.expr, field: str, names: Names) -> Type:
+    """A named plan's fields are among the names, as `plan.field`."""
+    if plan := called_plan(owner):
+        fields = plan.fields
+    else:
+        prefix = f"{dotted_name(owner)}."
+        fields = {name.removeprefix(prefix): kind for name, kind in names.items() if name.startswith(prefix)}
+    if field not in fields:
+        raise ExpressionError(f"this plan has no {field!r}{did_you_mean(field, fields)}")
+    return fields[field]
+
+
+def _plan_type(function: str, plan: PlanSignature, call: ast.Call, names: Names) -> Type:
+    if call.args:
+        raise ExpressionError(f"{function}() takes its arguments by name: {', '.join(plan.parameters)}")
+    given: list[str] = []
+    for keyword in call.keywords:
+        name = str(keyword.arg)
+        if name not in plan.parameters:
+            raise ExpressionError(f"{function}() takes no {name!r}{did_you_mean(name, plan.parameters)}")
+        if name in given:
+            raise ExpressionError(f"{function}() is given {name!r} twice")
+        _expect(keyword.value, names, plan.parameters[name])
+        given.append(name)
+    if missing := [name for name in plan.required if name not in given]:
+        raise ExpressionError(f"{function}() needs {', '.join(missing)}")
+    return plan.result
+
+
+def _call_type(function: str, call: ast.Call, names: Names) -> Type:
     if function not in FUNCTIONS and function not in SPECIAL_FORMS:
-        raise ExpressionError(f"unknown function {function!r}{did_you_mean(function, [*FUNCTIONS, *SPECIAL_FORMS])}")
+        known = [*FUNCTIONS, *SPECIAL_FORMS, *PLANS]
+        raise ExpressionError(f"unknown function {function!r}{did_you_mean(function, known)}")
+    if call.keywords:
+        raise ExpressionError(f"{function}() takes no named arguments")
+    arguments = call.args
     fewest, most = FUNCTIONS[function][2:] if function in FUNCTIONS else (1, 1)
     if not fewest <= len(arguments) <= most:
         raise ExpressionError(f"{function}() does not take {len(arguments)} arguments")

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Type = Literal["number", "text", "bool", "list", "tensor", "any"]
+Type = Literal["number", "text", "bool", "list", "tensor", "plan", "any"]
 
 TENSOR_FACTS: dict[str, tuple[Type, str]] = {
     "name": ("text", "Its name in the file."),
