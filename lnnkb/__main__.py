@@ -1,3 +1,16 @@
-from lnnkb.cli.main import main
+"""The `lnnkb` program. It imports nothing before it can take a Ctrl-C."""
 
-main()
+import sys
+
+
+def main() -> None:
+    try:
+        from lnnkb.cli.main import main as run
+
+        run()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()

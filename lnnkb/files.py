@@ -1,22 +1,28 @@
 """Reading text as people save it, and writing files without losing anything."""
 
-import codecs
+import json
 import os
 from pathlib import Path
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_CLUTTER = (".ds_store", "thumbs.db", "desktop.ini", ".directory", ".ipynb_checkpoints", "__macosx")
 
 
 def decode_text(data: bytes) -> str:
-    """Decode UTF-8, or what a byte-order mark announces, with plain newlines. Raises UnicodeDecodeError."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    """Text in the Unicode forms that JSON and YAML allow, with plain newlines. Raises UnicodeDecodeError."""
+    return data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_clutter(path: Path) -> bool:
+    """Whether it is, or lies in, what a file manager or notebook leaves in a folder that it has shown."""
+    return any(part.lower() in _CLUTTER or part.startswith("._") for part in path.parts)
+
+
+def real_path(path: Path) -> Path:
+    """Where a path leads, existing or not. For a loop of links this raises OSError, as `resolve` does not."""
+    try:
+        return Path(os.path.realpath(path, strict=True))
+    except FileNotFoundError:
+        return Path(os.path.realpath(path))
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:

@@ -24,7 +24,9 @@ def _spell_in_ascii(error: UnicodeError) -> tuple[str, int]:
 
 def prepare_streams() -> None:
     codecs.register_error("lnnkb", _spell_in_ascii)
-    for stream in (sys.stdout, sys.stderr):
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # the caller closed it
+            setattr(sys, name, stream := io.StringIO())
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="lnnkb")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -60,11 +59,11 @@ def _read(path: Path) -> dict[str, Array] | Array | bytes:
             return path.read_bytes()
         with path.open("rb") as file:
             loaded = np.load(file, allow_pickle=False)
-            return loaded if isinstance(loaded, np.ndarray) else dict(loaded)
+            return loaded if isinstance(loaded, np.ndarray) else {key: np.asarray(loaded[key]) for key in loaded.files}
     except OSError as error:
         raise UsageError(f"cannot read the input {path}: {error.strerror or error}") from None
-    except (ValueError, EOFError, MemoryError, zipfile.BadZipFile):
-        raise UsageError(f"the input {path} is not a numpy file of numbers, or is cut short") from None
+    except Exception:  # numpy passes on whatever zipfile, zlib, lzma and its header's parser raise
+        raise UsageError(f"the input {path} is not a numpy file of numbers, or is damaged") from None
 
 
 def fit_inputs(given: Given, graph: Graph, interface: Interface) -> dict[str, Array]:

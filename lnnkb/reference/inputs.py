@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from lnnkb.graph.model import Graph, Node, Tensor
+from lnnkb.graph.model import ITEM_BYTES, Graph, Node, Tensor
 from lnnkb.reference.registry import DEFINITIONS, Call
 from lnnkb.reference.values import Array, NoReferenceError, Value, integer_type
 
@@ -30,6 +30,8 @@ def random_inputs(graph: Graph, seed: int, shapes: Mapping[str, Sequence[int]] |
 def _draw(rng: np.random.Generator, tensor: Tensor, shape: Sequence[int] | None) -> Array:
     if shape is None:
         raise NoReferenceError(f"input {tensor.name!r} has no static shape; give one")
+    if tensor.dtype not in (None, *ITEM_BYTES) or tensor.dtype == "bfloat16":
+        raise NoReferenceError(f"input {tensor.name!r} has the type {tensor.dtype}, which the reference lacks")
     dtype = np.dtype(tensor.dtype or "float32")
     if (rows := _indexed_rows(tensor)) is not None:
         return rng.integers(0, rows, shape).astype(dtype)

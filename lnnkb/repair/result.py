@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.report import FORMAT_VERSION, Finding, Report, as_json
 from lnnkb.errors import UsageError
-from lnnkb.files import write_atomically
+from lnnkb.files import real_path, write_atomically
 from lnnkb.records.terms import Level
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class Fix:
         if path.exists() and not force:
             raise UsageError(f"{path} exists and holds something else; name another file, or pass --force")
         try:
-            write_atomically(path.resolve(), content)
+            write_atomically(real_path(path), content)
         except OSError as error:
             raise UsageError(f"cannot write {path}: {error.strerror}") from None
 

@@ -1,13 +1,17 @@
 """A log as a list of single statements. A Python traceback is one, in the form that records match."""
 
 import re
-import signal
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 TIMEOUT_STATUS = 124
 """What timeout(1) exits with."""
 _SIGNAL_BASE = 128
+# Linux's numbers, where the vendor's programs run. The computer that reads the log may have others, or none.
+_SIGNALS = {
+    **{1: "SIGHUP", 2: "SIGINT", 3: "SIGQUIT", 4: "SIGILL", 5: "SIGTRAP", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE"},
+    **{9: "SIGKILL", 11: "SIGSEGV", 13: "SIGPIPE", 14: "SIGALRM", 15: "SIGTERM", 24: "SIGXCPU", 25: "SIGXFSZ"},
+}
 _FRAME = re.compile(r'File "(?P<path>[^"]*)", line \d+(?:, in (?P<function>\S+))?')
 _RAISED = re.compile(
     r"(?:\w+\.)*(?P<kind>[A-Z]\w*(?:Error|Exception|Interrupt|Exit|Iteration)|Exception)(?::\s*(?P<message>.*))?"
@@ -91,10 +95,10 @@ def shell_status(exit_code: int | None) -> int:
     """A process's result as a shell reports it. None stands for a run that was ended for taking too long."""
     if exit_code is None:
         return TIMEOUT_STATUS
-    return _SIGNAL_BASE - exit_code if -exit_code in set(signal.Signals) - {1} else exit_code
+    return _SIGNAL_BASE - exit_code if -exit_code in _SIGNALS and exit_code != -1 else exit_code
 
 
 def exit_event(exit_code: int, tool: str | None) -> Event:
     status = shell_status(exit_code)
-    names = {TIMEOUT_STATUS: "timeout"} | {_SIGNAL_BASE + known: known.name for known in signal.Signals}
+    names = {TIMEOUT_STATUS: "timeout"} | {_SIGNAL_BASE + number: name for number, name in _SIGNALS.items()}
     return Event(f"{_EXIT}{status}" + (f" ({names[status]})" if status in names else ""), None, tool)

@@ -1,22 +1,18 @@
 """Reading a log as terminals, shells and CI systems leave it."""
 
-import codecs
 import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from lnnkb.errors import UsageError
 
 MAX_BYTES = 32 << 20
 # Patterns come from records and may be quadratic; no diagnostic is this long.
 MAX_LINE = 1000
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030"]
 _NOT_TEXT = {b"\x1f\x8b": "a gzip file", b"PK\x03\x04": "a zip file", b"thinker10": "a Thinker package"}
 _TERMINAL_CODE = re.compile(
     r"\x1b\[[0-?]{0,40}[ -/]?[@-~]|\x1b\][^\x07\x1b\n]{0,300}(?:\x07|\x1b\\)|\x1b\(B"
@@ -41,6 +37,8 @@ class Log:
 
 def read_log(name: str) -> str:
     """The text of a file, or of standard input for `-`."""
+    if name == "-" and sys.stdin is None:
+        raise UsageError("cannot read the log: standard input is closed")
     try:
         if name == "-":
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
@@ -61,28 +59,9 @@ def read_log(name: str) -> str:
 
 
 def decode_log(data: bytes) -> str:
-    """Never fails. Each line is decoded alone, because Python and the shell may have written different encodings."""
-    data = data.lstrip(b"\0") if data.startswith(b"\0" * 4) else data  # a log that was truncated while open
-    if encoding := next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data):
-        return data.decode(encoding, errors="replace").replace("\0", "")
-    # Dropping NULs also recovers UTF-16 that PowerShell's >> appended to a UTF-8 file.
-    return "".join(map(_decode_line, data.replace(b"\0", b"").splitlines(keepends=True)))
-
-
-def _unmarked_utf16(data: bytes) -> str | None:
-    for encoding, high_bytes in (("utf-16-le", data[1:200:2]), ("utf-16-be", data[0:200:2])):
-        if high_bytes.count(0) > 0.8 * len(high_bytes) > 0:
-            return encoding
-    return None
-
-
-def _decode_line(line: bytes) -> str:
-    for encoding in ("utf-8", "gb18030"):
-        try:
-            return line.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return line.decode(errors="replace")
+    """Never fails: a byte that is no text must not hide the lines around it."""
+    likeliest = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    return data.decode(likeliest.encoding if likeliest else "utf-8", errors="replace").replace("\0", "")
 
 
 def clean_lines(text: str) -> list[str]:

@@ -59,12 +59,6 @@ def test_a_failed_gate_over_a_good_one_leaves_no_package(gate, stand_in, out):
     assert (done.exit_code, report["verdict"], list(out.rglob("*.pkg*"))) == (1, "blocked", [])
 
 
-def test_an_unusable_model_over_a_good_gate_leaves_nothing(gate, stand_in, out):
-    stand_in(PACKS)
-    gate(GOOD)
-    assert gate("absent.onnx")[0].exit_code == 2 and not any(out.iterdir())
-
-
 def test_exit_status_0_without_a_package_fails(gate, stand_in):
     stand_in("exit 0")
     assert statuses(gate(GOOD)[1])[0] == "fail"

@@ -52,8 +52,13 @@ def test_a_saved_form_reads_like_the_original(matrix, data, tmp_path, form):
         assert summary(matrix, read_log(str(tmp_path / "saved.log"))) == summary(matrix, text), original.name
 
 
-def test_lines_may_differ_in_encoding():
-    assert decode_log("模型\n".encode() + "段错误\n".encode("gbk")) == "模型\n段错误\n"
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+def test_a_shell_may_speak_chinese(matrix, encoding):
+    assert summary(matrix, decode_log("段错误 (核心已转储)\n".encode(encoding)))[1] == ("crash", 1)
+
+
+def test_a_stray_byte_hides_no_line(matrix):
+    assert summary(matrix, decode_log(b"name: \xff\xc0\nSegmentation fault\n"))[1] == ("crash", 2)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import click
 from lnnkb.cli.options import matrix_option
 from lnnkb.cli.output import emit
 from lnnkb.errors import RecordError
-from lnnkb.files import write_atomically
+from lnnkb.files import real_path, write_atomically
 from lnnkb.records.location import matrix_roots
 from lnnkb.render.escape import plain
 
@@ -38,7 +38,7 @@ def command(paths: tuple[Path, ...], check: bool, show: bool, matrix_folder: Pat
         changed += 1
         if not (check or show):
             mode = path.stat().st_mode
-            write_atomically(path.resolve(), text)
+            write_atomically(real_path(path), text)
             path.chmod(mode)
         emit(f"{'Would reformat' if check or show else 'Reformatted'} {plain(str(path))}")
         if show:
