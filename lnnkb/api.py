@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from lnnkb.checking import check_model
+from lnnkb.checking import check_model, examine_model
+from lnnkb.costs.profile import Profile
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.report import Report
-from lnnkb.engine.settings import Settings
+from lnnkb.engine.settings import Budget, Settings
 from lnnkb.queries.node import check_lone_node, query_operator
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import Stage
@@ -30,12 +31,29 @@ def check(
     through: Stage | None = None,
     options: PackerOptions | Sequence[str] = (),
     matrix: Matrix | None = None,
+    budget: Budget | None = None,
 ) -> Report:
     """Judge a model, given as a path or a ModelProto. `options` are tpacker's, such as `["--threshold4", "65536"]`."""
     settings = Settings(
         matrix or _bundled(), platform, toolchain, linger, input_shapes or {}, through, _parsed(options)
     )
+    settings.budget = budget or Budget()
     return check_model(model, settings)
+
+
+def profile(
+    model: str | os.PathLike[str] | ModelProto,
+    platform: str | None = None,
+    *,
+    toolchain: str | None = None,
+    linger: str | None = None,
+    input_shapes: Mapping[str, Sequence[int]] | None = None,
+    options: PackerOptions | Sequence[str] = (),
+    matrix: Matrix | None = None,
+) -> Profile:
+    """Count a model's MACs and bytes layer by layer, and give its inputs and outputs as the package will have them."""
+    settings = Settings(matrix or _bundled(), platform, toolchain, linger, input_shapes or {}, None, _parsed(options))
+    return examine_model(model, settings).profile()
 
 
 def check_node(

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from lnnkb.costs.budget import hold_to_budget
 from lnnkb.engine.dimensions import bind_dimensions
-from lnnkb.engine.pipeline import analyse, stated_platforms
+from lnnkb.engine.pipeline import Analysis, analyse, stated_platforms
 from lnnkb.engine.report import Finding, Report
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.verdict import build_report
@@ -18,24 +20,50 @@ from lnnkb.records.matrix import Matrix
 if TYPE_CHECKING:
     from onnx import ModelProto
 
+    from lnnkb.costs.profile import Profile
+
+
+@dataclass
+class Examination:
+    """A report, with what it was made from."""
+
+    report: Report
+    graph: Graph
+    analysis: Analysis
+
+    def profile(self) -> Profile:
+        from lnnkb.costs.tally import tally
+
+        return tally(self.graph, self.analysis, self.report)
+
 
 def check_model(model: str | os.PathLike[str] | ModelProto, settings: Settings) -> Report:
     """Raises ModelError or UsageError for unusable input."""
-    name = os.fspath(model) if isinstance(model, str | os.PathLike) else str(model.graph.name) or "model"
-    return check_graph(read_graph(model), name, settings)
+    return examine_model(model, settings).report
 
 
 def check_graph(graph: Graph, name: str, settings: Settings) -> Report:
+    return examine(graph, name, settings).report
+
+
+def examine_model(model: str | os.PathLike[str] | ModelProto, settings: Settings) -> Examination:
+    name = os.fspath(model) if isinstance(model, str | os.PathLike) else str(model.graph.name) or "model"
+    return examine(read_graph(model), name, settings)
+
+
+def examine(graph: Graph, name: str, settings: Settings) -> Examination:
     target = settings.target(platform_for(graph, settings))
     notes = bind_dimensions(graph, settings.input_shapes, settings.options)
     if is_float(graph, settings.matrix):
         from lnnkb.preflight.forecast import preflight  # a check of an export need not load it
 
-        report = preflight(graph, name, target, settings)
+        report, analysis = preflight(graph, name, target, settings)
     else:
-        report = build_report(analyse(graph, target), name, settings.through or "numerics")
+        analysis = analyse(graph, target)
+        report = build_report(analysis, name, settings.through or "numerics")
+    hold_to_budget(report, settings.budget, graph, target)
     report.notes += [*notes, *settings.release_notes()]
-    return report
+    return Examination(report, graph, analysis)
 
 
 def is_float(graph: Graph, matrix: Matrix) -> bool:

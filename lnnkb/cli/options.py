@@ -39,6 +39,12 @@ def _complete_platform(ctx: click.Context, _: click.Parameter, start: str) -> li
     return [name for name in Matrix(ctx.params.get("matrix_folder")).platforms if name.startswith(start.lower())]
 
 
+def _one_platform(ctx: click.Context, _: click.Parameter, names: tuple[str, ...]) -> str | None:
+    if len({name.strip().lower() for name in names}) > 1 and not ctx.resilient_parsing:
+        raise UsageError(f"{ctx.info_name} takes one platform, not {' and '.join(names)}; `check` compares several")
+    return names[-1] if names else None
+
+
 def complete_operator(ctx: click.Context, _: click.Parameter, start: str) -> list[str]:
     return [name for name in Matrix(ctx.params.get("matrix_folder")).op_types if name.startswith(start)]
 
@@ -50,7 +56,22 @@ matrix_option = click.option(
     metavar="DIR",
     help="Your own records: a whole matrix, or an overlay on the bundled one.",
 )
-platform_option = click.option("-p", "--platform", help="The chip, in any case.", shell_complete=_complete_platform)
+platform_option = click.option(
+    "-p",
+    "--platform",
+    multiple=True,
+    callback=_one_platform,
+    help="The chip, in any case.",
+    shell_complete=_complete_platform,
+)
+_platforms_option = click.option(
+    "-p",
+    "--platform",
+    "platforms",
+    multiple=True,
+    help="The chip, in any case. Give several, or `all`, to compare them.",
+    shell_complete=_complete_platform,
+)
 toolchain_option = click.option(
     "--toolchain", metavar="RELEASE", help="Thinker's release. By default the installed one, else the newest measured."
 )
@@ -71,20 +92,20 @@ def format_option(formats: Sequence[str]) -> Callable[[F], F]:
     return click.option("--format", "output_format", type=choice, default=formats[0], show_default=True)
 
 
-def with_settings(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options of `check`, as its argument `settings`."""
+def with_settings(command: Callable[..., None], *, several_platforms: bool = False) -> Callable[..., None]:
+    """Give a command the options of `check`, as its argument `settings`; several platforms come as `platforms`."""
 
     @functools.wraps(command)
     def run(**values: Any) -> None:
         packer = {name: values.pop(name) for flags, _, _ in _PACKER_OPTIONS if (name := flags[-1][2:])}
         shapes = dict(map(_input_shape, values.pop("input_shapes")))
-        stated = [values.pop(name) for name in ("platform", "toolchain", "linger")]
+        stated = [values.pop(name, None) for name in ("platform", "toolchain", "linger")]
         matrix, options = Matrix(values.pop("matrix_folder")), PackerOptions.from_values(packer)
         settings = Settings(matrix, stated[0], stated[1], stated[2], shapes, values.pop("through"), options)
         command(settings=settings, **values)
 
     options = [
-        platform_option,
+        _platforms_option if several_platforms else platform_option,
         toolchain_option,
         click.option("--linger", metavar="RELEASE", help="Linger's release, for a float model."),
         click.option("--input-shape", "input_shapes", multiple=True, metavar="NAME=1,3,32,32", help="An input's size."),

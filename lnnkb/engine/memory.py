@@ -1,6 +1,7 @@
 """The memory plan: parameters, activations, workspace and DMA buffers, as the packer would lay them out."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from lnnkb.engine.allocation import STRATEGIES, Request
@@ -19,20 +20,16 @@ _Requests = dict[str, list[Request]]
 
 def plan_memory(graph: Graph, target: Target) -> MemoryUse:
     """Also tells each node of its workspace. Raises Unknown when a size cannot be told."""
-    facts = [NodeFacts(node, target) for node in graph.nodes]
-    requests: _Requests = defaultdict(list)
-    if facts:
-        _request_activations(graph, facts, requests)
-    workspace, users = _request_workspace(facts, requests)
-    parameters = _request_parameters(facts, requests, bool(target.options.dma_prefetch))
+    requests, parameters, workspace, users = _request_all(graph, target)
+    steps = len(graph.nodes)
 
     # The strategy that needs least shared memory is used for PSRAM too.
-    plans = [(strategy(requests[SHARE_MEM], len(facts)), strategy) for strategy in STRATEGIES]
+    plans = [(strategy(requests[SHARE_MEM], steps), strategy) for strategy in STRATEGIES]
     shared, strategy = min(plans, key=lambda plan: sum(block.bytes for block in plan[0]))
     if strategy is not STRATEGIES[-1]:
-        strategy(requests[SHARE_MEM], len(facts))  # so that the requests name this plan's blocks
+        strategy(requests[SHARE_MEM], steps)  # so that the requests name this plan's blocks
     hand_out_workspace(graph.nodes, workspace, users, requests[SHARE_MEM], shared, target.platform.share_mem_bytes)
-    shared, psram = shared + parameters[SHARE_MEM], strategy(requests[PSRAM], len(facts)) + parameters[PSRAM]
+    shared, psram = shared + parameters[SHARE_MEM], strategy(requests[PSRAM], steps) + parameters[PSRAM]
     shared_bytes, psram_bytes = (sum(block.bytes for block in blocks) for blocks in (shared, psram))
     platform = target.platform
     capacity = min(platform.share_mem_bytes, target.options.ramsize or platform.share_mem_bytes)
@@ -47,6 +44,21 @@ def plan_memory(graph: Graph, target: Target) -> MemoryUse:
         _parts(psram),
         [Buffer(block.name, block.kind, block.bytes, block.node) for block in largest],
     )
+
+
+def request_memory(graph: Graph, target: Target) -> Mapping[str, Sequence[Request]]:
+    """Every buffer and stored constant of the plan, by memory, before blocks are shared."""
+    requests, parameters, _, _ = _request_all(graph, target)
+    return {memory: requests[memory] + parameters[memory] for memory in (*requests, *parameters)}
+
+
+def _request_all(graph: Graph, target: Target) -> tuple[_Requests, _Requests, Request | None, set[int]]:
+    facts = [NodeFacts(node, target) for node in graph.nodes]
+    requests: _Requests = defaultdict(list)
+    if facts:
+        _request_activations(graph, facts, requests)
+    workspace, users = _request_workspace(facts, requests)
+    return requests, _request_parameters(facts, requests, bool(target.options.dma_prefetch)), workspace, users
 
 
 def _parts(blocks: list[Request]) -> dict[str, int]:
@@ -124,7 +136,7 @@ def _request_parameters(facts: list[NodeFacts], requests: _Requests, prefetch: b
                 if storage := arranged.get(tensor):
                     size = _aligned(node.formula(storage.bytes, size))
                     kept = _aligned(node.formula(storage.stored_bytes, size))
-                stored[tensor] = Request(tensor.name, "parameters", kept, 0, 0, name)
+                stored[tensor] = Request(tensor.name, "parameters", kept, 0, len(facts) - 1, name)
                 load += size if tensor.memory != SHARE_MEM else 0
         if load and memory.prefetched and prefetch:
             loads.append(Request(f"DMA buffer {len(loads) % 2 + 1}", "dma", load, 0, len(facts) - 1, name))

@@ -38,6 +38,8 @@ class Finding:
     repair: str = ""
     """The repair that `lnnkb fix` would try first; whether it fits the node shows only then."""
     repair_grade: str = ""
+    accepted: str = ""
+    """The project file's reason for accepting it. It then no longer counts towards the exit status."""
 
 
 @dataclass(slots=True)
@@ -136,7 +138,8 @@ def grouped(findings: list[Finding]) -> list[list[Finding]]:
     """Repeats of one finding together, in order of first appearance."""
     groups: dict[tuple[object, ...], list[Finding]] = {}
     for finding in findings:
-        groups.setdefault((finding.rule, finding.severity, finding.limit or finding.message), []).append(finding)
+        key = (finding.rule, finding.severity, finding.limit or finding.message, finding.accepted)
+        groups.setdefault(key, []).append(finding)
     return list(groups.values())
 
 

@@ -14,6 +14,17 @@ from lnnkb.records.matrix import Matrix, nearest_version, version_key
 from lnnkb.records.terms import STAGES, Stage
 
 
+@dataclass(frozen=True)
+class Budget:
+    """The most that a model may cost. None sets no limit."""
+
+    macs: int | None = None
+    share_mem_bytes: int | None = None
+    psram_bytes: int | None = None
+    psram_buffer_bytes: int | None = None
+    """PSRAM without the parameters, which the runtime reads where the package lies."""
+
+
 @dataclass
 class Settings:
     matrix: Matrix
@@ -26,6 +37,7 @@ class Settings:
     input_shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
     through: Stage | None = None
     options: PackerOptions = field(default_factory=PackerOptions)
+    budget: Budget = field(default_factory=Budget, kw_only=True)
     _targets: dict[str, Target] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:

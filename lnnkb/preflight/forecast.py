@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from lnnkb.engine.pipeline import Analysis
 from lnnkb.engine.report import NodeResult, Report
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.target import Target
@@ -16,9 +17,10 @@ from lnnkb.preflight.thresholds import threshold_advice
 _MOST_LISTED = 6
 
 
-def preflight(graph: Graph, name: str, target: Target, settings: Settings) -> Report:
+def preflight(graph: Graph, name: str, target: Target, settings: Settings) -> tuple[Report, Analysis]:
     exporter = Exporter(target, settings.linger_release)
-    return report_on(predict(graph, exporter), graph, name, exporter, settings)
+    prediction = predict(graph, exporter)
+    return report_on(prediction, graph, name, exporter, settings), prediction.analysis
 
 
 def report_on(prediction: Prediction, graph: Graph, name: str, exporter: Exporter, settings: Settings) -> Report:

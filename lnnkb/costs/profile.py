@@ -1,0 +1,94 @@
+"""A model's costs, layer by layer. The JSON form is a stable contract: fields may be added, never removed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from lnnkb.engine.report import FORMAT_VERSION, Buffer, MemoryUse, Verdict, as_json
+
+
+@dataclass(slots=True)
+class Layer:
+    """One of the user's nodes. None stands for what cannot be told."""
+
+    name: str
+    op_type: str
+    macs: int | None
+    parameter_bytes: int | None
+    """As exported. A tensor that several layers read counts for the first."""
+    output_bytes: int | None
+    output_shape: list[int] | None
+    parameters_in: str | None = None
+    output_in: str | None = None
+    """The memory; None also where the packer removes the node."""
+    share_mem: dict[str, int] | None = None
+    """Bytes of shared memory in use while it runs, by kind; None where it is no step of its own."""
+    cycles: int | None = None
+    """tprofile's estimate."""
+
+
+@dataclass(slots=True)
+class PackagePort:
+    """An input or output as the firmware meets it."""
+
+    name: str
+    dtype: str | None
+    shape: list[int] | None
+    """Dynamic axes are at their maximum."""
+    scale: float | None
+    """An integer is its real value times this. None for real numbers, for indices, and before training."""
+    bytes: int | None = None
+    memory: str | None = None
+
+
+@dataclass(slots=True)
+class Totals:
+    macs: int | None
+    parameter_bytes: int | None
+    share_mem_bytes: int | None
+    psram_bytes: int | None
+    packed_parameter_bytes: int | None
+    """Padded and arranged, as the package holds them."""
+
+
+@dataclass(slots=True)
+class Peak:
+    """The step at which most shared memory is in use."""
+
+    layer: str
+    bytes: int
+    buffers: list[Buffer]
+    """The largest, in falling order."""
+
+
+@dataclass(slots=True)
+class TimeEstimate:
+    """tprofile's figure for the layers that it can do. It never decides a verdict."""
+
+    cycles: int | None
+    detail: str
+    commands: list[str] = field(default_factory=list)
+    macs_share: float | None = None
+    """The part of the model's MACs that lies in those layers."""
+    left_out: list[str] = field(default_factory=list)
+    """The layers for which it has no figure."""
+
+
+@dataclass(slots=True)
+class Profile:
+    model: str
+    platform: str
+    toolchain: str
+    verdict: Verdict
+    totals: Totals
+    layers: list[Layer]
+    inputs: list[PackagePort]
+    outputs: list[PackagePort]
+    memory: MemoryUse | None = None
+    peak: Peak | None = None
+    time: TimeEstimate | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format_version": FORMAT_VERSION, **as_json(self)}
