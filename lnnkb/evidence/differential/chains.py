@@ -40,17 +40,20 @@ def _multiply(sketch: Sketch, x: Tensor) -> Tensor:
 
 
 def _activate(sketch: Sketch, x: Tensor) -> Tensor:
-    return sketch.add(sketch.pick(["Relu", "Requant", "iqSigmoid"], ["iqTanh"]), x=x)
+    return sketch.add(
+        sketch.pick(["Relu", "Requant", "iqSigmoid", *sketch.offered("QGelu", "QSwish")], ["iqTanh"]), x=x
+    )
 
 
 def _normalise(sketch: Sketch, x: Tensor) -> Tensor:
-    op = sketch.pick(["SoftmaxInt", "SoftmaxInt", "LogSoftmaxInt", "LayerNormInt", "GluInt"])
+    per_channel = sketch.offered(*{3: ["BatchNorm1dInt"], 4: ["BatchNorm2dInt"]}.get(len(dims(x)), []))
+    op = sketch.pick(["SoftmaxInt", "SoftmaxInt", "LogSoftmaxInt", "LayerNormInt", "GluInt", *per_channel])
     axis = _mostly_last(sketch, x)
     if op == "LayerNormInt":
-        return sketch.add(op, x=x, op_type=op)
+        return sketch.layer_norm(x)
     if op == "GluInt":
-        return x if dims(x)[axis] % 2 else sketch.add(op, x=x, op_type=op, dim=axis)
-    return sketch.add(op, x=x, axis=axis)
+        return x if dims(x)[axis] % 2 else sketch.glu(x, axis)
+    return sketch.add(op, x=x) if op in per_channel else sketch.add(op, x=x, axis=axis)
 
 
 def _recur(sketch: Sketch, x: Tensor) -> Tensor:
@@ -82,14 +85,14 @@ def _select(sketch: Sketch, x: Tensor) -> Tensor:
         case "Slice":
             return sketch.cut(x, axis, cut, sketch.chance.randint(cut + 1, length))
         case "Split":
-            return sketch.add("Split", x=x, axis=axis, split=[cut, length - cut])
+            return sketch.add("Split", x=x, axis=axis, split=[cut, length - cut], dims=sketch.pick([2, 2, None]))
     return sketch.add("Gather", x=x, axis=axis, indices=f"int64 = {[cut, sketch.pick([0, -1], [-2])]}")
 
 
 def _grow(sketch: Sketch, x: Tensor) -> Tensor:
     shape = dims(x)
     if len(shape) == 4 and sketch.sometimes(0.4):
-        return sketch.add("iqPad", x=x, pads=f"int64 = {[sketch.chance.randint(0, 2) for _ in range(4)]}")
+        return sketch.pad(x, *(sketch.chance.randint(0, 2) for _ in range(4)))
     if sketch.sometimes(0.5):
         return sketch.add("Tile", x=x, repeats=f"int64 = {[sketch.pick([1, 1, 2]) for _ in shape]}")
     return sketch.add("Expand", x=x, shape=f"int64 = {[sketch.pick([1, 3]) if size == 1 else 1 for size in shape]}")
@@ -99,7 +102,7 @@ def _regroup(sketch: Sketch, x: Tensor) -> Tensor:
     shape = dims(x)
     if len(shape) > 2 and shape[0] == 1:
         return sketch.add("Squeeze", x=x, axes=[0])
-    return sketch.add("Flatten", x=x) if len(shape) > 3 else sketch.add("Unsqueeze", x=x, axes=[0])
+    return sketch.add("Flatten", x=x) if len(shape) > 3 else sketch.add("Unsqueeze", x=x, axes=[sketch.pick([0], [-1])])
 
 
 _STEPS: tuple[Callable[[Sketch, Tensor], Tensor], ...] = (

@@ -43,7 +43,7 @@ def _map_block(sketch: Sketch, x: Tensor, widths: Sequence[int]) -> Tensor:
                 x, 1, *sketch.pick([(0, max(channels // 2, 1)), (channels // 2, 2**63 - 1), (0, channels)])
             )
         case "pad":
-            return sketch.add("iqPad", x=x)
+            return sketch.pad(x, 0, 0, 1, 1, 0, 0, 1, 1)
         case "swap":
             return sketch.transpose(x, *sketch.pick([(0, 1, 3, 2), (0, 2, 1, 3), (0, 3, 1, 2)]))
         case "gate":
@@ -87,6 +87,13 @@ def large_map(sketch: Sketch, time: str | None) -> None:
         x = _map_block(sketch, x, (8, 16, 32) if height * width > 2000 else (64, 100, 128, 256))
 
 
+def _gated(sketch: Sketch, x: Tensor) -> Tensor:
+    """The middle of a Conformer's convolution module."""
+    if dims(x, 3)[1] % 2 == 0:
+        x = sketch.glu(x, 1)
+    return sketch.add("BatchNorm1dInt", x=x) if sketch.offered("BatchNorm1dInt") else x
+
+
 def sequence(sketch: Sketch, time: str | None) -> None:
     x = sketch.start(1, sketch.pick([1, 13, 40, 64]), time or sketch.pick([16, 32, 49, 101, 200], [1000, 2000]))
     for _ in range(sketch.pick([1, 2, 3, 4])):
@@ -95,8 +102,11 @@ def sequence(sketch: Sketch, time: str | None) -> None:
             x = sketch.combine("iqAdd", sketch.conv1d(x, dims(x, 3)[1], same=True), x)
             continue
         if sketch.sometimes(0.25):
-            x = sketch.add("iqPad", x=x, pads=f"int64 = [0, 0, {sketch.pick([2, 4])}, 0, 0, 0]")
-        x = sketch.activation(sketch.conv1d(x, width))
+            x = sketch.pad(x, 0, 0, sketch.pick([2, 4]), 0, 0, 0)
+        x = sketch.conv1d(x, width)
+        if sketch.sometimes(0.15):
+            x = _gated(sketch, x)
+        x = sketch.activation(x)
     if sketch.sometimes(0.5):
         _classify(sketch, sketch.transpose(x, 0, 2, 1) if sketch.sometimes(0.6) else _flatten(sketch, x))
 
@@ -120,7 +130,7 @@ def attention(sketch: Sketch, time: str | None) -> None:
     width, heads = sketch.pick([16, 32, 64, 128]), sketch.pick([1, 2, 4])
     x = sketch.start(1, time or sketch.pick([8, 16, 50, 100], [300]), width)
     steps = dims(x, 3)[1]
-    normed = sketch.add("LayerNormInt", x=x, op_type=sketch.pick(["LayerNormInt"], ["QLayerNorm"]))
+    normed = sketch.layer_norm(x)
     source = normed if sketch.sometimes(0.5) else x
 
     def project(*order: int) -> Tensor:
@@ -135,7 +145,7 @@ def attention(sketch: Sketch, time: str | None) -> None:
     if sketch.sometimes(0.5):
         inner = sketch.linear(x, 4 * width)
         glu = sketch.sometimes(0.3)
-        inner = sketch.add("GluInt", x=inner, op_type="GluInt") if glu else sketch.activation(inner)
+        inner = sketch.glu(inner, -1) if glu else sketch.activation(inner)
         sketch.combine("iqAdd", sketch.linear(inner, width), x)
 
 

@@ -5,9 +5,11 @@ import random
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+from lnnkb.engine.facts import NodeFacts
+from lnnkb.engine.matching import holds
 from lnnkb.engine.target import Target
 from lnnkb.evidence.builder import GraphBuilder
-from lnnkb.graph.model import Dynamic, Tensor
+from lnnkb.graph.model import Dynamic, Node, Tensor
 
 T = TypeVar("T")
 _MOST_WEIGHTS = 1_200_000
@@ -31,6 +33,18 @@ class Sketch:
 
     def sometimes(self, probability: float) -> bool:
         return self.chance.random() < probability
+
+    def offered(self, *ops: str) -> list[str]:
+        """Those that have a kernel on this release and platform. The others would only end the graph in a refusal."""
+        claims = {op: self.builder.target.operator(op).claims for op in ops}
+        return [op for op in ops if any(claim.path == "end-to-end" for claim in claims[op])]
+
+    def spelling(self, op: str) -> str:
+        """Linger's name for the operator where this release knows it, else the packer's own."""
+        operator = self.builder.target.operator(op)
+        exported = NodeFacts(Node("", operator.record.names[0], [], []), self.builder.target)
+        known = all(holds(rule, exported) for rule in operator.conditions["loaded"] if rule.id == "name")
+        return exported.node.op_type if known else op
 
     def start(self, *dims: int | str) -> Tensor:
         return self.builder.activation(self.pick(["int8"], ["int8"] * 5 + ["int16"]), dims, self.scale())
@@ -114,8 +128,18 @@ class Sketch:
         return self.add("AvgPool2dInt", x=x, **shape, scale_o=self.pick([x.scale, x.scale, self.scale()]))
 
     def activation(self, x: Tensor) -> Tensor:
-        op = self.pick(["Relu"] * 3 + [""], ["Clip", "iqSigmoid", "iqSigmoid", "iqTanh", "LeakyRelu", "Sigmoid"])
+        usual = ["Relu", "Relu", "Relu", "", *self.offered("QGelu", "QSwish")]
+        op = self.pick(usual, ["Clip", "iqSigmoid", "iqSigmoid", "iqTanh", "LeakyRelu", "Sigmoid", "QGelu"])
         return self.add(op, x=x) if op else x
+
+    def pad(self, x: Tensor, *amounts: int) -> Tensor:
+        return self.add(self.pick(self.offered("iqPad", "Pad")), x=x, pads=f"int64 = {list(amounts)}")
+
+    def layer_norm(self, x: Tensor) -> Tensor:
+        return self.add("LayerNormInt", x=x, op_type=self.pick([self.spelling("LayerNormInt")], ["QLayerNorm"]))
+
+    def glu(self, x: Tensor, axis: int) -> Tensor:
+        return self.add("GluInt", x=x, op_type=self.spelling("GluInt"), dim=axis)
 
     def combine(self, op: str, left: Tensor, right: Tensor) -> Tensor:
         return self.add(op, x=left, b=right, scale_o=self.pick([left.scale or 32.0, self.scale(), 16.0]))
