@@ -7,13 +7,16 @@ from lnnkb.errors import LnnkbError, ModelError, RecordError, UsageError
 from lnnkb.version import __version__
 
 if TYPE_CHECKING:
-    from lnnkb.api import check, check_node, fix, query
+    from lnnkb.api import check, check_node, fix, profile, query
+    from lnnkb.costs.profile import Profile
     from lnnkb.engine.options import PackerOptions
     from lnnkb.engine.report import Finding, MemoryUse, NodeResult, OpenCondition, Report
+    from lnnkb.engine.settings import Budget
     from lnnkb.records.matrix import Matrix
     from lnnkb.repair.result import Fix
 
 __all__ = [
+    "Budget",
     "Finding",
     "Fix",
     "LnnkbError",
@@ -23,6 +26,7 @@ __all__ = [
     "NodeResult",
     "OpenCondition",
     "PackerOptions",
+    "Profile",
     "RecordError",
     "Report",
     "UsageError",
@@ -30,6 +34,7 @@ __all__ = [
     "check",
     "check_node",
     "fix",
+    "profile",
     "query",
 ]
 

@@ -90,6 +90,10 @@ def report_for(path: str, settings: Settings) -> Report:
     try:
         return check_model(path, settings)
     except (ModelError, UsageError) as error:
-        report = Report(path, settings.platform, settings.release, "error", error=str(error))
-        report.findings.append(Finding("input", "error", "export", None, None, str(error), "", "none"))
-        return report
+        return error_report(path, settings, error)
+
+
+def error_report(path: str, settings: Settings, error: Exception) -> Report:
+    report = Report(path, settings.platform, settings.release, "error", error=str(error))
+    report.findings.append(Finding("input", "error", "export", None, None, str(error), "", "none"))
+    return report

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lnnkb.engine.report import Report, grouped, place
+from lnnkb.project.acceptance import standing_verdict
 from lnnkb.render.escape import workflow_data, workflow_property
 from lnnkb.render.summary import headline, repeats
 
@@ -22,6 +23,8 @@ def _report(report: Report) -> Iterator[str]:
     for group in grouped(report.findings) if report.verdict != "error" else ():
         first = group[0]
         also = f" Also at {repeats(group)}." if len(group) > 1 else ""
-        message = f"{place(first)}: {first.message}{also} {first.advice}".strip()
-        yield annotation(first.severity, message, file=report.model, title=f"{first.rule} ({first.stage})")
-    yield annotation(report.verdict, "; ".join((headline(report), *report.missing)), file=report.model, title="lnnkb")
+        severity, advice = ("note", f"Accepted: {first.accepted}") if first.accepted else (first.severity, first.advice)
+        message = f"{place(first)}: {first.message}{also} {advice}".strip()
+        yield annotation(severity, message, file=report.model, title=f"{first.rule} ({first.stage})")
+    summary = "; ".join((headline(report), *report.missing))
+    yield annotation(standing_verdict(report), summary, file=report.model, title="lnnkb")

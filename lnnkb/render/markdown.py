@@ -29,6 +29,7 @@ def _report(report: Report) -> Iterator[str]:
         first = group[0]
         where = place(first) + (f"; also {repeats(group)}" if len(group) > 1 else "")
         advice = first.advice + (f" ({first.later})" if first.later else "")
+        advice = f"Accepted: {first.accepted}" if first.accepted else advice
         rows.append((f"{first.severity} {first.rule}", first.stage, where, first.message, advice, first.evidence))
     yield from _table(("Rule", "Stage", "Where", "Finding", "Advice", "Evidence"), rows)
     yield from _table(("Depends on", "Stage", "Condition"), [(it.rule, it.stage, it.limit) for it in report.depends_on])

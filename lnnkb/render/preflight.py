@@ -21,7 +21,7 @@ def finding_lines(report: Report) -> Iterator[str]:
         yield f"{_title(first)} · evidence: {first.evidence}"
         yield f"  {plain(first.message)}"
         others = some([it.observed.get("module") or str(it.node) for it in group[1:]])
-        details = {"also at": others, "later": first.later, "fix": first.advice}
+        details = {"also at": others, "later": first.later, "accepted": first.accepted, "fix": first.advice}
         details["after the export"] = repair_hint(first)
         yield from (f"  {label}: {plain(text)}" for label, text in details.items() if text)
         yield ""

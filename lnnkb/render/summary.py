@@ -1,7 +1,9 @@
 """What the formats for people have in common."""
 
+from lnnkb.engine.references import offline
 from lnnkb.engine.report import Finding, MemoryUse, Report
 
+SIMULATED = "Run and numerics were measured on the vendor's x86 simulator, not on a chip."
 _NAMES_SHOWN = 3
 
 
@@ -22,6 +24,22 @@ def repeats(group: list[Finding]) -> str:
     return some([describe(other) for other in others])
 
 
+def finding_details(group: list[Finding]) -> dict[str, str]:
+    """What stands under a finding's message, by label."""
+    first = group[0]
+    details = {
+        "also at": repeats(group),
+        "affects": some(list(dict.fromkeys(name for finding in group for name in finding.affects))),
+        "evidence": first.evidence_note and f"{first.evidence_note} [{first.evidence}]",
+        "later": first.later,
+        "accepted": first.accepted,
+        "fix": first.advice,
+        "repair": repair_hint(first),
+        "see": offline(first.docs),
+    }
+    return {label: text for label, text in details.items() if text}
+
+
 def headline(report: Report) -> str:
     if report.verdict == "error":
         return f"error: {report.error}"
@@ -30,6 +48,8 @@ def headline(report: Report) -> str:
         reach = f", proven through {report.proven_through}" if report.proven_through else ""
     elif report.verdict == "supported" and report.through != "numerics":
         reach = f" through {report.through}"
+    if accepted := sum(bool(finding.accepted) for finding in report.findings):
+        reach += f" ({accepted} finding{'s' * (accepted > 1)} accepted)"
     return f"{report.verdict} on {report.platform} with Thinker {report.toolchain}{reach}"
 
 

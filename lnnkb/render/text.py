@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from click import style
 
-from lnnkb.engine.references import offline
 from lnnkb.engine.report import Finding, Report, grouped, place
 from lnnkb.render.escape import plain
 from lnnkb.render.preflight import finding_lines
-from lnnkb.render.summary import headline, memory_lines, repair_hint, repeats, some
+from lnnkb.render.summary import SIMULATED, finding_details, headline, memory_lines, some
 
 _COLOURS = {
     **dict.fromkeys(("supported", "pass"), "green"),
@@ -22,7 +21,8 @@ def render(reports: list[Report]) -> str:
     if len(reports) > 1:
         verdicts = [report.verdict for report in reports]
         tally = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in dict.fromkeys(verdicts))
-        text += f"\n\n{len(reports)} models: {tally}"
+        counted = "models" if len({report.model for report in reports}) == len(reports) else "checks"
+        text += f"\n\n{len(reports)} {counted}: {tally}"
     return text
 
 
@@ -59,7 +59,7 @@ def _report(report: Report) -> Iterator[str]:
     yield from (labelled("missing", line) for line in report.missing)
     yield from (labelled("note", line) for line in report.notes)
     if report.stages["run"] == "pass":
-        yield labelled("note", "Run and numerics were measured on the vendor's x86 simulator, not on a chip.")
+        yield labelled("note", SIMULATED)
 
 
 def _group(group: list[Finding]) -> Iterator[str]:
@@ -67,13 +67,4 @@ def _group(group: list[Finding]) -> Iterator[str]:
     title = style(f"{first.severity}[{plain(first.rule)}]", fg=_COLOURS.get(first.severity), bold=True)
     yield f"{title} {first.stage} · {plain(place(first))}"
     yield f"  {plain(first.message)}"
-    details = {
-        "also at": repeats(group),
-        "affects": some(list(dict.fromkeys(name for finding in group for name in finding.affects))),
-        "evidence": first.evidence_note and f"{first.evidence_note} [{first.evidence}]",
-        "later": first.later,
-        "fix": first.advice,
-        "repair": repair_hint(first),
-        "see": offline(first.docs),
-    }
-    yield from (labelled(label, text) for label, text in details.items() if text)
+    yield from (labelled(label, text) for label, text in finding_details(group).items())

@@ -1,18 +1,36 @@
 import click
 
-from lnnkb.checking import report_for
-from lnnkb.cli.options import format_option, with_settings
-from lnnkb.cli.output import REPORT_FORMATS, emit_reports
-from lnnkb.engine.report import exit_status
-from lnnkb.engine.settings import Settings
+from lnnkb.cli.jobs import with_planner
+from lnnkb.cli.options import format_option
+from lnnkb.cli.output import REPORT_FORMATS, emit, emit_json, emit_reports
+from lnnkb.project.batch import Batch, check_jobs
+from lnnkb.project.jobs import Planner
 
 
 @click.command("check")
-@click.argument("models", nargs=-1, required=True, metavar="MODEL...", type=click.Path(readable=False))
-@format_option(REPORT_FORMATS)
-@with_settings
-def command(models: tuple[str, ...], output_format: str, settings: Settings) -> None:
-    """Predict whether models pack, run and compute the right values."""
-    reports = [report_for(model, settings) for model in models]
-    emit_reports(reports, output_format)
-    click.get_current_context().exit(exit_status([report.verdict for report in reports]))
+@click.argument("models", nargs=-1, metavar="[MODEL]...", type=click.Path(readable=False))
+@format_option((*REPORT_FORMATS, "html"))
+@with_planner
+def command(models: tuple[str, ...], output_format: str, planner: Planner) -> None:
+    """Predict whether models pack, run and compute the right values. Without MODEL, check all that lnnkb.toml lists."""
+    batch = check_jobs(planner.jobs(models), profiled=output_format == "html")
+    if output_format == "json":
+        emit_json(batch.to_json())
+    elif output_format == "html":
+        from lnnkb.render import html
+
+        emit(html.render(batch))
+    elif batch.chips and output_format != "github":
+        _emit_with_chips(batch, output_format, tables_suffice=output_format == "text" and bool(planner.platforms))
+    else:
+        emit_reports(batch.reports, output_format)
+    click.get_current_context().exit(batch.exit_status)
+
+
+def _emit_with_chips(batch: Batch, output_format: str, *, tables_suffice: bool) -> None:
+    from lnnkb.render import chips
+
+    if reports := [report for report in batch.reports if report.verdict == "error" or not tables_suffice]:
+        emit_reports(reports, output_format)
+        emit("")
+    emit(chips.as_text(batch.chips) if output_format == "text" else chips.as_markdown(batch.chips))

@@ -11,6 +11,9 @@ from lnnkb.records.problems import InvalidMatrix, Problem
 from lnnkb.records.schema import generated_schemas, schema_name, schema_problems
 from lnnkb.review.yaml_tree import SCHEMA_LINE
 
+_WRITTEN_SCHEMA = "project.schema.json"
+"""That of lnnkb.toml, which no model generates."""
+
 
 def schema(files: Mapping[str, Path], roots: list[Path]) -> Iterator[Problem]:
     """A record does not validate against its JSON Schema in `schema/`."""
@@ -28,7 +31,7 @@ def schema_outdated(files: Mapping[str, Path], roots: list[Path]) -> Iterator[Pr
     if not (roots[-1].parent / "lnnkb" / "records").is_dir() or not folder.is_dir():
         return
     wanted = generated_schemas()
-    for name in sorted({*wanted, *(path.name for path in folder.glob("*.schema.json"))}):
+    for name in sorted({*wanted, *(path.name for path in folder.glob("*.schema.json"))} - {_WRITTEN_SCHEMA}):
         path = folder / name
         if name not in wanted:
             yield Problem(str(path), 1, "", "no kind of record has this schema; delete it")

@@ -1,0 +1,65 @@
+"""The options of the commands that take the user's models: the budget and the project file."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lnnkb.cli.options import with_settings
+from lnnkb.engine.settings import Budget, Settings
+from lnnkb.errors import UsageError
+from lnnkb.project.jobs import Planner
+from lnnkb.render.escape import plain
+
+_Command = Callable[..., None]
+_COUNT = click.IntRange(0)
+_OPTIONS = (
+    click.option("--max-macs", "macs", type=_COUNT, metavar="N", help="Budget: multiply-accumulates of one call."),
+    click.option("--max-share-mem", "share_mem_bytes", type=_COUNT, metavar="BYTES", help="Budget: shared memory."),
+    click.option("--max-psram", "psram_bytes", type=_COUNT, metavar="BYTES", help="Budget: PSRAM."),
+    click.option(
+        "--max-psram-buffers",
+        "psram_buffer_bytes",
+        type=_COUNT,
+        metavar="BYTES",
+        help="Budget: PSRAM without the parameters, for a package that stays in flash.",
+    ),
+    click.option(
+        "--project",
+        "project_file",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="The project file. By default the nearest lnnkb.toml, or pyproject.toml with [tool.lnnkb].",
+    ),
+    click.option("--no-project", is_flag=True, help="Read no project file."),
+)
+
+
+def with_planner(command: _Command, *, several_platforms: bool = True) -> _Command:
+    """Give a command the options of `check`, as its argument `planner`."""
+
+    @functools.wraps(command)
+    def run(settings: Settings, project_file: Path | None, no_project: bool, **values: Any) -> None:
+        if project_file and no_project:
+            raise UsageError("give --project or --no-project, not both")
+        settings = replace(settings, budget=Budget(**{part.name: values.pop(part.name) for part in fields(Budget)}))
+        command(planner=Planner(settings, values.pop("platforms", ()), project_file, not no_project), **values)
+
+    with_options = functools.reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), run)
+    return with_settings(with_options, several_platforms=several_platforms)
+
+
+def with_model_settings(command: _Command) -> _Command:
+    """As `with_settings`, for a command on one `model`: its entry in the project file completes them."""
+
+    @functools.wraps(command)
+    def run(planner: Planner, **values: Any) -> None:
+        job = planner.only_job(str(values["model"]))
+        for note in job.notes:
+            click.echo(f"lnnkb: {plain(note)}", err=True)
+        command(settings=job.settings, **values)
+
+    return with_planner(run, several_platforms=False)
