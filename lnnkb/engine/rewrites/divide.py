@@ -17,10 +17,10 @@ def divide_groups(edit: Edit) -> None:
             continue
         shares = [Tensor(f"{source.name}_{index}") for index in range(count)]
         edit.add(node, "Split", "split", [source], shares).attributes = {"axis": 1, "dims": count}
-        pieces = _pieces(edit, node, shares, [parameters["size"]] * count, weight_axis=0)
+        pieces = make_pieces(edit, node, shares, [parameters["size"]] * count, weight_axis=0)
         for piece in pieces:
             piece.attributes["group"] = 1
-        _join(edit, node, [piece.outputs[0] for piece in pieces], node.outputs[0], axis=1)
+        join(edit, node, [piece.outputs[0] for piece in pieces], node.outputs[0], axis=1)
         edit.remove(node, "divided")
 
 
@@ -31,23 +31,28 @@ def split_outputs(edit: Edit) -> None:
             continue
         starts = [min(index * size, parameters["total"]) for index in range(count)]
         sizes = [end - start for start, end in zip(starts, [*starts[1:], parameters["total"]], strict=True)]
-        pieces = _pieces(edit, node, [edit.source(node)] * count, sizes, parameters["weight_axis"])
+        pieces = make_pieces(edit, node, [edit.source(node)] * count, sizes, parameters["weight_axis"])
         results = [piece.outputs[0] for piece in pieces]
         if parameters.get("ranks_pieces"):
             _rank_pieces(edit, node, results, starts)
         else:
-            _join(edit, node, results, node.outputs[0], axis)
+            join(edit, node, results, node.outputs[0], axis)
         edit.remove(node, "split")
 
 
-def _pieces(edit: Edit, node: Node, sources: Sequence[Tensor], sizes: Sequence[int], weight_axis: int) -> list[Node]:
-    pieces = []
+def make_pieces(
+    edit: Edit, node: Node, sources: Sequence[Tensor], sizes: Sequence[int], weight_axis: int
+) -> list[Node]:
+    """The bias is cut as the weights are, even where it is shorter."""
+    pieces, start = [], 0
     for index, (source, size) in enumerate(zip(sources, sizes, strict=True)):
         inputs = [source]
         for tensor, axis in zip(list(node.reads())[1:], (weight_axis, 0), strict=False):
             part = tensor.like(f"{tensor.name}_{index}")
-            part.shape = part.true_shape = with_dim(tensor.dims, axis, size) if tensor.dims else None
+            dims = tensor.dims
+            part.shape = part.true_shape = with_dim(dims, axis, max(min(size, dims[axis] - start), 0)) if dims else None
             inputs.append(part)
+        start += size
         result = node.outputs[0].like(f"{node.outputs[0].name}_{node.name}_{index}")
         piece = edit.add(node, node.op_type, str(index), inputs, result)
         piece.attributes = dict(node.attributes)
@@ -56,7 +61,7 @@ def _pieces(edit: Edit, node: Node, sources: Sequence[Tensor], sizes: Sequence[i
     return pieces
 
 
-def _join(edit: Edit, node: Node, parts: Sequence[Tensor], whole: Tensor, axis: int) -> None:
+def join(edit: Edit, node: Node, parts: Sequence[Tensor], whole: Tensor, axis: int) -> None:
     scale = node.attributes.get("scale_o")
     scales = {f"scale_x_{index}": scale for index in range(len(parts))}
     edit.add(node, "iqCat", "concat", parts, whole).attributes = {"axis": axis, "scale_o": scale, **scales}
@@ -70,6 +75,6 @@ def _rank_pieces(edit: Edit, node: Node, results: Sequence[Tensor], starts: Sequ
         offset = index_list(f"{result.name}_offset", start)
         edit.add(node, "topN", f"{index}_topN", [result, offset], best).attributes = dict(best_one)
     candidates = Tensor(f"{node.name}_candidates")
-    _join(edit, node, bests, candidates, axis=-1)
+    join(edit, node, bests, candidates, axis=-1)
     edit.add(node, "topN2", "topN2", [candidates], argmax.outputs).attributes = dict(best_one)
     edit.remove(argmax, "fused")

@@ -68,14 +68,19 @@ def far(value: int) -> int:
 
 def band_rows(rows_in: int, rows_out: int, stride: int, kernel: int, row_bytes: int, limit: int) -> int:
     """Input rows per band when the output is cut into the fewest equal bands whose input fits `limit`."""
+    return equal_cut(rows_in, rows_out, stride, kernel, row_bytes, limit)[1]
+
+
+def equal_cut(rows_in: int, rows_out: int, stride: int, kernel: int, row_bytes: int, limit: int) -> tuple[int, int]:
+    """The number of those bands and their input rows. Where none fit, the packer stops at one band too many."""
     if rows_in * row_bytes <= limit:
-        return rows_in
+        return 1, rows_in
     most = min(rows_in, rows_out)
     for bands in range(2, min(most, 1 << 16) + 1):
         rows = rows_out * stride // bands + kernel - stride
         if rows_out % bands == 0 and rows * row_bytes <= limit:
-            return rows
-    return rows_out * stride // (most + 1) + kernel - stride
+            return bands, rows
+    return most + 1, rows_out * stride // (most + 1) + kernel - stride
 
 
 def largest_divisor(total: int, most: int) -> int:
