@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from generators.markup import code, link, text
 from lnnkb import Matrix
-from lnnkb.inspection import Target, docs_for, operator_page
+from lnnkb.inspection import Ledger, Target, docs_for, operator_page
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.base import Scope
-    from lnnkb.records.models.evidence import Result
-    from lnnkb.records.models.operator import Claim, Condition, Operator, Rule
+    from lnnkb.records.compiled.base import Scope
+    from lnnkb.records.compiled.evidence import Observation
+    from lnnkb.records.compiled.operator import Claim, Condition, Operator, Rule
 
 R = TypeVar("R", bound="Rule")
 REPAIRS = "reference/repairs.md"
@@ -32,7 +32,7 @@ _SHORT = {"packed": "packs; running unproven", "ran": "runs; values unproven"}
 class Catalog:
     def __init__(self, matrix: Matrix) -> None:
         self.matrix = matrix
-        self.release = (matrix.measured_releases or list(matrix.releases))[-1]
+        self.release = matrix.default_release
         self.platforms = sorted(matrix.platforms, key=lambda name: bool(matrix.platforms[name].without_runtime))
         self.running = [name for name in self.platforms if not matrix.platforms[name].without_runtime]
         self._targets = {
@@ -60,15 +60,13 @@ class Catalog:
         covered = filter(self.target(platform, release).covers, operator.claims)
         return sorted(covered, key=lambda claim: (list(PATH_SIGNS).index(str(claim.path)), bool(claim.when)))
 
-    def result(self, rule: Rule, target: Target) -> Result | None:
-        """What `lnnkb verify` stored for the rule as it reads today."""
-        key = (target.release.version, target.platform.platform, rule.rule, rule.hashes.get(target.key, ""))
-        return self._results.get(key)
+    def rejection(self, rule: Rule, target: Target) -> Observation | None:
+        """What the toolchain did with the rule's first rejecting probe."""
+        return self._ledger.rejection(rule, target.release.version, target.platform.platform)
 
     @cached_property
-    def _results(self) -> dict[tuple[str, str, str, str], Result]:
-        files = self.matrix.records("evidence")
-        return {(file.thinker, it.platform, it.rule, it.hash): it for file in files for it in file.results}
+    def _ledger(self) -> Ledger:
+        return Ledger(self.matrix)
 
     def operator_file(self, name: str) -> str:
         return source_of(operator_page(self.matrix, name))
@@ -86,7 +84,7 @@ class Catalog:
         return link(label or code(rule), target) if target else label or code(rule)
 
     def repair_links(self, rule: str) -> str:
-        repairs = (it.repair for it in self.matrix.records("repairs") if rule in it.removes)
+        repairs = (it.repair for it in self.matrix.repairs if rule in it.removes)
         return ", ".join(link(name, f"{REPAIRS}#{name}") for name in repairs)
 
     def releases_note(self, releases: Iterable[str]) -> str:

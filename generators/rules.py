@@ -11,7 +11,7 @@ from generators.markup import blocks, bullets, callout, code, fenced, heading, l
 from lnnkb.inspection import LEVELS, Target, at_least, evidence_note
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.operator import Claim, Condition, Proof, Rule
+    from lnnkb.records.compiled.operator import Claim, Condition, Proof, Rule
 
 
 def claim_section(catalog: Catalog, variants: Sequence[Claim], proofs: Sequence[Proof]) -> str:
@@ -116,8 +116,8 @@ def _evidence_table(catalog: Catalog, variants: Sequence[Rule], proofs: Sequence
             if (count := sum(map(target.covers, proofs))) and at_least(level, "ran"):
                 verb = "matches the reference on" if level == "matched" else "runs"
                 note += f"; the x86 simulator {verb} {count} graph{'s' * (count > 1)}"
-            result = catalog.result(rule, target)
-            seen = small(code(result.reject)) if result and result.reject else ""
+            rejection = catalog.rejection(rule, target)
+            seen = small(code(str(rejection))) if rejection else ""
             rows[level_label(level), lines(note, seen)].append(target)
     return table(("Where", "Level", "How we know"), ((scopes(catalog, it), *row) for row, it in rows.items()))
 
@@ -143,7 +143,7 @@ def _rerun(catalog: Catalog, rules: Sequence[Rule], pattern: str) -> str:
 
 def rerun_command(catalog: Catalog, rules: Sequence[Rule], pattern: str) -> str:
     measurable = [
-        (rule, name) for name in catalog.platforms for rule in rules if catalog.target(name).key in rule.hashes
+        (rule, name) for name in catalog.platforms for rule in rules if rule.is_probed_on(catalog.release, name)
     ]
     simulated = dict.fromkeys(
         name for rule, name in measurable if rule.stage != "pack" and not catalog.matrix.platforms[name].without_runtime

@@ -74,7 +74,7 @@ def is_float(graph: Graph, matrix: Matrix) -> bool:
         return False
     if any(node.domain == "linger" for node in graph.nodes):
         return False
-    layers = {op_type for record in matrix.records("exports") if record.only_in_float for op_type in record.onnx}
+    layers = {op_type for record in matrix.exports if record.only_in_float for op_type in record.onnx}
     return graph.producer_name == "pytorch" or bool(op_types & layers)
 
 

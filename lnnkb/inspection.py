@@ -4,6 +4,7 @@ from lnnkb.cli.main import cli
 from lnnkb.engine.findings import evidence_note
 from lnnkb.engine.references import docs_for, note_page, notes_on, operator_page
 from lnnkb.engine.target import Target
+from lnnkb.evidence.jobs import Ledger
 from lnnkb.evidence.probes import build_probe
 from lnnkb.evidence.worked import compute, describe_array, describe_calls, describe_value, example_values, shown_values
 from lnnkb.records.terms import LEVELS, at_least
@@ -13,6 +14,7 @@ from lnnkb.toolchain.environment import find_packer_python
 
 __all__ = [
     "LEVELS",
+    "Ledger",
     "Target",
     "at_least",
     "build_probe",

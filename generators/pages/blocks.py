@@ -11,11 +11,11 @@ from generators.recipes import is_verified, recipe_section
 from lnnkb import RecordError
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.block import Block
+    from lnnkb.records.compiled.block import Block
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
-    records: list[Block] = catalog.matrix.records("blocks")
+    records: list[Block] = catalog.matrix.blocks
     yield page(
         "blocks/index.md",
         heading(1, "Blocks that deploy"),

@@ -19,11 +19,11 @@ from lnnkb.inspection import (
 )
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.confusable import Confusable
+    from lnnkb.records.compiled.confusable import Confusable
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
-    notes: list[Confusable] = sorted(catalog.matrix.records("confusables"), key=lambda it: it.title)
+    notes: list[Confusable] = sorted(catalog.matrix.confusables, key=lambda it: it.title)
     yield page(
         "confusables/index.md",
         heading(1, "Operators that look alike"),

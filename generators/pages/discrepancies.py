@@ -11,11 +11,11 @@ from lnnkb import RecordError
 from lnnkb.inspection import at_least
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.discrepancy import Discrepancies
+    from lnnkb.records.compiled.discrepancy import Discrepancies
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
-    records: list[Discrepancies] = catalog.matrix.records("discrepancies")
+    records: list[Discrepancies] = catalog.matrix.discrepancies
     yield page(
         "troubleshooting/vendor-documents.md",
         heading(1, "Where the vendor's documents disagree with its tools"),

@@ -11,8 +11,8 @@ from generators.catalog import Catalog
 from generators.markup import blocks, bullets, code, fenced, heading, labelled, link, page, section, styled, table, text
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.diagnostic import Diagnostics, Signature
-    from lnnkb.records.models.operator import Rule
+    from lnnkb.records.compiled.diagnostic import Diagnostics, Signature
+    from lnnkb.records.compiled.operator import Rule
 
 _MOST_RULES = 24
 _NUMBER = re.compile(r"\b\d+\b")
@@ -20,7 +20,7 @@ _PREAMBLE = re.compile(r"^(refused|fails): (AssertionError in \S+: )?")
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
-    records: list[Diagnostics] = catalog.matrix.records("diagnostics")
+    records: list[Diagnostics] = catalog.matrix.diagnostics
     yield page(
         "troubleshooting/errors.md",
         heading(1, "Error messages"),
@@ -57,9 +57,9 @@ def _refusals(catalog: Catalog) -> dict[str, dict[str, list[str]]]:
     for operator in catalog.matrix.operators.values():
         rules: list[Rule] = [*operator.claims, *operator.conditions]
         for rule in rules:
-            for result in (catalog.result(rule, catalog.target(name)) for name in rule.platforms):
-                if result and result.reject and result.level != "contradicted":
-                    message = _PREAMBLE.sub("", result.reject)
+            for result in (catalog.rejection(rule, catalog.target(name)) for name in rule.platforms):
+                if result and result.outcome in ("refused", "fails", "mismatch"):
+                    message = _PREAMBLE.sub("", str(result))
                     found[rule.stage][examples.setdefault(_NUMBER.sub("0", message), message)].append(rule.rule)
     return found
 

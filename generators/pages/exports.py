@@ -10,7 +10,7 @@ from generators.catalog import Catalog
 from generators.markup import blocks, bullets, code, codes, heading, labelled, page, small, table, text
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.export import Export, ExportCondition, ExportResult, LingerScope
+    from lnnkb.records.compiled.export import Export, ExportCondition, ExportResult, LingerScope
 
 _ROLES = {
     "quantizes": "quantized",
@@ -21,7 +21,7 @@ _ROLES = {
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
-    records: list[Export] = sorted(catalog.matrix.records("exports"), key=lambda it: it.name.lower())
+    records: list[Export] = sorted(catalog.matrix.exports, key=lambda it: it.name.lower())
     yield page(
         "reference/exports.md",
         heading(1, "What Linger exports"),

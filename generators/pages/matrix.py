@@ -9,7 +9,7 @@ from generators.catalog import PATH_SIGNS, Catalog, is_defect, path_label, reach
 from generators.markup import heading, lines, link, page, small, styled, table, text
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.operator import Operator
+    from lnnkb.records.compiled.operator import Operator
 
 _MEANINGS = ("has its own kernel", "is rewritten into others", "works only in a pattern", "has no complete path")
 

@@ -29,7 +29,7 @@ from generators.rules import claim_section, condition_section, scopes
 from lnnkb.inspection import note_page, notes_on, show
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.operator import Claim, Condition, Operator
+    from lnnkb.records.compiled.operator import Claim, Condition, Operator
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:

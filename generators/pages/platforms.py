@@ -164,7 +164,7 @@ def _rewrites(catalog: Catalog) -> tuple[str, str]:
                 triggers.append(catalog.operator_link(name) + (when and f" when {when}"))
             yield blocks(
                 heading(2, rewrite.rewrite, rewrite.rewrite),
-                small(catalog.releases_note(rewrite.releases)),
+                small(catalog.releases_note(rewrite.functions)),
                 text(rewrite.summary),
                 bullets(triggers),
             )

@@ -9,7 +9,7 @@ from generators.catalog import REPAIRS, Catalog, level_label
 from generators.markup import blocks, heading, labelled, page, small, text
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.repair import Repair
+    from lnnkb.records.compiled.repair import Repair
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
@@ -19,7 +19,7 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
         "What `lnnkb fix` can do to a model or to the packer's options. An exact repair keeps the values; an "
         f"approximate one is applied only on request. The evidence is that of a repair's weakest probe on Thinker "
         f"{catalog.release}.",
-        *(_repair(catalog, record) for record in catalog.matrix.records("repairs")),
+        *(_repair(catalog, record) for record in catalog.matrix.repairs),
     )
 
 

@@ -13,7 +13,7 @@ from lnnkb.records.expression.evaluate import Unknown, evaluate
 from lnnkb.records.expression.functions import align
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.base import Formula
+    from lnnkb.records.compiled.base import Formula
 
 BUFFER_ALIGNMENT = 16
 OPEN_ATTRIBUTES, OPEN_SCALES = "open-attributes", "open-scales"
@@ -66,10 +66,9 @@ class NodeFacts:
 
     def formula(self, formula: Formula | None, default: Any = None) -> Any:
         """The value of the first case that applies."""
-        if isinstance(formula, list):
-            for case in formula:
-                if self.target.covers(case) and (not case.when or evaluate(case.when, self)):
-                    return evaluate(str(case.value), self)
+        for case in formula or ():
+            if self.target.covers(case) and (not case.when or evaluate(case.when, self)):
+                return evaluate(case.value, self)
         return default
 
     def get(self, name: str) -> Any:

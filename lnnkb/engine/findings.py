@@ -12,13 +12,13 @@ from lnnkb.engine.references import docs_for
 from lnnkb.engine.report import Finding, Severity
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Node
+from lnnkb.records.compiled.operator import Claim, Condition, Rule
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import UNRECORDED, at_least, evidence_key
 from lnnkb.records.wording import label, probe_difference
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.operator import Rule
-    from lnnkb.records.models.repair import Repair
+    from lnnkb.records.compiled.repair import Repair
 
 _CAUSE_SEARCH_NODES = 24
 _MOST_AFFECTED = 8
@@ -32,14 +32,21 @@ def nearest_operators(matrix: Matrix, name: str) -> list[str]:
 def build_findings(violations: list[Violation], target: Target, as_loaded: dict[Node, Node]) -> list[Finding]:
     """`as_loaded` gives, for any node, the one of the loaded graph that it is or was made from."""
     refused = {
-        as_loaded[it.node]: it for it in violations if it.node and hasattr(it.rule, "path") and it.rule.stage == "pack"
+        as_loaded[it.node]: it
+        for it in violations
+        if it.node and isinstance(it.rule, Claim) and it.rule.stage == "pack"
     }
     findings: dict[tuple[str, Node | None], Finding] = {}
     for violation in violations:
         node = violation.node and as_loaded[violation.node]
         if node in refused and refused[node] is not violation:
             continue  # without a path, the node's other faults are moot
-        if node and getattr(violation.rule, "consequence", False) and (cause := _nearest(node, refused)):
+        if (
+            node
+            and isinstance(violation.rule, Condition)
+            and violation.rule.consequence
+            and (cause := _nearest(node, refused))
+        ):
             if node.root.name not in cause.affects and len(cause.affects) < _MOST_AFFECTED:
                 cause.affects.append(node.root.name)
         elif (key := (violation.rule.rule, node and node.root)) not in findings:
@@ -67,7 +74,7 @@ def _nearest(start: Node, refused: dict[Node, Violation]) -> Violation | None:
 
 def _finding(violation: Violation, target: Target, loaded: Node | None) -> Finding:
     rule, judged_as, node = violation.rule, violation.target, violation.node
-    level = judged_as.level(rule)
+    level, condition = judged_as.level(rule), rule if isinstance(rule, Condition) else None
     limit, advice = judged_as.wording.fill(rule.says), judged_as.wording.fill(rule.advice)
     facts = [f"{label(name)} is {value}" for name, value in violation.observed.items()]
     if node and rule.rule.startswith(f"{UNRECORDED}/"):
@@ -77,16 +84,16 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
     place = f"on {judged_as.platform.platform}"
     if judged_as is not target:
         place = f"the node has no platform attribute, so the packer judges it as {place}"
-    scope = ", ".join(filter(None, (place, getattr(rule, "where", ""))))
+    scope = ", ".join(filter(None, (place, condition.where if condition else "")))
     sentences = ["; ".join(filter(None, (", ".join(facts), f"{scope}, {_uncapitalise(limit, target.matrix)}")))]
     if node and loaded and node.name != loaded.name:
         sentences[0] = f"in the {node.op_type} that the packer makes of it, {sentences[0]}"
     sentences.append(judged_as.wording.fill(rule.effect))
-    if getattr(rule, "simulator_only", False):
+    if condition and condition.simulator_only:
         sentences.append("This may be a fault of the x86 simulator alone.")
 
     severity: Severity = "error"
-    if getattr(rule, "violation", "") == "unknown":
+    if condition and condition.violation == "unknown":
         severity = "warning"
     elif level == "none" and (rule.stage != "pack" or target.release.version not in target.matrix.measured_releases):
         severity = "warning"
@@ -113,7 +120,7 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
 
 
 def _first_repair(rule: Rule, target: Target) -> Repair | None:
-    fitting = [it for it in target.matrix.records("repairs") if rule.rule in it.removes and target.covers(it)]
+    fitting = [it for it in target.matrix.repairs if rule.rule in it.removes and target.covers(it)]
     return min(fitting, key=lambda it: (it.grade != "exact", it.order), default=None)
 
 
@@ -140,7 +147,7 @@ def with_alternative(advice: str, alternative: str, target: Target) -> str:
 
 def _own_path(rule: Rule, target: Target) -> str:
     """Meeting a condition leads back to the operator's own kernel, unless the record names another claim."""
-    claims = () if hasattr(rule, "path") else target.record(rule.rule.partition("/")[0]).claims
+    claims = () if isinstance(rule, Claim) else target.record(rule.rule.partition("/")[0]).claims
     return next((claim.rule for claim in reversed(claims) if claim.path == "end-to-end"), "")
 
 

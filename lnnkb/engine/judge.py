@@ -16,7 +16,7 @@ from lnnkb.records.terms import NODE, Stage
 from lnnkb.records.wording import show
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.operator import Claim, Condition
+    from lnnkb.records.compiled.operator import Claim, Condition
 
 
 @dataclass(slots=True)
@@ -101,7 +101,7 @@ class Judge:
         except Unknown as missing:
             self.undecided.append(Undecided(condition.rule, condition.stage, condition.says, node, str(missing)))
             return
-        observed = {text: value for text in condition.shows or () if (value := _observe(text, facts))}
+        observed = {text: value for text in condition.shows if (value := _observe(text, facts))}
         observed |= {name: show(None) for name in condition.requires if name not in facts.node.attributes}
         affects = list(facts.evaluate(condition.affects)) if condition.affects else []
         later = later_limit(condition, facts, extra)

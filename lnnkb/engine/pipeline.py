@@ -20,7 +20,7 @@ from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.terms import GRAPH
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.operator import Claim
+    from lnnkb.records.compiled.operator import Claim
 
 
 @dataclass
@@ -131,19 +131,19 @@ def _rewrite(analysis: Analysis) -> None:
     analysis.notes += [STATE_NOTE] if target.options.isstream else []
     signatures = {node: input_signature(node) for node in graph.nodes}
     for record in target.matrix.rewrites:
-        if target.release.version not in record.releases:
-            continue
-        if record.function not in REWRITES:
-            raise RecordError(f"{record.file}: there is no rewrite function {record.function!r}")
+        function = record.functions.get(target.release.version)
+        if function and function not in REWRITES:
+            raise RecordError(f"{record.file}: there is no rewrite function {function!r}")
         present = {node.op_type for node in graph.nodes}
         judged = {op_type for op_type in present if record.rewrite in target.operator(op_type).conditions}
         for node in graph.nodes if judged else ():
             if node.op_type in judged:
                 judge.node(node, record.rewrite)
-        if record.operators and not any(target.operator(op_type).name in record.operators for op_type in present):
+        met = not record.operators or any(target.operator(op_type).name in record.operators for op_type in present)
+        if not (function and met):
             continue
         edit = Edit(graph, record, judge)
-        REWRITES[record.function](edit)
+        REWRITES[function](edit)
         edit.commit()
         analysis.notes += edit.notes
         for node in graph.nodes if edit.changed else ():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lnnkb.records.matrix import Matrix
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.confusable import Confusable
+    from lnnkb.records.compiled.confusable import Confusable
 
 NOTES = "confusables/"
 
@@ -27,14 +27,14 @@ def notes_on(matrix: Matrix, name: str) -> list[Confusable]:
     """The notes that set this operator, or this name for one, apart from its look-alikes."""
     record = matrix.op_types.get(name)
     names = {name.rpartition(".")[2].lower(), record.operator.lower() if record else ""}
-    return [note for note in matrix.records("confusables") if any(it.name.lower() in names for it in note.members)]
+    return [note for note in matrix.confusables if any(it.name.lower() in names for it in note.members)]
 
 
 def docs_for(matrix: Matrix, rule: str) -> list[str]:
     """Paths within the site: the rule's own place, and then the notes on look-alikes of an operator without a path."""
     owner, _, anchor = rule.partition("/")
     variants = matrix.rules(rule)
-    if not variants and any(it.rule == rule for record in matrix.records("exports") for it in record.conditions):
+    if not variants and any(it.rule == rule for record in matrix.exports for it in record.conditions):
         return [f"reference/exports/#{owner}-{anchor}"]
     if owner not in matrix.operators:
         return []

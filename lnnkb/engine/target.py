@@ -15,8 +15,8 @@ from lnnkb.records.terms import UNRECORDED, Level, evidence_key
 from lnnkb.records.wording import PlatformFacts
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.base import Scope
-    from lnnkb.records.models.operator import Attribute, Condition, Operator, Rule
+    from lnnkb.records.compiled.base import Scope
+    from lnnkb.records.compiled.operator import Attribute, Condition, Operator, Rule
 
 
 class Target:
@@ -79,8 +79,8 @@ class ScopedOperator:
         self.conditions: dict[str, list[Condition]] = defaultdict(list)
         """By the moment at which they are judged: `loaded`, `rewritten`, or the id of a rewrite."""
         for condition in filter(target.covers, record.conditions):
-            self.conditions[condition.before or str(condition.graph)].append(condition)
-        self.attributes: dict[str, Attribute] = record.attributes  # type: ignore[assignment]
+            self.conditions[condition.before or condition.graph].append(condition)
+        self.attributes: dict[str, Attribute] = record.attributes
         self.defaults = {
             name: tuple(it.default) if isinstance(it.default, list) else it.default
             for name, it in self.attributes.items()

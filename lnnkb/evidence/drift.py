@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from lnnkb.evidence.measure import Measurement, Observation
+from lnnkb.evidence.examine import Measurement
+from lnnkb.records.observations import PASSES
 from lnnkb.records.wording import probe_difference
-
-_GOOD = {"pack": ("packed",), "run": ("ran", "matched", "mismatch"), "numerics": ("matched",)}
 
 
 @dataclass(frozen=True)
@@ -15,25 +14,22 @@ class Drift:
     rule: str
     platform: str
     direction: Literal["looser", "tighter", "changed"]
-    """`changed`: the same probes pass, but the reason for a refusal or the memory plan is another."""
+    """`changed`: the same probes go wrong, but in another way."""
     seen: str
 
 
 def drifts(measurements: Iterable[Measurement]) -> list[Drift]:
-    return [_drift(measurement) for measurement in measurements if measurement.disagreements]
+    return [drift(measurement) for measurement in measurements if measurement.disagreements]
 
 
-def _drift(measurement: Measurement) -> Drift:
-    job, accept, reject = measurement.job, measurement.accept, measurement.reject
-    inside, outside = job.rule.probes.accept or {}, job.rule.probes.reject or {}
-
-    def passes(seen: Observation) -> bool:
-        return seen.outcome in _GOOD[job.stage]
-
-    if accept and not passes(accept):
-        probe = probe_difference(inside, outside) or "the probe within the limit"
-        return Drift(job.rule.rule, job.platform, "tighter", f"{probe}: {accept.outcome}")
-    if reject and passes(reject):
-        probe = probe_difference(outside, inside) or "the probe outside the limit"
-        return Drift(job.rule.rule, job.platform, "looser", f"{probe}: {reject.outcome}")
+def drift(measurement: Measurement) -> Drift:
+    job, probes = measurement.job, measurement.job.rule.probes
+    for ref, seen in zip(job.probes, measurement.observations, strict=False):
+        if ref.side == "accept" and seen.outcome not in PASSES[job.stage]:
+            probe = probe_difference(ref.probe, probes.reject) or "the probe within the limit"
+            return Drift(job.rule.rule, job.platform, "tighter", f"{probe}: {seen.outcome}")
+        # A crash that has turned into wrong values is no relief.
+        if ref.side == "reject" and seen.outcome in ("packed", "ran", "matched") and not job.lifted:
+            probe = probe_difference(ref.probe, probes.accept) or "the probe outside the limit"
+            return Drift(job.rule.rule, job.platform, "looser", f"{probe}: {seen.outcome}")
     return Drift(job.rule.rule, job.platform, "changed", measurement.disagreements[0])

@@ -1,24 +1,45 @@
 """Making room in a matrix for the measurements of another copy of the packer."""
 
-import io
+import json
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from packaging.version import InvalidVersion, Version
-from ruamel.yaml import YAML
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from lnnkb.errors import UsageError
-from lnnkb.files import decode_text, write_atomically
+from lnnkb.files import write_atomically
 from lnnkb.records.matrix import Matrix, version_key
+from lnnkb.records.terms import FORMAT_VERSION
+from lnnkb.toolchain.identity import packer_digest, simulator_identity
+from lnnkb.toolchain.packer import Packer
+from lnnkb.toolchain.simulator import Simulator
 
 
 def release_name(text: str) -> str:
-    """The canonical spelling, which is also safe as the name of an evidence folder."""
+    """The canonical spelling, which is also safe as the name of a file."""
     try:
         return str(Version(text))
     except InvalidVersion:
         raise UsageError(f"{text!r} is not a release number such as 3.1.0, or 3.1.0+ours for a fork") from None
+
+
+def packer_release(matrix: Matrix, packer: Packer) -> str | None:
+    """The release that was measured with this very source, else the one that it states. One states its forerunner's."""
+    digest = packer_digest(packer.folder)
+    return next((name for name, release in matrix.releases.items() if digest in release.packers), packer.version)
+
+
+def check_simulators(release: str, stated: str | None, simulators: Mapping[str, Simulator]) -> None:
+    """`stated` is the packer's own release, where the results are to go under another name."""
+    for platform, simulator in simulators.items():
+        built_from, _ = simulator_identity(simulator.folder)
+        if built_from and version_key(built_from) not in map(version_key, filter(None, (release, stated))):
+            raise UsageError(
+                f"the {platform} simulator in {simulator.folder} was built from Thinker {built_from}, "
+                f"but the packer is {stated or release}; use both from one checkout"
+            )
 
 
 def copy_matrix(matrix: Matrix, folder: Path) -> Matrix:
@@ -29,23 +50,9 @@ def copy_matrix(matrix: Matrix, folder: Path) -> Matrix:
     return Matrix(folder)
 
 
-def add_release(matrix: Matrix, version: str, commit: str | None) -> Matrix:
-    """Enter the release in toolchains.yaml with the defaults of the nearest, and no evidence."""
-    nearest, path = matrix.nearest_release(version), matrix.files["toolchains.yaml"]
-    yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 4096
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    record = yaml.load(decode_text(path.read_bytes()))
-    entry = {
-        "version": DoubleQuotedScalarString(version),
-        "repository": nearest.repository,
-        "commit": commit or "",
-        "default_platform": nearest.default_platform,
-        "option_defaults": dict(nearest.option_defaults),
-    }
-    older = sum(version_key(release) <= version_key(version) for release in matrix.releases)
-    record["thinker"].insert(older, entry)
-    text = io.StringIO()
-    yaml.dump(record, text)
-    write_atomically(path, text.getvalue())
-    return Matrix(matrix.roots[0])
+def write_release(folder: Path, version: str, **fields: Any) -> Path:
+    """JSON's values are YAML's too; `lnnkb fmt` lays them out."""
+    record = {"format_version": FORMAT_VERSION, "version": version, **fields}
+    path = folder / "releases" / f"{version}.yaml"
+    write_atomically(path, "".join(f"{key}: {json.dumps(value)}\n" for key, value in record.items() if value))
+    return path

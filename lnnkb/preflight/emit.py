@@ -10,7 +10,7 @@ from lnnkb.preflight.constructs import Constructs
 from lnnkb.preflight.exporter import Exporter
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.export import Export, ExportResult
+    from lnnkb.records.compiled.export import Export, ExportResult
 
 
 @dataclass(slots=True)

@@ -14,13 +14,13 @@ from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.terms import LINGER
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.export import Export, ExportCondition, ExportResult, LingerScope
+    from lnnkb.records.compiled.export import Export, ExportCondition, ExportResult, LingerScope
 
 
 class Exporter:
     def __init__(self, target: Target, version: str) -> None:
         self.target, self.version = target, version
-        self.records: list[Export] = target.matrix.records("exports")
+        self.records: list[Export] = target.matrix.exports
         self._by_op_type: dict[str, list[Export]] = defaultdict(list)
         for record in self.records:
             for op_type in record.onnx:

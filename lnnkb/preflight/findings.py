@@ -12,12 +12,13 @@ from lnnkb.graph.model import Node
 from lnnkb.preflight.emit import Lowered
 from lnnkb.preflight.exporter import Exporter
 from lnnkb.preflight.modules import place_of
+from lnnkb.records.compiled.operator import Claim
 from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.terms import LINGER
 from lnnkb.records.wording import show
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.export import Export, ExportCondition
+    from lnnkb.records.compiled.export import Export, ExportCondition
 
 
 def export_findings(constructs: list[Lowered], exporter: Exporter) -> list[Finding]:
@@ -96,7 +97,7 @@ def retold(findings: list[Finding], constructs: list[Lowered], exporter: Exporte
         candidates = by_name.get(finding.node, [])
         if finding.rule not in own and candidates:
             operator, _, rule_id = finding.rule.partition("/")
-            pathless = any(hasattr(rule, "path") for rule in exporter.target.matrix.rules(finding.rule))
+            pathless = any(isinstance(rule, Claim) for rule in exporter.target.matrix.rules(finding.rule))
             if (finding.node, rule_id) in stopped or (
                 pathless and (finding.node in never_exported or finding.node in refused)
             ):

@@ -1,109 +1,55 @@
-"""Binding each rule to its evidence through a hash of everything that the measurement depended on."""
+"""Deriving each rule's evidence level from the stored observations."""
 
-import hashlib
-import json
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import Any
-
-from lnnkb.records.expression.syntax import operands
-from lnnkb.records.models.base import Case, Formula
-from lnnkb.records.models.evidence import EvidenceFile, Result
-from lnnkb.records.models.operator import Claim, Condition, Operator, Proof, Rule
-from lnnkb.records.models.platform import Platform
-from lnnkb.records.models.recipe import Recipe
-from lnnkb.records.specs import probe_operators
-from lnnkb.records.terms import LEVELS, Level, evidence_key
+from lnnkb.records.compiled.operator import Claim, Operator, Proof, Rule
+from lnnkb.records.compiled.recipe import Recipe
+from lnnkb.records.identity import Identities, measured_stage
+from lnnkb.records.observations import Observations, contradiction
+from lnnkb.records.terms import LEVEL_OF_STAGE, LEVELS, Level, evidence_key
 
 
-def digest(content: object) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:12]
+def bind_evidence(identities: Identities, observations: Observations) -> None:
+    """The last step of compiling: it fills the `evidence` of every rule and repair."""
+
+    def bind(rule: Rule, operator: Operator | None) -> None:
+        read = _releases_read(rule, operator)
+        for release in rule.releases:
+            for platform in rule.platforms:
+                level = _measured_level(rule, release, platform, identities, observations)
+                is_read = release in read and not identities.platforms[platform].like
+                rule.evidence[evidence_key(release, platform)] = level or ("source" if is_read else "none")
+
+    for operator in identities.operators.values():
+        for rule in operator.rules:
+            bind(rule, operator)
+        proofs = [proof for proof in operator.proofs if not isinstance(proof, Recipe)]
+        for claim in operator.claims:
+            _raise_by_proofs(claim, [proof for proof in proofs if proof.claim == claim.id])
+    for repair in identities.repairs.values():
+        for trial in repair.trials:
+            bind(trial, None)
+            for key, level in trial.evidence.items():
+                repair.evidence[key] = min(level, repair.evidence.get(key, level), key=LEVELS.index)
 
 
-class Binder:
-    def __init__(
-        self, operators: Mapping[str, Operator], platforms: Mapping[str, Platform], evidence: Iterable[EvidenceFile]
-    ) -> None:
-        self.operators, self.platforms = operators, platforms
-        self.examples = {name: digest(it.example.model_dump(exclude={"variants"})) for name, it in operators.items()}
-        self.results: dict[tuple[str, str], list[Result]] = defaultdict(list)
-        for file in evidence:
-            for result in file.results:
-                self.results[evidence_key(file.thinker, result.platform), result.rule].append(result)
+def _measured_level(
+    rule: Rule, release: str, platform: str, identities: Identities, observations: Observations
+) -> Level | None:
+    if (rule.rule, release, platform) not in observations.measured or not rule.is_probed_on(release, platform):
+        return None
+    probes = identities.probes(rule, release, platform)
+    seen = [observations.by_probe.get((ref.id, release, platform)) for ref in probes]
+    if any(one and contradiction(rule, release, ref.side, one) for ref, one in zip(probes, seen, strict=True)):
+        return "contradicted"
+    # The probes may be the same while the test has moved off them; only the engine can tell, and `tested` says it did.
+    if None in seen or identities.test(rule, release, platform, probes) not in observations.tested[rule.rule]:
+        return "stale"
+    return LEVEL_OF_STAGE[measured_stage(rule)]
 
-    def bind(self) -> None:
-        for operator in self.operators.values():
-            rules: list[Rule] = [*operator.claims, *operator.conditions, *operator.proofs]
-            for rule in rules:
-                rule.hashes = self._hashes(rule, operator)
-            current = {(key, rule.rule, value) for rule in rules for key, value in rule.hashes.items()}
-            for rule in rules:
-                rule.evidence = {
-                    evidence_key(release, platform): self._level(rule, operator, release, platform, current)
-                    for release in rule.releases
-                    for platform in rule.platforms
-                }
-            proofs = [proof for proof in operator.proofs if not isinstance(proof, Recipe)]
-            for claim in operator.claims:
-                _raise_by_proofs(claim, [proof for proof in proofs if proof.claim == claim.id])
 
-    def _hashes(self, rule: Rule, operator: Operator) -> dict[str, str]:
-        """Wording and scope are left out: rephrasing advice or adding a platform makes nothing stale."""
-        probes = [probe for probe in (rule.probes.accept, rule.probes.reject) if probe is not None]
-        if not probes:
-            return {}
-        test = rule.test if isinstance(rule, Condition) else rule.path if isinstance(rule, Claim) else ""
-        built_from = sorted({name for probe in probes for name in probe_operators(probe, operator.operator)})
-        written = digest(
-            [
-                *(rule.stage, rule.when, test, rule.refusal, rule.probes.accept, rule.probes.reject),
-                [self.examples.get(name) for name in built_from],
-            ]
-        )
-        texts = [rule.when, rule.test if isinstance(rule, Condition) else ""]
-        measurable = [name for name in rule.platforms if name in (rule.probes.platforms or rule.platforms)]
-        variants = [it for name in built_from if name in self.operators for it in self.operators[name].example.variants]
-        return {
-            evidence_key(release, name): digest(
-                [written, self._definitions(texts, operator, release, name)]
-                + [it.probe for it in variants if name in it.platforms and release in it.releases]
-            )
-            for release in rule.releases
-            for name in measurable
-        }
-
-    def _definitions(self, texts: list[str], operator: Operator, release: str, platform: str) -> dict[str, Any]:
-        """The limits and `let` names that the expressions read, directly or through one another."""
-        found: dict[str, Any] = {}
-        record, pending = self.platforms[platform], list(texts)
-        while pending:
-            for name in operands(text) if (text := pending.pop()) else ():
-                space, _, key = name.partition(".")
-                if space == "target":
-                    found[name] = getattr(record, key, None)
-                formula: Formula | None = operator.let.get(name)
-                if space == "limits" and key in record.limits:
-                    formula = record.limits[key].value
-                if isinstance(formula, list) and name not in found:
-                    cases: list[Case] = [it for it in formula if platform in it.platforms and release in it.releases]
-                    found[name] = [" ".join(str(part).split()) for case in cases for part in (case.when, case.value)]
-                    pending += found[name]
-        return found
-
-    def _level(
-        self, rule: Rule, operator: Operator, release: str, platform: str, current: set[tuple[str, str, str]]
-    ) -> Level:
-        key = evidence_key(release, platform)
-        results = self.results.get((key, rule.rule), []) if key in rule.hashes else []
-        for result in results:
-            if result.hash == rule.hashes[key]:
-                return result.level
-        if any((key, rule.rule, result.hash) not in current for result in results):
-            return "stale"
-        # The operator's sources speak for the packer; a defect of the runtime needs a source of its own.
-        sources = rule.sources or (operator.sources if rule.stage == "pack" and rule.file == operator.file else [])
-        read = any(source.thinker == release for source in sources) and not self.platforms[platform].like
-        return "source" if read else "none"
+def _releases_read(rule: Rule, operator: Operator | None) -> set[str]:
+    """The operator's sources speak for the packer; a defect of the runtime needs a source of its own."""
+    inherited = operator.sources if operator and rule.stage == "pack" and rule.file == operator.file else []
+    return {source.thinker for source in rule.sources or inherited}
 
 
 def _raise_by_proofs(claim: Claim, proofs: list[Proof]) -> None:

@@ -6,13 +6,14 @@ import io
 import os
 import pickle
 from collections.abc import Mapping
+from dataclasses import is_dataclass
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from lnnkb.errors import RecordError
 from lnnkb.files import write_atomically
 
+_COMPILED = "lnnkb.records.compiled."
 _KEPT = 16
 _CHECKSUM_BYTES = 32
 
@@ -41,9 +42,10 @@ class _PlainUnpickler(pickle.Unpickler):
     """Builds data and nothing else, whoever wrote the file."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) != ("types", "SimpleNamespace"):
+        found = super().find_class(module, name) if module.startswith(_COMPILED) and name.isidentifier() else None
+        if not (isinstance(found, type) and is_dataclass(found)):
             raise pickle.UnpicklingError(f"{module}.{name} does not belong in a compiled matrix")
-        return SimpleNamespace
+        return found
 
 
 def unpack(payload: bytes) -> Any:

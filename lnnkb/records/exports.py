@@ -8,8 +8,8 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from lnnkb.records.expression.syntax import ExpressionError, operands
 from lnnkb.records.expression.typecheck import did_you_mean
 from lnnkb.records.expression.vocabulary import Type
-from lnnkb.records.models.export import Export, LingerScope
-from lnnkb.records.models.toolchains import Toolchains
+from lnnkb.records.models.export import WrittenExport, WrittenLingerScope
+from lnnkb.records.models.release import WrittenToolchains
 from lnnkb.records.problems import InvalidMatrix, Location
 from lnnkb.records.resolve import Resolver
 from lnnkb.records.terms import CONSTRUCT_MARKS
@@ -20,7 +20,7 @@ _TESTED_MARK = re.compile(r"'([^']*)' (?:not )?in marks")
 def resolve_exports(resolver: Resolver) -> None:
     """Edits the records in place, once the operators are resolved. Raises InvalidMatrix."""
     exports = _ExportResolver(resolver)
-    for record in resolver._by_name(Export, "name").values():
+    for record in resolver._by_name(WrittenExport, "name").values():
         exports.resolve(record)
     if resolver.problems:
         raise InvalidMatrix(resolver.problems)
@@ -29,12 +29,12 @@ def resolve_exports(resolver: Resolver) -> None:
 class _ExportResolver:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
-        self.versions = [release.version for it in resolver._all(Toolchains) for release in it.linger]
+        self.versions = [release.version for it in resolver._all(WrittenToolchains) for release in it.linger]
         operators = resolver.operators.values()
         self.op_types = {name: it for it in operators for name in (it.operator, *it.names)}
         self.claims = {claim.rule: claim for it in operators for claim in it.claims if claim.path != "definition-only"}
 
-    def resolve(self, record: Export) -> None:
+    def resolve(self, record: WrittenExport) -> None:
         file, known = record.file, self.resolver._known
         if not known(file, ("operator",), record.operator, self.resolver.names, "operator"):
             return
@@ -64,7 +64,7 @@ class _ExportResolver:
                 continue
             condition.shows = [name for name in shown if names.get(name) != "tensor"]
 
-    def _scope(self, file: str, at: Location, scope: LingerScope, names: Mapping[str, Type]) -> None:
+    def _scope(self, file: str, at: Location, scope: WrittenLingerScope, names: Mapping[str, Type]) -> None:
         self.resolver._scope(file, at, scope, names)
         self._marks(file, (*at, "when"), scope.when)
         try:

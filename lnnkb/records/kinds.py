@@ -8,19 +8,20 @@ if TYPE_CHECKING:
 
 # Folder (or top-level file): module under lnnkb.records.models, class, schema name.
 KINDS = {
-    "toolchains": ("toolchains", "Toolchains", "toolchains"),
-    "platforms": ("platform", "Platform", "platform"),
-    "operators": ("operator", "Operator", "operator"),
+    "toolchains": ("release", "WrittenToolchains", "toolchains"),
+    "releases": ("release", "WrittenRelease", "release"),
+    "platforms": ("platform", "WrittenPlatform", "platform"),
+    "operators": ("operator", "WrittenOperator", "operator"),
     "rules": ("operator", "SharedRules", "rules"),
     "runtime": ("operator", "RuntimeRecord", "runtime"),
-    "rewrites": ("rewrite", "Rewrite", "rewrite"),
-    "exports": ("export", "Export", "export"),
-    "repairs": ("repair", "Repair", "repair"),
-    "confusables": ("confusable", "Confusable", "confusable"),
-    "diagnostics": ("diagnostic", "Diagnostics", "diagnostics"),
-    "blocks": ("block", "Block", "block"),
-    "discrepancies": ("discrepancy", "Discrepancies", "discrepancies"),
-    "evidence": ("evidence", "EvidenceFile", "evidence"),
+    "rewrites": ("rewrite", "WrittenRewrite", "rewrite"),
+    "exports": ("export", "WrittenExport", "export"),
+    "repairs": ("repair", "WrittenRepair", "repair"),
+    "confusables": ("confusable", "WrittenConfusable", "confusable"),
+    "diagnostics": ("diagnostic", "WrittenDiagnostics", "diagnostics"),
+    "blocks": ("block", "WrittenBlock", "block"),
+    "discrepancies": ("discrepancy", "WrittenDiscrepancies", "discrepancies"),
+    "evidence": ("evidence", "WrittenEvidence", "evidence"),
 }
 
 

@@ -1,10 +1,11 @@
 """From record files to validated models, with each fault at its file, line and field."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -15,10 +16,15 @@ from ruamel.yaml.error import YAMLError
 from lnnkb.files import decode_text
 from lnnkb.records.expression.typecheck import did_you_mean
 from lnnkb.records.kinds import KINDS, kind_of, model_of
+from lnnkb.records.location import data_folder, is_bundled
 from lnnkb.records.models.base import RecordFile
+from lnnkb.records.overlay import with_definitions_of
 from lnnkb.records.problems import InvalidMatrix, Location, Problem, field_name
+from lnnkb.records.terms import FORMAT_VERSION
+from lnnkb.records.upgrade import StoredVerdicts, holds_verdicts, listed_releases, upgraded_record
 from lnnkb.records.yaml_data import YamlFault, parse_yaml
 
+M = TypeVar("M", bound=BaseModel)
 MAX_FILE_BYTES = 1 << 20
 
 
@@ -46,29 +52,72 @@ def read_data(path: Path) -> Any:
         raise fault(f"the file holds a value that cannot be read: {str(error)[:200]}") from None
 
 
+def load_matrix(files: Mapping[str, Path]) -> tuple[dict[str, RecordFile], dict[str, StoredVerdicts]]:
+    """The records as written, and the evidence of format 1. Raises InvalidMatrix with the faults of every file."""
+    problems: list[Problem] = []
+
+    @contextmanager
+    def noting_faults() -> Iterator[None]:
+        try:
+            yield
+        except InvalidMatrix as error:
+            problems.extend(error.problems)
+
+    written, records, verdicts = {}, {}, {}
+    for file, path in files.items():
+        with noting_faults():
+            written[file] = _read_record(file, path)
+    is_overlay = is_bundled(files["toolchains.yaml"])
+    for file, data in written.items():
+        with noting_faults():
+            path, bundled = files[file], data_folder("matrix") / file
+            if holds_verdicts(file, data):
+                verdicts[file] = _validated(StoredVerdicts, data, path)
+                continue
+            if is_overlay and not is_bundled(path) and bundled.is_file():
+                data = with_definitions_of(read_data(bundled), data, kind_of(file))
+            records[file] = _record(file, upgraded_record(file, data), path)
+    for file, data in listed_releases(written).items():
+        with noting_faults():
+            records[file] = _record(file, data, files["toolchains.yaml"])
+            records[file].file = "toolchains.yaml"
+    if problems:
+        raise InvalidMatrix(problems)
+    return records, verdicts
+
+
 def load_record(file: str, path: Path) -> RecordFile:
     """Validate the record that lies at `file` within its matrix. Raises InvalidMatrix."""
-    kind = kind_of(file)
-    if kind not in KINDS:
+    return _record(file, upgraded_record(file, _read_record(file, path)), path)
+
+
+def _read_record(file: str, path: Path) -> dict[str, Any]:
+    if (kind := kind_of(file)) not in KINDS:
         message = f"a matrix has no {kind!r}{did_you_mean(kind, KINDS) or '; it has ' + ', '.join(KINDS)}"
         raise InvalidMatrix([Problem(str(path), 1, "", message)])
-    data = read_data(path)
-    if not isinstance(data, dict):
+    if not isinstance(data := read_data(path), dict):
         raise InvalidMatrix([Problem(str(path), 1, "", "a record is a mapping of keys to values")])
-    model = model_of(kind)
-    try:
-        record = model.model_validate(data)
-    except ValidationError as error:
-        raise InvalidMatrix(_explain(path, data, error.errors(), model)) from None
-    if set_by_hand := list(_derived_fields(record, ())):
+    return data
+
+
+def _record(file: str, data: dict[str, Any], path: Path) -> RecordFile:
+    record = _validated(model_of(kind_of(file)), data, path)
+    if kind_of(file) != "evidence" and (set_by_hand := list(_derived_fields(record, ()))):
         raise InvalidMatrix([problem_at(path, at, "unknown key") for at in set_by_hand])
     record.file = file
     return record
 
 
+def _validated(model: type[M], data: dict[str, Any], path: Path) -> M:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise InvalidMatrix(_explain(path, data, error.errors(), model)) from None
+
+
 def _derived_fields(value: Any, at: tuple[str | int, ...]) -> Iterator[Location]:
     if isinstance(value, BaseModel):
-        fields = type(value).__pydantic_fields__
+        fields = type(value).model_fields
         for name in value.model_fields_set:
             if not fields[name].repr:
                 yield (*at, name)
@@ -77,7 +126,7 @@ def _derived_fields(value: Any, at: tuple[str | int, ...]) -> Iterator[Location]
                     yield from _derived_fields(item, (*at, name, index))
 
 
-def _explain(path: Path, data: Any, errors: list[ErrorDetails], model: type[RecordFile]) -> list[Problem]:
+def _explain(path: Path, data: Any, errors: list[ErrorDetails], model: type[BaseModel]) -> list[Problem]:
     """One problem per place. pydantic reports each arm of a union; the arm that got furthest is the one meant."""
     found: dict[tuple[str | int, ...], str] = {}
     for error in sorted(errors, key=lambda error: error["type"] != "extra_forbidden"):
@@ -99,13 +148,13 @@ def _explain(path: Path, data: Any, errors: list[ErrorDetails], model: type[Reco
         elif error["type"] in ("int_type", "literal_error") and isinstance(value, str) and value.isdecimal():
             message = "this must be a number: take the quotes away"
         elif at == ["format_version"]:
-            message = f"this lnnkb reads format version 1, not {value!r}; upgrade lnnkb"
+            message = f"this lnnkb reads format versions up to {FORMAT_VERSION}, not {value!r}; upgrade lnnkb"
         found.setdefault(tuple(at), message)
     deepest = [at for at in found if not any(other != at and other[: len(at)] == at for other in found)]
     return [problem_at(path, at, found[at]) for at in deepest]
 
 
-def _keys(model: type[RecordFile]) -> set[str]:
+def _keys(model: type[BaseModel]) -> set[str]:
     schema = model.model_json_schema()
     return {key for part in (schema, *schema.get("$defs", {}).values()) for key in part.get("properties", ())}
 

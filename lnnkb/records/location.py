@@ -42,3 +42,7 @@ def matrix_files(roots: list[Path]) -> dict[str, Path]:
                     spelled = "json" if suffix.lower() == "json" else "yaml"
                     files["/".join((*prefix, f"{stem}.{spelled}"))] = parent / name
     return dict(sorted(files.items()))
+
+
+def is_bundled(path: Path) -> bool:
+    return path.is_relative_to(data_folder("matrix"))

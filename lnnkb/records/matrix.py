@@ -1,8 +1,4 @@
-"""The matrix as its readers see it.
-
-Records come from the compiled form. They have the fields of the models in `lnnkb.records.models`, and are typed as
-those, but are plain objects: that is what lets `check` start without importing pydantic or a YAML parser.
-"""
+"""The matrix as its readers see it."""
 
 from __future__ import annotations
 
@@ -15,13 +11,20 @@ from typing import TYPE_CHECKING, Any
 from lnnkb.errors import UsageError
 from lnnkb.records.cache import compiled_kinds, unpack
 from lnnkb.records.location import matrix_files, matrix_roots
-from lnnkb.records.terms import GRAPH, NODE, UNRECORDED, at_least
+from lnnkb.records.terms import GRAPH, NODE, UNRECORDED
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.operator import Claim, Condition, Operator
-    from lnnkb.records.models.platform import Platform
-    from lnnkb.records.models.rewrite import Rewrite
-    from lnnkb.records.models.toolchains import ThinkerRelease, Toolchains
+    from lnnkb.records.compiled.block import Block
+    from lnnkb.records.compiled.confusable import Confusable
+    from lnnkb.records.compiled.diagnostic import Diagnostics
+    from lnnkb.records.compiled.discrepancy import Discrepancies
+    from lnnkb.records.compiled.evidence import Evidence
+    from lnnkb.records.compiled.export import Export
+    from lnnkb.records.compiled.operator import Claim, Condition, Operator
+    from lnnkb.records.compiled.platform import Platform
+    from lnnkb.records.compiled.release import Release, Toolchains
+    from lnnkb.records.compiled.repair import Repair
+    from lnnkb.records.compiled.rewrite import Rewrite
 
 
 class Matrix:
@@ -33,7 +36,9 @@ class Matrix:
         self._unpacked: dict[str, list[Any]] = {}
 
     def records(self, kind: str) -> list[Any]:
-        """The records of one folder of the matrix, in path order."""
+        """The records of one folder of the matrix, in path order. The properties below give them with their types."""
+        if kind == "releases":
+            return self.toolchains.thinker
         if kind not in self._unpacked:
             self._unpacked[kind] = unpack(self._packed[kind]) if kind in self._packed else []
         return self._unpacked[kind]
@@ -44,9 +49,9 @@ class Matrix:
         return record
 
     @cached_property
-    def releases(self) -> dict[str, ThinkerRelease]:
-        ordered = sorted(self.toolchains.thinker, key=lambda release: version_key(release.version))
-        return {release.version: release for release in ordered}
+    def releases(self) -> dict[str, Release]:
+        """Oldest first."""
+        return {release.version: release for release in self.toolchains.thinker}
 
     @cached_property
     def platforms(self) -> dict[str, Platform]:
@@ -67,6 +72,34 @@ class Matrix:
     def rewrites(self) -> list[Rewrite]:
         return sorted(self.records("rewrites"), key=lambda record: record.order)
 
+    @property
+    def repairs(self) -> list[Repair]:
+        return self.records("repairs")
+
+    @property
+    def exports(self) -> list[Export]:
+        return self.records("exports")
+
+    @property
+    def confusables(self) -> list[Confusable]:
+        return self.records("confusables")
+
+    @property
+    def blocks(self) -> list[Block]:
+        return self.records("blocks")
+
+    @property
+    def diagnostics(self) -> list[Diagnostics]:
+        return self.records("diagnostics")
+
+    @property
+    def discrepancies(self) -> list[Discrepancies]:
+        return self.records("discrepancies")
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return self.records("evidence")
+
     def platform(self, name: str) -> Platform:
         if record := self.platforms.get(name.strip().lower()):
             return record
@@ -80,12 +113,19 @@ class Matrix:
 
     @cached_property
     def measured_releases(self) -> list[str]:
-        claims = (claim for operator in self.operators.values() for claim in operator.claims)
-        keys = {key for claim in claims for key, level in claim.evidence.items() if at_least(level, "packed")}
-        measured = {key.partition("/")[0] for key in keys}
-        return [version for version in self.releases if version in measured]
+        return [version for version, release in self.releases.items() if release.status == "measured"]
 
-    def nearest_release(self, version: str) -> ThinkerRelease:
+    @cached_property
+    def default_release(self) -> str:
+        stated = self.toolchains.default
+        return stated if stated in self.releases else (self.measured_releases or list(self.releases))[-1]
+
+    def lineage(self, version: str) -> list[str]:
+        """The release, the one that it extends, and so on."""
+        extends = self.releases[version].extends
+        return [version, *(self.lineage(extends) if extends else ())]
+
+    def nearest_release(self, version: str) -> Release:
         """The recorded release with the closest number; of two equally close, the older."""
         return self.releases.get(version) or self.releases[nearest_version(version, list(self.releases))]
 

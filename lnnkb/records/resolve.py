@@ -1,40 +1,46 @@
 """Turning the records as written into the records as used: references followed, scopes and probes spelled out."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from packaging.version import InvalidVersion, Version
+from packaging.specifiers import InvalidSpecifier
 
 from lnnkb.records import structured
+from lnnkb.records.cases import SCOPE_KEYS, changed, forms
 from lnnkb.records.expression.evaluate import Unknown, evaluate
 from lnnkb.records.expression.syntax import ExpressionError, operands
 from lnnkb.records.expression.typecheck import check_expression, did_you_mean
 from lnnkb.records.expression.vocabulary import GRAPH_FACTS, NODE_FACTS, Type
+from lnnkb.records.freeze import Freezer
 from lnnkb.records.loading import problem_at
-from lnnkb.records.models.base import Case, Formula, RecordFile, Scope
+from lnnkb.records.location import is_bundled
+from lnnkb.records.models.base import RecordFile, WrittenCase, WrittenFormula, WrittenScope
+from lnnkb.records.models.evidence import WrittenEvidence
 from lnnkb.records.models.operator import (
-    Attribute,
-    Claim,
-    Condition,
-    Operator,
-    Probes,
-    Proof,
-    Rule,
     RuntimeRecord,
     SharedRules,
+    WrittenAttribute,
+    WrittenClaim,
+    WrittenCondition,
+    WrittenOperator,
+    WrittenProbes,
+    WrittenProof,
+    WrittenRule,
 )
-from lnnkb.records.models.platform import Platform
-from lnnkb.records.models.rewrite import Rewrite
-from lnnkb.records.models.toolchains import Toolchains
+from lnnkb.records.models.platform import WrittenPlatform
+from lnnkb.records.models.release import WrittenRelease, WrittenToolchains
+from lnnkb.records.models.rewrite import WrittenRewrite
 from lnnkb.records.problems import InvalidMatrix, Location, Problem
-from lnnkb.records.terms import GRAPH, NODE, UNRECORDED
+from lnnkb.records.releases import resolve_releases
+from lnnkb.records.scopes import Scopes
+from lnnkb.records.terms import GRAPH, NO_RUNTIME, NODE, UNRECORDED
 from lnnkb.records.wording import PLACEHOLDER, PlatformFacts
 
-R = TypeVar("R", bound=Rule)
+R = TypeVar("R", WrittenCondition, WrittenClaim, WrittenProof)
 F = TypeVar("F", bound=RecordFile)
+_MESSAGE = re.compile(r"\{messages\.(\w+)\}")
 _ATTRIBUTE_TYPES: dict[str, Type] = {"int": "number", "float": "number", "string": "text", "tensor": "tensor"}
 
 
@@ -44,11 +50,13 @@ class Resolver:
     def __init__(self, records: Mapping[str, RecordFile], paths: Mapping[str, Path]) -> None:
         self.records, self.paths = records, paths
         self.problems: list[Problem] = []
-        self.platforms = self._by_name(Platform, "platform")
-        self.operators = self._by_name(Operator, "operator")
-        self.rewrites = self._by_name(Rewrite, "rewrite")
+        self.platforms = self._by_name(WrittenPlatform, "platform")
+        self.operators = self._by_name(WrittenOperator, "operator")
+        self.rewrites = self._by_name(WrittenRewrite, "rewrite")
         self.shared = self._all(SharedRules)
-        self.releases: list[str] = []
+        self.toolchains = self._all(WrittenToolchains)[0]
+        self.releases = resolve_releases(self._by_name(WrittenRelease, "version"), self.fault)
+        self.scopes = Scopes(self.platforms, self.releases, self.toolchains.since)
         self.names: dict[str, dict[str, Type]] = {}
 
     def resolve(self) -> None:
@@ -88,27 +96,23 @@ class Resolver:
         return name in known
 
     def _toolchains(self) -> None:
-        (toolchains, *_) = self._all(Toolchains)
-        for index, release in enumerate(toolchains.thinker):
-            at = ("thinker", index)
-            self._known(
-                toolchains.file, (*at, "default_platform"), release.default_platform, self.platforms, "platform"
-            )
-            try:
-                self.releases.append(spelled := str(Version(release.version)))
-                if spelled != release.version:
-                    self.fault(toolchains.file, (*at, "version"), f"write this release as {spelled!r}")
-            except InvalidVersion:
-                self.fault(toolchains.file, (*at, "version"), f"{release.version!r} is not a release number")
-        if not toolchains.thinker:
-            self.fault(toolchains.file, ("thinker",), "at least one release is needed")
+        toolchains = self.toolchains
+        toolchains.thinker = list(self.releases.values())
+        tools = [tool for record in self._all(WrittenEvidence) for tool in record.tools if not tool.platform]
+        for release in toolchains.thinker:
+            self._known(release.file, ("default_platform",), release.default_platform, self.platforms, "platform")
+            release.packers = [tool.digest for tool in tools if tool.release == release.version]
+        self._known(toolchains.file, ("since",), toolchains.since, self.releases, "release")
+        if self.problems:
+            raise InvalidMatrix(self.problems)
 
-    def _platform(self, platform: Platform) -> None:
+    def _platform(self, platform: WrittenPlatform) -> None:
+        facts = PlatformFacts(Freezer()(platform.model_copy(update={"limits": {}})), "")
         for name, limit in platform.limits.items():
             limit.value = self._formula(platform.file, ("limits", name, "value"), limit.value, {})
             for case in limit.value if not self.problems else ():
                 try:
-                    float(evaluate(str(case.value), PlatformFacts(platform, "")))
+                    float(evaluate(str(case.value), facts))
                 except (Unknown, TypeError, ValueError, OverflowError):
                     self.fault(platform.file, ("limits", name, "value"), "a limit must come out as a number")
         if platform.like and self._known(platform.file, ("like",), platform.like, self.platforms, "platform"):
@@ -118,19 +122,19 @@ class Resolver:
             platform.limits = {**model.limits, **platform.limits}
             platform.probe_attributes = platform.probe_attributes or model.probe_attributes
 
-    def _releases(self, file: str, at: Location, text: str) -> list[str]:
+    def _releases(self, file: str, at: Location, written: str, since: str = "") -> list[str]:
         try:
-            return list(SpecifierSet(text).filter(self.releases, prereleases=True)) if text else self.releases
+            return self.scopes.releases(written, since)
         except InvalidSpecifier:
-            self.fault(file, (*at, "thinker"), f'{text!r} is not a release range such as ">=3.0.4"')
+            key, example = ("thinker", 'range such as "<3.0.9"') if written else ("since", 'such as "3.0.9"')
+            self.fault(file, (*at, key), f"{written or since!r} is not a release {example}")
             return []
 
-    def _scope(self, file: str, at: Location, scope: Scope, names: Mapping[str, Type]) -> None:
-        listed = [name.lower() for name in scope.platforms]
-        for name in listed:
-            self._known(file, (*at, "platforms"), name, self.platforms, "platform")
-        scope.platforms = [name for name, it in self.platforms.items() if not listed or {name, it.like} & {*listed}]
-        scope.releases = self._releases(file, at, scope.thinker)
+    def _scope(self, file: str, at: Location, scope: WrittenScope, names: Mapping[str, Type]) -> None:
+        for name in scope.platforms:
+            self._known(file, (*at, "platforms"), name.lower(), self.platforms, "platform")
+        scope.platforms = self.scopes.platforms(scope.platforms)
+        scope.releases = self._releases(file, at, scope.thinker, scope.since)
         if scope.when:
             self._expression(file, (*at, "when"), scope.when, names, "bool")
 
@@ -141,22 +145,26 @@ class Resolver:
             self.fault(file, at, str(error))
             return "any"
 
-    def _formula(self, file: str, at: Location, formula: Formula, names: Mapping[str, Type]) -> list[Case]:
-        cases = formula if isinstance(formula, list) else [Case(value=formula)]
+    def _formula(
+        self, file: str, at: Location, formula: WrittenFormula, names: Mapping[str, Type]
+    ) -> list[WrittenCase]:
+        cases = formula if isinstance(formula, list) else [WrittenCase(value=formula)]
         for index, case in enumerate(cases):
             case.value = str(case.value)
             self._scope(file, (*at, index), case, names)
             self._expression(file, (*at, index, "value") if cases is formula else at, case.value, names)
         return cases
 
-    def _operator(self, operator: Operator, extensions: list[RuntimeRecord]) -> None:
+    def _operator(self, operator: WrittenOperator, extensions: list[RuntimeRecord]) -> None:
         file = operator.file
-        declared = {name: Attribute(type=it) if isinstance(it, str) else it for name, it in operator.attributes.items()}
+        declared = {
+            name: WrittenAttribute(type=it) if isinstance(it, str) else it for name, it in operator.attributes.items()
+        }
         attributes = {**{name: it for rules in self.shared for name, it in rules.attributes.items()}, **declared}
         operator.attributes = dict(attributes)
         names = self.names[operator.operator] = self._vocabulary(operator, attributes)
-        lets: dict[str, Formula] = {}
-        records: list[Operator | RuntimeRecord] = [operator, *extensions]
+        lets: dict[str, WrittenFormula] = {}
+        records: list[WrittenOperator | RuntimeRecord] = [operator, *extensions]
         for record in records:
             for name, formula in record.let.items():
                 if name in names:
@@ -189,7 +197,7 @@ class Resolver:
         for proof in operator.proofs:
             self._proof(proof, operator)
 
-    def _vocabulary(self, operator: Operator, attributes: Mapping[str, Attribute]) -> dict[str, Type]:
+    def _vocabulary(self, operator: WrittenOperator, attributes: Mapping[str, WrittenAttribute]) -> dict[str, Type]:
         facts = {**NODE_FACTS, **(GRAPH_FACTS if operator.operator == GRAPH else {})}
         names: dict[str, Type] = {name: kind for name, (kind, _) in facts.items()}
         names |= {f"limits.{name}": "number" for platform in self.platforms.values() for name in platform.limits}
@@ -197,36 +205,63 @@ class Resolver:
         names |= {name.rstrip("?*"): "list" if name.endswith("*") else "tensor" for name in operator.inputs}
         return names | dict.fromkeys(operator.outputs, "tensor")
 
-    def _rules(self, operator: Operator, file: str, key: str, rules: list[R], shared: Mapping[str, R]) -> Iterator[R]:
+    def _rules(
+        self, operator: WrittenOperator, file: str, key: str, rules: Sequence[R], shared: Mapping[str, R]
+    ) -> Iterator[R]:
+        """The forms of each rule."""
+        names = self.names[operator.operator]
         for index, written in enumerate(rules):
             at: list[str | int] = [key, index]
-            rule = written
-            if written.use:
-                if not self._known(file, (*at, "use"), written.use, shared, "shared rule"):
-                    continue
-                changes = {name: getattr(written, name) for name in written.model_fields_set}
-                rule = shared[written.use].model_copy(update=changes)
-                if "probes" in changes:
-                    given = {name: getattr(written.probes, name) for name in written.probes.model_fields_set}
-                    rule.probes = shared[written.use].probes.model_copy(update=given)
+            if written.use and not self._known(file, (*at, "use"), written.use, shared, "shared rule"):
+                continue
+            rule = changed(shared[written.use], written) if written.use else written
             if not rule.id:
                 self.fault(file, at, "needs an `id`, or `use`")
                 continue
             rule.rule, rule.file, rule.at = f"{operator.operator}/{rule.id}", file, at
-            rule.graph = rule.graph or ("loaded" if rule.stage in ("export", "pack") else "rewritten")
-            names = self.names[operator.operator]
+            # What is stated beside `use` counts over the history of the shared rule.
+            own = written.model_fields_set - SCOPE_KEYS
+            cases: list[tuple[WrittenRule, list[str | int]]]
+            cases = [(changed(case, written, _all_but(case, own)), at) for case in rule.cases if written.use]
+            cases += [(case, [*at, "cases", number]) for number, case in enumerate(written.cases)]
+            faults = len(self.problems)
             self._scope(file, at, rule, names)
-            for name in PLACEHOLDER.findall(f"{rule.says} {rule.advice} {rule.effect}"):
-                self._expression(file, at, name, names)
-            try:
-                re.compile(rule.refusal)
-            except re.error as error:
-                self.fault(file, (*at, "refusal"), f"not a valid regular expression: {error}")
-            if (rule.probes.only or rule.probes.platforms) and not rule.probes.because:
-                self.fault(file, (*at, "probes"), "say `because` where a probe is left out")
-            yield rule
+            for case, place in cases:
+                case.at = place
+                self._scope(file, place, case, names)
+                for name in {"id", "use", "cases"} & case.model_fields_set:
+                    self.fault(file, (*place, name), "a case cannot have this key")
+            spelled = cases and faults == len(self.problems)
+            for form in forms(rule, [case for case, _ in cases]) if spelled else [rule]:
+                form.graph = form.graph or ("loaded" if form.stage in ("export", "pack") else "rewritten")
+                form.evidence = {}
+                self._wording(form, names)
+                yield form
 
-    def _claim(self, claim: Claim) -> None:
+    def _wording(self, rule: WrittenRule, names: Mapping[str, Type]) -> None:
+        file, at = rule.file, rule.at
+        for name in PLACEHOLDER.findall(f"{rule.says} {rule.advice} {rule.effect}"):
+            self._expression(file, at, name, names)
+        if _MESSAGE.search(rule.refusal):
+            rule.refusals = {name: self._refusal(rule, self.releases[name]) for name in rule.releases}
+            rule.refusal = "|".join(dict.fromkeys(rule.refusals.values()))
+        try:
+            re.compile(rule.refusal)
+        except re.error as error:
+            self.fault(file, (*at, "refusal"), f"not a valid regular expression: {error}")
+        if (rule.probes.only or rule.probes.platforms) and not rule.probes.because:
+            self.fault(file, (*at, "probes"), "say `because` where a probe is left out")
+
+    def _refusal(self, rule: WrittenRule, release: WrittenRelease) -> str:
+        def message(named: re.Match[str]) -> str:
+            what = f"message of Thinker {release.version}"
+            known = self._known(rule.file, (*rule.at, "refusal"), named[1], release.messages, what)
+            text = release.messages[named[1]] if known else ""
+            return f"(?:{text})" if "|" in text else text
+
+        return _MESSAGE.sub(message, rule.refusal)
+
+    def _claim(self, claim: WrittenClaim) -> None:
         if claim.path is None:
             self.fault(claim.file, claim.at, "a claim needs its `path`")
         if claim.path == "definition-only" and not claim.says:
@@ -238,7 +273,7 @@ class Resolver:
             )
             claim.probes = claim.probes.model_copy(update={side: claim.probe or {}})
 
-    def _claims_without_runtime(self, operator: Operator) -> None:
+    def _claims_without_runtime(self, operator: WrittenOperator) -> None:
         for name, platform in self.platforms.items():
             if not (lack := platform.without_runtime):
                 continue
@@ -246,10 +281,16 @@ class Resolver:
             claims = []
             for claim in operator.claims:
                 if name in claim.platforms and claim.path != "definition-only":
-                    stand_in = Claim(id="no-runtime", path="definition-only", graph="rewritten", sources=lack.sources)
+                    stand_in = WrittenClaim(
+                        id=NO_RUNTIME, path="definition-only", graph="rewritten", sources=lack.sources
+                    )
                     stand_in.stage, stand_in.refusal = ("pack", refusal) if refusal else ("run", "")
                     stand_in.says, stand_in.advice, stand_in.platforms = lack.says, lack.advice, [name]
-                    stand_in.rule, stand_in.file, stand_in.at = f"{operator.operator}/no-runtime", claim.file, claim.at
+                    stand_in.rule, stand_in.file, stand_in.at = (
+                        f"{operator.operator}/{NO_RUNTIME}",
+                        claim.file,
+                        claim.at,
+                    )
                     stand_in.releases, stand_in.probe = claim.releases, claim.probe
                     # Where nothing can run, the guard matters only to keep a later refusal apart.
                     stand_in.when = claim.when if operator.claims[-1].path == "definition-only" else ""
@@ -262,7 +303,7 @@ class Resolver:
                 claims.append(claim)
             operator.claims = claims
 
-    def _condition(self, condition: Condition, operator: Operator) -> None:
+    def _condition(self, condition: WrittenCondition, operator: WrittenOperator) -> None:
         file, at, names = condition.file, condition.at, self.names[operator.operator]
         subjects = [condition.tensor, condition.attribute, condition.requires, condition.holds]
         if sum(map(bool, subjects)) != 1:
@@ -300,24 +341,36 @@ class Resolver:
             condition.platforms = [name for name in condition.platforms if not self.platforms[name].without_runtime]
         return None
 
-    def _proof(self, proof: Proof, operator: Operator) -> None:
+    def _proof(self, proof: WrittenProof, operator: WrittenOperator) -> None:
         claims = {claim.id: claim for claim in operator.claims if claim.path != "definition-only"}
-        self._known(proof.file, (*proof.at, "claim"), proof.claim, claims, "claim")
+        # An overlay's copy of an operator may be older than a claim that the bundled proofs speak of.
+        if is_bundled(self.paths[operator.file]) or not is_bundled(self.paths[proof.file]):
+            self._known(proof.file, (*proof.at, "claim"), proof.claim, claims, "claim")
         held = {name for claim in operator.claims if claim.id == proof.claim for name in claim.platforms}
         proof.platforms = [name for name in proof.platforms if name in held]
         proof.stage = "numerics" if proof.reaches == "matched" else "run"
         proof.rule = f"{operator.operator}/{proof.claim}/{proof.id}"
-        proof.probes = Probes(accept=proof.probe)
+        proof.probes = WrittenProbes(accept=proof.probe)
 
-    def _rewrite(self, rewrite: Rewrite) -> None:
-        rewrite.releases = self._releases(rewrite.file, (), rewrite.thinker)
+    def _rewrite(self, rewrite: WrittenRewrite) -> None:
+        for name in self._releases(rewrite.file, (), rewrite.thinker):
+            passes = self.releases[name].passes
+            if rewrite.rewrite not in passes and not rewrite.function:
+                self.fault(rewrite.file, (), f"needs `function`, since the `passes` of Thinker {name} name none")
+            elif function := passes.get(rewrite.rewrite, rewrite.function):
+                rewrite.functions[name] = function
         for name, parameters in rewrite.operators.items():
             if self._known(rewrite.file, ("operators", name), name, self.operators, "operator"):
                 for key, formula in parameters.items():
                     parameters[key] = self._formula(rewrite.file, ("operators", name, key), formula, self.names[name])
 
 
-def _reaches(operator: Operator, platform: str, condition: Condition) -> bool:
+def _all_but(case: WrittenRule, stated: set[str]) -> frozenset[str]:
+    """The keys of a rule that leave a case as it is: all but those that both state."""
+    return frozenset(type(case).model_fields) - (case.model_fields_set & stated)
+
+
+def _reaches(operator: WrittenOperator, platform: str, condition: WrittenCondition) -> bool:
     """Whether a node can get as far as the condition's stage; an earlier refusal makes the condition moot."""
     return any(
         platform in claim.platforms
@@ -326,7 +379,7 @@ def _reaches(operator: Operator, platform: str, condition: Condition) -> bool:
     )
 
 
-def _formula_fields(operator: Operator) -> Iterator[tuple[object, str, Location]]:
+def _formula_fields(operator: WrittenOperator) -> Iterator[tuple[object, str, Location]]:
     for name, output in operator.outputs.items():
         for field in ("dtype", "scale", "layout", "packer_shape"):
             yield output, field, ("outputs", name)

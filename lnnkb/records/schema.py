@@ -16,6 +16,7 @@ from lnnkb.records.kinds import KINDS, kind_of, model_of
 from lnnkb.records.loading import problem_at, read_data
 from lnnkb.records.location import data_folder
 from lnnkb.records.problems import Problem
+from lnnkb.records.upgrade import holds_verdicts, upgraded_record
 
 
 def schema_name(kind: str) -> str:
@@ -40,7 +41,8 @@ def schema_problems(files: Mapping[str, Path]) -> Iterator[Problem]:
     for file, path in files.items():
         if (kind := kind_of(file)) not in validators:
             validators[kind] = Draft202012Validator(read_data(data_folder("schema") / schema_name(kind)))
-        for error in validators[kind].iter_errors(read_data(path)):
+        data = read_data(path)
+        for error in () if holds_verdicts(file, data) else validators[kind].iter_errors(upgraded_record(file, data)):
             cause = best_match([error])
             yield problem_at(path, list(cause.absolute_path), cause.message[:200])
 

@@ -3,7 +3,9 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
+
+from typing_extensions import Self
 
 from lnnkb.records.expression.syntax import ExpressionError, parse
 

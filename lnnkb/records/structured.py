@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from lnnkb.records.models.base import Probe
-from lnnkb.records.models.operator import Attribute, Condition, Operator
+from lnnkb.records.models.operator import WrittenAttribute, WrittenCondition, WrittenOperator
 from lnnkb.records.specs import TensorSpec
 
 _DTYPES = ("int8", "int16", "int32", "float32")
@@ -15,7 +15,7 @@ def either(items: Sequence[object], word: str = "or") -> str:
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else names[0]
 
 
-def derive(condition: Condition, operator: Operator) -> None:
+def derive(condition: WrittenCondition, operator: WrittenOperator) -> None:
     """Fill in what the record left out."""
     if condition.tensor:
         test, says, shows, accept, reject = _on_tensor(condition, operator)
@@ -32,13 +32,13 @@ def derive(condition: Condition, operator: Operator) -> None:
         condition.shows = shows
     probes = condition.probes
     # What the author gives for both sides is kept on the accepting one; the derived rejection overrides it.
-    accept = {**accept, **probes.given, **(probes.accept or {})}
-    reject = probes.reject if probes.reject is not None else reject
+    accepts = [{**accept, **probes.given, **own} for own in probes.accepts or [{}]]
+    rejects = [{**probes.given, **own} for own in probes.rejects or ([] if reject is None else [reject])]
     unprobed = probes.only == "neither" or (condition.violation == "unknown" and probes.accept is None)
     condition.probes = probes.model_copy(
         update={
-            "accept": None if unprobed or probes.only == "reject" else accept,
-            "reject": None if unprobed or probes.only == "accept" or reject is None else {**probes.given, **reject},
+            "accept": None if unprobed or probes.only == "reject" else accepts,
+            "reject": None if unprobed or probes.only == "accept" or not rejects else rejects,
         }
     )
 
@@ -46,7 +46,7 @@ def derive(condition: Condition, operator: Operator) -> None:
 _Derived = tuple[str, str, list[str], Probe, Probe | None]
 
 
-def _on_tensor(condition: Condition, operator: Operator) -> _Derived:
+def _on_tensor(condition: WrittenCondition, operator: WrittenOperator) -> _Derived:
     name = str(condition.tensor)
     ranks = [condition.rank] if isinstance(condition.rank, int) else condition.rank
     parts: list[tuple[str, Sequence[object], Callable[[], str]]] = [
@@ -75,14 +75,14 @@ def _on_tensor(condition: Condition, operator: Operator) -> _Derived:
     return f"{name} is None or ({test})", says, [f"{name}.{part[0]}" for part in parts], accept, reject
 
 
-def _constness(condition: Condition) -> str:
+def _constness(condition: WrittenCondition) -> str:
     return "be a constant" if condition.constant else "not be a constant"
 
 
-def _on_attribute(condition: Condition, operator: Operator) -> _Derived:
+def _on_attribute(condition: WrittenCondition, operator: WrittenOperator) -> _Derived:
     name = str(condition.attribute)
     declared = operator.attributes[name]
-    assert isinstance(declared, Attribute)
+    assert isinstance(declared, WrittenAttribute)
     is_list = declared.type in ("ints", "floats")
     item = "item" if is_list else f"lower({name})" if declared.type == "string" else name
     tests, phrases = [], []

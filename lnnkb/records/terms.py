@@ -1,10 +1,16 @@
 """The fixed terms of a support claim."""
 
+from functools import cache
 from typing import Literal, get_args
 
 Stage = Literal["export", "pack", "run", "numerics"]
 PathKind = Literal["end-to-end", "decomposition", "fusion-only", "definition-only"]
 Level = Literal["stale", "contradicted", "none", "source", "packed", "ran", "matched"]
+ProbeOutcome = Literal["refused", "packed", "fails", "ran", "mismatch", "matched"]
+ProbeSide = Literal["accept", "reject"]
+
+FORMAT_VERSION = 2
+"""Of records and evidence."""
 
 STAGES: tuple[Stage, ...] = get_args(Stage)
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -15,6 +21,8 @@ LEVEL_OF_STAGE: dict[Stage, Level] = {"export": "source", "pack": "packed", "run
 
 GRAPH, NODE, UNRECORDED = "Graph", "Node", "Unrecorded"
 """Records that stand for the whole graph, for every node, and for an operator that has no record."""
+NO_RUNTIME = "no-runtime"
+"""The id of the claim that stands in for the others on a platform that nothing can execute for."""
 REPAIR = "repair"
 """Stands where an operator would in the id of a repair's probe."""
 
@@ -50,5 +58,6 @@ def at_least(level: Level, floor: Level) -> bool:
     return LEVELS.index(level) >= LEVELS.index(floor)
 
 
+@cache  # one object for each key keeps the compiled matrix small
 def evidence_key(release: str, platform: str) -> str:
     return f"{release}/{platform}"

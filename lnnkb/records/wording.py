@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from lnnkb.records.expression.evaluate import Unknown, evaluate
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.base import Probe
-    from lnnkb.records.models.platform import Platform
+    from lnnkb.records.compiled.base import Probe
+    from lnnkb.records.compiled.platform import Platform
 
 PLACEHOLDER = re.compile(r"\{((?:limits|target)\.\w+)\}")
 _LABELS = {
@@ -36,9 +36,8 @@ class PlatformFacts:
             "target.psram_bytes": platform.psram_bytes,
         }
         for name, limit in platform.limits.items():
-            cases = limit.value if isinstance(limit.value, list) else []
-            if case := next((case for case in cases if release in case.releases), None):
-                self.known[f"limits.{name}"] = evaluate(str(case.value), self)
+            if case := next((case for case in limit.value if release in case.releases), None):
+                self.known[f"limits.{name}"] = evaluate(case.value, self)
 
     def get(self, name: str) -> Any:
         if name not in self.known:

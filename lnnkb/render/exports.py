@@ -12,7 +12,7 @@ def export_facts(matrix: Matrix, asked: str, targets: list[Target]) -> list[dict
     name, _, rule_id = asked.strip().lower().partition("/")
     # A name that is also an operator's stands for that, unless a rule of Linger's is named.
     is_operator = not rule_id and name in map(str.lower, matrix.op_types)
-    record = next((it for it in matrix.records("exports") if it.name.lower() == name and not is_operator), None)
+    record = next((it for it in matrix.exports if it.name.lower() == name and not is_operator), None)
     conditions = [it for it in record.conditions if rule_id in ("", it.id)] if record else []
     if not (record and conditions):
         return None

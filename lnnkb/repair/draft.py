@@ -11,9 +11,10 @@ from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.pipeline import analyse
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Graph, Node
+from lnnkb.records.compiled.operator import Claim
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.repair import Repair
+    from lnnkb.records.compiled.repair import Repair
 
 Key = tuple[str, Node | None]
 """A rule and the user's node, which identify a fault from one draft to the next."""
@@ -52,8 +53,8 @@ class Draft:
         self.graph, self.target, self.steps = graph, target, steps
         analysis = self.analysis = analyse(graph, target)
         found = [Fault(it, it.node and analysis.as_loaded[it.node]) for it in analysis.judge.violations]
-        pathless = {it.node for it in found if it.node and hasattr(it.violation.rule, "path")}
-        self.faults = [it for it in found if it.node not in pathless or hasattr(it.violation.rule, "path")]
+        pathless = {it.node for it in found if it.node and isinstance(it.violation.rule, Claim)}
+        self.faults = [it for it in found if it.node not in pathless or isinstance(it.violation.rule, Claim)]
         self.known: set[Key] = {it.key for it in found}
         """Also what could not be decided: when such a rule later fails, a repair has only brought it to light."""
         self.known |= {(it.rule, it.node and it.node.root) for it in analysis.judge.undecided}

@@ -14,7 +14,7 @@ from lnnkb.repair.functions import EDITS, OPTION_CHOICES
 from lnnkb.repair.site import Declined, Site
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.repair import Repair
+    from lnnkb.records.compiled.repair import Repair
 
 _Test = Callable[[Draft], bool]
 _LONGEST_CHAIN = 5

@@ -15,7 +15,7 @@ from lnnkb.reference.values import Array, NoReferenceError, Value
 from lnnkb.repair.draft import Fault, infer_truly
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.repair import Repair
+    from lnnkb.records.compiled.repair import Repair
 
 
 class Declined(Exception):

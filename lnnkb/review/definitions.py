@@ -10,9 +10,9 @@ from lnnkb.records.expression.syntax import ExpressionError, operands, parse
 from lnnkb.records.wording import PlatformFacts
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.base import Case
-    from lnnkb.records.models.operator import Operator
-    from lnnkb.records.models.platform import Platform
+    from lnnkb.records.compiled.base import Case, Formula
+    from lnnkb.records.compiled.operator import Operator
+    from lnnkb.records.compiled.platform import Platform
 
 
 @cache
@@ -35,10 +35,10 @@ class Definitions:
         self.facts = PlatformFacts(platform, release)
         self.constants = self.facts.known
 
-    def cases(self, formula: object) -> list[Case]:
+    def cases(self, formula: Formula | None) -> list[Case]:
         """The cases that can be reached here: those in scope, up to the first without a guard."""
         reached = []
-        for case in formula if isinstance(formula, list) else ():
+        for case in formula or ():
             if self.platform in case.platforms and self.release in case.releases:
                 reached.append(case)
                 if not case.when:

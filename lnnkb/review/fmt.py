@@ -14,16 +14,31 @@ from lnnkb.files import decode_text
 from lnnkb.records.kinds import KINDS, kind_of
 from lnnkb.records.loading import load_record
 from lnnkb.records.location import matrix_files, matrix_roots
-from lnnkb.records.models.base import Scope
-from lnnkb.records.models.operator import Example, Proof
+from lnnkb.records.models.base import WrittenScope
+from lnnkb.records.models.operator import WrittenExample, WrittenProof
 from lnnkb.records.schema import schema_name
 from lnnkb.records.yaml_data import YamlFault, parse_yaml
 from lnnkb.review.yaml_layout import write_document
 from lnnkb.review.yaml_tree import SCHEMA_LINE, YamlDocument, YamlValue, comments_of, read_document
 
 # A rule reads: which one, where it applies, what it tests, what it tells the user, how it is measured.
-_FIRST = ("<<", "id", "use", "claim", "platforms", "thinker", "when", "where", "stage", "graph", "before", "violation")
-_LAST = ("says", "effect", "advice", "alternative", "refusal", "probe", "probes", "sources")
+_FIRST = (
+    "<<",
+    "id",
+    "use",
+    "claim",
+    "platforms",
+    "since",
+    "thinker",
+    "when",
+    "where",
+    "stage",
+    "graph",
+    "before",
+    "violation",
+    "lifted",
+)
+_LAST = ("says", "effect", "advice", "alternative", "refusal", "probe", "probes", "sources", "cases")
 
 
 def record_files(path: Path) -> dict[Path, str]:
@@ -69,7 +84,7 @@ def _holds_entries(value: YamlValue) -> bool:
     return value.kind == "mapping" or any(entry.value.kind == "mapping" for entry in value.entries)
 
 
-def _arrange(value: YamlValue, model: Any) -> Iterator[YamlValue]:
+def _arrange(value: YamlValue, model: Any, *, is_case: bool = False) -> Iterator[YamlValue]:
     """Put the keys that the format defines in order, and give the values that are written one key to a line.
 
     The keys that an author chose keep their order, which for `let`, `inputs` and `outputs` has a meaning.
@@ -77,18 +92,18 @@ def _arrange(value: YamlValue, model: Any) -> Iterator[YamlValue]:
     if isinstance(model, BaseModel):
         fields = {field.alias or name: name for name, field in type(model).model_fields.items()}
         order = ["<<", *fields]
-        if isinstance(model, Scope):
+        if isinstance(model, WrittenScope):
             order = [*_FIRST, *(name for name in fields if name not in (*_FIRST, *_LAST)), *_LAST]
-            yield from () if isinstance(model, Proof) else [value]
-        if isinstance(model, Example):
+            yield from () if is_case or isinstance(model, WrittenProof) else [value]
+        if isinstance(model, WrittenExample):
             yield from (entry.value for entry in value.entries if entry.key and entry.key.text == "inputs")
         value.entries.sort(key=lambda entry: order.index(entry.key.text) if entry.key else 0)
         model = {key: getattr(model, name) for key, name in fields.items()}
     for index, entry in enumerate(value.entries):
         if isinstance(model, dict) and entry.key:
-            yield from _arrange(entry.value, model.get(entry.key.text))
+            yield from _arrange(entry.value, model.get(entry.key.text), is_case=entry.key.text == "cases")
         elif isinstance(model, list):
-            yield from _arrange(entry.value, model[index])
+            yield from _arrange(entry.value, model[index], is_case=is_case)
 
 
 def _name_schema(document: YamlDocument, file: str, path: Path) -> None:

@@ -68,7 +68,7 @@ def _compare_release(tool: str, version: str | None, recorded: list[str], result
 
 
 def _compare_thinker(matrix: Matrix, found: ThinkerInventory, asked: str | None, result: Scan) -> None:
-    release = matrix.nearest_release(asked or found.version or (matrix.measured_releases or [*matrix.releases])[-1])
+    release = matrix.nearest_release(asked or found.version or matrix.default_release)
     result.compared_with["thinker"] = release.version
     _compare_release("Thinker", found.version, list(matrix.releases), result)
     if found.commit and release.commit and found.commit != release.commit:

@@ -52,7 +52,7 @@ class Subject:
         from lnnkb.repair.fixing import fix_model  # it loads onnx, which most logs do not need
         from lnnkb.repair.functions import EDITS
 
-        edits = [it.repair for it in self.settings.matrix.records("repairs") if it.function in EDITS]
+        edits = [it.repair for it in self.settings.matrix.repairs if it.function in EDITS]
         fix = fix_model(self.path, replace(self.settings, platform=self.platform, through=finding.stage), skip=edits)
         helped = any(finding.rule in it.rules for it in fix.applied)
         return fix.options if helped and finding.rule not in {it.rule for it in fix.report.errors()} else None

@@ -16,8 +16,8 @@ from lnnkb.triage.logs import Log, clean_lines
 from lnnkb.triage.memory_report import overflows, read_sections
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.diagnostic import Signature, Tool
-    from lnnkb.records.models.operator import Rule
+    from lnnkb.records.compiled.diagnostic import Signature, Tool
+    from lnnkb.records.compiled.operator import Rule
 
 _LINES_OF_ONE_FAILURE = 4
 
@@ -58,12 +58,12 @@ class Reading:
 
 
 def tools_of(matrix: Matrix) -> dict[str, Tool]:
-    return {tool.name: tool for record in matrix.records("diagnostics") for tool in record.tools}
+    return {tool.name: tool for record in matrix.diagnostics for tool in record.tools}
 
 
 def signatures_of(matrix: Matrix) -> list[Signature]:
     """In the order in which they are tried."""
-    listed = [signature for record in matrix.records("diagnostics") for signature in record.signatures]
+    listed = [signature for record in matrix.diagnostics for signature in record.signatures]
     return sorted(listed, key=lambda it: (it.vague, it.broad))
 
 

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 1
+format_version: 2
 title: Add, Sum, ReduceSum, iqAdd and iqSum
 summary: >-
   Sum adds tensors and iqSum reduces one.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 1
+format_version: 2
 name: nn.AvgPool2d
 summary: Average pooling. Only the module is quantized.
 onnx: [AveragePool]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 1
+format_version: 2
 operator: AvgPool2dInt
 summary: The mean of each window of a quantized feature map.
 names: [QAvgPool2d]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 1
+format_version: 2
 operator: BatchNorm2dInt
 summary: Scales and shifts each channel of a quantized feature map.
 names: [QBatchNorm2d]

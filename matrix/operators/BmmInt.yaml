@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 1
+format_version: 2
 operator: BmmInt
 summary: Product of two quantized matrices, or of two batches of them.
 names: [QBmm]

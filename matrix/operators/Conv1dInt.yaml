@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 1
+format_version: 2
 operator: Conv1dInt
 summary: 1-D convolution of a quantized sequence.
 names: [QConv1d, QConvBN1d]

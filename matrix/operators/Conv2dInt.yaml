@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 1
+format_version: 2
 operator: Conv2dInt
 summary: 2-D convolution of a quantized feature map.
 names: [QConv2d, QConvBN2d]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 1
+format_version: 2
 operator: ConvTranspose2dInt
 summary: Transposed 2-D convolution of a quantized feature map.
 names: [QConvTranspose2d, QConvTransposeBN2d]

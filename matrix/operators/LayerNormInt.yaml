@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 1
+format_version: 2
 operator: LayerNormInt
 summary: Normalises the last one or two axes of a quantized tensor.
 names: [QLayerNorm, QLayerNorm2d]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 1
+format_version: 2
 operator: LinearInt
 summary: Fully connected layer on the last axis of a quantized tensor.
 names: [QLinear]

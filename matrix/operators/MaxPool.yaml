@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 1
+format_version: 2
 operator: MaxPool
 summary: The largest value in each window of a quantized feature map.
 origin:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 1
+format_version: 2
 operator: topN
 summary: The largest values of one piece of a split linear layer, with their indices. The packer makes it.
 names: [TopN]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 1
+format_version: 2
 operator: topN2
 summary: The largest of the values that several topN nodes found. The packer makes it.
 quantized: true

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 1
+format_version: 2
 repair: linear-as-convolution
 summary: Runs a linear layer over several rows as a 1x1 convolution.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 1
+format_version: 2
 repair: look-up-table
 summary: Looks the function up in a table of its 256 results.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 1
+format_version: 2
 repair: rescale-norm-bias
 summary: Stores the bias of a LayerNorm at the scale that the kernel assumes, rounded far below one step of the output.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 1
+format_version: 2
 repair: rescale-sequence
 summary: Lets an LSTM give its result at the scale of its state, and rescales it with a Requant.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 1
+format_version: 2
 repair: write-to-psram
 summary: Names the result of a linear layer in -m, so that it lies in PSRAM, where the kernel gets several rows right.
 grade: exact

@@ -1,9 +1,8 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: divide-groups
 summary: A grouped convolution that is not depthwise becomes a Split, one convolution per group, and an iqCat.
 order: 60
-function: divide_groups
 marks:
   divided: Replaced by one node per group.
   piece: One of the nodes that a division or a split made.

@@ -1,9 +1,8 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: fuse-activation
 summary: A Relu that alone reads a 2-D convolution's output is done by the convolution.
 order: 20
-function: fuse_activation
 marks:
   fused: Done by the node before it.
 operators:

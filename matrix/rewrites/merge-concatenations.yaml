@@ -1,10 +1,9 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: merge-concatenations
 summary: >-
   An iqCat whose inputs all come from iqCats on the same axis, and are read by nothing else, joins their inputs itself.
 order: 81
-function: merge_concatenations
 operators:
   iqCat: {axis: joined_axis}
 sources:

@@ -1,9 +1,8 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: merge-reshapes
 summary: Of two Reshapes in a row, only the second is kept.
 order: 51
-function: merge_reshapes
 marks:
   merged: Merged into the node after it.
 operators:

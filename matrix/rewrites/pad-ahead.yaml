@@ -1,11 +1,10 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: pad-ahead
 summary: >-
   On venus, padding moves into an iqPad when the map is smaller than the kernel.
   The packer measures channels and height where it means height and width.
 order: 61
-function: pad_ahead
 marks:
   padded-ahead: Its padding moved into an iqPad.
   misrouted: Made to read another part of a Split than its own.

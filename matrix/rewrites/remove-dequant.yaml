@@ -1,11 +1,10 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: remove-dequant
 summary: >-
   A Dequant ahead of a graph output is removed, and the package gives integers.
   Whatever lies between it and the output gets integer data.
 order: 31
-function: remove_output_dequants
 marks:
   still-read: Removed while a node still reads its result.
   returned-twice: Removed while the graph lists its result twice as an output.

@@ -1,9 +1,8 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: remove-quant
 summary: A Quant behind a graph input is removed, and the package takes integers.
 order: 30
-function: remove_input_quants
 marks:
   removed: Taken out of the graph.
   read-twice: One node takes the Quant's result as two of its inputs.

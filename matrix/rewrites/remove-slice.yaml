@@ -1,9 +1,8 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: remove-slice
 summary: A Slice that keeps the whole of a fixed axis is removed.
 order: 40
-function: remove_nodes
 operators:
   Slice:
     when: >-

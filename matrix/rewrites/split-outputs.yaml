@@ -1,11 +1,10 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: split-outputs
 summary: >-
   A convolution or linear layer above the thresholds becomes several over ranges of its outputs, and an iqCat.
   Depthwise convolutions are never split. Ahead of an ArgMax, each piece of a linear layer gives only its best value.
 order: 80
-function: split_outputs
 marks:
   split: Replaced by nodes over ranges of its outputs.
 operators:

@@ -1,9 +1,8 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: stream-overlap
 summary: With --isstream, a transposed convolution that pads its height gets a history input and a state output.
 order: 11
-function: carry_overlap_as_state
 operators:
   ConvTranspose2dInt:
     when: options.isstream is not None and x.rank == 4 and (pads[0] != 0 or pads[2] != 0)

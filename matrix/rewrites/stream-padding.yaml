@@ -1,9 +1,8 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: stream-padding
 summary: With --isstream, an iqPad becomes a history input joined to the data, and a state output.
 order: 10
-function: carry_padding_as_state
 marks:
   streamed: Replaced or changed for streaming.
 operators:

@@ -1,9 +1,8 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: swap-layout
 summary: A convolution or pool whose row band is too large runs on the transposed map, if its column band fits.
 order: 70
-function: swap_height_and_width
 marks:
   swapped: Runs with height and width swapped.
 operators:

@@ -1,9 +1,8 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 1
+format_version: 2
 rewrite: transpose-to-reshape
 summary: A Transpose that moves only axes of size 1 becomes a Reshape.
 order: 50
-function: transpose_to_reshape
 marks:
   reshaped: Replaced by a Reshape.
 operators:

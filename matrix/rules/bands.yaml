@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rules.schema.json
-format_version: 1
+format_version: 2
 # A map that exceeds one step of the accelerator is cut into bands of rows, and not every map can be cut.
 # The operator defines: banded; step_rows, the input rows of one step; reach, those under one window;
 # spare_rows, those below the last window; band and last_band, the output rows of a band.

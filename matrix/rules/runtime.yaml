@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rules.schema.json
-format_version: 1
+format_version: 2
 conditions:
   - id: rounding
     stage: numerics

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 1
+format_version: 2
 operator: ArgMax
 conditions:
   - id: pairs

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 1
+format_version: 2
 operator: Transpose
 let:
   # The runtime joins axes that stay next to each other, and has kernels for the number that remain.

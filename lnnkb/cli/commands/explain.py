@@ -18,7 +18,7 @@ from lnnkb.render.exports import export_facts
 from lnnkb.render.rules import render_rules, rule_facts
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.operator import Claim, Condition
+    from lnnkb.records.compiled.operator import Claim, Condition
 
 
 @click.command("explain")
@@ -51,7 +51,7 @@ def command(
 def _explain_note(settings: Settings, asked: str, targets: list[Target], output_format: str) -> None:
     from lnnkb.render.notes import note_facts, render_note
 
-    notes = {note_page(note).rstrip("/"): note for note in settings.matrix.records("confusables")}
+    notes = {note_page(note).rstrip("/"): note for note in settings.matrix.confusables}
     if asked.rstrip("/") not in notes:
         raise UsageError(f"there is no note {asked!r}; the notes are {', '.join(notes)}")
     facts = note_facts(notes[asked.rstrip("/")], targets)

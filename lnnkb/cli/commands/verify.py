@@ -2,10 +2,10 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
@@ -17,7 +17,6 @@ from lnnkb.records.matrix import Matrix
 from lnnkb.render.escape import plain
 
 if TYPE_CHECKING:
-    from lnnkb.evidence.measure import Bench, Job
     from lnnkb.evidence.verify import Verification
 
 _FOLDER = click.Path(path_type=Path)
@@ -26,14 +25,16 @@ _FOLDER = click.Path(path_type=Path)
 @click.command("verify")
 @click.argument("rules", nargs=-1)
 @click.option("--check", is_flag=True, help="Write nothing; fail on any disagreement, or stale or missing result.")
-@click.option("--pending", is_flag=True, help="Only the rules whose evidence is stale, missing or contradicted.")
+@click.option("--pending", is_flag=True, help="Only the probes that were never run, or that contradict their rule.")
+@click.option("--replay", is_flag=True, help="Run no vendor tool: hold lnnkb against the stored observations.")
+@click.option("--update", is_flag=True, help="With --replay: store that the edited rules agree with them.")
 @click.option("-p", "--platform", "platforms", multiple=True, help="Only these platforms.")
 @click.option("-j", "--jobs", "workers", type=click.IntRange(1, 256), help="Probes at once. By default one per core.")
 @click.option("--timeout", type=click.FloatRange(0.1, 86400), default=60.0, show_default=True, help="Seconds a probe.")
 @python_option
 @click.option("--toolchain-root", "root", type=_FOLDER, metavar="DIR", help="Run the packer of this Thinker checkout.")
-@click.option("--toolchain", metavar="RELEASE", help="The release to record it under. By default the one it states.")
-@click.option("--add-release", "adds", is_flag=True, help="Enter a release that has no record in toolchains.yaml.")
+@click.option("--toolchain", metavar="RELEASE", help="The release to record it under, or the only one to replay.")
+@click.option("--add-release", "adds", is_flag=True, help="Enter a release that has no record in releases/.")
 @click.option("--out-dir", type=_FOLDER, metavar="DIR", help="Write a new matrix with the evidence; change no other.")
 @simulator_option
 @matrix_option
@@ -42,6 +43,8 @@ def command(
     rules: tuple[str, ...],
     check: bool,
     pending: bool,
+    replay: bool,
+    update: bool,
     platforms: tuple[str, ...],
     workers: int | None,
     timeout: float,
@@ -58,50 +61,124 @@ def command(
 
     RULES are operators, rule ids, record paths such as operators/Relu.yaml, or globs of these; by default, all.
     """
-    from lnnkb.evidence.releases import add_release, copy_matrix, release_name
-    from lnnkb.evidence.verify import select_jobs
-    from lnnkb.repair.measure import RepairBench
+    from lnnkb.cli.progress import progress_bar
+    from lnnkb.evidence.jobs import Ledger
+    from lnnkb.evidence.measure import Bench
+    from lnnkb.evidence.releases import check_simulators, copy_matrix, packer_release, release_name, write_release
+    from lnnkb.evidence.store import store
+    from lnnkb.evidence.verify import run_jobs, stored_problems
+    from lnnkb.render import verification
+    from lnnkb.repair.measure import RepairExaminer
     from lnnkb.toolchain.environment import open_packer
     from lnnkb.toolchain.simulator import find_simulators
     from lnnkb.toolchain.sources import checkout_commit
 
     matrix = given = Matrix(matrix_folder)
+    chosen, workers = [matrix.platform(name).platform for name in platforms], workers or os.cpu_count() or 1
+    if update and (check or not replay):
+        raise UsageError("--update goes with --replay, and not with --check")
+    if replay and (root or python or simulators or adds or out_dir):
+        raise UsageError("--replay runs no vendor tool, so it takes none, and adds no release")
+    if replay:
+        outcome = _replay(matrix, toolchain, rules, chosen, workers, pending=pending, update=update)
+        _finish(outcome, toolchain, output_format, verification.replay_lines(outcome, wrote=update))
     _check_destination(given, check, adds, out_dir)
-    chosen = [matrix.platform(name).platform for name in platforms]
     found = {matrix.platform(name).platform: simulator for name, simulator in find_simulators(simulators).items()}
     with ExitStack() as stack:
         packer = stack.enter_context(open_packer(matrix, python, root))
-        if not (stated := toolchain or packer.version):
+        own = packer_release(matrix, packer)
+        if not (stated := toolchain or own):
             raise UsageError(f"the packer in {packer.folder} states no release; name it with --toolchain")
         release = release_name(stated)
         unrecorded = release not in given.releases
+        check_simulators(release, own, found)
         if unrecorded or out_dir:
             # Work on a copy, so that a run which fails or is interrupted leaves nothing behind.
             matrix = copy_matrix(given, Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="lnnkb-"))))
+        record = {"extends": given.nearest_release(release).version, "commit": checkout_commit(packer.folder)}
         if unrecorded:
-            matrix = add_release(matrix, release, checkout_commit(packer.folder))
-        jobs = select_jobs(matrix, release, rules, chosen, pending=pending)
+            write_release(matrix.roots[0], release, **record)
+            matrix = Matrix(matrix.roots[0])
+        ledger = Ledger(matrix)
+        ledger.check_patterns(list(matrix.releases), rules)
+        jobs = [job for job in ledger.select(release, rules, chosen) if not pending or ledger.is_pending(job)]
+        bench = Bench(RepairExaminer(matrix), packer, found, timeout)
+        if pending:
+            doubted = {
+                (ref.id, release, job.platform) for job in jobs if job.level == "contradicted" for ref in job.probes
+            }
+            bench.observed = {key: seen for key, seen in ledger.stored.by_probe.items() if key not in doubted}
+        with progress_bar("Probing", sum(map(bench.can_run, jobs))) as advance:
+            outcome = run_jobs(bench, jobs, workers, lambda _: advance())
         # A release without a record has no stored results to check; its drift is all that there is to say.
-        outcome = _measure(
-            RepairBench(matrix, packer, found, timeout), release, jobs, check and not unrecorded, workers
-        )
+        if check and not unrecorded:
+            outcome.stored_problems = list(stored_problems(ledger, jobs, outcome.measurements))
+        else:
+            outcome.written = store(ledger, outcome.measurements, bench.identities(release))
+        if unrecorded:
+            complete = not (rules or chosen or outcome.not_rerun)
+            added = write_release(matrix.roots[0], release, **record, status="measured" if complete else "read")
         if out_dir:
             files = [path for path in matrix.roots[0].rglob("*") if path.is_file()]
             outcome.written = _publish(files, outcome.written, matrix.roots[0], out_dir)
-        elif unrecorded:
-            files = [*outcome.written, matrix.files["toolchains.yaml"]] if adds else []
-            outcome.written = _publish(files, outcome.written, matrix.roots[0], given.roots[0])
-    if output_format == "json":
-        emit_json(_as_json(outcome, release, unrecorded))
-    else:
-        emit("\n".join(map(plain, _lines(outcome, release, check))))
-        if out_dir:
-            emit(plain(f"{out_dir} is a whole matrix: pass it as --matrix, or copy it over matrix/ in a checkout."))
         elif unrecorded and adds:
-            emit(f"Added Thinker {release} to toolchains.yaml.")
+            _publish([added], [], matrix.roots[0], given.roots[-1])
+            outcome.written = store(Ledger(Matrix(matrix_folder)), outcome.measurements, bench.identities(release))
         elif unrecorded:
-            emit(f"Thinker {release} has no record. To keep these results, pass --add-release or --out-dir DIR.")
-    click.get_current_context().exit(1 if outcome.problems else 0)
+            outcome.written = []
+    lines = list(verification.run_lines(outcome, release, check=check))
+    if out_dir:
+        lines.append(f"{out_dir} is a whole matrix: pass it as --matrix, or copy it over matrix/ in a checkout.")
+    elif unrecorded and adds:
+        lines.append(f"Added Thinker {release} as releases/{release}.yaml.")
+    elif unrecorded:
+        lines.append(f"Thinker {release} has no record. To have lnnkb answer for it, run `lnnkb toolchain measure`.")
+    _finish(outcome, release, output_format, lines, recorded=not unrecorded)
+
+
+def _replay(
+    matrix: Matrix,
+    only: str | None,
+    rules: Sequence[str],
+    platforms: Sequence[str],
+    workers: int,
+    *,
+    pending: bool,
+    update: bool,
+) -> Verification:
+    from lnnkb.evidence.jobs import Ledger
+    from lnnkb.evidence.store import store
+    from lnnkb.evidence.verify import replay
+    from lnnkb.repair.measure import RepairExaminer
+
+    ledger = Ledger(matrix)
+    observed = {release for _, release, _ in ledger.stored.measured}
+    releases = [release for release in matrix.releases if release in observed and only in (None, release)]
+    if not releases:
+        raise UsageError(f"there are no observations of Thinker {only or 'at all'}; run `lnnkb verify`")
+    ledger.check_patterns(releases, rules)
+    jobs = [job for release in releases for job in ledger.select(release, rules, platforms)]
+    outcome = replay(RepairExaminer(matrix), ledger, filter(ledger.is_pending, jobs) if pending else jobs, workers)
+    outcome.stored_problems = [
+        f"{job} with Thinker {job.release}: a probe was never run; run `lnnkb verify --pending`"
+        for job in outcome.not_rerun
+        if job.level == "stale" or (len(matrix.roots) == 1 and job.release in matrix.measured_releases)
+    ]
+    outcome.written = store(ledger, outcome.measurements) if update else []
+    return outcome
+
+
+def _finish(
+    outcome: Verification, release: str | None, form: str, lines: Iterable[str], *, recorded: bool = True
+) -> NoReturn:
+    from lnnkb.render.verification import as_json
+
+    content = as_json(outcome, release, recorded=recorded)
+    if form == "json":
+        emit_json(content)
+    else:
+        emit("\n".join(map(plain, lines)))
+    click.get_current_context().exit(1 if content["problems"] or content["memory"] else 0)
 
 
 def _check_destination(matrix: Matrix, check: bool, adds: bool, out_dir: Path | None) -> None:
@@ -111,22 +188,6 @@ def _check_destination(matrix: Matrix, check: bool, adds: bool, out_dir: Path | 
         raise UsageError(f"--out-dir {out_dir} is not an empty folder; to update a matrix there, pass it as --matrix")
     if out_dir and any(out_dir.resolve().is_relative_to(root.resolve()) for root in matrix.roots):
         raise UsageError(f"--out-dir {out_dir} lies inside the matrix; name a folder outside it")
-    if adds and not out_dir and len(matrix.roots) > 1:
-        raise UsageError("an overlay cannot add a release; write a whole matrix with --out-dir")
-
-
-def _measure(bench: Bench, release: str, jobs: Sequence[Job], check: bool, workers: int | None) -> Verification:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    from lnnkb.evidence.verify import verify
-
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        total = sum(job.stage == "pack" or job.platform in bench.simulators for job in jobs)
-        task, workers = progress.add_task("Probing", total=total), workers or os.cpu_count() or 1
-        return verify(bench, release, jobs, check=check, workers=workers, advance=lambda: progress.advance(task))
 
 
 def _publish(files: list[Path], evidence: list[Path], source: Path, destination: Path) -> list[Path]:
@@ -134,35 +195,3 @@ def _publish(files: list[Path], evidence: list[Path], source: Path, destination:
     for path in files:
         write_atomically(destination / path.relative_to(source), path.read_bytes())
     return [destination / path.relative_to(source) for path in evidence if path in files]
-
-
-def _lines(outcome: Verification, release: str, check: bool) -> Iterator[str]:
-    from lnnkb.evidence.drift import drifts
-
-    yield from outcome.problems
-    if moved := drifts(outcome.measurements):
-        yield "Drift:"
-        yield from (f"  {it.platform} · {it.rule}: {it.direction}; {it.seen}" for it in moved)
-    agreeing = len(outcome.measurements) - len(moved)
-    yield f"Thinker {release}: {agreeing} of {len(outcome.measurements)} results agree with the records."
-    if outcome.not_rerun:
-        lacking = ", ".join(sorted({job.platform for job in outcome.not_rerun}))
-        checked = "; they were only checked for staleness" if check else ""
-        yield f"{len(outcome.not_rerun)} simulator results were not rerun (no --simulator for {lacking}){checked}."
-    if not check:
-        yield f"Wrote {len(outcome.written)} evidence files."
-
-
-def _as_json(outcome: Verification, release: str, unrecorded: bool) -> dict[str, Any]:
-    from lnnkb.evidence.drift import drifts
-
-    return {
-        "format_version": 1,
-        "toolchain": release,
-        "recorded": not unrecorded,
-        "measured": len(outcome.measurements),
-        "not_rerun": len(outcome.not_rerun),
-        "drift": [vars(it) for it in drifts(outcome.measurements)],
-        "problems": outcome.problems,
-        "written": [str(path) for path in outcome.written],
-    }

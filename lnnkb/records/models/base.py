@@ -22,11 +22,11 @@ def derived(default: Any) -> Any:
 
 
 class RecordFile(Part):
-    format_version: Literal[1]
+    format_version: Literal[2]
     file: SkipJsonSchema[str] = derived("")
 
 
-class Source(Part):
+class WrittenSource(Part):
     """Where a fact was read. The release's record gives the repository and the commit."""
 
     thinker: str
@@ -34,18 +34,20 @@ class Source(Part):
     note: str = ""
 
 
-class Scope(Part):
+class WrittenScope(Part):
     platforms: list[str] = []
     """Empty means every platform."""
+    since: str = ""
+    """The first release on which it holds. By default that of toolchains.yaml."""
     thinker: str = ""
-    """A release range such as ">=3.0.4,<3.0.14". Empty means every release."""
+    """A release range such as "<3.0.9" or "==3.0.7"."""
     when: Expression = ""
     releases: SkipJsonSchema[list[str]] = derived([])
 
 
-class Case(Scope):
+class WrittenCase(WrittenScope):
     value: Expression | int | bool
 
 
-Formula = Expression | int | bool | list[Case]
+WrittenFormula = Expression | int | bool | list[WrittenCase]
 """An expression, or cases of which the first that applies gives the value."""

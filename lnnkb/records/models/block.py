@@ -2,7 +2,7 @@ from lnnkb.records.models.base import Id
 from lnnkb.records.models.recipe import WithRecipes
 
 
-class Block(WithRecipes):
+class WrittenBlock(WithRecipes):
     """A kind of network, and as `recipes` the building blocks that deploy for it."""
 
     blocks: Id

@@ -1,9 +1,10 @@
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, model_validator
+from typing_extensions import Self
 
-from lnnkb.records.models.base import Id, Name, Part, RecordFile, Source
+from lnnkb.records.models.base import Id, Name, Part, RecordFile, WrittenSource
 from lnnkb.records.terms import Stage
 
 
@@ -18,7 +19,7 @@ def _compiles(pattern: str) -> str:
 Pattern = Annotated[str, AfterValidator(_compiles)]
 
 
-class Tool(Part):
+class WrittenTool(Part):
     """A vendor program, and the lines by which its log shows that it began and ended well."""
 
     name: Name
@@ -36,14 +37,14 @@ class Tool(Part):
     """What a good run does not prove."""
 
 
-class Cause(Part):
+class WrittenCause(Part):
     cause: Literal["structure", "split-policy", "threshold", "toolchain", "environment"]
     reason: str
     next: str
     """One command. MODEL and PLATFORM are filled in where they are known."""
 
 
-class Signature(Part):
+class WrittenSignature(Part):
     """One kind of failure. Of the signatures that fit a line, the first counts; broad and vague ones are last."""
 
     id: Id
@@ -61,7 +62,7 @@ class Signature(Part):
     example: str
     """A line that the pattern fits."""
     means: str
-    causes: list[Cause] = []
+    causes: list[WrittenCause] = []
     """Likeliest first."""
     rules: list[str] = []
     """Rules that predict it, beside those whose `refusal` fits the line."""
@@ -71,7 +72,7 @@ class Signature(Part):
     """It fits only a line that some rule's `refusal` fits too."""
     vague: bool = False
     """It shows only that something failed. Unless a rule's `refusal` fits too, the failure is unrecognised."""
-    sources: list[Source] = []
+    sources: list[WrittenSource] = []
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -85,9 +86,9 @@ class Signature(Part):
         return self
 
 
-class Diagnostics(RecordFile):
+class WrittenDiagnostics(RecordFile):
     """What the vendor's programs print when they fail, and what it means."""
 
     title: str
-    tools: list[Tool] = []
-    signatures: list[Signature] = []
+    tools: list[WrittenTool] = []
+    signatures: list[WrittenSignature] = []

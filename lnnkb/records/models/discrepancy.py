@@ -1,7 +1,7 @@
 from lnnkb.records.models.base import Part, RecordFile
 
 
-class Discrepancy(Part):
+class WrittenDiscrepancy(Part):
     file: str
     """Within the repository."""
     documented: str
@@ -12,9 +12,9 @@ class Discrepancy(Part):
     """How it is known, where no rule covers it."""
 
 
-class Discrepancies(RecordFile):
+class WrittenDiscrepancies(RecordFile):
     """Where one release's own documents and its behaviour disagree."""
 
     tool: str
     release: str
-    discrepancies: list[Discrepancy]
+    discrepancies: list[WrittenDiscrepancy]

@@ -1,22 +1,38 @@
-from typing import Literal
-
 from lnnkb.records.models.base import Part, RecordFile
+from lnnkb.records.terms import ProbeOutcome, ProbeSide
 
 
-class Result(Part):
+class WrittenEvidenceLine(Part):
+    """What happened to one probe, on every platform and release where the same happened."""
+
     rule: str
-    platform: str
-    hash: str
-    """Of the rule and its probes as they were when measured."""
-    level: Literal["contradicted", "packed", "ran", "matched"]
-    accept: str | None = None
-    """What the toolchain did with the accepting probe."""
-    reject: str | None = None
+    side: ProbeSide
+    probe: str
+    """A digest of the probe and all that it is built from."""
+    platforms: list[str]
+    releases: list[str]
+    outcome: ProbeOutcome
+    reason: str = ""
+    share_mem: int | None = None
+    """The bytes of shared memory that the packer planned."""
 
 
-class EvidenceFile(RecordFile):
-    """What `lnnkb verify` measured for one record on one release. Never edited by hand."""
+class WrittenToolIdentity(Part):
+    """A vendor's program from which a release's observations came."""
 
-    thinker: str
-    record: str
-    results: list[Result]
+    release: str
+    tool: str
+    platform: str = ""
+    states: str = ""
+    """The release that it gives as its own."""
+    digest: str
+    """Of the packer's source, or of the simulator as it was built."""
+
+
+class WrittenEvidence(RecordFile):
+    """What `lnnkb verify` observed. Never edited by hand."""
+
+    tools: list[WrittenToolIdentity] = []
+    observations: list[WrittenEvidenceLine] = []
+    tested: dict[str, list[str]] = {}
+    """For each rule, digests of the forms of its test that lnnkb has held against these observations."""

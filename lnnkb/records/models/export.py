@@ -3,11 +3,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-from lnnkb.records.models.base import Expression, Id, Name, RecordFile, Scope, derived
+from lnnkb.records.models.base import Expression, Id, Name, RecordFile, WrittenScope, derived
 from lnnkb.records.terms import Stage
 
 
-class LingerScope(Scope):
+class WrittenLingerScope(WrittenScope):
     """Guards may test the marks listed in `lnnkb.records.terms.CONSTRUCT_MARKS`."""
 
     linger: str = ""
@@ -15,7 +15,7 @@ class LingerScope(Scope):
     lingers: SkipJsonSchema[list[str]] = derived([])
 
 
-class ExportResult(LingerScope):
+class WrittenExportResult(WrittenLingerScope):
     """What Linger writes. The first result that fits applies; where none does, the construct stays in float."""
 
     becomes: str = ""
@@ -37,7 +37,7 @@ class ExportResult(LingerScope):
     """Written beside the float node's own. `=EXPRESSION` is computed, and null removes one."""
 
 
-class ExportCondition(LingerScope):
+class WrittenExportCondition(WrittenLingerScope):
     id: Id
     """With the construct's name it makes the rule id. Variants for other platforms or releases share it."""
     stage: Stage = "export"
@@ -61,7 +61,7 @@ class ExportCondition(LingerScope):
     shows: SkipJsonSchema[list[Expression]] = derived([])
 
 
-class Export(RecordFile):
+class WrittenExport(RecordFile):
     """What each Linger release makes of one PyTorch construct. The record `Linger` speaks of every construct."""
 
     name: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_.]*$")]
@@ -78,7 +78,7 @@ class Export(RecordFile):
     advice: str = ""
     """Given in place of the operator's own where the packer has no path for what Linger writes."""
     alternative: str = ""
-    results: list[ExportResult] = []
-    conditions: list[ExportCondition] = []
+    results: list[WrittenExportResult] = []
+    conditions: list[WrittenExportCondition] = []
     sources: dict[str, list[str]]
     """Files of Linger, each with the releases for which it was read. Of any other release nothing is known."""

@@ -2,29 +2,55 @@ from typing import Any, Literal
 
 from pydantic.json_schema import SkipJsonSchema
 
-from lnnkb.records.models.base import Expression, Formula, Id, Name, Part, Probe, RecordFile, Scope, Source, derived
+from lnnkb.records.models.base import (
+    Expression,
+    Id,
+    Name,
+    Part,
+    Probe,
+    RecordFile,
+    WrittenFormula,
+    WrittenScope,
+    WrittenSource,
+    derived,
+)
 from lnnkb.records.terms import Level, PathKind, Stage
 
 
-class Probes(Part):
+class WrittenProbes(Part):
     """A tiny graph just inside a limit and one just outside. Structured conditions derive the ones left out."""
 
     given: Probe = {}
     """Common to both."""
-    accept: Probe | None = None
-    reject: Probe | None = None
+    accept: Probe | list[Probe] | None = None
+    reject: Probe | list[Probe] | None = None
+    """Several, where the test has several clauses that can fail."""
+    guards: list[Expression] = []
+    """Clauses of the test that only keep the others from being asked in vain, and so have no rejecting probe."""
     platforms: list[str] = []
     """Where they can be measured, if not wherever the rule applies."""
     only: Literal["accept", "reject", "neither"] | None = None
     because: str = ""
     """Why a side, or a platform, has no probe."""
 
+    @property
+    def accepts(self) -> list[Probe]:
+        return _listed(self.accept)
 
-class Rule(Scope):
+    @property
+    def rejects(self) -> list[Probe]:
+        return _listed(self.reject)
+
+
+def _listed(probes: Probe | list[Probe] | None) -> list[Probe]:
+    return probes if isinstance(probes, list) else [] if probes is None else [probes]
+
+
+class WrittenRule(WrittenScope):
     """What conditions, claims and proofs have in common."""
 
     id: Id = ""
-    """With the operator's name it makes the rule id. Variants for other platforms or releases share it."""
+    """With the operator's name it makes the rule id."""
     use: Id | None = None
     """Start from the entry of this id in matrix/rules/; fields given here replace its fields."""
     stage: Stage = "pack"
@@ -41,18 +67,21 @@ class Rule(Scope):
     alternative: str = ""
     """The claim, as a rule id, that the advice leads to; its evidence level is shown with the advice."""
     refusal: str = ""
-    """A regular expression for the toolchain's reason. A rejecting probe that fails otherwise does not count."""
-    probes: Probes = Probes()
-    sources: list[Source] = []
+    """A regular expression for the toolchain's reason. A rejecting probe that fails otherwise does not count.
+    `{messages.NAME}` stands for each release's own wording."""
+    probes: WrittenProbes = WrittenProbes()
+    sources: list[WrittenSource] = []
+    lifted: bool = False
+    """In a case: the rule does not hold there."""
 
     rule: SkipJsonSchema[str] = derived("")
     file: SkipJsonSchema[str] = derived("")
     at: SkipJsonSchema[list[str | int]] = derived([])
-    hashes: SkipJsonSchema[dict[str, str]] = derived({})
+    refusals: SkipJsonSchema[dict[str, str]] = derived({})
     evidence: SkipJsonSchema[dict[str, Level]] = derived({})
 
 
-class Condition(Rule):
+class WrittenCondition(WrittenRule):
     """Exactly one of `tensor`, `attribute`, `requires` and `holds` says what is tested."""
 
     where: str = ""
@@ -88,11 +117,13 @@ class Condition(Rule):
     """The values that a finding reports. By default, the operands of `holds`."""
     affects: Expression = ""
     """For a condition on the whole graph: the names of the nodes on which the toolchain trips."""
+    cases: list["WrittenCondition"] = []
+    """Its history: each case has a scope, and the fields that differ there. The last that applies wins."""
 
     test: SkipJsonSchema[Expression] = derived("")
 
 
-class Claim(Rule):
+class WrittenClaim(WrittenRule):
     """The first claim whose scope and guard fit a node applies to it."""
 
     path: PathKind | None = None
@@ -102,22 +133,26 @@ class Claim(Rule):
     """For a decomposition: the operators that it is rewritten into."""
     probe: Probe | None = None
     """A graph that takes this path, and for definition-only fails. By default the example."""
+    cases: list["WrittenClaim"] = []
+    """Its history: each case has a scope, and the fields that differ there. The last that applies wins."""
 
 
-class Proof(Rule):
+class WrittenProof(WrittenRule):
     """A graph on which a claim runs and computes the right values. A claim is as good as its weakest proof."""
 
-    claim: Id
+    claim: Id = ""
     probe: Probe = {}
     reaches: Literal["ran", "matched"] = "matched"
+    cases: list["WrittenProof"] = []
+    """Its history: each case has a scope, and the fields that differ there. The last that applies wins."""
 
 
-class Origin(Part):
+class WrittenOrigin(Part):
     torch: list[str] = []
     onnx: list[str] = []
 
 
-class Attribute(Part):
+class WrittenAttribute(Part):
     type: Literal["int", "float", "string", "ints", "floats", "tensor"]
     default: Any = None
     aliases: list[Name] = []
@@ -126,39 +161,39 @@ class Attribute(Part):
     means: str = ""
 
 
-class Output(Part):
+class WrittenOutput(Part):
     """By default an output has the first input's dtype, scale and layout, and the shape that `shape` gives."""
 
-    dtype: Formula | None = None
-    scale: Formula | None = None
-    layout: Formula | None = None
-    packer_shape: Formula | None = None
+    dtype: WrittenFormula | None = None
+    scale: WrittenFormula | None = None
+    layout: WrittenFormula | None = None
+    packer_shape: WrittenFormula | None = None
     """What the packer infers, where that is not the true shape."""
 
 
-class Storage(Part):
+class WrittenStorage(Part):
     """How much memory a constant input takes once the packer has arranged it."""
 
-    bytes: Formula
-    stored_bytes: Formula | None = None
+    bytes: WrittenFormula
+    stored_bytes: WrittenFormula | None = None
     """In the package, where that is less than what a DMA buffer reserves."""
 
 
-class Memory(Part):
-    workspace: Formula | None = None
-    workspace_in: Formula | None = None
+class WrittenMemory(Part):
+    workspace: WrittenFormula | None = None
+    workspace_in: WrittenFormula | None = None
     """The memory that holds the workspace; shared memory by default."""
     prefetched: bool = False
     """Its constants pass through a DMA buffer."""
     aliases_input: bool = False
-    storage: dict[Name, Storage] = {}
+    storage: dict[Name, WrittenStorage] = {}
 
 
-class ExampleVariant(Scope):
+class WrittenExampleVariant(WrittenScope):
     probe: Probe
 
 
-class Example(Part):
+class WrittenExample(Part):
     """A small node that the probes change."""
 
     sizes: dict[Name, int] = {}
@@ -167,57 +202,57 @@ class Example(Part):
     outputs: Expression | int | None = None
     per_platform: dict[str, dict[Name, str]] = {}
     """Inputs that differ on a platform, and `options` that the operator needs there."""
-    variants: list[ExampleVariant] = []
+    variants: list[WrittenExampleVariant] = []
     """Changes to its sizes, inputs and attributes, for releases that refuse it as it stands."""
 
 
-class Operator(RecordFile):
+class WrittenOperator(RecordFile):
     """One operator: its names, how to infer it, its claims and their conditions."""
 
     operator: Name
     summary: str
     names: list[str] = []
     """Other operator types under which it occurs in a file."""
-    origin: Origin = Origin()
+    origin: WrittenOrigin = WrittenOrigin()
     quantized: bool = False
     """Linger writes a `platform` attribute on it."""
     quantized_as: list[str] = []
     """For a float operator that Linger always replaces: the operators that `query` answers for."""
     inputs: list[str] = ["x"]
     """`name?` is optional; `name*` is a list of all that remain."""
-    outputs: dict[Name, Output] = {"y": Output()}
+    outputs: dict[Name, WrittenOutput] = {"y": WrittenOutput()}
     """The last entry also describes any further outputs."""
-    attributes: dict[Name, Literal["int", "float", "string", "ints", "floats", "tensor"] | Attribute] = {}
+    attributes: dict[Name, Literal["int", "float", "string", "ints", "floats", "tensor"] | WrittenAttribute] = {}
     shape: Name = "unknown"
     """The function in lnnkb.graph.shapes that gives the true output shapes."""
     value: Name | None = None
     """The function in lnnkb.graph.folding that computes it on constants."""
-    folds: Formula = False
+    folds: WrittenFormula = False
     """Whether the packer replaces it by a constant."""
-    let: dict[Name, Formula] = {}
+    let: dict[Name, WrittenFormula] = {}
     """Named parts of expressions."""
-    memory: Memory = Memory()
-    example: Example = Example()
-    claims: list[Claim] = []
-    conditions: list[Condition] = []
-    sources: list[Source] = []
+    memory: WrittenMemory = WrittenMemory()
+    example: WrittenExample = WrittenExample()
+    claims: list[WrittenClaim] = []
+    conditions: list[WrittenCondition] = []
+    sources: list[WrittenSource] = []
     """The releases against which the whole record was read."""
-    proofs: SkipJsonSchema[list[Proof]] = derived([])
+    proofs: SkipJsonSchema[list[WrittenProof]] = derived([])
 
 
 class RuntimeRecord(RecordFile):
     """What the simulator showed of an operator: its `run` and `numerics` conditions, and the graphs that work."""
 
     operator: Name
-    let: dict[Name, Formula] = {}
-    conditions: list[Condition] = []
-    proofs: list[Proof] = []
+    let: dict[Name, WrittenFormula] = {}
+    conditions: list[WrittenCondition] = []
+    proofs: list[WrittenProof] = []
 
 
 class SharedRules(RecordFile):
     """Conditions, claims and attributes that many operators refer to."""
 
-    conditions: list[Condition] = []
-    claims: list[Claim] = []
-    attributes: dict[Name, Attribute] = {}
+    conditions: list[WrittenCondition] = []
+    claims: list[WrittenClaim] = []
+    attributes: dict[Name, WrittenAttribute] = {}
     """Known on every operator."""

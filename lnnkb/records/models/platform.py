@@ -2,25 +2,25 @@ from typing import Annotated
 
 from pydantic import Field
 
-from lnnkb.records.models.base import Formula, Name, Part, RecordFile, Source
+from lnnkb.records.models.base import Name, Part, RecordFile, WrittenFormula, WrittenSource
 
 
-class Limit(Part):
-    value: Formula
+class WrittenLimit(Part):
+    value: WrittenFormula
     means: str
 
 
-class WithoutRuntime(Part):
+class WrittenWithoutRuntime(Part):
     """Makes every claim definition-only on a platform that nothing can execute for."""
 
     says: str
     advice: str
-    sources: list[Source]
+    sources: list[WrittenSource]
     refused: dict[str, str] = {}
     """Operators that do not even pack, each with its `refusal` pattern."""
 
 
-class Platform(RecordFile):
+class WrittenPlatform(RecordFile):
     """A chip: its memory, its named limits and how the toolchain spells it."""
 
     platform: Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
@@ -32,8 +32,8 @@ class Platform(RecordFile):
     share_mem_bytes: int
     psram_bytes: int
     precisions: list[str] = []
-    limits: dict[Name, Limit] = {}
+    limits: dict[Name, WrittenLimit] = {}
     """Read by expressions as `limits.NAME`."""
     probe_attributes: dict[str, str] = {}
     """Given to every quantized node of a probe, beside `platform`."""
-    without_runtime: WithoutRuntime | None = None
+    without_runtime: WrittenWithoutRuntime | None = None

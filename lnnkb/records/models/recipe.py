@@ -1,10 +1,10 @@
 from typing import Any
 
 from lnnkb.records.models.base import Id, Name, Part, RecordFile
-from lnnkb.records.models.operator import Proof
+from lnnkb.records.models.operator import WrittenProof
 
 
-class RecipeNode(Part):
+class WrittenRecipeNode(Part):
     """One node, evaluated by ONNX's reference or, for the toolchain's own operators, by lnnkb's."""
 
     op: Name
@@ -13,7 +13,7 @@ class RecipeNode(Part):
     attributes: dict[Name, Any] = {}
 
 
-class Recipe(Proof):
+class WrittenRecipe(WrittenProof):
     """A graph that is shown to users. `lnnkb verify` measures it as a proof, but no claim rests on it."""
 
     operator: Name
@@ -22,11 +22,11 @@ class Recipe(Proof):
     title: str
     torch: str = ""
     """How to write it in PyTorch."""
-    equals: list[RecipeNode] = []
+    equals: list[WrittenRecipeNode] = []
     """What it stands in for. The test suite evaluates both."""
 
 
 class WithRecipes(RecordFile):
     title: str
     summary: str
-    recipes: list[Recipe] = []
+    recipes: list[WrittenRecipe] = []

@@ -3,11 +3,11 @@ from typing import Any, Literal
 from pydantic.json_schema import SkipJsonSchema
 
 from lnnkb.records.models.base import Id, Name, Part, Probe, RecordFile, derived
-from lnnkb.records.models.operator import Rule
+from lnnkb.records.models.operator import WrittenRule
 from lnnkb.records.terms import Level
 
 
-class RepairProbe(Part):
+class WrittenRepairProbe(Part):
     """A graph that has the fault. As it is, it must be refused or compute wrong values; repaired, it must work."""
 
     id: Id
@@ -15,12 +15,14 @@ class RepairProbe(Part):
     """As a rule's probe, with `op` for the operator whose example it changes."""
     platforms: list[str] = []
     """Where it has the fault. Empty means wherever the repair applies."""
+    since: str = ""
+    thinker: str = ""
     reaches: Literal["packed", "matched"] = "matched"
     because: str = ""
     """Why it stops at `packed`."""
 
 
-class Repair(RecordFile):
+class WrittenRepair(RecordFile):
     """One thing that `lnnkb fix` can do to a model or to the packer's options."""
 
     repair: Id
@@ -40,11 +42,14 @@ class Repair(RecordFile):
     constants: dict[Name, Any] = {}
     platforms: list[str] = []
     """Empty means every platform that has a runtime."""
+    since: str = ""
     thinker: str = ""
-    probes: list[RepairProbe]
+    """With `since`, the releases on which it is tried."""
+    probes: list[WrittenRepairProbe]
 
+    when: SkipJsonSchema[str] = derived("")
     releases: SkipJsonSchema[list[str]] = derived([])
-    trials: SkipJsonSchema[list[Rule]] = derived([])
+    trials: SkipJsonSchema[list[WrittenRule]] = derived([])
     """The probes as `lnnkb verify` measures them."""
     evidence: SkipJsonSchema[dict[str, Level]] = derived({})
     """Its weakest probe's level, by release and platform."""

@@ -79,7 +79,7 @@ def _on_platform(old: Side, new: Side, platform: str, release: str) -> Iterator[
             for name in {**were, **are}:
                 subject = f"platforms/{platform}" if kind == "platforms" else name
                 yield from _record_changes(
-                    subject, were.get(name), are.get(name), wording=alike or kind == "toolchains"
+                    subject, were.get(name), are.get(name), wording=alike or kind in ("toolchains", "releases")
                 )
     if old.release:
         views = (place.view(place.matrix.releases[place.release].option_defaults) for place in (before, after))
@@ -91,7 +91,10 @@ def _records(kind: str, place: _Place) -> dict[str, Any]:
         return {kind: place.view(place.matrix.platforms[place.platform], "platform")}
     records = (it for it in place.matrix.records(kind) if in_scope(it, place.platform, place.release))
     return {
-        record.file.removesuffix(".yaml"): place.view(record, "trials", "recipes") | _level(record, place)
+        f"releases/{record.version}" if kind == "releases" else record.file.removesuffix(".yaml"): place.view(
+            record, "trials", "recipes", "thinker"
+        )
+        | _level(record, place)
         for record in records
     }
 

@@ -9,7 +9,7 @@ from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
 from lnnkb.records.matrix import Matrix
-from lnnkb.records.terms import GRAPH, NODE, evidence_key
+from lnnkb.records.terms import GRAPH, NODE
 from lnnkb.review.diff.change import Change
 
 
@@ -34,13 +34,11 @@ def touched_rules(changes: Sequence[Change], matrix: Matrix, release: str) -> li
     """
     probed: dict[str, set[str]] = {}
     for name, operator in matrix.operators.items():
-        for rule in (*operator.claims, *operator.conditions, *operator.proofs):
-            if any(evidence_key(release, platform) in rule.hashes for platform in rule.platforms):
+        for rule in operator.rules:
+            if any(rule.is_probed_on(release, platform) for platform in rule.platforms):
                 probed.setdefault(name, set()).add(rule.rule)
     repairs = {
-        record.file
-        for record in matrix.records("repairs")
-        if any(key.startswith(f"{release}/") for key in record.evidence)
+        record.file for record in matrix.repairs if any(key.startswith(f"{release}/") for key in record.evidence)
     }
     touched = set()
     for change in (it for it in changes if it.kind != "reworded" and release in it.releases):
@@ -49,7 +47,7 @@ def touched_rules(changes: Sequence[Change], matrix: Matrix, release: str) -> li
             touched |= {f"{change.subject}.yaml"} & repairs
         elif change.kind in ("evidence", "probes") and change.subject != owner:
             touched |= {change.subject} & probed.get(owner, set())
-        elif owner in (GRAPH, NODE, "platforms", "rewrites", "toolchains"):
+        elif owner in (GRAPH, NODE, "platforms", "rewrites", "toolchains", "releases"):
             return ["*"]
         else:
             touched |= {owner} & probed.keys()

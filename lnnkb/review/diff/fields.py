@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Collection, Iterator
-from types import SimpleNamespace
+from dataclasses import is_dataclass
 from typing import Any
 
+from lnnkb.records.compiled.base import Case, Record, Scope
+from lnnkb.records.compiled.operator import Rule
+from lnnkb.records.compiled.rewrite import Rewrite
 from lnnkb.review.definitions import normal
 from lnnkb.review.diff.change import FieldChange
 
@@ -24,7 +27,7 @@ WORDING = frozenset(
         "title",
     }
 )
-_BOOKKEEPING = ("format_version", "file", "at", "rule", "use", "hashes", "evidence")
+_BOOKKEEPING = ("file", "at", "rule", "use", "evidence", "refusals", "packers")
 _LONG_LIST = 8
 """Of a longer list, only the items that differ are shown."""
 _SCOPE = ("platforms", "releases", "thinker")
@@ -33,10 +36,14 @@ _EXPRESSIONS = ("when", "value", "holds", "test", "affects")
 
 def view(value: Any, platform: str, release: str, without: Collection[str] = ()) -> Any:
     """Plain data, with only what is in scope, and without the differences that mere formatting makes."""
-    if isinstance(value, SimpleNamespace):
-        fields = vars(value)
-        hidden = {*without, *(_BOOKKEEPING if "format_version" in fields or "hashes" in fields else ())}
-        hidden.update(_SCOPE if "releases" in fields else ())
+    if is_dataclass(value):
+        fields = dict(vars(value))
+        hidden = {*without, *(_BOOKKEEPING if isinstance(value, Record | Rule) else ())}
+        hidden.update(_SCOPE if isinstance(value, Scope) else ())
+        if isinstance(value, Rule):
+            fields["refusal"] = value.refusals.get(release, value.refusal)
+        if isinstance(value, Rewrite):
+            fields["function"] = fields.pop("functions").get(release)
         return {
             key: normal(item) if key in _EXPRESSIONS and isinstance(item, str) else view(item, platform, release)
             for key, item in fields.items()
@@ -46,25 +53,19 @@ def view(value: Any, platform: str, release: str, without: Collection[str] = ())
         return {str(key): view(item, platform, release) for key, item in value.items()}
     if isinstance(value, list):
         items = [item for item in value if in_scope(item, platform, release)]
-        if items and all(map(_is_case, items)):
+        if items and all(isinstance(item, Case) for item in items):
             last = next((index for index, case in enumerate(items) if not case.when), len(items))
             return ", else ".join(map(_case, items[: last + 1]))
         return [view(item, platform, release) for item in items]
     return " ".join(value.split()) if isinstance(value, str) else value
 
 
-def _is_case(value: Any) -> bool:
-    return isinstance(value, SimpleNamespace) and vars(value).keys() == {*_SCOPE, "when", "value"}
-
-
-def _case(case: Any) -> str:
-    return normal(str(case.value)) + (f" when {normal(case.when)}" if case.when else "")
+def _case(case: Case) -> str:
+    return normal(case.value) + (f" when {normal(case.when)}" if case.when else "")
 
 
 def in_scope(part: Any, platform: str, release: str) -> bool:
-    if not hasattr(part, "releases"):
-        return True
-    return release in part.releases and platform in getattr(part, "platforms", [platform])
+    return not isinstance(part, Scope) or (release in part.releases and platform in part.platforms)
 
 
 def edits(old: Any, new: Any, path: str = "") -> Iterator[FieldChange]:

@@ -7,16 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from lnnkb.records.compiled.operator import Claim, Condition, Proof, Rule
 from lnnkb.records.terms import evidence_key
 from lnnkb.review.definitions import Definitions, normal
 from lnnkb.review.diff.change import Change, FieldChange, Kind
 from lnnkb.review.diff.fields import edits, in_scope, is_wording, view
 from lnnkb.review.logic import Statement, impossible
-
-if TYPE_CHECKING:
-    from lnnkb.records.models.operator import Condition, Rule
 
 _LIMIT_FIELDS = (
     *("tensor", "dtype", "rank", "layout", "constant", "requires", "holds", "test", "shows", "path"),
@@ -38,7 +36,7 @@ class Variant:
 
     @property
     def test(self) -> str:
-        return str(getattr(self.rule, "test", ""))
+        return self.rule.test if isinstance(self.rule, Condition) else ""
 
     @property
     def level(self) -> str:
@@ -46,8 +44,8 @@ class Variant:
 
     @property
     def limit(self) -> str:
-        rule: Any = self.rule
-        return _limit(rule) if self.test else str(getattr(rule, "path", None) or "proof")
+        rule = self.rule
+        return _limit(rule) if isinstance(rule, Condition) else rule.path if isinstance(rule, Claim) else "proof"
 
     @cached_property
     def reads(self) -> dict[str, Any]:
@@ -67,8 +65,7 @@ class Variant:
 
 def variants(on: Definitions | None) -> dict[str, list[Variant]]:
     found: dict[str, list[Variant]] = {}
-    rules: list[Rule] = [*on.operator.claims, *on.operator.conditions, *on.operator.proofs] if on else []
-    for rule in rules:
+    for rule in on.operator.rules if on else ():
         if on and in_scope(rule, on.platform, on.release):
             found.setdefault(rule.rule, []).append(Variant(rule, on))
     return found
@@ -79,13 +76,13 @@ def rule_changes(old: Definitions | None, new: Definitions | None, *, evidence: 
     before, after = variants(old), variants(new)
     for rule in {**before, **after}:
         were, are = before.get(rule, []), after.get(rule, [])
-        if evidence or not hasattr((were or are)[0].rule, "reaches"):
+        if evidence or not isinstance((were or are)[0].rule, Proof):
             for pair in _paired(were, are):
                 change = _compare(*pair, were, are)
                 if change and (evidence or change.kind not in ("evidence", "probes", "reworded")):
                     yield change
     orders = [
-        [rule for rule, found in side.items() if hasattr(found[0].rule, "path") and rule in before and rule in after]
+        [rule for rule, found in side.items() if isinstance(found[0].rule, Claim) and rule in before and rule in after]
         for side in (before, after)
     ]
     if new and orders[0] != orders[1]:
@@ -108,7 +105,9 @@ def _paired(were: list[Variant], are: list[Variant]) -> Iterator[tuple[Variant |
 def _compare(old: Variant | None, new: Variant | None, were: list[Variant], are: list[Variant]) -> Change | None:
     latest = new or old
     assert latest
-    where = getattr(latest.rule, "where", "") or (f"when {latest.guard}" if latest.guard else "")
+    where = (latest.rule.where if isinstance(latest.rule, Condition) else "") or (
+        f"when {latest.guard}" if latest.guard else ""
+    )
     change = Change(latest.rule.rule, "changed")
     change.old_evidence, change.new_evidence = (side.level if side and new else None for side in (old, new))
     if not (old and new):
@@ -134,7 +133,7 @@ def _compare(old: Variant | None, new: Variant | None, were: list[Variant], are:
 
 
 def _is_expression(*variants: Variant) -> bool:
-    return any(getattr(it.rule, "holds", "") or getattr(it.rule, "requires", "") for it in variants)
+    return any(isinstance(it.rule, Condition) and (it.rule.holds or it.rule.requires) for it in variants)
 
 
 def _trimmed(edit: FieldChange) -> FieldChange:

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from lnnkb.records.terms import GRAPH, NODE
+from lnnkb.records.terms import GRAPH, NO_RUNTIME, NODE
 from lnnkb.review.definitions import Definitions
 from lnnkb.review.lint.faults import Linted, LintFault, covers, fault_of
 from lnnkb.review.logic import Statement, impossible
 
 if TYPE_CHECKING:
-    from lnnkb.records.models.operator import Claim, Operator
+    from lnnkb.records.compiled.operator import Claim, Operator
 
 
 def _written_claims(operator: Operator) -> list[Claim]:
     """Less those that compiling made for a platform without a runtime, which stand at another claim's place."""
-    return list({tuple(claim.at): claim for claim in operator.claims}.values())
+    return [claim for claim in operator.claims if claim.id != NO_RUNTIME]
 
 
 def shadowed_claim(linted: Linted) -> Iterator[LintFault]:
@@ -152,5 +152,4 @@ def fusion_pattern(linted: Linted) -> Iterator[LintFault]:
 
 
 def _always_folds(operator: Operator) -> bool:
-    cases = operator.folds if isinstance(operator.folds, list) else []
-    return not operator.inputs or all(case.value == "True" and not case.when for case in cases)
+    return not operator.inputs or all(case.value == "True" and not case.when for case in operator.folds)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
+from lnnkb.evidence.jobs import Ledger
 from lnnkb.records.expression.typecheck import did_you_mean
 from lnnkb.records.kinds import kind_of
 from lnnkb.records.loading import read_data
@@ -17,8 +18,8 @@ from lnnkb.review.definitions import Definitions
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-    from lnnkb.records.models.base import Scope
-    from lnnkb.records.models.operator import Operator, Rule
+    from lnnkb.records.compiled.base import Scope
+    from lnnkb.records.compiled.operator import Operator, Rule
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,10 @@ class Linted:
         self._definitions: dict[tuple[str, str, str], Definitions] = {}
 
     @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(self.matrix)
+
+    @cached_property
     def written(self) -> dict[str, Any]:
         return {file: read_data(path) for file, path in self.matrix.files.items() if kind_of(file) != "evidence"}
 
@@ -59,8 +64,7 @@ class Linted:
 
     def rules(self) -> Iterator[tuple[Operator, Rule]]:
         for operator in self.matrix.operators.values():
-            rules: list[Rule] = [*operator.claims, *operator.conditions, *operator.proofs]
-            yield from ((operator, rule) for rule in rules)
+            yield from ((operator, rule) for rule in operator.rules)
 
     def targets(self, operator: Operator, scope: Scope) -> Iterator[Definitions]:
         """The operator's definitions on each platform and release of the scope."""

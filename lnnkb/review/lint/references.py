@@ -11,6 +11,7 @@ from lnnkb.engine.rewrites import REWRITES
 from lnnkb.graph.folding import VALUES
 from lnnkb.graph.model import ITEM_BYTES
 from lnnkb.graph.shapes import SHAPES
+from lnnkb.records.compiled.operator import Condition
 from lnnkb.records.expression.syntax import ExpressionError, dotted_name, parse
 from lnnkb.records.kinds import kind_of
 from lnnkb.records.matrix import Matrix
@@ -27,7 +28,7 @@ _REFERENCES = {
     "claim": ("*.claims.alternative", "*.conditions.alternative", "*.recipes.alternative"),
     "rule": ("diagnostics.signatures.rules", "blocks.avoid", "discrepancies.discrepancies.rules"),
     "platform": ("*.claims.probes.platforms", "*.conditions.probes.platforms", "operators.example.per_platform"),
-    "release": ("*.sources.thinker",),
+    "release": ("*.sources.thinker", "*.since"),
     "Thinker or Linger release": ("discrepancies.release",),
     "dtype": ("*.conditions.dtype",),
     "tool": ("diagnostics.signatures.tools",),
@@ -35,7 +36,7 @@ _REFERENCES = {
 # For a kind of record: the lists whose entries must differ in a field, across all its files.
 _UNIQUE = {
     "rules": (("conditions", "id"), ("claims", "id")),
-    "toolchains": (("thinker", "version"), ("linger", "version")),
+    "toolchains": (("linger", "version"),),
     "diagnostics": (("signatures", "id"), ("tools", "name")),
 }
 
@@ -69,16 +70,18 @@ def unknown_reference(linted: Linted) -> Iterator[LintFault]:
     """A record names an operator, rule, platform, release, dtype or tool that does not exist."""
     known = _names(linted.matrix)
     for file, at, value in linted.values:
-        if what := _referent(".".join((kind_of(file), *(step for step in at if isinstance(step, str))))):
+        if what := _referent(
+            ".".join((kind_of(file), *(step for step in at if isinstance(step, str) and step != "cases")))
+        ):
             if isinstance(value, str) and value:
                 yield from unknown(file, at, what, value, known[what])
             for key in value if isinstance(value, dict) else ():
                 yield from unknown(file, [*at, key], what, key, known[what])
     for operator, rule in linted.rules():
-        for probe in filter(None, (rule.probes.accept, rule.probes.reject)):
+        for probe in (*rule.probes.accepts, *rule.probes.rejects):
             for name in probe_operators(probe, operator.operator):
                 yield from unknown(rule.file, [*rule.at, "probes"], "operator type", name, known["operator type"])
-    for repair in linted.matrix.records("repairs"):
+    for repair in linted.matrix.repairs:
         for index, pattern in enumerate(linted.written[repair.file]["removes"]):
             if not any(fnmatchcase(rule, pattern) for rule in known["rule"]):
                 yield from unknown(repair.file, ["removes", index], "rule", pattern, known["rule"])
@@ -90,17 +93,17 @@ def unknown_reference(linted: Linted) -> Iterator[LintFault]:
 
 def _names(matrix: Matrix) -> dict[str, Collection[str]]:
     claims = {claim.rule for operator in matrix.operators.values() for claim in operator.claims}
-    owners = (*matrix.operators.values(), *matrix.records("exports"))
+    conditions = {rule.rule for operator in matrix.operators.values() for rule in operator.conditions}
     return {
         "operator": matrix.operators,
         "operator type": {*matrix.operators, *matrix.op_types},
         "claim": claims,
-        "rule": claims | {condition.rule for owner in owners for condition in owner.conditions},
+        "rule": claims | conditions | {rule.rule for record in matrix.exports for rule in record.conditions},
         "platform": matrix.platforms,
         "release": matrix.releases,
         "Thinker or Linger release": {*matrix.releases, *(release.version for release in matrix.toolchains.linger)},
         "dtype": ITEM_BYTES,
-        "tool": {tool.name for record in matrix.records("diagnostics") for tool in record.tools},
+        "tool": {tool.name for record in matrix.diagnostics for tool in record.tools},
     }
 
 
@@ -116,8 +119,16 @@ def unknown_function(linted: Linted) -> Iterator[LintFault]:
         if operator.value:
             yield from unknown(operator.file, ["value"], "value function", operator.value, VALUES)
     for rewrite in linted.matrix.rewrites:
-        yield from unknown(rewrite.file, ["function"], "rewrite function", rewrite.function, REWRITES)
-    for repair in linted.matrix.records("repairs"):
+        if function := linted.written[rewrite.file].get("function"):
+            yield from unknown(rewrite.file, ["function"], "rewrite function", function, REWRITES)
+    slots = [rewrite.rewrite for rewrite in linted.matrix.rewrites]
+    for release in linted.matrix.releases.values():
+        for slot, function in linted.written[release.file].get("passes", {}).items():
+            yield from unknown(release.file, ["passes", slot], "rewrite", slot, slots)
+            yield from (
+                unknown(release.file, ["passes", slot], "rewrite function", function, [*REWRITES]) if function else ()
+            )
+    for repair in linted.matrix.repairs:
         yield from unknown(repair.file, ["function"], "repair function", repair.function, {*EDITS, *OPTION_CHOICES})
 
 
@@ -168,12 +179,14 @@ def _compared_literals(text: str) -> Iterator[tuple[str, str]]:
 def missing_limit(linted: Linted) -> Iterator[LintFault]:
     """A rule or formula reads a limit that one of its platforms does not define."""
     for operator, rule in linted.rules():
-        probed = [it[1:] for _, it in walk([rule.probes.accept, rule.probes.reject]) if _is_computed(it)]
+        probed = [it[1:] for _, it in walk([rule.probes.accepts, rule.probes.rejects]) if _is_computed(it)]
         probed = [text for text in probed if not _syntax_error(text)]
         said = PLACEHOLDER.findall(f"{rule.says} {rule.advice} {rule.effect}")
         for target in linted.targets(operator, rule):
-            measured = f"{target.release}/{target.platform}" in rule.hashes
-            reads = target.read_by(rule.when, getattr(rule, "test", ""), *said, *(probed if measured else ()))
+            measured = rule.is_probed_on(target.release, target.platform)
+            reads = target.read_by(
+                rule.when, rule.test if isinstance(rule, Condition) else "", *said, *(probed if measured else ())
+            )
             for name in (name for name, value in reads.items() if value is None):
                 yield fault_of(rule, f"reads {name}, which has no value", target)
 

@@ -1,0 +1,49 @@
+from dataclasses import dataclass
+from typing import Literal
+
+from lnnkb.records.compiled.base import Record, Source
+from lnnkb.records.terms import Stage
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    stage: Stage | None
+    platforms: list[str]
+    packages: list[str]
+    begins: str
+    succeeds: str
+    harmless: str
+    caveat: str
+
+
+@dataclass(frozen=True)
+class Cause:
+    cause: Literal["structure", "split-policy", "threshold", "toolchain", "environment"]
+    reason: str
+    next: str
+
+
+@dataclass(frozen=True)
+class Signature:
+    id: str
+    tools: list[str]
+    stage: Stage | None
+    pattern: str
+    elsewhere: str
+    exceeds: list[str]
+    example: str
+    means: str
+    causes: list[Cause]
+    rules: list[str]
+    broad: bool
+    needs_rule: bool
+    vague: bool
+    sources: list[Source]
+
+
+@dataclass(frozen=True)
+class Diagnostics(Record):
+    title: str
+    tools: list[Tool]
+    signatures: list[Signature]

@@ -1,0 +1,144 @@
+"""Reading format 1. Nothing else in lnnkb knows an older format.
+
+Its records are those of today, but for two things. It listed Thinker's releases in toolchains.yaml, and its evidence
+held a verdict for each rule under a hash of the rule, where today's holds an observation for each probe.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, cast, get_args
+
+from lnnkb.records.compiled.evidence import Evidence, EvidenceLine
+from lnnkb.records.compiled.operator import Claim, Condition, Rule
+from lnnkb.records.expression.syntax import operands
+from lnnkb.records.identity import Identities, digest, example_digest
+from lnnkb.records.kinds import kind_of
+from lnnkb.records.models.base import Part
+from lnnkb.records.observations import CUT_SHORT
+from lnnkb.records.specs import probe_operators
+from lnnkb.records.terms import FORMAT_VERSION, REPAIR, ProbeOutcome
+
+
+class StoredVerdict(Part):
+    rule: str
+    platform: str
+    hash: str
+    level: Literal["contradicted", "packed", "ran", "matched"]
+    accept: str | None = None
+    reject: str | None = None
+
+
+class StoredVerdicts(Part):
+    format_version: Literal[1]
+    thinker: str
+    record: str
+    results: list[StoredVerdict]
+
+
+def is_outdated(data: Any) -> bool:
+    return isinstance(data, dict) and type(data.get("format_version")) is int and data["format_version"] == 1
+
+
+def holds_verdicts(file: str, data: Any) -> bool:
+    return kind_of(file) == "evidence" and is_outdated(data)
+
+
+def upgraded_record(file: str, data: Any) -> Any:
+    """A record's data in today's format, less what `listed_releases` gives."""
+    if not is_outdated(data):
+        return data
+    result = {**data, "format_version": FORMAT_VERSION}
+    if kind_of(file) == "toolchains" and (listed := _listed(data)):
+        del result["thinker"]
+        result["since"] = listed[0].get("version")
+    return result
+
+
+def listed_releases(matrix: Mapping[str, Any]) -> dict[str, Any]:
+    """The records of the releases in an outdated toolchains.yaml, by the paths that they would have today."""
+    toolchains = matrix.get("toolchains.yaml")
+    operators = sum(kind_of(file) == "operators" for file in matrix)
+    measured = Counter(str(data.get("thinker")) for file, data in matrix.items() if holds_verdicts(file, data))
+    return {
+        f"releases/{entry.get('version')}.yaml": {
+            "format_version": FORMAT_VERSION,
+            "status": "measured" if measured[str(entry.get("version"))] > operators / 2 else "read",
+            **entry,
+        }
+        for entry in (_listed(toolchains) if is_outdated(toolchains) else ())
+    }
+
+
+def _listed(toolchains: Any) -> list[dict[str, Any]]:
+    entries = toolchains.get("thinker")
+    return entries if isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries) else []
+
+
+def upgraded_evidence(files: Mapping[str, StoredVerdicts], identities: Identities) -> Iterator[Evidence]:
+    """A verdict whose hash still fits its rule gives that rule's probes their observations. Any other stays stale."""
+    rules: dict[str, list[Rule]] = {}
+    for rule in (
+        *(rule for operator in identities.operators.values() for rule in operator.rules),
+        *(trial for repair in identities.repairs.values() for trial in repair.trials),
+    ):
+        rules.setdefault(rule.rule, []).append(rule)
+    for file, stored in files.items():
+        evidence, release = Evidence(file, [], [], {}), stored.thinker
+        for verdict in stored.results:
+            platform, agreed = verdict.platform, verdict.level != "contradicted"
+            in_scope = (rule for rule in rules.get(verdict.rule, ()) if rule.is_probed_on(release, platform))
+            fitting = next(
+                (rule for rule in in_scope if _hash(rule, release, platform, identities) == verdict.hash), None
+            )
+            probes = identities.probes(fitting, release, platform) if fitting else []
+            for side, text in (("accept", verdict.accept), ("reject", verdict.reject)):
+                outcome, _, reason = (text or "").partition(": ")
+                if outcome not in get_args(ProbeOutcome):
+                    continue
+                if fitting and agreed and side == "reject" and not re.search(fitting.refusal, reason):
+                    reason += CUT_SHORT
+                probe = next((ref.id for ref in probes if ref.side == side), f"{verdict.hash}-{side}")
+                seen = cast(Any, (verdict.rule, side, probe, [platform], [release], outcome, reason, None))
+                evidence.observations.append(EvidenceLine(*seen))
+            if fitting and agreed:
+                evidence.tested.setdefault(verdict.rule, []).append(identities.test(fitting, release, platform, probes))
+        yield evidence
+
+
+def _hash(rule: Rule, release: str, platform: str, identities: Identities) -> str:
+    """As format 1 computed it."""
+    operators, (owner, name, *_) = identities.operators, rule.rule.split("/")
+
+    def examples(names: list[str]) -> list[str | None]:
+        return [example_digest(operators[name]) if name in operators else None for name in names]
+
+    accept, reject = rule.probes.accept, rule.probes.reject
+    if owner == REPAIR:
+        repair, built = identities.repairs[name], examples(list(probe_operators(reject or {}, "")))
+        return digest([repair.function, repair.grade, repair.constants, rule.stage, reject, built])
+    test = rule.test if isinstance(rule, Condition) else rule.path if isinstance(rule, Claim) else ""
+    built_from = sorted({name for it in (accept, reject) if it is not None for name in probe_operators(it, owner)})
+    written = digest([rule.stage, rule.when, test, rule.refusal, accept, reject, examples(built_from)])
+    variants = [variant for name in built_from if name in operators for variant in operators[name].example.variants]
+    return digest(
+        [written, _definitions(rule, release, platform, identities)]
+        + [variant.probe for variant in variants if platform in variant.platforms and release in variant.releases]
+    )
+
+
+def _definitions(rule: Rule, release: str, platform: str, identities: Identities) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    chip, lets = identities.platforms[platform], identities.operators[rule.rule.partition("/")[0]].let
+    pending = [rule.when, rule.test if isinstance(rule, Condition) else ""]
+    while pending:
+        for name in operands(text) if (text := pending.pop()) else ():
+            space, _, key = name.partition(".")
+            if space == "target":
+                found[name] = getattr(chip, key, None)
+            formula = chip.limits[key].value if space == "limits" and key in chip.limits else lets.get(name)
+            if formula is not None and name not in found:
+                cases = [case for case in formula if platform in case.platforms and release in case.releases]
+                found[name] = [" ".join(part.split()) for case in cases for part in (case.when, case.value)]
+                pending += found[name]
+    return found

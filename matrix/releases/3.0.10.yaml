@@ -1,0 +1,6 @@
+# yaml-language-server: $schema=../../schema/release.schema.json
+format_version: 2
+version: "3.0.10"
+extends: "3.0.9"
+status: read
+commit: a9e49cac51722316aad94e8a6ae8c2ae53bcd63e

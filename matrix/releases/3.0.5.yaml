@@ -1,0 +1,6 @@
+# yaml-language-server: $schema=../../schema/release.schema.json
+format_version: 2
+version: "3.0.5"
+extends: "3.0.4"
+status: read
+commit: 145fc9c4b6015b043af652856b9db5747f0c3304

@@ -1,0 +1,6 @@
+# yaml-language-server: $schema=../../schema/release.schema.json
+format_version: 2
+version: "3.0.6"
+extends: "3.0.5"
+status: read
+commit: 78377f0f0ccd168effcbee0fa89ec40ea65e332a

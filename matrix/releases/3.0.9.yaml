@@ -1,0 +1,6 @@
+# yaml-language-server: $schema=../../schema/release.schema.json
+format_version: 2
+version: "3.0.9"
+extends: "3.0.8"
+status: read
+commit: b58e7410243951e48d0f037825fe94eff11c69b7
