@@ -29,8 +29,13 @@ def bind_dimensions(graph: Graph, input_shapes: Mapping[str, Sequence[int]], opt
             raise UsageError(f"--input-shape: input {name!r} has rank {len(tensor.shape)}, not {len(shape)}")
         check_dims(name, tuple(shape))
         if tensor.shape != tuple(shape):
-            named = [f"{dim}={size}:{size}:1" for dim, size in zip(tensor.dim_names, shape, strict=False) if dim]
-            remedy = f"pass it -c {','.join(named)}" if named else "export the model at this size"
+            named = {dim: size for dim, size in zip(tensor.dim_names, shape, strict=False) if dim}
+            # -c helps only if it reaches every size that changes, with one value for each name.
+            reached = tuple(
+                named.get(dim or "", size) for dim, size in zip(tensor.dim_names, tensor.shape or (), strict=False)
+            )
+            ranges = ",".join(f"{dim}={size}:{size}:1" for dim, size in named.items())
+            remedy = f"pass it -c {ranges}" if reached == tuple(shape) else "export the model at this size"
             notes.append(f"Judged with {name} as {list(shape)}. tpacker has no --input-shape: {remedy}.")
             tensor.shape = tensor.true_shape = tuple(shape)
     names = {name for tensor in graph.inputs for name in tensor.dim_names}

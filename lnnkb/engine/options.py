@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import json
-import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from lnnkb.engine.config_file import config_fault, read_config
 from lnnkb.errors import UsageError
-from lnnkb.files import decode_text
 
 SHARE_MEM, PSRAM, FLASH = "share-mem", "psram", "flash"
 SHORT_FLAGS = {"-c": "dynamic_shape", "-m": "memory", "-r": "ramsize", "-s": "strategy", "-p": "platform"}
-_NOT_OURS = ("graph_path", "output_path", "dump", "config_file", "export_config")
 
 
 @dataclass(frozen=True)
@@ -38,6 +36,10 @@ class PackerOptions:
     isstream: str | None = None
     platform: str | None = None
     """From a config file or a pasted `-p`; not part of `arguments`."""
+    overruled: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """A config file's values for the options that were also given as flags. See `as_read_by_packer`."""
+    notes: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """Where the packer will not do what a config file or a flag says."""
 
     @classmethod
     def parse(cls, arguments: Sequence[str]) -> PackerOptions:
@@ -56,17 +58,27 @@ class PackerOptions:
     @classmethod
     def from_values(cls, values: Mapping[str, Any]) -> PackerOptions:
         """From option names and their text. What is given here wins over a `config_file`."""
-        given = {name: value for name, value in values.items() if value is not None}
-        if config := given.pop("config_file", None):
-            given = {**_read_config(Path(os.fspath(config))), **given}
-        parsed = {}
+        given = {name: value for name, value in values.items() if value not in (None, "")}
+        config, flags = given.pop("config_file", None), {}
         for name, value in given.items():
             try:
-                if value not in (None, ""):
-                    parsed[name] = _READERS[name](str(value).strip())
+                flags[name] = _READERS[name](str(value).strip())
             except ValueError as error:
                 raise UsageError(f"--{name} {value}: {error}") from None
-        return cls(**parsed)
+        filed = _from_file(Path(config)) if config else {}
+        ignored = filed.pop("dma_prefetch", True) is not True and "dma_prefetch" not in flags
+        note = f"tpacker ignores dma_prefetch in {config}, and so does this answer; pass --dma_prefetch False."
+        overruled = {name: value for name, value in filed.items() if name in flags}
+        return cls(**(filed | flags), overruled=overruled, notes=(note,) if ignored else ())
+
+    def as_read_by_packer(self, defaults: Mapping[str, Any]) -> PackerOptions:
+        """tpacker takes a flag that equals its default for one that was not given, so the config file wins over it."""
+        lost = {name: it for name, it in self.overruled.items() if getattr(self, name) == defaults.get(name) != it}
+        notes = (
+            f"--{name} {defaults[name]} equals tpacker's default, so the config file's {value} wins over it."
+            for name, value in lost.items()
+        )
+        return replace(self, **lost, overruled={}, notes=(*self.notes, *notes))
 
     def with_defaults(self, defaults: Mapping[str, Any]) -> PackerOptions:
         return replace(self, **{name: value for name, value in defaults.items() if getattr(self, name, 0) is None})
@@ -76,7 +88,7 @@ class PackerOptions:
         words = []
         for option in fields(self):
             value = getattr(self, option.name)
-            if value is None or value in ({}, ()) or option.name == "platform":
+            if value is None or value in ({}, ()) or option.name in ("platform", "overruled", "notes"):
                 continue
             if option.name == "dynamic_shape":
                 value = [f"{name}={':'.join(map(str, bounds))}" for name, bounds in value.items()]
@@ -147,40 +159,24 @@ _READERS: dict[str, Callable[[str], Any]] = {
 }
 
 
-def _read_config(path: Path) -> dict[str, Any]:
-    """tpacker's JSON: sections of options, each a value or `{"value": ...}`."""
-
-    def fault(cause: str) -> UsageError:
-        return UsageError(f"config file {str(path)!r}: {cause}")
-
-    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found = {key.strip().lower(): value for key, value in pairs}
-        if len(found) < len(pairs):
-            keys = [key.strip().lower() for key, _ in pairs]
-            raise fault(f"the key {max(keys, key=keys.count)!r} occurs twice")
-        return found
-
-    try:
-        if path.stat().st_size > 1 << 16:
-            raise fault("too large for a tpacker config file")
-        sections = json.loads(decode_text(path.read_bytes()), object_pairs_hook=without_repeats)
-    except OSError as error:
-        raise fault(str(error.strerror)) from None
-    except UnicodeDecodeError:
-        raise fault("not UTF-8 text; save it as UTF-8") from None
-    except json.JSONDecodeError as error:
-        raise fault(f"not valid JSON at line {error.lineno}: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise fault("nested too deeply, or a number is too long") from None
-    if not isinstance(sections, dict) or not all(isinstance(section, dict) for section in sections.values()):
-        raise fault("expected sections of options, as `tpacker --export_config` writes them")
-    values: dict[str, Any] = {}
-    for name, entry in (item for section in sections.values() for item in section.items()):
-        if name in values:
-            raise fault(f"the option {name!r} occurs twice")
-        if name not in _READERS and name not in _NOT_OURS:
-            raise fault(f"{name!r} is not a tpacker option")
-        if isinstance(entry, dict) and "value" not in entry:
-            raise fault(f"the option {name!r} has no value")
-        values[name] = entry["value"] if isinstance(entry, dict) else entry
-    return {name: value for name, value in values.items() if name in _READERS}
+def _from_file(path: Path) -> dict[str, Any]:
+    """tpacker converts and checks only flags. It uses a file's values as they stand, so they must be exact."""
+    values = {}
+    for name, value in read_config(path, _READERS).items():
+        reader = _READERS[name]
+        if name == "dma_prefetch":
+            values[name] = str(value).lower() in ("true", "1", "yes")
+        elif reader is _size and type(value) is not int:
+            raise config_fault(path, f"{name} must be a whole number without quotes, or tpacker crashes on it")
+        elif reader is not _size and not isinstance(value, str) and (value or name == "memory"):
+            raise config_fault(path, f"{name} must be one string, or tpacker crashes on it")
+        elif reader is _size or value:
+            try:
+                values[name] = reader(str(value))
+            except ValueError as error:
+                raise config_fault(path, f"{name} {value!r}: {error}") from None
+            if name in ("strategy", "isstream") and values[name] != value:
+                raise config_fault(path, f"tpacker does not know {name} {value!r}; write {values[name]!r}")
+            if any(item != item.strip() for item in re.split("[,=]", str(value))):
+                raise config_fault(path, f"tpacker takes the spaces in {name} {value!r} for part of a name")
+    return values

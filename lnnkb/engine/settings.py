@@ -47,6 +47,8 @@ class Settings:
             raise UsageError(f"unknown stage {self.through!r}; the stages are {', '.join(STAGES)}")
         for version in filter(None, (self.toolchain, self.linger)):
             version_key(version)
+        if self.options.overruled:
+            self.options = self.options.as_read_by_packer(self.matrix.releases[self.release].option_defaults)
 
     @cached_property
     def asked_release(self) -> str:
@@ -73,7 +75,7 @@ class Settings:
         return nearest_version(self.asked_linger, [release.version for release in self.matrix.toolchains.linger])
 
     def release_notes(self) -> list[str]:
-        notes = [self.matrix.releases[self.release].note]
+        notes = [*self.options.notes, self.matrix.releases[self.release].note]
         if self.asked_release.strip().lstrip("vV") != self.release:
             notes.append(f"Warning: Thinker {self.asked_release} has no records; this answer is for {self.release}.")
         if len(self.matrix.roots) > 1:

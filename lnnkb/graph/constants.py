@@ -28,7 +28,7 @@ ELEMENT_TYPES = {
     7: ("int64", "q", "int64_data"),
     8: ("string", "", ""),
     9: ("bool", "?", "int32_data"),
-    10: ("float16", "e", ""),
+    10: ("float16", "e", "int32_data"),
     11: ("float64", "d", "double_data"),
     12: ("uint32", "I", "uint64_data"),
     13: ("uint64", "Q", "uint64_data"),
@@ -67,6 +67,14 @@ def stored_tensor(name: str, proto: TensorProto, folder: Path | None) -> Tensor:
     return Tensor(name, dtype, shape, shape, constant=True, load=load)
 
 
+def lacks_data(proto: TensorProto) -> bool:
+    """Whether it holds other than one value for each element. Raw and external data are checked as they are read."""
+    if proto.data_location == proto.EXTERNAL or proto.HasField("raw_data") or proto.data_type not in ELEMENT_TYPES:
+        return False
+    typed = (proto.float_data, proto.int32_data, proto.int64_data, proto.double_data, proto.uint64_data)
+    return sum(map(len, (*typed, proto.string_data))) != prod(proto.dims)
+
+
 def _external_range(name: str, proto: TensorProto, folder: Path | None, length: int) -> tuple[Path | None, int, int]:
     entries = {entry.key: entry.value for entry in proto.external_data}
     location, offset = entries.get("location", ""), entries.get("offset", "0")
@@ -101,9 +109,9 @@ def _decode(name: str, proto: TensorProto, external: tuple[Path | None, int, int
         except OSError as error:
             raise ModelError(f"cannot read the external data of tensor {name!r}: {error.strerror}") from None
     if not raw and count:
-        if not typed_field:
-            return None
         if len(values := tuple(getattr(proto, typed_field))) == count:
+            if code == "e":  # stored as its bits
+                return struct.unpack(f"<{count}e", struct.pack(f"<{count}H", *(bits & 0xFFFF for bits in values)))
             return values
     elif len(raw) == count * struct.calcsize(f"<{code}"):
         # Single bytes need no unpacking, which keeps large int8 weights at their own size.

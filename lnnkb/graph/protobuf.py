@@ -104,5 +104,7 @@ def _parse_text(data: bytes, text_format: str) -> ModelProto:
         parse = json_format.Parse if text_format == "json" else textproto.Parse
         return parse(decode_text(data), onnx.ModelProto())
     except (ValueError, RecursionError, onnx.parser.ParseError, json_format.Error, textproto.Error) as error:
-        detail = " ".join(str(error).split())[:200]
+        # ONNX's parser reports in bytes, since its excerpt may end within a character.
+        said = error.args[0].decode(errors="replace") if error.args and isinstance(error.args[0], bytes) else str(error)
+        detail = " ".join(said.replace("\xa0", "<no-break space>").split())[:300]
         raise ModelError(f"not a valid ONNX text file ({text_format}): {detail}") from None

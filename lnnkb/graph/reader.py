@@ -5,16 +5,20 @@ from __future__ import annotations
 import os
 from collections import ChainMap
 from collections.abc import Mapping
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.errors import ModelError
-from lnnkb.graph.constants import check_dims, dtype_name, stored_tensor
-from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor, execution_order
+from lnnkb.graph.constants import check_dims, dtype_name, lacks_data, stored_tensor
+from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
 from lnnkb.graph.protobuf import load_proto
 
 if TYPE_CHECKING:
-    from onnx import AttributeProto, GraphProto, ModelProto, NodeProto, ValueInfoProto
+    from onnx import AttributeProto, GraphProto, ModelProto, NodeProto, TensorProto, ValueInfoProto
+
+# How Paddle and TensorFlow converters leave a size open. Two such dimensions need not be equal, as two of one name are.
+_OPEN_SIZE, _NAMELESS = -1, ("", "?", "-1")
 
 
 def read_graph(model: str | os.PathLike[str] | ModelProto) -> Graph:
@@ -22,7 +26,13 @@ def read_graph(model: str | os.PathLike[str] | ModelProto) -> Graph:
     folder = None
     if isinstance(model, str | os.PathLike):
         folder, model = Path(model).parent, load_proto(Path(model))
-    graph = _Reader(folder).graph(model.graph, {})
+    return graph_of(model, folder)
+
+
+def graph_of(model: ModelProto, folder: Path | None) -> Graph:
+    """`folder` holds the model's external data."""
+    graph = (reader := _Reader(folder)).graph(model.graph, {})
+    graph.dataless = tuple(reader.dataless)
     if not graph.outputs:
         raise ModelError("the graph has no outputs")
     graph.opset = next((entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), None)
@@ -44,15 +54,34 @@ def _declared(proto: ValueInfoProto) -> Tensor:
     tensor = Tensor(name, dtype_name(tensor_type.elem_type))
     if tensor_type.HasField("shape"):
         dims = tensor_type.shape.dim
-        tensor.shape = tensor.true_shape = tuple(d.dim_value if d.HasField("dim_value") else None for d in dims)
-        tensor.dim_names = tuple(_text(dim.dim_param) or None for dim in dims)
+        sizes = (dim.dim_value if dim.HasField("dim_value") else _OPEN_SIZE for dim in dims)
+        tensor.shape = tensor.true_shape = tuple(None if size == _OPEN_SIZE else size for size in sizes)
+        tensor.dim_names = tuple(None if dim.dim_param in _NAMELESS else _text(dim.dim_param) for dim in dims)
         check_dims(name, tensor.shape)
     return tensor
+
+
+def _sorted(nodes: list[Node]) -> tuple[list[Node], tuple[str, ...]]:
+    """The nodes, each behind those that it reads from, and the names of those that were not."""
+    position = {tensor: index for index, node in enumerate(nodes) for tensor in node.outputs}
+    sources = {index: [position[read] for read in node.reads() if read in position] for index, node in enumerate(nodes)}
+    misplaced = tuple(nodes[index].name for index, before in sources.items() if max(before, default=-1) >= index)
+    try:
+        order = list(TopologicalSorter(sources).static_order()) if misplaced else sources
+    except CycleError as cycle:
+        raise ModelError(f"the graph has a cycle through node {nodes[cycle.args[1][0]].name!r}") from None
+    return [nodes[index] for index in order], misplaced
 
 
 class _Reader:
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
+        self.dataless: list[str] = []
+
+    def _stored(self, name: str, proto: TensorProto) -> Tensor:
+        tensor = stored_tensor(name, proto, self.folder)
+        self.dataless += [name] if lacks_data(proto) else []
+        return tensor
 
     def graph(self, proto: GraphProto, outer: Mapping[str, Tensor]) -> Graph:
         own: dict[str, Tensor] = {}
@@ -63,7 +92,7 @@ class _Reader:
             return tensor
 
         for stored in proto.initializer:
-            define(stored_tensor(_text(stored.name), stored, self.folder))
+            define(self._stored(_text(stored.name), stored))
         stored_names = set(own)
         inputs = [define(_declared(value)) for value in proto.input if _text(value.name) not in stored_names]
 
@@ -77,7 +106,8 @@ class _Reader:
             if op_type == "Constant":
                 define(self._constant(outputs[0], node_proto))
                 continue
-            name = name or f"{op_type}_{outputs[0]}"  # as tpacker names it, so that its logs match ours
+            if not name or name in names:
+                name = f"{op_type}_{outputs[0]}"  # as tpacker names it, so that its logs match ours
             if name in names:
                 raise ModelError(f"duplicate node name {name!r}")
             names.add(name)
@@ -89,9 +119,8 @@ class _Reader:
             self._connect(node, node_proto, visible)
         if missing := [name for value in proto.output if (name := _text(value.name)) not in visible]:
             raise ModelError(f"graph output {missing[0]!r} is not produced by any node")
-        nodes = [node for node, _ in pending]
-        nodes = execution_order(nodes, (tensor for node in nodes for tensor in node.outputs))
-        graph = Graph(nodes, inputs, [visible[_text(value.name)] for value in proto.output])
+        nodes, misplaced = _sorted([node for node, _ in pending])
+        graph = Graph(nodes, inputs, [visible[_text(value.name)] for value in proto.output], misplaced=misplaced)
         if not outer:
             graph.link()
         return graph
@@ -127,7 +156,7 @@ class _Reader:
                 case "strings":
                     return tuple(map(_text, value))
                 case "t":
-                    return stored_tensor(f"{node}.{_text(attribute.name)}", value, self.folder)
+                    return self._stored(f"{node}.{_text(attribute.name)}", value)
                 case "g":
                     return self.graph(value, visible)
         # Writers that follow proto3 leave out a scalar that has its zero value.

@@ -107,10 +107,14 @@ def _windows(op: Operands, kernel: Sequence[int]) -> list[tuple[int, int, int, i
     ]
 
 
+def _pads_to_same(op: Operands) -> bool:
+    return str(op.attributes.get("auto_pad")).startswith("SAME")
+
+
 def _slide(op: Operands, kernel: Sequence[int], ceil: bool = False) -> Dims:
     result = []
     for size, reach, stride, before, after in _windows(op, kernel):
-        if str(op.attributes.get("auto_pad")).startswith("SAME"):
+        if _pads_to_same(op):
             result.append((size + stride - 1) // stride)
             continue
         steps = (size + before + after - reach + (stride - 1 if ceil else 0)) // stride
@@ -128,8 +132,8 @@ def conv(op: Operands) -> Dims:
 def conv_transpose(op: Operands) -> Dims:
     windows = _windows(op, op.dims(1)[2:])
     extra = op.attributes.get("output_padding") or (0,) * len(windows)
-    sizes = [
-        (size - 1) * stride + reach - before - after + extra[axis]
+    sizes = op.attributes.get("output_shape", ())[-len(windows) :] or [
+        size * stride if _pads_to_same(op) else (size - 1) * stride + reach - before - after + extra[axis]
         for axis, (size, reach, stride, before, after) in enumerate(windows)
     ]
     return (op.dims()[0], op.dims(1)[1] * (op.attributes.get("group") or 1), *sizes)
@@ -152,7 +156,9 @@ def linear(op: Operands) -> Dims:
 
 @shape_function
 def gemm(op: Operands) -> Dims:
-    return op.dims()[1 if op.attributes.get("transA") else 0], op.dims(1)[0 if op.attributes.get("transB") else 1]
+    left = op.dims()
+    rows = (*left[:-2], left[-1]) if op.attributes.get("transA") and len(left) > 1 else left[:-1]
+    return (*rows, op.dims(1)[0 if op.attributes.get("transB") else 1])
 
 
 @shape_function
@@ -177,9 +183,10 @@ def recurrent(op: Operands) -> list[Dims]:
 
 @shape_function
 def onnx_recurrent(op: Operands) -> list[Dims]:
-    steps, batch, _ = op.dims()
-    state = (op.dims(1)[0], batch, op.dims(2)[2])
-    return [(steps, *state), state, state]
+    (first, second, _), directions, hidden = op.dims(), op.dims(1)[0], op.dims(2)[2]
+    if op.attributes.get("layout"):
+        return [(first, second, directions, hidden), *[(first, directions, hidden)] * 2]
+    return [(first, directions, second, hidden), *[(directions, second, hidden)] * 2]
 
 
 def _replace(dims: Dims, axis: int, size: int) -> Dims:
@@ -246,8 +253,8 @@ def gather(op: Operands) -> Dims:
 
 @shape_function
 def reshape(op: Operands) -> Dims:
-    dims = op.dims()
-    target = tuple(dims[axis] if size == 0 else size for axis, size in enumerate(op.values(1)))
+    dims, copies = op.dims(), not op.attributes.get("allowzero")
+    target = tuple(dims[axis] if size == 0 and copies else size for axis, size in enumerate(op.values(1)))
     if target.count(-1) != 1:
         return target
     return _replace(target, target.index(-1), prod(dims) // prod(size for size in target if size != -1))
@@ -304,10 +311,19 @@ def pad(op: Operands) -> Dims:
 
 @shape_function
 def resize(op: Operands) -> Dims:
+    dims = list(op.dims())
+    axes = op.attributes.get("axes") or range(len(dims))
     if op.given(3):
-        return tuple(op.values(3))
-    scales = op.values(min(2, len(op.inputs) - 1))
-    return tuple(type(size)(floor(size * scale)) for size, scale in zip(op.dims(), scales, strict=True))
+        sizes = op.values(3)
+        if pick := {"not_larger": min, "not_smaller": max}.get(op.attributes.get("keep_aspect_ratio_policy", "")):
+            scale = pick(size / dims[axis] for axis, size in zip(axes, sizes, strict=True))
+            sizes = [floor(dims[axis] * scale + 0.5) for axis in axes]
+    else:
+        scales = op.attributes.get("scales") or op.values(min(2, len(op.inputs) - 1))
+        sizes = [type(dims[axis])(floor(dims[axis] * scale)) for axis, scale in zip(axes, scales, strict=True)]
+    for axis, size in zip(axes, sizes, strict=True):
+        dims[axis] = size
+    return tuple(dims)
 
 
 def _reduced(op: Operands, axes: Sequence[int]) -> Dims:
@@ -318,7 +334,8 @@ def _reduced(op: Operands, axes: Sequence[int]) -> Dims:
 
 @shape_function
 def reduce(op: Operands) -> Dims:
-    return _reduced(op, op.setting("axes", 1) or range(len(op.dims())))
+    unnamed = () if op.attributes.get("noop_with_empty_axes") else range(len(op.dims()))
+    return _reduced(op, op.setting("axes", 1) or unnamed)
 
 
 @shape_function

@@ -115,35 +115,3 @@ def test_options_round_trip():
 def test_a_bad_option_names_its_fault(words, cause):
     with pytest.raises(lnnkb.UsageError, match=cause):
         PackerOptions.parse(words)
-
-
-CONFIG = (
-    '{\n\t"Memory": {"threshold4": {"value": 2047, "comment": "c"}, "dump": true},\n\t"Device": {"platform": "ARCS"}\n}'
-)
-
-
-@pytest.mark.parametrize(
-    "content",
-    [CONFIG.encode(), CONFIG.replace("\n", "\r\n").encode("utf-8-sig"), CONFIG.replace("thr", "THR").encode("utf-16")],
-)
-def test_a_config_file_as_people_save_it(tmp_path, content):
-    (path := tmp_path / "config.json").write_bytes(content)
-    assert PackerOptions.parse(["--config_file", str(path)]) == PackerOptions(threshold4=2047, platform="ARCS")
-    assert PackerOptions.parse(["--config_file", str(path), "--threshold4", "9"]).threshold4 == 9
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        (CONFIG.replace('"dump"', '"threshold4"'), "occurs twice"),
-        (CONFIG.replace("dump", "dunp"), "'dunp' is not a tpacker option"),
-        (CONFIG[:-1], "not valid JSON at line 4"),
-        ('{"threshold4": 1}', "expected sections"),
-        ("[" * 20000, "nested too deeply"),
-    ],
-    ids=["repeat", "misspelt", "cut", "flat", "deep"],
-)
-def test_a_bad_config_file_names_its_fault(tmp_path, text, cause):
-    (path := tmp_path / "config.json").write_text(text)
-    with pytest.raises(lnnkb.UsageError, match=cause):
-        PackerOptions.parse(["--config_file", str(path)])

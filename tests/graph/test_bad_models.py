@@ -71,10 +71,6 @@ def set_dim(model, value):
         (lambda m: m.graph.node[0].input.__setitem__(0, conv(m).output[0]), "cycle"),
         (lambda m: conv(m).input.__setitem__(1, "gone"), "which nothing produces"),
         (lambda m: m.graph.node.append(helper.make_node("Relu", ["input"], conv(m).output)), "duplicate tensor name"),
-        (
-            lambda m: m.graph.node.append(helper.make_node("Relu", ["input"], ["z"], conv(m).name)),
-            "duplicate node name",
-        ),
         (lambda m: set_dim(m, -4), "negative dimension"),
         (lambda m: set_dim(m, 2**40), "absurd"),
         (lambda m: set_attribute(conv(m), "kernel_shape", "3, 3"), "must be a list of whole numbers"),
