@@ -49,6 +49,8 @@ class Measurement:
     """Where lnnkb's answer on a probe is not the rule's."""
     memory: list[str] = field(default_factory=list)
     """Where lnnkb plans other memory than the packer. That says nothing of the rule."""
+    masked: bool = False
+    """A probe ran into another rule's defect, one that only some of this rule's releases have."""
 
     @property
     def disagreements(self) -> list[str]:
@@ -93,7 +95,9 @@ class Examiner:
             if job.lifted:
                 result.mistakes += _wrong_forecast(job, seen, report)
             elif fault := contradiction(job.rule, job.release, ref.side, seen):
-                result.contradictions.append(fault)
+                masked = self._is_masked(job, seen, report)
+                result.masked |= masked
+                result.contradictions += [] if masked else [fault]
             else:
                 result.mistakes += [*specimen.faults, *self.mistakes(job, ref, report)]
             if (
@@ -103,6 +107,15 @@ class Examiner:
             ):
                 result.memory.append(f"the packer plans {seen.share_mem} bytes, lnnkb {report.memory.share_mem_bytes}")
         return result
+
+    def _is_masked(self, job: Job, seen: Observation, report: Report) -> bool:
+        for finding in report.findings:
+            if finding.violated and finding.rule != job.rule.rule and BREAKS.get(finding.stage) == seen.outcome:
+                forms = [rule for rule in self.matrix.rules(finding.rule) if job.platform in rule.platforms]
+                current = [rule for rule in forms if job.release in rule.releases]
+                if any(not set(job.rule.releases) <= set(rule.releases) for rule in current):
+                    return True
+        return False
 
     def mistakes(self, job: Job, ref: ProbeRef, report: Report) -> Iterator[str]:
         rule = job.rule

@@ -11,7 +11,7 @@ from lnnkb.records.compiled.evidence import Observation
 from lnnkb.records.compiled.operator import Rule
 from lnnkb.records.identity import Identities, ProbeRef, measured_stage
 from lnnkb.records.matrix import Matrix
-from lnnkb.records.observations import Observations
+from lnnkb.records.observations import Observations, masked_digest
 from lnnkb.records.terms import Level, Stage, evidence_key
 
 
@@ -103,7 +103,12 @@ class Ledger:
         return self.identities.test(job.rule, job.release, job.platform, job.probes)
 
     def is_pending(self, job: Job) -> bool:
-        return None in self.observed(job) if job.lifted else job.level in ("stale", "contradicted", "none", "source")
+        seen = self.observed(job)
+        if job.lifted:
+            return None in seen
+        if job.level in ("none", "source"):
+            return masked_digest(self.test_digest(job), job.release, seen) not in self.stored.tested[job.rule.rule]
+        return job.level in ("stale", "contradicted")
 
 
 def _matches(job: Job, pattern: str) -> bool:

@@ -13,7 +13,7 @@ from lnnkb.evidence.examine import Measurement
 from lnnkb.evidence.jobs import Ledger
 from lnnkb.files import write_atomically
 from lnnkb.records.compiled.evidence import Evidence, Observation, ToolIdentity
-from lnnkb.records.observations import Observations
+from lnnkb.records.observations import Observations, masked_digest
 from lnnkb.records.terms import FORMAT_VERSION
 
 _Entry = tuple[str, str, str, Observation]
@@ -62,11 +62,10 @@ def _records(
         for ref, seen in zip(job.probes, measured.observations, strict=True):
             if ledger.stored.by_probe.get(key := (ref.id, job.release, job.platform)) != seen or key in own.by_probe:
                 own.by_probe[key] = seen
-        if (
-            not (job.lifted or measured.disagreements)
-            and (test := ledger.test_digest(job)) not in ledger.stored.tested[job.rule.rule]
-        ):
-            own.tested[job.rule.rule].add(test)
+        if not (job.lifted or measured.disagreements):
+            test = ledger.test_digest(job)
+            test = masked_digest(test, job.release, measured.observations) if measured.masked else test
+            own.tested[job.rule.rule] |= {test} - ledger.stored.tested[job.rule.rule]
     entries: dict[str, dict[_Entry, _Places]] = defaultdict(lambda: defaultdict(lambda: defaultdict(set)))
     tested: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     unfinished: dict[tuple[str, str, str], str] = {}
@@ -79,8 +78,12 @@ def _records(
                 entries[record][rule, ref.side, ref.id, kept][job.platform].add(job.release)
             elif key not in ledger.stored.by_probe and not job.lifted:
                 unfinished[rule, job.release, job.platform] = record
-        if own.tested[rule] and (test := ledger.test_digest(job)) in own.tested[rule]:
-            tested[record][rule].add(test)
+        if own.tested[rule] and not job.lifted:
+            keys = ((ref.id, job.release, job.platform) for ref in job.probes)
+            now = [own.by_probe.get(key) or ledger.stored.by_probe.get(key) for key in keys]
+            test = ledger.test_digest(job)
+            if current := own.tested[rule] & {test, masked_digest(test, job.release, now)}:
+                tested[record][rule] |= current
     # Until a changed probe has been run, the observations of the former one stay, and show the rule as stale.
     for line in (line for file in existing for line in file.observations):
         for release, platform in ((release, name) for release in line.releases for name in line.platforms):

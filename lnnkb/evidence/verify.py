@@ -13,7 +13,7 @@ from lnnkb.evidence.jobs import Job, Ledger
 from lnnkb.evidence.measure import Bench
 
 _JOBS_AT_ONCE = 200
-_Faults = tuple[list[str], list[str], list[str]]
+_Faults = tuple[list[str], list[str], list[str], bool]
 _replaying: list[tuple[Examiner, Ledger, Sequence[Job]]] = []
 """What forked workers inherit, since jobs are costly to send."""
 
@@ -65,7 +65,7 @@ def _replay_batch(start: int) -> list[_Faults]:
     results = (
         examiner.examine(job, list(filter(None, ledger.observed(job)))) for job in jobs[start : start + _JOBS_AT_ONCE]
     )
-    return [(result.contradictions, result.mistakes, result.memory) for result in results]
+    return [(result.contradictions, result.mistakes, result.memory, result.masked) for result in results]
 
 
 def stored_problems(ledger: Ledger, jobs: Sequence[Job], measurements: Iterable[Measurement]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from lnnkb.records.compiled.operator import Claim, Operator, Proof, Rule
 from lnnkb.records.compiled.recipe import Recipe
 from lnnkb.records.identity import Identities, measured_stage
-from lnnkb.records.observations import Observations, contradiction
+from lnnkb.records.observations import Observations, contradiction, masked_digest
 from lnnkb.records.terms import LEVEL_OF_STAGE, LEVELS, Level, evidence_key
 
 
@@ -38,10 +38,11 @@ def _measured_level(
         return None
     probes = identities.probes(rule, release, platform)
     seen = [observations.by_probe.get((ref.id, release, platform)) for ref in probes]
+    test, tested = identities.test(rule, release, platform, probes), observations.tested[rule.rule]
     if any(one and contradiction(rule, release, ref.side, one) for ref, one in zip(probes, seen, strict=True)):
-        return "contradicted"
+        return None if masked_digest(test, release, seen) in tested else "contradicted"
     # The probes may be the same while the test has moved off them; only the engine can tell, and `tested` says it did.
-    if None in seen or identities.test(rule, release, platform, probes) not in observations.tested[rule.rule]:
+    if None in seen or test not in tested:
         return "stale"
     return LEVEL_OF_STAGE[measured_stage(rule)]
 

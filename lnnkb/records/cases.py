@@ -9,6 +9,11 @@ from lnnkb.records.models.operator import WrittenRule
 
 R = TypeVar("R", bound=WrittenRule)
 SCOPE_KEYS = frozenset({"platforms", "since", "thinker", "when"})
+_SUBJECTS = ("tensor", "attribute", "requires", "holds")
+_OF_SUBJECT = {
+    *(*_SUBJECTS, "shows", "dtype", "rank", "layout", "constant"),
+    *("required", "one_of", "min", "max", "length", "power_of_two"),
+}
 _PAIRS = ((ast.Eq, ast.NotEq), (ast.Lt, ast.GtE), (ast.Gt, ast.LtE), (ast.In, ast.NotIn), (ast.Is, ast.IsNot))
 _OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {a: b for pair in _PAIRS for a, b in (pair, pair[::-1])}
 _Form = tuple[tuple[int, ...], str]
@@ -21,6 +26,10 @@ def changed(rule: R, change: WrittenRule, without: frozenset[str] = frozenset())
     if "probes" in fields:
         stated = {name: getattr(change.probes, name) for name in change.probes.model_fields_set}
         fields["probes"] = rule.probes.model_copy(update=stated)
+    if any(fields.get(name) and not getattr(rule, name) for name in _SUBJECTS):
+        # What was said of the former subject says nothing of the new one.
+        kept = {name: getattr(rule, name) for name in rule.model_fields_set - _OF_SUBJECT}
+        rule = rule.model_construct(**kept)
     return rule.model_copy(update=fields)
 
 

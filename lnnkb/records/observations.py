@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from lnnkb.records.compiled.evidence import Evidence, Observation
 from lnnkb.records.compiled.operator import Rule
-from lnnkb.records.identity import measured_stage
+from lnnkb.records.identity import digest, measured_stage
 from lnnkb.records.terms import REPAIR, ProbeOutcome, ProbeSide, Stage
 
 PASSES: dict[Stage, tuple[ProbeOutcome, ...]] = {
@@ -37,6 +37,11 @@ class Observations:
                         self.measured.add((line.rule, release, platform))
             for rule, digests in file.tested.items():
                 self.tested[rule].update(digests)
+
+
+def masked_digest(test: str, release: str, seen: Sequence[Observation | None]) -> str:
+    """Stands in `tested` where another rule broke a probe first, so that the observations say nothing of this one."""
+    return "masked-" + digest([test, release, [one and one.outcome for one in seen]])
 
 
 def contradiction(rule: Rule, release: str, side: ProbeSide, seen: Observation) -> str:
