@@ -9,6 +9,7 @@ import numpy as np
 
 from lnnkb.engine.options import PackerOptions
 from lnnkb.graph.model import Graph, Tensor
+from lnnkb.graph.writer import flat_values
 from lnnkb.reference.values import Array
 
 KEPT = "Operator types, shapes, scales, other attributes and short int64 constants (shapes and axes) are kept."
@@ -45,13 +46,15 @@ def _replace_values(tensor: Tensor, rng: np.random.Generator) -> None:
     new: Array
     if old.dtype.kind == "f":
         bound = 2.0 ** np.frexp(np.abs(np.nan_to_num(old, posinf=0, neginf=0)).max())[1]
-        new = rng.uniform(-bound if (old < 0).any() else 0, bound, old.size)
+        low = -bound if (old < 0).any() else 0
+        new = rng.random(old.size, np.float32) * np.float32(bound - low) + np.float32(low)
     else:
         bits = max(int(old.max()), -int(old.min()) - 1, 1).bit_length()
         # Indices must stay within their table.
         high = max(int(old.max()), 0) + 1 if tensor.dtype == "int64" else 2**bits
-        new = rng.integers(-(2**bits) if old.min() < 0 and tensor.dtype != "int64" else 0, high, old.size)
-    values = new.astype(old.dtype).tolist()
+        low = -(2**bits) if old.min() < 0 and tensor.dtype != "int64" else 0
+        new = rng.integers(low, high, old.size, old.dtype)
+    values = flat_values(new.astype(old.dtype, copy=False))
     tensor.load = lambda: values
 
 

@@ -11,7 +11,7 @@ import click
 from lnnkb.cli.options import with_settings
 from lnnkb.engine.settings import Budget, Settings
 from lnnkb.errors import UsageError
-from lnnkb.project.jobs import Planner
+from lnnkb.project.jobs import Job, Planner
 from lnnkb.render.escape import plain
 
 _Command = Callable[..., None]
@@ -52,14 +52,25 @@ def with_planner(command: _Command, *, several_platforms: bool = True) -> _Comma
     return with_settings(with_options, several_platforms=several_platforms)
 
 
+def with_planner_of_one(command: _Command) -> _Command:
+    return with_planner(command, several_platforms=False)
+
+
+def only_job(planner: Planner, model: str) -> Job:
+    """For a command that works on one model and platform."""
+    job, *others = planner.jobs([model])
+    if others and job.project:
+        raise UsageError(f"{job.project.path} lists {model} more than once; choose with -p or --toolchain")
+    for note in job.notes:
+        click.echo(f"lnnkb: {plain(note)}", err=True)
+    return job
+
+
 def with_model_settings(command: _Command) -> _Command:
     """As `with_settings`, for a command on one `model`: its entry in the project file completes them."""
 
     @functools.wraps(command)
     def run(planner: Planner, **values: Any) -> None:
-        job = planner.only_job(str(values["model"]))
-        for note in job.notes:
-            click.echo(f"lnnkb: {plain(note)}", err=True)
-        command(settings=job.settings, **values)
+        command(settings=only_job(planner, str(values["model"])).settings, **values)
 
-    return with_planner(run, several_platforms=False)
+    return with_planner_of_one(run)

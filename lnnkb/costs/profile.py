@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import prod
 from typing import Any
 
 from lnnkb.engine.report import FORMAT_VERSION, Buffer, MemoryUse, Verdict, as_json
+from lnnkb.graph.model import ITEM_BYTES
 
 
 @dataclass(slots=True)
@@ -38,8 +41,13 @@ class PackagePort:
     """Dynamic axes are at their maximum."""
     scale: float | None
     """An integer is its real value times this. None for real numbers, for indices, and before training."""
-    bytes: int | None = None
-    memory: str | None = None
+    bytes: int | None
+
+    @classmethod
+    def of(cls, name: str, dtype: str | None, dims: Sequence[int] | None, scale: float | None) -> PackagePort:
+        shape, width = None if dims is None else [int(size) for size in dims], ITEM_BYTES.get(dtype or "")
+        whole = int(scale) if scale and float(scale).is_integer() else scale
+        return cls(name, dtype, shape, whole, None if shape is None or width is None else prod(shape) * width)
 
 
 @dataclass(slots=True)

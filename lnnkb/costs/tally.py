@@ -86,9 +86,7 @@ def _shape(tensor: Tensor) -> list[int] | None:
 
 
 def _port(tensor: Tensor) -> PackagePort:
-    scale = tensor.scale if "int" in (tensor.dtype or "") else None
-    whole = int(scale) if scale and float(scale).is_integer() else scale
-    return PackagePort(tensor.name, tensor.dtype, _shape(tensor), whole, _bytes([tensor]), tensor.memory)
+    return PackagePort.of(tensor.name, tensor.dtype, tensor.dims, tensor.scale if "int" in str(tensor.dtype) else None)
 
 
 def _notes(profile: Profile, report: Report, graph: Graph) -> Iterator[str]:

@@ -8,24 +8,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from lnnkb.checking import check_model, is_float
+from lnnkb.checking import Examination, check_model, examine_model, is_float
+from lnnkb.costs.budget import RULES as BUDGET_RULES
+from lnnkb.costs.profile import PackagePort, TimeEstimate
 from lnnkb.engine.report import FORMAT_VERSION, Report, Verdict, as_json, grouped, place
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
 from lnnkb.gate.attempt import RUN_STAGES, Attempt, Status, Step, attempt_files, run_attempt
 from lnnkb.gate.folder import Files, digest
 from lnnkb.gate.inputs import load_model, read_inputs
+from lnnkb.gate.timing import add_time
 from lnnkb.gate.tools import Tools
 from lnnkb.graph.reader import read_graph
 from lnnkb.records.terms import STAGES, Stage
-from lnnkb.toolchain.profiler import profile
-from lnnkb.toolchain.programs import command_for
+from lnnkb.toolchain.package import Port, read_interface
 from lnnkb.toolchain.screen import screen
 from lnnkb.triage.causes import Triage, explain, triage
-from lnnkb.triage.events import shell_status
 from lnnkb.triage.locate import Subject
 from lnnkb.triage.logs import Log
-from lnnkb.triage.reading import LogReader, tools_of
+from lnnkb.triage.reading import LogReader
 
 PACKAGE = "model.pkg"
 RANDOM_INPUTS = "Random inputs: this validates the workflow, not the model's accuracy. Pass real ones with --input."
@@ -38,15 +39,6 @@ class StageResult:
     detail: str
     commands: list[str] = field(default_factory=list)
     logs: list[str] = field(default_factory=list)
-
-
-@dataclass
-class Estimate:
-    """tprofile's figure. It never decides the verdict."""
-
-    cycles: int | None
-    detail: str
-    commands: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -63,7 +55,9 @@ class Gate:
     blockers: list[str] = field(default_factory=list)
     contradictions: list[str] = field(default_factory=list)
     next_actions: list[str] = field(default_factory=list)
-    profile: Estimate | None = None
+    profile: TimeEstimate | None = None
+    interface: dict[str, list[PackagePort]] = field(default_factory=dict)
+    """The package's `inputs` and `outputs`: read from it, or else predicted."""
     notes: list[str] = field(default_factory=list)
     artifacts: list[str] = field(default_factory=list)
 
@@ -74,6 +68,7 @@ class Gate:
             **{"platform": check.platform, "toolchain": check.toolchain, "through": check.through},
             **as_json(self),
             "stages": {stage: as_json(result) for stage, result in self.stages.items()},
+            "interface": {role: as_json(ports) for role, ports in self.interface.items()},
             "check": check.to_json(),
         }
 
@@ -97,17 +92,19 @@ def settings_for_run(path: Path, settings: Settings, tools: Tools) -> Settings:
     return replace(settings, toolchain=settings.toolchain or tools.version, options=options)
 
 
-def prepare(path: Path, settings: Settings, inputs: Sequence[str]) -> tuple[Report, Attempt]:
+def prepare(path: Path, settings: Settings, inputs: Sequence[str]) -> tuple[Examination, Attempt]:
     """Raises for a model that is unusable, or that a vendor tool must not be given."""
     screen(graph := read_graph(path))
-    report = check_model(path, settings)
-    assert report.platform
-    return report, Attempt(load_model(path), report.platform, settings.options, read_inputs(inputs, graph))
+    examination = examine_model(path, settings)
+    platform = examination.analysis.target.platform.platform
+    return examination, Attempt(load_model(path), platform, settings.options, read_inputs(inputs, graph))
 
 
 def run_gate(path: Path, settings: Settings, tools: Tools, inputs: Sequence[str]) -> tuple[Gate, Attempt, Files]:
-    report, attempt = prepare(path, settings, inputs)
+    examination, attempt = prepare(path, settings, inputs)
+    report, profile = examination.report, examination.profile()
     gate = Gate(str(path), digest(path.read_bytes()), report)
+    gate.interface = {"inputs": profile.inputs, "outputs": profile.outputs}
     if report.linger:
         attempt.stop("Linger's export of this float model")
     else:
@@ -127,8 +124,17 @@ def run_gate(path: Path, settings: Settings, tools: Tools, inputs: Sequence[str]
     if attempt.packed and attempt.packed.packed and attempt.packed.package:
         # A package that is known to be bad must not lie where a build would pick it up.
         files[PACKAGE + (".rejected" if gate.verdict == "blocked" else "")] = attempt.packed.package
-        gate.profile = _estimate(attempt, settings, tools, files)
+        interface = read_interface(attempt.packed.package)
+        gate.interface = {"inputs": [*map(_port, interface.inputs)], "outputs": [*map(_port, interface.outputs)]}
+        files |= add_time(profile, attempt.model, settings, tools)
+        gate.profile = profile.time
     return gate, attempt, files
+
+
+def _port(port: Port) -> PackagePort:
+    # The packer gives indices, which are 64 bits wide, an exponent that means nothing.
+    scale = 2.0**port.exponent if "int" in port.dtype and port.dtype != "int64" else None
+    return PackagePort.of(port.name, port.dtype, port.shape, scale)
 
 
 def gate_from_logs(path: Path, settings: Settings, logs: Sequence[Log]) -> tuple[Gate, Files]:
@@ -174,7 +180,8 @@ def _conclude(gate: Gate, steps: dict[Stage, Step]) -> None:
     standing = [
         it
         for it in check.errors()
-        if it.stage in counted and (it.stage not in steps or steps[it.stage].status != "pass")
+        if it.rule.startswith(BUDGET_RULES)
+        or (it.stage in counted and (it.stage not in steps or steps[it.stage].status != "pass"))
     ]
     for first, *others in grouped(standing):
         where = place(first) + (f" and {len(others)} more" if others else "")
@@ -200,24 +207,3 @@ def _is_setup_fault(gate: Gate, step: Step) -> bool:
     return step.status == "fail" and bool(
         gate.triage and gate.triage.diagnostic and not gate.triage.diagnostic.stage and gate.triage.hypotheses
     )
-
-
-def _estimate(attempt: Attempt, settings: Settings, tools: Tools, files: Files) -> Estimate:
-    platforms = tools_of(settings.matrix)["tprofile"].platforms
-    if attempt.platform not in platforms:
-        return Estimate(None, f"not run: tprofile knows only {', '.join(platforms)}")
-    packer, profiler = command_for("tpacker", tools.python), command_for("tprofile", tools.python)
-    if not packer or not profiler:
-        return Estimate(None, "not run: needs tprofile on PATH")
-    result = profile(packer, profiler, attempt.model, attempt.platform, attempt.options.arguments(), tools.seconds)
-    commands = [shlex.join(it) for it in result.commands]
-    if result.cycles is None:
-        log = Log("logs/tprofile.log", result.process.log, "tprofile", shell_status(result.process.exit_code))
-        files[log.name] = log.text.encode(errors="replace")
-        diagnostic = triage([log], settings).diagnostic
-        return Estimate(
-            None, f"tprofile gave no figure: {diagnostic.text if diagnostic else 'it wrote none'}", commands
-        )
-    files["cycles.csv"] = result.table.encode()
-    left_out = f"; it counts nothing for {', '.join(result.uncounted)}" if result.uncounted else ""
-    return Estimate(result.cycles, f"tprofile estimates {result.cycles} cycles{left_out}", commands)

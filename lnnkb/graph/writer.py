@@ -1,13 +1,17 @@
 """From a Graph to a ModelProto. Imports onnx, so nothing on the path of `check` may import this."""
 
+from typing import Any
+
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
-from lnnkb.graph.model import Graph, Node, Tensor
+from lnnkb.graph.model import Graph, Node, Tensor, Values
 
 _OPSET = 12
 _IR_VERSION = 7
+_LONGEST_LIST = 64
 
 
 def to_proto(graph: Graph, name: str) -> onnx.ModelProto:
@@ -22,6 +26,12 @@ def to_proto(graph: Graph, name: str) -> onnx.ModelProto:
     domains = sorted({node.domain for node in body.node} - {""})
     opsets = [helper.make_opsetid("", graph.opset or _OPSET), *(helper.make_opsetid(it, 1) for it in domains)]
     return helper.make_model(body, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="lnnkb")
+
+
+def flat_values(array: NDArray[Any]) -> Values:
+    """An array as a tensor's values. A view gives Python's own numbers as a list would, at an eighth of the memory."""
+    flat = np.ascontiguousarray(array).reshape(-1)
+    return flat.data if flat.size > _LONGEST_LIST and flat.dtype != np.float16 else flat.tolist()
 
 
 def stored_proto(tensor: Tensor) -> onnx.TensorProto:

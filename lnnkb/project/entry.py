@@ -34,7 +34,7 @@ def entry_text(entry: Mapping[str, Any], project_file: Path) -> str:
     return tomlkit.dumps(document).strip()
 
 
-def add_entry(entry: Mapping[str, Any], project_file: Path) -> None:
+def write_entry(entry: Mapping[str, Any], project_file: Path) -> None:
     """An entry for the same file and platform is brought up to date. Comments and all other keys stay."""
     document = read_document(project_file) if project_file.exists() else tomlkit.parse("format_version = 1\n")
     models = _models(document, project_file)

@@ -72,11 +72,10 @@ class Planner:
             *(Job(pattern, self.given, fault=f"no file matches this path of {project.path}") for pattern in lost),
         ]
 
-    def only_job(self, model: str) -> Job:
-        first, *others = self.jobs([model])
-        if others and first.project:
-            raise UsageError(f"{first.project.path} lists {model} more than once; choose with -p or --toolchain")
-        return first
+    def file_for(self, model: Path) -> Path:
+        """The project file in which a new model belongs. It need not exist yet."""
+        project = self.nearest_project(model.parent) or self.nearest_project()
+        return project.path if project else self.project_file or Path(FILE_NAME)
 
     def nearest_project(self, folder: Path = Path()) -> Project | None:
         path = self.project_file or self._find(folder) if self.use_project else None

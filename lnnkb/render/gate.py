@@ -8,6 +8,8 @@ from lnnkb.gate.flow import Gate
 from lnnkb.render import markdown as check_markdown
 from lnnkb.render import triage as render_triage
 from lnnkb.render.escape import markdown, plain
+from lnnkb.render.profile import SCALE_RULE, port_table, text_table
+from lnnkb.render.table import Table
 from lnnkb.render.text import labelled
 
 _COLOURS = {"supported": "green", "pass": "green", "blocked": "red", "fail": "red"}
@@ -28,6 +30,7 @@ def text(gate: Gate, folder: str) -> str:
         shown = style(status.ljust(12), fg=_COLOURS.get(status, "yellow"))
         lines.append(f"{labelled(stage, '')}{shown} predicted {predicted:<8} {plain(detail)}")
     lines += [labelled("time", gate.profile.detail)] if gate.profile else []
+    lines += ["", *text_table(port_table(**gate.interface))] if gate.interface else []
     lines += ["", *render_triage.text_details(gate.triage), ""] if gate.triage else []
     sections = {"blocker": gate.blockers, "differs": gate.contradictions, "next": gate.next_actions, "note": gate.notes}
     lines += [labelled(label, line) for label, section in sections.items() for line in section]
@@ -41,6 +44,8 @@ def as_markdown(gate: Gate) -> str:
     lines += section("Blockers", bullets(gate.blockers))
     lines += section("Cause", list(render_triage.markdown_details(gate.triage)) if gate.triage else [])
     lines += section("Next actions", bullets(gate.next_actions))
+    ports = [*port_table(**gate.interface).markdown_lines(), SCALE_RULE, ""] if gate.interface else []
+    lines += section("Inputs and outputs of the package", ports)
     lines += section("Time", bullets([gate.profile.detail] if gate.profile else []))
     commands = [command for it in (*gate.stages.values(), gate.profile) if it for command in it.commands]
     lines += section("Commands", ["Each ran in a fresh folder.", "", *code(commands)] if commands else [])
@@ -50,8 +55,7 @@ def as_markdown(gate: Gate) -> str:
 
 
 def table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> list[str]:
-    first, *others = (f"| {' | '.join(map(markdown, row))} |" for row in (headings, *rows))
-    return [first, "|---" * len(headings) + "|", *others, ""]
+    return Table(headings, list(rows)).markdown_lines()
 
 
 def section(title: str, body: list[str]) -> Iterator[str]:

@@ -9,8 +9,9 @@ from click import style
 from lnnkb.render import text
 from lnnkb.render.escape import plain
 from lnnkb.render.summary import some
+from lnnkb.render.table import number
 from lnnkb.render.text import labelled
-from lnnkb.repair.result import Comparison, Fix
+from lnnkb.repair.result import Comparison, CostChange, Fix
 
 
 def tpacker_command(fix: Fix, written: Path) -> list[str]:
@@ -24,11 +25,29 @@ def render(fix: Fix, written: Path) -> str:
     lines += _declined(fix)
     if fix.comparison:
         lines.append(labelled("values", _compared(fix.comparison)))
+    lines += [labelled("cost", describe_cost(fix.cost))] if fix.cost else []
     lines += [labelled("note", note) for note in fix.notes]
     count = len(fix.applied)
     lines += ["", plain(f"Wrote {written} with {count or 'no'} repair{'s' * (count != 1)}.")]
     lines[-1] += " It will not pack yet; once it does:" if fix.report.stages["pack"] == "fail" else " Pack it with:"
     return "\n".join([*lines, f"  {plain(shlex.join(tpacker_command(fix, written)))}"])
+
+
+def describe_cost(cost: CostChange) -> str:
+    names = {
+        "macs": "MACs",
+        "parameter_bytes": "parameter bytes",
+        "share_mem_bytes": "shared memory",
+        "psram_bytes": "PSRAM",
+    }
+    pairs = {name: (getattr(cost.before, field), getattr(cost.after, field)) for field, name in names.items()}
+
+    def change(before: int | None, after: int | None) -> str:
+        if before == after:
+            return f"{number(after)} as before"
+        return f"{number(before)} → {number(after)}" + (f" ({after / before - 1:+.0%})" if before and after else "")
+
+    return "; ".join(f"{name} {change(*pair)}" for name, pair in pairs.items() if pair != (None, None))
 
 
 def _applied(fix: Fix) -> Iterator[str]:

@@ -11,6 +11,8 @@ from lnnkb.reference.values import Array
 from lnnkb.repair.result import Comparison
 
 _SEED = 0
+# The reference needs some fifty bytes an element, and no chip's PSRAM holds a layer's input and output of this size.
+_LARGEST_COMPARED = 1 << 22
 
 
 class Original:
@@ -29,6 +31,11 @@ class Original:
         return expected_outputs(self.graph, self._inputs)
 
     def compare(self, repaired: Graph) -> Comparison:
+        largest_tensor = max((it.size or 0 for it in repaired.tensors() if not it.constant), default=0)
+        if largest_tensor > _LARGEST_COMPARED:
+            return Comparison(
+                None, None, f"a tensor has {largest_tensor} elements, and the limit is {_LARGEST_COMPARED}"
+            )
         try:
             outputs, values = self._outputs, evaluate(repaired, self._inputs)
         except (NoReferenceError, MemoryError) as error:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lnnkb.checking import check_graph, is_float, platform_for
+from lnnkb.checking import examine, is_float, platform_for
+from lnnkb.costs.tally import tally
 from lnnkb.engine.dimensions import bind_dimensions
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.target import Target
@@ -19,7 +20,7 @@ from lnnkb.repair.compare import Original
 from lnnkb.repair.document import Document
 from lnnkb.repair.draft import Draft, copy_of
 from lnnkb.repair.functions import EDITS
-from lnnkb.repair.result import Applied, Comparison, Fix, NotApplied
+from lnnkb.repair.result import Applied, Comparison, CostChange, Fix, NotApplied
 from lnnkb.repair.search import Search
 
 if TYPE_CHECKING:
@@ -35,8 +36,12 @@ def fix_model(
     approximate: bool = False,
     skip: Collection[str] = (),
     first: str = "",
+    progress: Callable[[str], None] = lambda _: None,
 ) -> Fix:
-    """`skip` names repairs to leave out, and `first` one to try before all others. Nothing is written."""
+    """`skip` names repairs to leave out, and `first` one to try before all others. Nothing is written.
+
+    `progress` is told what is being done.
+    """
     known = [it.repair for it in settings.matrix.records("repairs")]
     if unknown := [it for it in skip if it not in known]:
         raise UsageError(f"there is no repair {unknown[0]!r}{did_you_mean(unknown[0], known)}")
@@ -54,12 +59,16 @@ def fix_model(
         repairs = []
         notes.append("This is a float model, and repairs apply to Linger's export of it. It was copied unchanged.")
     allowed = [it for it in repairs if approximate or it.grade == "exact"]
-    search = Search(allowed, document.names(), settings.through or "numerics", first)
-    draft, comparison = _repaired(document, target, search) if allowed else (None, None)
+    search = Search(allowed, document.names(), settings.through or "numerics", first, progress)
+    start = _first_draft(document, _within_budget(target, settings)) if allowed else None
+    draft, comparison = _repaired(document, start, search) if start else (None, None)
     proto = document.merged(draft.graph, target) if draft and comparison else document.proto
-    options = draft.options if draft else settings.options
+    options = replace(draft.options, ramsize=settings.options.ramsize) if draft else settings.options
     after = replace(settings, platform=target.platform.platform, input_shapes={}, options=options)
-    fix = Fix(proto, options, check_graph(read_graph(proto), name, after), comparison=comparison, notes=notes)
+    checked = examine(read_graph(proto), name, after)
+    fix = Fix(proto, options, checked.report, comparison=comparison, notes=notes)
+    if start and draft and draft.steps:
+        fix.cost = CostChange(tally(start.graph, start.analysis, fix.report).totals, checked.profile().totals)
     fix.sources = document.sources
     if draft:
         fix.applied, fix.declined = _applied(draft), _declined(draft, search)
@@ -78,14 +87,26 @@ def usable_repairs(target: Target, on_trial: str = "") -> list[Repair]:
     return [it for it in scoped if it.evidence.get(target.key) != "contradicted" or it.repair == on_trial]
 
 
-def _repaired(document: Document, target: Target, search: Search) -> tuple[Draft, Comparison | None]:
-    """The comparison is None if only options changed."""
+def _within_budget(target: Target, settings: Settings) -> Target:
+    """To the search, a budget for shared memory is a chip that has no more."""
+    most, options = settings.budget.share_mem_bytes, settings.options
+    if not most or most >= (options.ramsize or target.platform.share_mem_bytes):
+        return target
+    return Target(target.matrix, target.platform.platform, target.release.version, replace(options, ramsize=most))
+
+
+def _first_draft(document: Document, target: Target) -> Draft:
     graph = copy_of(document.graph)[0]
     graph.nodes = execution_order(graph.nodes, graph.outputs)
-    start, original = Draft(graph, target), Original(document.graph)
-    draft = search.run(start)
+    return Draft(graph, target)
+
+
+def _repaired(document: Document, start: Draft, search: Search) -> tuple[Draft, Comparison | None]:
+    """The comparison is None if only options changed."""
+    original, draft = Original(document.graph), search.run(start)
     if not _is_edited(draft):
         return draft, None
+    search.progress("comparing the values with the original's")
     comparison = original.compare(draft.editable()[0])
     if comparison.agrees is False and all(step.repair.grade == "exact" for step in draft.steps):
         # Comparing after every step is slow, so it is kept for the rare model on which a repair is not exact after all.

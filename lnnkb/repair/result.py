@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lnnkb.costs.profile import Totals
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.report import FORMAT_VERSION, Finding, Report, as_json
 from lnnkb.errors import UsageError
@@ -50,6 +51,14 @@ class Comparison:
     obstacle: str = ""
 
 
+@dataclass(slots=True)
+class CostChange:
+    """The original under the options that were given, and the repaired model under its own."""
+
+    before: Totals
+    after: Totals
+
+
 @dataclass
 class Fix:
     model: ModelProto = field(repr=False)
@@ -63,6 +72,8 @@ class Fix:
     notes: list[str] = field(default_factory=list)
     sources: list[Path] = field(default_factory=list)
     """The files of the original, which `save` never writes to."""
+    cost: CostChange | None = None
+    """None where nothing was applied."""
 
     @property
     def tpacker_args(self) -> list[str]:
@@ -87,7 +98,7 @@ class Fix:
             raise UsageError(f"cannot write {path}: {error.strerror}") from None
 
     def to_json(self) -> dict[str, Any]:
-        shown = ("applied", "tpacker_args", "remaining", "declined", "comparison", "notes")
+        shown = ("applied", "tpacker_args", "remaining", "declined", "comparison", "notes", "cost")
         of_report = ("platform", "toolchain", "verdict", "stages", "memory")
         return {
             "format_version": FORMAT_VERSION,

@@ -27,13 +27,20 @@ _MALFORMED = (ValueError, LookupError, TypeError, ArithmeticError, RecursionErro
 
 
 class Search:
-    def __init__(self, repairs: Sequence[Repair], names: set[str], through: Stage, first: str = "") -> None:
+    def __init__(
+        self,
+        repairs: Sequence[Repair],
+        names: set[str],
+        through: Stage,
+        first: str = "",
+        progress: Callable[[str], None] = lambda _: None,
+    ) -> None:
         """`names` are those in the user's file, which a new node or tensor must not take."""
         for repair in repairs:
             if repair.function not in EDITS and repair.function not in OPTION_CHOICES:
                 raise RecordError(f"{repair.file}: there is no repair function {repair.function!r}")
         self.repairs = sorted(repairs, key=lambda it: (it.repair != first, it.grade != "exact", it.order, it.repair))
-        self.names = names
+        self.names, self.progress = names, progress
         self.stages = STAGES[: STAGES.index(through) + 1]
         self.declined: dict[tuple[str, Key], str] = {}
         """Why a repair was last not applied to a fault."""
@@ -57,6 +64,7 @@ class Search:
             groups = [faults] if faults else []
             while groups:
                 group = groups.pop()
+                self.progress(f"{len(draft.steps)} repairs made, {len(wanted)} faults left; trying {repair.repair}")
                 self._effort_left = _BASE_EFFORT + _EFFORT_PER_NODE * len(draft.graph.nodes)
                 try:
                     better = self._attempt(draft, repair, group, ())
@@ -107,11 +115,11 @@ class Search:
     def _edit(self, draft: Draft, repair: Repair, faults: list[Fault], *, explain: bool) -> Draft | None:
         if any(node.captured for node in draft.graph.nodes):
             raise Declined("a graph with control flow is not edited")
-        by_node: dict[Node, list[Fault]] = {}
-        for node in draft.graph.nodes:
-            if found := [it for it in faults if it.node is node]:
-                by_node[node] = found
-        if whole := [it for it in faults if it.node is None]:
+        at_node: dict[Node | None, list[Fault]] = {}
+        for fault in faults:
+            at_node.setdefault(fault.node, []).append(fault)
+        by_node = {node: at_node[node] for node in draft.graph.nodes if node in at_node}
+        if whole := at_node.get(None):
             by_node |= dict.fromkeys(draft.graph.nodes[:1], whole)
         graph, twins = draft.editable()
         done: list[Key] = []
@@ -129,6 +137,8 @@ class Search:
                 if site.rewired:
                     return self._edit(draft, repair, [it for it in faults if it not in found], explain=explain)
             site.finish()
+            if len(graph.nodes) > self._effort_left + len(draft.graph.nodes):
+                raise Declined("it would take too many nodes")
         return (
             Draft(graph, draft.target, (*draft.steps, RepairStep(repair, tuple(dict.fromkeys(done))))) if done else None
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor, execution_order
+from lnnkb.graph.writer import flat_values
 from lnnkb.reference.registry import DEFINITIONS, Call
 from lnnkb.reference.values import Array, NoReferenceError, Value
 from lnnkb.repair.draft import Fault, infer_truly
@@ -38,6 +39,7 @@ class Site:
         self._added: dict[Node, Node] = {}
         """Each new node, and the node that it stands in for."""
         self._unnamed: set[Tensor] = set()
+        self._numbers: dict[str, Iterator[int]] = {}
 
     @property
     def x(self) -> Tensor:
@@ -114,7 +116,7 @@ class Site:
 
     def constant(self, values: Any, dtype: str | None = None) -> Tensor:
         array = np.asarray(values, dtype)
-        return constant_tensor(self._name("constant"), str(array.dtype), array.shape, array.ravel().tolist())
+        return constant_tensor(self._name("constant"), str(array.dtype), array.shape, flat_values(array))
 
     def add(self, op_type: str, inputs: Sequence[Tensor | None], **attributes: Any) -> Tensor:
         """A new node, with the attributes that the platform asks of every quantized one."""
@@ -171,6 +173,7 @@ class Site:
     def _name(self, hint: str) -> str:
         # tpacker's -m takes no colon or comma in a name, and its own pieces of a tensor end in `_N`.
         stem = f"{self.node.root.name}/{hint}".translate({ord(":"): "_", ord(","): "_"})
-        name = next(name for n in count() if (name := f"{stem}{n or ''}") not in self._names)
+        numbers = self._numbers.setdefault(stem, count())
+        name = next(name for n in numbers if (name := f"{stem}{n or ''}") not in self._names)
         self._names.add(name)
         return name

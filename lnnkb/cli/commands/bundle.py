@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from lnnkb.cli.options import format_option, with_settings
+from lnnkb.cli.jobs import with_model_settings
+from lnnkb.cli.options import format_option
 from lnnkb.cli.output import emit, emit_json
 from lnnkb.cli.runs import run_options
 from lnnkb.engine.settings import Settings
@@ -20,7 +21,7 @@ from lnnkb.render.escape import plain
     help="How long to look for a smaller model; 120 by default, and 0 keeps it whole.",
 )
 @format_option(("text", "json"))
-@with_settings
+@with_model_settings
 def command(
     model: Path,
     out_dir: Path,
@@ -48,8 +49,8 @@ def command(
         open_tools(settings.matrix, python, simulators, validator_python, timeout) as tools,
     ):
         settings = settings_for_run(model, settings, tools)
-        report, attempt = prepare(model, settings, input_files)
-        if report.linger:
+        examination, attempt = prepare(model, settings, input_files)
+        if examination.report.linger:
             raise UsageError(f"{model} is a float model; bundle Linger's export of it")
         run_attempt(attempt, tools, model, settings.through or "numerics")
         bundle, files = make_bundle(model, attempt, settings, tools, redact=redact, search_seconds=search)

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import click
 
+from lnnkb.cli.jobs import with_model_settings
 from lnnkb.cli.logs import given_logs, log_options
-from lnnkb.cli.options import format_option, with_settings
+from lnnkb.cli.options import format_option
 from lnnkb.cli.output import emit, emit_json
 from lnnkb.cli.runs import run_options
 from lnnkb.engine.report import exit_status
@@ -19,7 +20,7 @@ MANIFEST = "gate_manifest.json"
 @click.option("--auto-bundle", is_flag=True, help="Also write DIR/bundle when the toolchain looks at fault.")
 @log_options
 @format_option(("text", "json", "markdown"))
-@with_settings
+@with_model_settings
 def command(
     model: Path,
     out_dir: Path,
