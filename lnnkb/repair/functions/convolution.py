@@ -12,9 +12,18 @@ from lnnkb.graph.model import Dynamic, Tensor
 from lnnkb.reference.values import Array
 from lnnkb.repair import blocks
 from lnnkb.repair.functions.registry import edit
+from lnnkb.repair.limits import allowed_values
 from lnnkb.repair.site import Declined, Site, require
 
 _SPATIAL = {"kernel_shape": 1, "strides": 1, "dilations": 1, "output_padding": 0}
+
+
+def _largest_kernel(site: Site) -> int:
+    return max(allowed_values(site.target, "Conv2dInt", "kernel_shape"))
+
+
+def _strides(site: Site) -> list[int]:
+    return allowed_values(site.target, "Conv2dInt", "strides")
 
 
 def _weights(site: Site) -> Array:
@@ -79,7 +88,7 @@ def pad_kernel(site: Site) -> None:
         pads[axis + 2] += growth[axis] if isinstance(size, Dynamic) else max(growth[axis] - unread, 0)
     weights = np.pad(weights, [(0, 0), (0, 0), *((0, more) for more in growth)])
     require(weights.shape != site.input(1).dims, "the kernel has nothing to fill in")
-    require(max(weights.shape[2:]) <= site.constants["largest_kernel"], "the kernel would be too large")
+    require(max(weights.shape[2:]) <= _largest_kernel(site), "the kernel would be too large")
     site.replace(site.y, _rebuilt(site, site.x, weights, pads=tuple(pads)))
 
 
@@ -169,7 +178,7 @@ def stack_convolutions(site: Site) -> None:
     taps = [range(0, side * step, step) for side, step in zip(weights.shape[2:], steps, strict=True)]
     axes = []
     for axis in range(2):
-        found = _stacks(taps[axis], strides[axis], site.constants["largest_kernel"], site.constants["strides"])
+        found = _stacks(taps[axis], strides[axis], _largest_kernel(site), _strides(site))
         best = min(found, key=lambda it: (len(it.offsets) / it.first_stride, len(it.offsets) * it.kernel), default=None)
         if best is None:
             raise Declined("two stacked kernels do not reach that far, or make that stride")
@@ -195,10 +204,10 @@ def unfold_convolution(site: Site) -> None:
     """On each axis that is out of bounds, cut shifted windows from the padded input and join them as channels."""
     weights, x = _dense(_weights(site), site.attribute("group")), site.x
     strides, pads, outputs = list(site.attribute("strides")), list(site.attribute("pads")), site.fixed_dims(site.y)
-    largest = site.constants["largest_kernel"]
+    largest = _largest_kernel(site)
     for axis, step in enumerate(site.attribute("dilations")):
         side, stride, at = weights.shape[axis + 2], strides[axis], axis + 2
-        slides = stride in site.constants["strides"] and stride <= side and (step == 1 or side == 1)
+        slides = stride in _strides(site) and stride <= side and (step == 1 or side == 1)
         if slides and side <= largest:
             continue
         windows = ceil(side / largest) if slides else side
