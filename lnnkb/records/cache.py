@@ -63,7 +63,9 @@ def _cache_folder() -> Path:
 def _content_key(files: Mapping[str, Path]) -> str:
     """Covers the compiler's own source too, so an upgrade never meets an older form."""
     key = hashlib.sha256()
-    compiler = {path.name + path.parent.name: path for path in sorted(Path(__file__).parent.rglob("*.py"))}
+    records = Path(__file__).parent
+    sources = (*records.rglob("*.py"), *(records.parent / "engine" / "kernels").glob("*.py"))
+    compiler = {path.name + path.parent.name: path for path in sorted(sources)}
     for name, path in (*compiler.items(), *files.items()):
         try:
             content = _head(path)

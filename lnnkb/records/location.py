@@ -46,3 +46,7 @@ def matrix_files(roots: list[Path]) -> dict[str, Path]:
 
 def is_bundled(path: Path) -> bool:
     return path.is_relative_to(data_folder("matrix"))
+
+
+def replaces_bundled(file: str, path: Path) -> bool:
+    return not is_bundled(path) and (data_folder("matrix") / file).is_file()

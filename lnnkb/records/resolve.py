@@ -15,7 +15,7 @@ from lnnkb.records.expression.typecheck import check_expression, did_you_mean
 from lnnkb.records.expression.vocabulary import GRAPH_FACTS, NODE_FACTS, Type
 from lnnkb.records.freeze import Freezer
 from lnnkb.records.loading import problem_at
-from lnnkb.records.location import is_bundled
+from lnnkb.records.location import is_bundled, replaces_bundled
 from lnnkb.records.models.base import RecordFile, WrittenCase, WrittenFormula, WrittenScope
 from lnnkb.records.models.evidence import WrittenEvidence
 from lnnkb.records.models.operator import (
@@ -32,6 +32,7 @@ from lnnkb.records.models.operator import (
 from lnnkb.records.models.platform import WrittenPlatform
 from lnnkb.records.models.release import WrittenRelease, WrittenToolchains
 from lnnkb.records.models.rewrite import WrittenRewrite
+from lnnkb.records.naming import own_names
 from lnnkb.records.problems import InvalidMatrix, Location, Problem
 from lnnkb.records.releases import resolve_releases
 from lnnkb.records.scopes import Scopes
@@ -163,16 +164,11 @@ class Resolver:
         attributes = {**{name: it for rules in self.shared for name, it in rules.attributes.items()}, **declared}
         operator.attributes = dict(attributes)
         names = self.names[operator.operator] = self._vocabulary(operator, attributes)
-        lets: dict[str, WrittenFormula] = {}
         records: list[WrittenOperator | RuntimeRecord] = [operator, *extensions]
-        for record in records:
-            for name, formula in record.let.items():
-                if name in names:
-                    self.fault(record.file, ("let", name), "this name is already in use")
-                # A name is known only after its definition, so definitions cannot be circular.
-                lets[name] = self._formula(record.file, ("let", name), formula, names)
-                names[name] = "any"
-        operator.let = lets
+        defined = own_names(records, names, lambda file: replaces_bundled(file, self.paths[file]), self.fault)
+        for own in defined:
+            names |= {own.name: own.kind, **{f"{own.name}.{field}": kind for field, kind in own.fields.items()}}
+        operator.let = {own.name: self._formula(own.file, own.at, own.formula, names) for own in defined}
         for index, variant in enumerate(operator.example.variants):
             self._scope(file, ("example", "variants", index), variant, names)
         operator.folds = self._formula(file, ("folds",), operator.folds, names)

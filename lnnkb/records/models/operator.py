@@ -231,6 +231,8 @@ class WrittenOperator(RecordFile):
     """Whether the packer replaces it by a constant."""
     let: dict[Name, WrittenFormula] = {}
     """Named parts of expressions."""
+    plans: dict[Name, WrittenFormula] = {}
+    """Calls of the functions in lnnkb.engine.kernels. Each field of a result becomes a name, as if by `let`."""
     memory: WrittenMemory = WrittenMemory()
     example: WrittenExample = WrittenExample()
     claims: list[WrittenClaim] = []
@@ -245,6 +247,7 @@ class RuntimeRecord(RecordFile):
 
     operator: Name
     let: dict[Name, WrittenFormula] = {}
+    plans: dict[Name, WrittenFormula] = {}
     conditions: list[WrittenCondition] = []
     proofs: list[WrittenProof] = []
 
