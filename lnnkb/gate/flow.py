@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from lnnkb.costs.budget import RULES as BUDGET_RULES
 from lnnkb.costs.profile import PackagePort, TimeEstimate
 from lnnkb.engine.report import FORMAT_VERSION, Report, Verdict, as_json, grouped, place
 from lnnkb.engine.settings import Settings
-from lnnkb.errors import UsageError
+from lnnkb.errors import ToolchainError, UsageError
 from lnnkb.gate.attempt import RUN_STAGES, Attempt, Status, Step, attempt_files, run_attempt
 from lnnkb.gate.folder import Files, digest
 from lnnkb.gate.inputs import load_model, read_inputs
@@ -124,8 +125,9 @@ def run_gate(path: Path, settings: Settings, tools: Tools, inputs: Sequence[str]
     if attempt.packed and attempt.packed.packed and attempt.packed.package:
         # A package that is known to be bad must not lie where a build would pick it up.
         files[PACKAGE + (".rejected" if gate.verdict == "blocked" else "")] = attempt.packed.package
-        interface = read_interface(attempt.packed.package)
-        gate.interface = {"inputs": [*map(_port, interface.inputs)], "outputs": [*map(_port, interface.outputs)]}
+        with suppress(ToolchainError):  # the stage that needed the package has said that it is damaged
+            interface = read_interface(attempt.packed.package)
+            gate.interface = {"inputs": [*map(_port, interface.inputs)], "outputs": [*map(_port, interface.outputs)]}
         files |= add_time(profile, attempt.model, settings, tools)
         gate.profile = profile.time
     return gate, attempt, files

@@ -20,13 +20,22 @@ def tpacker_command(fix: Fix, written: Path) -> list[str]:
     return ["tpacker", "-g", source, "-o", output, "-p", str(fix.report.platform), "-d", "False", *fix.tpacker_args]
 
 
-def render(fix: Fix, written: Path) -> str:
+def render(fix: Fix, written: Path, project_file: Path, entry: str | None) -> str:
+    """`entry` is the model's for the project file; None if it has been added there."""
     lines = [*_applied(fix), text.render([fix.report])]
     lines += _declined(fix)
     if fix.comparison:
         lines.append(labelled("values", _compared(fix.comparison)))
     lines += [labelled("cost", describe_cost(fix.cost))] if fix.cost else []
     lines += [labelled("note", note) for note in fix.notes]
+    if entry:
+        lines += [
+            "",
+            plain(f"So that `lnnkb check` keeps these settings, put this in {project_file}, or pass --add-entry:"),
+        ]
+        lines += [f"  {plain(line)}" for line in entry.split("\n")]
+    else:
+        lines.append(labelled("note", f"Its entry is now in {project_file}."))
     count = len(fix.applied)
     lines += ["", plain(f"Wrote {written} with {count or 'no'} repair{'s' * (count != 1)}.")]
     lines[-1] += " It will not pack yet; once it does:" if fix.report.stages["pack"] == "fail" else " Pack it with:"

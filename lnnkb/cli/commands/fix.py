@@ -8,7 +8,6 @@ from lnnkb.cli.output import REPORT_FORMATS, emit, emit_json, emit_reports
 from lnnkb.cli.progress import status_line
 from lnnkb.engine.report import exit_status
 from lnnkb.project.jobs import Planner
-from lnnkb.render.escape import plain
 
 
 @click.command("fix")
@@ -60,12 +59,7 @@ def command(
         written = {"model": model, "output": str(output), "command": tpacker_command(fix, output), "entry": entry}
         emit_json({**fix.to_json(), **written})
     elif output_format == "text":
-        emit(render(fix, output))
-        if add_entry:
-            emit(plain(f"Its entry is in {project_file}."))
-        else:
-            emit(plain(f"To have `lnnkb check` judge it so, put this in {project_file}, or pass --add-entry:"))
-            emit("\n".join(f"  {plain(line)}" for line in entry_text(entry, project_file).split("\n")))
+        emit(render(fix, output, project_file, None if add_entry else entry_text(entry, project_file)))
     else:
         fix.report.notes += [f"Repaired ({it.grade}): {it.summary}" for it in fix.applied] + fix.notes
         fix.report.notes += [f"Cost: {describe_cost(fix.cost)}"] if fix.cost else []
