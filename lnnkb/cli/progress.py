@@ -18,3 +18,16 @@ def status_line() -> Iterator[Callable[[str], None]]:
 
     with Console(stderr=True).status("reading the model", spinner="line") as status:
         yield lambda text: status.update(Text(plain(text)))
+
+
+@contextmanager
+def progress_bar(title: str, total: int) -> Iterator[Callable[[], None]]:
+    """Gives the function that counts one step."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task(title, total=total)
+        yield lambda: progress.advance(task)
