@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
+from types import MappingProxyType
 from typing import NamedTuple
 
 from lnnkb.records.expression.syntax import ExpressionError, operands
@@ -20,7 +21,7 @@ class OwnName(NamedTuple):
     kind: Type
     file: str
     at: Location
-    fields: Names = {}
+    fields: Names = MappingProxyType({})
 
 
 def own_names(

@@ -37,4 +37,4 @@ def test_each_fault_is_named(tmp_path, write):
     with pytest.raises(InvalidMatrix) as refused:
         Matrix(write(tmp_path, {"runtime/ours.yaml": record})).platform("arcs")
     for cause in ("'band' is already in use", "in a circle", "one call of a plan function", "the same fields"):
-        assert cause in str(refused.value)
+        assert any(cause in problem.message for problem in refused.value.problems)
