@@ -8,12 +8,18 @@ order: 80
 marks:
   split: Replaced by nodes over ranges of its outputs.
 operators:
-  Conv1dInt: {when: pieces > 1, count: pieces, size: piece_size, total: "w.shape[0]", weight_axis: 0, output_axis: 1}
+  Conv1dInt:
+    when: group == 1 and pieces > 1
+    count: pieces
+    size: piece_size
+    total: w.shape[0]
+    weight_axis: 0
+    output_axis: 1
   Conv2dInt:
-    when: pieces > 1
+    when: group == 1 and pieces > 1
     count: pieces
     size:
-      - thinker: ">=3.0.14"
+      - since: "3.0.14"
         value: 2 * even_piece if 2 * even_piece <= piece_size else even_piece
       - value: piece_size
     total: w.shape[0]
