@@ -12,51 +12,63 @@ outputs:
 shape: same
 memory:
   workspace:
-    - thinker: ">=3.0.14"
+    - since: "3.0.14"
       value: x.shape[2] * (6 if target.family == 'venusa' else 4)
+    - since: "3.0.10"
+      value: align(6 * x.shape[2], 4)
 example:
+  sizes: {N: 1, C: 8, L: 16}
   inputs:
-    x: int8[1, 8, 4, 4]
-  variants:
-    - thinker: ">=3.0.14"
-      probe:
-        x: int8[1, 8, 16]
-        w: const int8[8]
-        bias: const int32[8]
-        scale_x: =x.scale
-        scale_w: 64
-        scale_o: 32
+    x: int8[N, C, L]
+    w: const int8[C]
+    bias: const int32[C]
+  attributes: {data_bits: 8, parameter_bits: 8, o_bits: 8, scale_x: =x.scale, scale_w: 64, scale_o: =x.scale}
 claims:
   - use: unregistered
-    thinker: <3.0.14
-    advice: Let Linger fuse it into the Conv1d before it, or use BatchNorm2d on a map of height 1.
+    thinker: <3.0.10
+    advice: &fuse Let Linger fuse it into the Conv1d before it, or use BatchNorm2d on a map of height 1.
+    alternative: BatchNorm2dInt/direct
+  - use: unlisted
+    platforms: [venus, mars, arcs]
+    thinker: ">=3.0.10,<3.0.14"
+    advice: *fuse
     alternative: BatchNorm2dInt/direct
   - id: direct
-    thinker: ">=3.0.14"
+    since: "3.0.10"
     path: end-to-end
     says: It has its own kernel. Behind a convolution, let Linger fuse it instead.
+    cases: [{platforms: [venus, mars, arcs], thinker: <3.0.14, lifted: true}]
 conditions:
   - use: input
-    thinker: ">=3.0.14"
+    since: "3.0.10"
     rank: 3
     advice: Feed it an 8-bit quantized sequence of batch, channels and time.
-    probes: {given: {x: "int8[1, 8, 16]"}}
+    probes: {reject: [{x: "int16[N, C, L]"}, {x: "int8[N, C]"}]}
+    cases: &listed [{platforms: [venus, mars, arcs], thinker: <3.0.14, lifted: true}]
   - id: parameters
-    thinker: ">=3.0.14"
-    holds: >-
-      has('platform') and bias is not None
-      and [w.dtype, bias.dtype, w.size, bias.size] == ['int8', 'int32', x.shape[1], x.shape[1]]
+    since: "3.0.10"
+    holds: bias is not None and w.dtype == 'int8' and bias.dtype == 'int32'
     shows: [w.dtype]
-    says: The node must carry platform, and have an int8 weight and an int32 bias per channel.
+    says: It needs int8 weights and an int32 bias.
     advice: Use affine=True and 8-bit weights.
-    refusal: ^AssertionError
-    probes: {reject: {bias: null}}
+    refusal: Error in BatchNorm1dInt.py:infer_tensor
+    probes: {reject: [{bias: null}, {w: "const int16[C]"}, {bias: "const int16[C]"}]}
+    cases:
+      - {platforms: [venus, mars, arcs], thinker: <3.0.14, lifted: true}
+      - since: "3.0.14"
+        holds: >-
+          has('platform') and bias is not None
+          and [w.dtype, bias.dtype, w.size, bias.size] == ['int8', 'int32', x.shape[1], x.shape[1]]
+        says: The node must carry platform, and have an int8 weight and an int32 bias per channel.
   - use: scale-x
-    thinker: ">=3.0.14"
+    since: "3.0.10"
+    cases: *listed
   - use: scale-w
-    thinker: ">=3.0.14"
+    since: "3.0.10"
+    cases: *listed
   - use: scale-o
-    thinker: ">=3.0.14"
+    since: "3.0.10"
+    cases: *listed
   - use: scale-shift
   - use: shared-tensors
 sources:

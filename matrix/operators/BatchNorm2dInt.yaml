@@ -16,6 +16,8 @@ memory:
     - platforms: [venusa]
       thinker: ">=3.0.14"
       value: 6 * x.shape[2] * x.shape[3]
+    - thinker: ">=3.0.6,<3.0.14"
+      value: align(6 * x.shape[2] * x.shape[3], 4)
     - value: 4 * x.shape[2] * x.shape[3]
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}

@@ -32,7 +32,6 @@ conditions:
     refusal: Input scale does not match expected value
     probes: {reject: {scale_o: 64}}
   - id: constant-input
-    thinker: <3.0.14
     consequence: true
     tensor: x
     constant: false
@@ -40,14 +39,11 @@ conditions:
     advice: Remove the float operation before the layer, or export with Linger 3.0.9.
     refusal: ^NotImplementedError
     probes: {reject: {x: "const int8[1, 8]", scale_o: 0.5}}
-  - id: constant-input
-    thinker: ">=3.0.14"
-    violation: unknown
-    consequence: true
-    tensor: x
-    constant: false
-    says: The packer computes a Dequant of a constant itself; what follows from that is not modelled.
-    advice: Remove the float operation before the layer, or export with Linger 3.0.9.
+    cases:
+      - since: "3.0.14"
+        violation: unknown
+        says: The packer computes a Dequant of a constant itself; what follows from that is not modelled.
+        effect: ""
   - id: returned-twice
     graph: marked
     holds: "'returned-twice' not in marks"
@@ -58,18 +54,6 @@ conditions:
     sources:
       - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}
   - id: still-read
-    thinker: <3.0.14
-    graph: marked
-    consequence: true
-    holds: "'still-read' not in marks"
-    says: A Dequant on the way to an output must have one reader, as that reader's first input.
-    advice: Move what follows it out of the model, or pass -s Remove_QuantDequant.
-    refusal: KeyError in Graph.py:_update_entries
-    probes:
-      accept: {as: real, after: [Relu]}
-      reject: {as: real, after: [Relu, {op: Flatten, x: "@real"}]}
-  - id: still-read
-    thinker: ">=3.0.14"
     graph: marked
     consequence: true
     holds: "'still-read' not in marks"
@@ -80,16 +64,6 @@ conditions:
       accept: {as: real, after: [Flatten]}
       reject: {as: real, after: [Flatten, {op: Flatten, x: "@real"}]}
   - id: before-fork
-    thinker: <3.0.14
-    graph: marked
-    consequence: true
-    holds: "'before-fork' not in marks"
-    says: No node with several outputs may follow a Dequant before a convolution or linear layer does.
-    advice: Keep the tensor quantized up to that node, or pass -s Remove_QuantDequant.
-    refusal: AssertionError in remove_quant_dequant.py:_sort_nodes2
-    probes: {given: {dequant: false}, accept: {after: [Relu]}, reject: {after: [Split]}}
-  - id: before-fork
-    thinker: ">=3.0.14"
     graph: marked
     consequence: true
     holds: "'before-fork' not in marks"

@@ -39,22 +39,13 @@ conditions:
     probes: {accept: {scale_o: 32}}
   - use: four-bit-range
     platforms: []
-    thinker: <3.0.14
     holds: min(x.values) >= -8 and max(x.values) <= 7
     shows: [min(x.values), max(x.values)]
     probes:
       given: {platform: =target.spelling, parameter_bits: 4, axis: 0, indices: "raw int64[1, 4]"}
-      accept: {x: "const int8[16, 8] ~ 7"}
-      reject: {x: "const int8[16, 8] ~ 8"}
-  - use: four-bit-range
-    platforms: [arcs]
-    thinker: ">=3.0.14"
-    holds: min(x.values) >= -8 and max(x.values) <= 7
-    shows: [min(x.values), max(x.values)]
-    probes:
-      given: {platform: =target.spelling, parameter_bits: 4, axis: 0, indices: "raw int64[1, 4]"}
-      accept: {x: "const int8[16, 8] ~ 7"}
-      reject: {x: "const int8[16, 8] ~ 8"}
+      accept: {x: "int8[2, 2] = [-8, 7, 0, 1]"}
+      reject: [{x: "int8[2, 2] = [-9, 7, 0, 1]"}, {x: "int8[2, 2] = [-8, 8, 0, 1]"}]
+    cases: [{platforms: [venus, mars, venusa], since: "3.0.14", lifted: true}]
   - id: indices
     thinker: ">=3.0.14"
     when: indices.constant

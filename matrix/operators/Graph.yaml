@@ -43,7 +43,6 @@ conditions:
       reject: {options: "-c t=8:60:8"}
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}]
   - id: unused-input
-    thinker: <3.0.14
     graph: rewritten
     holds: all(tensor.uses > 0 for tensor in graph.inputs)
     shows: ["[tensor for tensor in graph.inputs if tensor.uses == 0]"]
@@ -51,15 +50,10 @@ conditions:
     advice: Drop the unused argument from forward(), or name the used inputs with --inputs.
     refusal: in remove_quant_dequant.py:remove_dquant
     probes: {given: {op: iqAdd, before: [Relu]}, reject: {options: --outputs Relu_1.out}}
-  - id: unused-input
-    thinker: ">=3.0.14"
-    when: not options.cuts
-    graph: rewritten
-    holds: all(tensor.uses > 0 for tensor in graph.inputs)
-    shows: ["[tensor for tensor in graph.inputs if tensor.uses == 0]"]
-    says: Every graph input must lead to an output.
-    advice: Drop the unused argument from forward(), or name the used inputs with --inputs.
-    probes: {only: neither, because: A probe can leave an input unused only by a cut.}
+    cases:
+      - since: "3.0.14"
+        probes: {only: neither, because: A probe can leave an input unused only by a cut.}
+      - {since: "3.0.14", when: options.cuts, lifted: true}
   - id: cut-inputs
     graph: rewritten
     holds: len(graph.unfed) == 0
@@ -114,7 +108,6 @@ conditions:
     probes: {given: {op: Reshape}, reject: {options: --threshold4 1}}
   - id: psram
     platforms: [venus, arcs, venusa]
-    thinker: <3.0.14
     graph: rewritten
     holds: graph.psram_bytes <= target.psram_bytes
     says: Parameters and large tensors must fit the {target.psram_bytes} bytes of PSRAM; --psramsize has no effect.
@@ -124,19 +117,12 @@ conditions:
       given: {op: Relu, N: 1, C: 1, H: 2}
       accept: {W: =(target.psram_bytes - 32) // 48 * 8}
       reject: {W: =(target.psram_bytes - 32) // 48 * 8 + 1}
-  - id: psram
-    platforms: [venus, arcs, venusa]
-    thinker: ">=3.0.14"
-    graph: rewritten
-    holds: graph.psram_bytes <= min(target.psram_bytes, options.psramsize)
-    says: >-
-      Parameters and large tensors must fit the {target.psram_bytes} bytes of PSRAM, or --psramsize if that is smaller.
-    advice: Use fewer parameters, or a smaller input.
-    refusal: PSRAM to be allocated
-    probes:
-      given: {op: Relu, N: 1, C: 1, H: 2}
-      accept: {W: =(target.psram_bytes - 32) // 48 * 8}
-      reject: {W: =(target.psram_bytes - 32) // 48 * 8 + 1}
+    cases:
+      - since: "3.0.14"
+        holds: graph.psram_bytes <= min(target.psram_bytes, options.psramsize)
+        says: >-
+          Parameters and large tensors must fit the {target.psram_bytes} bytes of PSRAM, or --psramsize if that is
+          smaller.
   - id: unread-streaming
     thinker: ">=3.0.14"
     violation: unknown

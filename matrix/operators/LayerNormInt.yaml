@@ -40,47 +40,46 @@ example:
     w: const int8[F] ~ 7 if parameter_bits == 4 else 100
     bias: const int32[F]
   attributes: {data_bits: 8, parameter_bits: 8, o_bits: 8, scale_x: =x.scale, scale_w: 128, scale_o: 32}
+  variants:
+    - platforms: [venusa]
+      since: "3.0.10"
+      probe: {scale_y_normal: 32768}
 claims:
   - id: direct
     path: end-to-end
     says: It has its own kernel.
 conditions:
   - id: name
-    thinker: <3.0.14
     holds: op_type != 'QLayerNorm'
     shows: []
     says: The packer knows the node as LayerNormInt, and not under the name QLayerNorm that Linger gives it.
     advice: Rename the node's type to LayerNormInt; no retraining is needed.
-    refusal: AttributeError in Graph.py:init_tensor
+    refusal: "{messages.unregistered}"
     probes: {accept: {op_type: QLayerNorm2d}, reject: {op_type: QLayerNorm}}
-  - id: name
-    thinker: ">=3.0.14"
-    holds: op_type != 'QLayerNorm2d'
-    shows: []
-    says: The packer knows the node as QLayerNorm, and no longer as QLayerNorm2d.
-    advice: Rename the node's type to QLayerNorm; no retraining is needed.
-    refusal: AttributeError in Graph.py:init_tensor
-    probes: {accept: {op_type: QLayerNorm}, reject: {op_type: QLayerNorm2d}}
+    cases:
+      - since: "3.0.9"
+        holds: op_type != 'QLayerNorm2d'
+        says: The packer knows the node as QLayerNorm, and no longer as QLayerNorm2d.
+        advice: Rename the node's type to QLayerNorm; no retraining is needed.
+        probes: {accept: {op_type: QLayerNorm}, reject: {op_type: QLayerNorm2d}}
   - id: weight-shape
-    thinker: <3.0.14
     holds: x.rank >= 2 and w.shape[0] in [x.shape[-1], x.shape[-2] * x.shape[-1]]
     shows: [x.shape, w.shape]
     says: The weights' first size must be that of the last axis, or of the last two together.
     advice: Normalise over the last axis; flatten the others into it first.
-    refusal: Layer norm not supported for this weight shape
-    probes: {accept: {w: "const int8[128]"}, reject: {w: "const int8[4, 32]"}}
-  - id: weight-shape
-    thinker: ">=3.0.14"
-    holds: >-
-      x.rank >= 2 and w.size in [x.shape[-1], x.shape[-2] * x.shape[-1]]
-      and (w.size <= 32767 or target.family == 'venus')
-    shows: [x.shape, w.shape]
-    says: The weights must cover the last axis or the last two; except on venus, with 32767 values at most.
-    advice: Normalise over the last axis; flatten the others into it first.
-    refusal: Layer norm not supported for this weight shape
+    refusal: Layer norm not supported for this weight shape|^IndexError in LayerNormInt.py
     probes:
-      accept: {w: "const int8[4, 32]", bias: "const int32[4, 32]"}
-      reject: {w: "const int8[8]"}
+      accept: {w: "const int8[128]"}
+      reject: [{w: "const int8[4, 32]"}, {x: "int8[32]"}]
+    cases:
+      - since: "3.0.14"
+        holds: >-
+          x.rank >= 2 and w.size in [x.shape[-1], x.shape[-2] * x.shape[-1]]
+          and (w.size <= 32767 or target.family == 'venus')
+        says: The weights must cover the last axis or the last two; except on venus, with 32767 values at most.
+        probes:
+          accept: {w: "const int8[4, 32]", bias: "const int32[4, 32]"}
+          reject: {w: "const int8[8]"}
   - use: four-bit-range
     platforms: []
     thinker: <3.0.14

@@ -25,16 +25,24 @@ claims:
     says: It has its own kernel. Linger 1 exports it; Linger 3 exports the float LogSoftmax.
 conditions:
   - use: platform-quant
+    thinker: <3.0.10
+  - id: quant-mode
+    use: operand-rounding
   - id: axis-attribute
-    platforms: [venus]
-    requires: [dim]
-    advice: Copy axis to dim; no retraining is needed.
-    refusal: Missing required attribute
-  - id: axis-attribute
-    platforms: [arcs, venusa]
+    platforms: [venus, arcs, venusa]
     requires: [axis]
     advice: Copy dim to axis; no retraining is needed.
     refusal: Missing required attribute
+    cases:
+      - {platforms: [venus], requires: [dim], advice: Copy axis to dim; no retraining is needed.}
+  - id: input
+    platforms: [venus]
+    since: "3.0.10"
+    holds: dim in [None, -1, 1] and x.dtype == 'int8'
+    says: The input must be int8, and dim -1 or 1.
+    advice: Use 8-bit activations, and write dim=-1.
+    refusal: LogSoftmaxInt on venus only supports
+    probes: {reject: [{dim: 0}, {x: "int16[N, F]"}]}
   - use: scale-x
   - use: scale-o
   - use: input-scale

@@ -50,6 +50,9 @@ conditions:
     advice: Give the layer a larger input, or more padding.
     refusal: ^OverflowError
     probes: {given: {op: Slice}, reject: {starts: "int64 = [6]", ends: "int64 = [2]"}}
+    cases:
+      - since: "3.0.8"
+        probes: {given: {op: iqPad}, reject: {pads: "int64 = [0, 0, -3, 0, 0, 0, -3, 0]"}}
   - id: empty-output
     stage: run
     violation: unknown

@@ -21,20 +21,16 @@ claims:
     alternative: Relu/direct
     probe: {op_type: Prelu}
   - id: refused
-    thinker: <3.0.14
     path: definition-only
     says: The packer takes PRelu with one input only, and the device lists spell it Prelu.
     advice: Use ReLU; needs retraining.
     alternative: Relu/direct
     refusal: Unary operator must have exactly one input
-  - id: refused
-    thinker: ">=3.0.14"
-    when: slope is not None or post_shift is None
-    path: definition-only
-    says: The packer takes the slope as a shift in an attribute, and not as the tensor that PyTorch exports.
-    advice: Use ReLU; needs retraining.
-    alternative: Relu/direct
-    refusal: Missing required attribute
+    cases:
+      - since: "3.0.14"
+        says: The packer takes the slope as a shift in an attribute, and not as the tensor that PyTorch exports.
+        refusal: Missing required attribute
+      - {since: "3.0.14", when: slope is None and post_shift is not None, lifted: true}
   - id: by-shift
     thinker: ">=3.0.14"
     path: end-to-end

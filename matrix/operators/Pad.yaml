@@ -5,33 +5,44 @@ summary: Pads a tensor.
 origin:
   torch: [F.pad, nn.ZeroPad2d, nn.ConstantPad1d, nn.ReflectionPad2d]
 inputs: [x, "pads?", "value?", "axes?"]
+outputs:
+  y:
+    packer_shape:
+      - since: "3.0.5"
+        thinker: <3.0.14
+        when: pads is not None and pads.size == 2 and x.rank > 1
+        value: x.shape[:-2] + [x.shape[-2] + 2 * pads.values[0], x.shape[-1] + 2 * pads.values[1]]
 attributes:
   mode: {type: string, default: constant}
 shape: pad
 memory:
   workspace:
     - platforms: [venus]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       value: y.bytes
-    - platforms: [venusa]
-      thinker: ">=3.0.14"
-      when: x.rank == 4
+    - since: "3.0.14"
+      when: target.family != 'venusa' or x.rank != 4
+      value: y.bytes if target.family == 'venusa' and not y.shared else 0
+    - since: "3.0.6"
       value: y.bytes + (x.bytes if y.shared else y.bytes)
-    - platforms: [venusa]
-      thinker: ">=3.0.14"
-      when: not y.shared
-      value: y.bytes
+    - since: "3.0.5"
+      value: x.bytes
+  workspace_in:
+    - thinker: ==3.0.5
+      value: x.memory
+    - value: "'share-mem'"
 example:
+  sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
-    x: int8[1, 8, 4, 4]
+    x: int8[N, C, H, W]
     pads: int64 = [0, 0, 1, 1, 0, 0, 1, 1]
     value: float32[] = 0
   variants:
-    - thinker: ">=3.0.14"
+    - since: "3.0.5"
       probe: {mode: constant}
 claims:
   - id: refused
-    thinker: <3.0.14
+    thinker: <3.0.5
     path: definition-only
     says: The packer takes Pad for a quantized venus operator and asks for platform_quant, and no device lists it.
     advice: >-
@@ -40,10 +51,28 @@ claims:
     alternative: Slice/direct
     refusal: Unknown enum name
   - id: direct
-    thinker: ">=3.0.14"
+    since: "3.0.5"
     path: end-to-end
     says: The packer loads it as iqPad.
 conditions:
+  - id: mode
+    use: padding-mode
+    thinker: ">=3.0.5,<3.0.14"
+  - id: inputs
+    use: padding-inputs
+    thinker: ">=3.0.5,<3.0.14"
+  - id: input
+    use: padding-input
+    thinker: ">=3.0.5,<3.0.14"
+  - id: pads
+    use: padding-amounts
+    thinker: ">=3.0.5,<3.0.14"
+  - id: streaming
+    since: "3.0.5"
+    violation: unknown
+    holds: options.isstream is None
+    says: What streaming makes of a Pad is not modelled.
+    advice: Use the padding of the convolution that follows.
   - use: padded-input
   - use: padded-amounts
   - use: padded-axes
@@ -52,29 +81,11 @@ conditions:
     when: target.family == 'venusa' or mode != 'constant'
     where: on venusa, or unless the mode is constant
     probes: {given: {mode: reflect}}
-  - id: padded-rank
-    platforms: [venus, arcs]
-    thinker: ">=3.0.14"
-    graph: rewritten
-    holds: x.rank == 4 or (x.rank == 3 and target.family == 'arcs')
-    shows: [x.rank]
-    says: The input must have rank 4; on arcs, 3 will do.
-    advice: Add leading axes before padding.
-    refusal: ^AssertionError
-    probes: {reject: {x: "int8[8, 4]", pads: "int64 = [1, 1, 1, 1]"}}
-  - use: shared-tensors
-    platforms: [venus]
-  - use: shared-tensors
-    platforms: [venusa]
-    holds: x.shared
-    says: The input must lie in shared memory.
-    probes: {reject: {options: --threshold4 127}}
+  - use: padded-rank
+  - id: shared-tensors
+    use: padded-placement
   - id: large-map
-    platforms: [venusa]
-    thinker: ">=3.0.14"
-    violation: unknown
-    holds: x.rank < 4 or x.shape[2] * x.shape[3] <= 16384
-    says: The limit on the area of a larger map is not recorded.
+    use: padded-area
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Pad.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqPad.py}

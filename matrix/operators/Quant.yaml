@@ -23,7 +23,6 @@ claims:
     probe: {after: [Relu], options: -s Remove_QuantDequant}
 conditions:
   - id: input
-    when: x.is_input
     tensor: x
     dtype: [float32]
     effect: Linger 3.0.4 declares an input int8 when it is also the first operand of a sum or a product.
@@ -32,15 +31,28 @@ conditions:
     probes:
       given: {after: [Relu], options: -s Remove_QuantDequant}
       reject: {x: "raw int8[1, 8, 4, 4]"}
-  - id: input
-    when: not x.is_input
-    consequence: true
-    tensor: x
-    dtype: [float32]
-    effect: A Dequant is removed when no convolution or linear layer follows it, so this Quant can get integers.
-    advice: Remove the float detour before this node, or pass -s Remove_QuantDequant.
-    refusal: Quant only supports float32 to int8 conversion
-    probes: {given: {after: [Relu]}, reject: {before: [Relu]}}
+    cases:
+      - when: not x.is_input
+        consequence: true
+        effect: A Dequant is removed when no convolution or linear layer follows it, so this Quant can get integers.
+        advice: Remove the float detour before this node, or pass -s Remove_QuantDequant.
+        probes: {given: {after: [Relu]}, reject: {before: [Relu]}}
+  - use: platform-quant
+    thinker: ==3.0.9
+  - id: kept-rounding
+    since: "3.0.10"
+    where: where it stays in the graph
+    graph: rewritten
+    holds: >-
+      lower(quant_mode if has('quant_mode') else platform_quant if has('platform_quant') else 'floor_add') in
+      ['floor', 'floor_add', 'round', 'ceil', 'luna_quant']
+    shows: [quant_mode, platform_quant]
+    says: Attribute quant_mode, or else platform_quant, must be a rounding mode or luna_quant.
+    advice: Train with luna_quant, or quantize on the host.
+    refusal: Unknown enum name.* for RoundMethod
+    probes:
+      given: {after: [Relu], options: -s Remove_QuantDequant}
+      reject: {quant_mode: null, platform_quant: normal_quant}
   - id: bits
     attribute: data_bits
     required: true

@@ -18,7 +18,7 @@ outputs:
 shape: same
 memory:
   workspace:
-    - thinker: ">=3.0.14"
+    - since: "3.0.6"
       value: 0 if x.shared and y.shared else min(x.size, 65536)
     - value: min((0 if x.shared else x.bytes) + (0 if y.shared else y.bytes), 65536)
 example:
@@ -36,16 +36,19 @@ claims:
     says: Elsewhere it has its own kernel.
 conditions:
   - use: live-input
-    thinker: <3.0.14
+    thinker: <3.0.6
     probes: {reject: {x: "const int8[1, 8]"}}
   - id: integer-input
-    thinker: ">=3.0.14"
+    since: "3.0.6"
     consequence: true
-    holds: x.dtype in ['int8', 'int32'] or (x.dtype == 'int16' and target.family != 'arcs')
-    says: The input must be int8 or int32, or except on arcs int16.
+    tensor: x
+    dtype: [int8, int16, int32]
     advice: Apply it to the output of a quantized layer.
-    refusal: ^AssertionError
-    probes: {reject: {x: "float32[1, 8, 4, 4]"}}
+    refusal: input data type of Relu
+    probes: {given: {platform: =target.spelling}}
+    cases:
+      - {platforms: [arcs], when: has('platform'), dtype: [int8, int32]}
+      - {platforms: [arcs], since: "3.0.14", dtype: [int8, int32]}
   - use: scale-shift
     when: scale_o is not None and x.scale is not None
     holds: scale_o >= x.scale and scale_x in [None, x.scale]
@@ -53,9 +56,13 @@ conditions:
     advice: Export again.
     probes: {accept: {scale_o: 32}, reject: {scale_o: 16}}
   - use: shared-tensors
+    platforms: [venus, arcs, venusa]
+    thinker: ">=3.0.6"
     when: x.dtype != 'int8' or y.dtype != 'int8'
     where: unless both are int8
-    probes: {given: {x: "int32[1, 8, 4, 4]"}}
+    probes:
+      given: {x: "int32[1, 8, 4, 4]"}
+      reject: [{options: "-m subject.out:psram"}, {options: "-m anchor.out:psram"}]
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/activations.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/activations.py}

@@ -2,6 +2,7 @@
 format_version: 2
 operator: Relux
 summary: A ReLU with an upper bound. Linger 3 does not export it.
+names: [ReluX]
 outputs:
   y: {dtype: "'int8'", scale: x.scale if shift is None else x.scale * 2 ** shift}
 attributes:
@@ -15,6 +16,13 @@ example:
     - thinker: ">=3.0.14"
       probe: {threshold: 96, shift: 0, platform: =target.spelling}
 claims:
+  - use: unlisted
+    since: "3.0.6"
+    when: op_type == 'ReluX'
+    says: The packer knows the spelling ReluX, and the device lists know only Relux.
+    advice: Use ReLU; needs retraining.
+    alternative: Relu/direct
+    probe: {op_type: ReluX}
   - use: unregistered
     thinker: <3.0.14
     advice: Use ReLU; needs retraining.

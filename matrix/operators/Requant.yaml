@@ -17,6 +17,10 @@ claims:
     says: It has its own kernel. Linger 3 does not export it.
 conditions:
   - use: quant-mode
+  - use: platform-quant
+    thinker: ">=3.0.9,<3.0.14"
+    when: has('quant_mode')
+    required: false
   - use: input-bits
     one_of: [8, 16, 32]
     refusal: Data bits must

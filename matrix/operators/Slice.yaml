@@ -9,6 +9,9 @@ outputs:
   # The packer cuts only the first axis that is named.
   y:
     packer_shape:
+      - since: "3.0.8"
+        when: step < 0 or end < start
+        value: with_dim(x.shape, axis, max(min(start, length - 1) - max(end, 0), 0) if step < 0 else 0)
       - when: step < 0
         value: with_dim(x.shape, axis, (start - end + 1 + step) // -step)
       - value: with_dim(x.shape, axis, y.true_shape[axis] if end >= start else ceil_div(end - start, step))
@@ -80,6 +83,23 @@ conditions:
       reject: {after: [{op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@last"}, Reshape]}
     sources:
       - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}
+    cases:
+      - since: "3.0.9"
+        says: A Slice that keeps everything and gives a graph output must have no reader, and not read a graph input.
+        probes:
+          accept: {after: [{op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@last"}, Reshape]}
+          reject: {before: [Relu], after: [Reshape], options: "--outputs subject.out,Reshape_3.out"}
+  - id: fixed-axis
+    thinker: ==3.0.8
+    holds: not any(is_dynamic(size) for size in [length, starts.values[0], ends.values[0]])
+    shows: [x.shape, axis]
+    says: Neither the axis that is cut nor a bound may be dynamic.
+    advice: Export at a fixed size.
+    refusal: cannot determine truth value of Relational
+    probes:
+      given: {C: t}
+      accept: {options: "-c t=8:8:1"}
+      reject: {options: "-c t=8:64:8"}
   - id: unit-step
     thinker: ">=3.0.14"
     holds: step == 1 and starts.size == 1

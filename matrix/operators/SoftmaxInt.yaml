@@ -35,6 +35,9 @@ memory:
     - platforms: [venus]
       value: min(2 * x.shape[axis], 65536)
     - platforms: [arcs]
+      since: "3.0.9"
+      value: 4 * (x.bytes + trailing) if x.dtype == 'int8' else 0
+    - platforms: [arcs]
       value: min(4 * (x.bytes + trailing), 65536) if x.dtype == 'int8' else 0
     - value: min(x.size * (6 if x.dtype == 'int8' else 4) + 4 * trailing, 65536)
 example:
@@ -48,30 +51,25 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: axis-attribute
-    platforms: [venus]
-    thinker: <3.0.14
-    requires: [dim]
-    advice: Linger 3 writes axis. Copy it to dim; no retraining is needed.
-    refusal: KeyError in Operator.py:__getitem__
-  - id: axis-attribute
-    platforms: [arcs, venusa]
-    thinker: <3.0.14
+    platforms: [venus, arcs, venusa]
     requires: [axis]
     advice: Linger 1 writes dim. Copy it to axis; no retraining is needed.
     refusal: KeyError in Operator.py:__getitem__
-  - id: axis-attribute
-    thinker: ">=3.0.14"
-    holds: (axis if has('axis') else dim) in [-1, x.rank - 1]
-    shows: [axis, dim]
-    says: The node must carry axis or dim, and it must be the last.
-    advice: Move the axis to the end with permute, and use dim=-1; no retraining is needed.
-    refusal: ^AssertionError
-    probes: {reject: {axis: 0}}
+    cases:
+      - {platforms: [venus], requires: [dim], advice: Linger 3 writes axis. Copy it to dim; no retraining is needed.}
+      - since: "3.0.14"
+        requires: []
+        holds: (axis if has('axis') else dim) in [-1, x.rank - 1]
+        shows: [axis, dim]
+        says: The node must carry axis or dim, and it must be the last.
+        advice: Move the axis to the end with permute, and use dim=-1; no retraining is needed.
+        refusal: ^AssertionError
+        probes: {reject: {axis: 0}}
   - id: length
     holds: length <= 2048
     says: The axis may have 2048 entries at most.
     advice: End the model at the logits, and take the softmax or the largest outside it.
-    refusal: Exceed softmax limit of arcs
+    refusal: Exceed softmax limit
     probes: {accept: {F: 2048}, reject: {F: 2049}}
   - use: scale-x
   - use: scale-o

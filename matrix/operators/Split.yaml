@@ -25,20 +25,22 @@ claims:
   - id: direct
     path: end-to-end
     says: With the attribute dims, which no exporter writes, it has its own kernel.
+    cases:
+      - {since: "3.0.10", says: "With its sizes in an attribute, as up to opset 12, it has its own kernel."}
 conditions:
   - id: dims
-    thinker: <3.0.14
     requires: [dims, axis]
     advice: Use slices such as x[:, :8] and x[:, 8:]; no retraining is needed.
     alternative: Slice/direct
     refusal: axis and dims must be specified
-  - id: dims
-    thinker: ">=3.0.14"
-    holds: has('axis') and (has('dims') or has('split'))
-    says: The node must carry axis, and split or dims.
-    advice: Export with opset 12, or use slices.
-    refusal: ^AssertionError
-    probes: {accept: {dims: null, split: [4, 4]}, reject: {dims: null}}
+    probes: {reject: [{dims: null}, {axis: null}]}
+    cases:
+      - since: "3.0.10"
+        requires: []
+        holds: has('axis') and (has('dims') or has('split'))
+        says: The node must carry axis, and split or dims.
+        advice: Export with opset 12, or use slices.
+        probes: {accept: {dims: null, split: [4, 4]}}
   - id: sizes-input
     holds: sizes is None
     says: The sizes must be an attribute, as up to opset 12.

@@ -33,24 +33,22 @@ claims:
     says: Within one memory it shares its input's buffer.
 conditions:
   - id: axes-input
-    thinker: <3.0.14
     holds: axes_input is None
     says: The axes must be an attribute, as up to opset 12.
     advice: Export with opset 12, or use reshape.
     alternative: Reshape/direct
     refusal: Squeeze expects exactly one input
     probes: {reject: {axes: null, axes_input: "int64 = [2]"}}
-  - id: axes-input
-    thinker: ">=3.0.14"
-    holds: axes_input is None or axes_input.constant
-    says: The axes must be an attribute or a constant.
-    advice: Write the axes as numbers.
-    alternative: Reshape/direct
-    refusal: must be constant
-    probes:
-      given: {axes: null}
-      accept: {axes_input: "int64 = [2]"}
-      reject: {axes_input: "raw int64[1]"}
+    cases:
+      - since: "3.0.14"
+        holds: axes_input is None or axes_input.constant
+        says: The axes must be an attribute or a constant.
+        advice: Write the axes as numbers.
+        refusal: must be constant
+        probes:
+          given: {axes: null}
+          accept: {axes_input: "int64 = [2]"}
+          reject: {axes_input: "raw int64[1]"}
   - id: axes
     holds: axes is None or all(far(x.shape[axis]) == 1 for axis in axes)
     shows: [x.shape, axes]

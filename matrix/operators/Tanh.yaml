@@ -7,28 +7,28 @@ example:
   inputs:
     x: int8[1, 8, 4, 4]
 claims:
-  - use: unlisted
-    platforms: [venus]
-    advice: Call torch.tanh on the output of a quantized layer, so that Linger exports iqTanh; or use ReLU.
+  - use: unregistered
+    thinker: ==3.0.5
+    advice: &quantized Call torch.tanh on the output of a quantized layer, so that Linger exports iqTanh; or use ReLU.
     alternative: iqTanh/direct
   - use: unlisted
-    platforms: [mars, arcs, venusa]
-    thinker: ">=3.0.14"
-    advice: Call torch.tanh on the output of a quantized layer, so that Linger exports iqTanh; or use ReLU.
+    thinker: "!=3.0.5"
+    advice: *quantized
     alternative: iqTanh/direct
+    cases: [{platforms: [mars, arcs, venusa], thinker: <3.0.5, lifted: true}]
   - id: no-kernel
     platforms: [arcs, venusa]
-    thinker: <3.0.14
+    thinker: <3.0.5
     stage: run
     graph: rewritten
     path: definition-only
     says: It packs, but the runtime does not know it and refuses to load the model.
-    advice: Call torch.tanh on the output of a quantized layer, so that Linger exports iqTanh; or use ReLU.
+    advice: *quantized
     alternative: iqTanh/direct
     refusal: not support op
   - id: no-runtime
     platforms: [mars]
-    thinker: <3.0.14
+    thinker: <3.0.5
     stage: run
     graph: rewritten
     path: definition-only

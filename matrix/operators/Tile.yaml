@@ -23,5 +23,17 @@ conditions:
     constant: true
     advice: Write the repeats as numbers.
     refusal: TypeError in Tile.py:infer_tensor
+  - id: operands
+    platforms: [venus]
+    since: "3.0.10"
+    holds: x.dtype in ['int8', 'float32'] and repeats.dtype == 'int64' and repeats.size == x.rank
+    says: The input must be int8 or float32, with one int64 repeat count per axis.
+    advice: Use 8-bit activations, and give repeat as many numbers as the tensor has axes.
+    refusal: AssertionError in Tile.py:infer_tensor
+    probes:
+      reject:
+        - {x: "int16[N, C, H, W]"}
+        - {repeats: "int32 = [1, 1, 2, 1]"}
+        - {repeats: "int64 = [2]"}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Tile.py}

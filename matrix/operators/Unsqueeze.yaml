@@ -24,26 +24,21 @@ claims:
     says: Within one memory it shares its input's buffer.
 conditions:
   - id: axes-input
-    thinker: <3.0.14
     holds: axes_input is None
     says: The axes must be an attribute, as up to opset 12.
     advice: Export with opset 12, or use reshape.
     alternative: Reshape/direct
     refusal: Unsqueeze operation requires exactly one input
-    probes: {reject: {axes: null, axes_input: "int64 = [2]"}}
-  - id: axes-input
-    thinker: ">=3.0.14"
-    holds: axes_input is None or axes_input.constant
-    says: The axes must be an attribute or a constant.
-    advice: Write the axes as numbers.
-    alternative: Reshape/direct
-    refusal: must be constant
-    probes:
-      given: {axes: null}
-      accept: {axes_input: "int64 = [2]"}
-      reject: {axes_input: "raw int64[1]"}
+    probes: {given: {axes: null}, accept: {axes: [2]}, reject: {axes_input: "int64 = [2]"}}
+    cases:
+      - since: "3.0.10"
+        holds: axes_input is None or axes_input.constant
+        says: The axes must be an attribute or a constant.
+        advice: Write the axes as numbers.
+        refusal: TypeError in Unsqueeze.py|must be constant
+        probes: {accept: {axes_input: "int64 = [2]"}, reject: {axes_input: "raw int64[1]"}}
   - id: axes
-    thinker: <3.0.14
+    thinker: <3.0.8
     attribute: axes
     min: 0
     advice: Count the axis from the front, as in unsqueeze(3) for unsqueeze(-1).

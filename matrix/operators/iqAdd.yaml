@@ -15,19 +15,28 @@ let:
   size_pairs: zip(with_rank(x.shape, b.rank), with_rank(b.shape, x.rank))
   staged_inputs: (1 if scale_x != scale_o or not x.shared else 0) + (1 if scale_y != scale_o or not b.shared else 0)
   staging_bytes: x.bytes * (staged_inputs // 2 if y.shared else max(staged_inputs, 1))
+  stages_both: staged_inputs == 2 and (scale_x != scale_o or scale_y != scale_o)
   float_scalar: target.family == 'venus' and b.rank == 0 and b.dtype == 'float32'
   most_gain: 1 if target.family == 'venus' else 2 ** (8 * x.item_bytes - 2)
 memory:
   workspace:
-    - thinker: ">=3.0.14"
+    - since: "3.0.14"
       when: float_scalar
       value: 0
-    - platforms: [arcs]
-      thinker: ">=3.0.14"
-      value: min(staging_bytes, 65536)
     - platforms: [venusa]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       value: min(x.bytes * (staged_inputs if y.shared else 2 if staged_inputs > 0 else 1), 65536)
+    - platforms: [venusa]
+      since: "3.0.7"
+      value: min(x.bytes * ((1 if stages_both else 0) + (0 if y.shared else 1)), 65536)
+    - platforms: [arcs]
+      since: "3.0.7"
+      value: min(staging_bytes, 65536)
+    - thinker: ==3.0.6
+      when: stages_both or y.shared
+      value: 0
+    - thinker: ==3.0.6
+      value: min(x.bytes, 65536) if target.family == 'venusa' else x.bytes
     - platforms: [venusa]
       value: min(staging_bytes, 65536)
     - value: staging_bytes
@@ -43,32 +52,27 @@ claims:
     says: It has its own kernel.
 conditions:
   - use: platform-quant
-  - use: quant-mode
-    thinker: <3.0.14
-    required: false
-    probes: {reject: {quant_mode: other}}
+    thinker: <3.0.10
   - id: quant-mode
-    use: stated-rounding
+    use: operand-rounding
   - use: dynamic-operand
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqAdd.py}]
-  - id: broadcast
-    thinker: <3.0.14
+  - use: broadcast
     holds: >-
       all(left == right or left == 1 or right == 1 for left, right in size_pairs)
       and sum(1 for left, right in size_pairs if left != right) <= 1
-    shows: [x.shape, b.shape]
     says: The shapes may differ on one axis only, where one of them is 1.
     advice: Give both operands the same shape. Fold a constant into the bias of the layer before.
-    refusal: iqAdd does not support this type of broadcasting
-    probes: {accept: {b: "int8[1, 8, 1, 4]"}, reject: {b: "int8[1, 8, 1, 1]"}}
-  - id: broadcast
-    thinker: ">=3.0.14"
-    holds: x.shape == b.shape or float_scalar
-    shows: [x.shape, b.shape]
-    says: The shapes must be equal; on venus the second operand may be a float scalar.
-    advice: Give both operands the same shape. Fold a constant into the bias of the layer before.
-    refusal: broadcasting
-    probes: {reject: {b: "int8[1, 8, 1, 4]"}}
+    refusal: iqAdd does not support this type of broadcasting|Incompatible dimensions
+    probes:
+      accept: {b: "int8[1, 8, 1, 4]"}
+      reject: [{b: "int8[1, 8, 1, 1]"}, {b: "int8[1, 8, 2, 4]"}]
+    cases:
+      - since: "3.0.14"
+        holds: x.shape == b.shape or float_scalar
+        says: The shapes must be equal; on venus the second operand may be a float scalar.
+        refusal: broadcasting
+        probes: {accept: {}, reject: {b: "int8[1, 8, 1, 4]"}}
   - use: scale-x
   - use: scale-y
   - use: scale-o

@@ -99,7 +99,6 @@ conditions:
       reject: {options: "-c t=4:8:4"}
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqCat.py}]
   - id: input-scales
-    thinker: <3.0.14
     consequence: true
     holds: >-
       all(is_power_of_two(scale) and (part.scale is None or part.scale in [0.5, scale])
@@ -109,26 +108,16 @@ conditions:
     advice: Keep the tensors quantized up to the torch.cat, and export again.
     refusal: Input scale must match attribute scale_x
     probes: {reject: {input_scales: [32, 64]}}
-  - id: input-scales
-    platforms: [venus, mars, arcs]
-    thinker: ">=3.0.14"
-    consequence: true
-    holds: >-
-      all(is_power_of_two(scale) and (part.scale is None or part.scale in [0.5, scale])
-      for part, scale in zip(parts, input_scales))
-    shows: [input_scales, "[part.scale for part in parts]"]
-    says: Each scale_x_N must be a power of two, and the scale that the producer gave that input.
-    advice: Keep the tensors quantized up to the torch.cat, and export again.
-    refusal: Input scale must match attribute scale_x
-    probes: {reject: {input_scales: [32, 64]}}
-  - id: input-scales
-    platforms: [venusa]
-    thinker: ">=3.0.14"
-    holds: all(is_power_of_two(scale) for scale in input_scales)
-    says: Each scale_x_N must be a power of two.
-    advice: Train with Linger's power-of-two quantizer; needs retraining.
-    refusal: ^AssertionError
-    probes: {reject: {input_scales: [32, 12]}}
+    cases:
+      - platforms: [venusa]
+        since: "3.0.14"
+        consequence: false
+        holds: all(is_power_of_two(scale) for scale in input_scales)
+        shows: [input_scales]
+        says: Each scale_x_N must be a power of two.
+        advice: Train with Linger's power-of-two quantizer; needs retraining.
+        refusal: ^AssertionError
+        probes: {reject: {input_scales: [32, 12]}}
   - use: scale-o
   - id: part-types
     platforms: [arcs, venusa]

@@ -55,31 +55,28 @@ claims:
     says: It has its own kernel.
 conditions:
   - use: platform-quant
-  - use: quant-mode
-    thinker: <3.0.14
-    required: false
-    probes: {reject: {quant_mode: other}}
+    thinker: <3.0.10
   - id: quant-mode
-    use: stated-rounding
+    use: operand-rounding
   - use: dynamic-operand
-  - id: broadcast
+  - use: broadcast
+    cases:
+      - since: "3.0.14"
+        holds: b.rank == 0 or x.shape == b.shape or (per_channel and (x.shape[0] == 1 or target.family != 'venus'))
+        says: The second operand must be a scalar, have the first one's shape, or hold one value per channel of it.
+        advice: Put the larger operand first, or give both the same shape.
+        refusal: only supports scalar
+        probes: {reject: {b: "int8[1, 8, 1, 4]"}}
+  - id: zero-factor
+    since: "3.0.9"
     thinker: <3.0.14
-    holds: >-
-      all(left == right or (left == 1 and not is_dynamic(left)) or (right == 1 and not is_dynamic(right))
-      for left, right in size_pairs)
-    shows: [x.shape, b.shape]
-    says: The shapes must broadcast.
-    advice: If an earlier finding changes a shape, mend that first.
-    refusal: AttributeError in BaseOperator.py:infer_tensor
-    probes: {accept: {b: "int8[1, 8, 1, 1]"}, reject: {b: "int8[1, 8, 2, 4]"}}
-  - id: broadcast
-    thinker: ">=3.0.14"
-    holds: b.rank == 0 or x.shape == b.shape or (per_channel and (x.shape[0] == 1 or target.family != 'venus'))
-    shows: [x.shape, b.shape]
-    says: The second operand must be a scalar, have the first one's shape, or hold one value per channel of it.
-    advice: Put the larger operand first, or give both the same shape.
-    refusal: only supports scalar
-    probes: {accept: {b: "int8[1, 8, 1, 1]"}, reject: {b: "int8[1, 8, 1, 4]"}}
+    when: real_factor
+    holds: b.values[0] != 0
+    shows: [b.values]
+    says: A float factor must not be 0.
+    advice: Drop the product, and the branch that it silences.
+    refusal: TypeError in iqMul.py:infer_tensor
+    probes: {accept: {b: "float32[] = 2"}, reject: {b: "float32[] = 0"}}
   - use: scale-x
     probes: {given: {scale_o: 8}}
   - use: scale-y

@@ -17,23 +17,18 @@ let:
 memory:
   workspace:
     - platforms: [venus]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       value: y.bytes
-    - platforms: [venusa]
-      thinker: ">=3.0.14"
-      when: x.rank == 4
+    - since: "3.0.14"
+      when: target.family != 'venusa' or x.rank != 4
+      value: y.bytes if target.family == 'venusa' and not y.shared else 0
+    - since: "3.0.6"
       value: y.bytes + (x.bytes if y.shared else y.bytes)
-    - platforms: [venusa]
-      thinker: ">=3.0.14"
-      when: not y.shared
-      value: y.bytes
-    - thinker: ">=3.0.14"
-      value: 0
     - value: x.bytes
   workspace_in:
-    - thinker: ">=3.0.14"
-      value: "'share-mem'"
-    - value: x.memory
+    - thinker: <3.0.6
+      value: x.memory
+    - value: "'share-mem'"
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
@@ -52,34 +47,17 @@ claims:
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
   - id: direct
     path: end-to-end
-    says: It has its own kernel. Linger 1 exports it; Linger 3 exports the unusable Pad.
+    says: It has its own kernel. Linger 1 exports it; Linger 3 exports Pad.
 conditions:
   - id: mode
-    holds: has('mode') and mode in ['constant', 'reflect', 'replicate']
-    says: The node must carry mode, as constant, reflect or replicate.
-    advice: Use one of these modes.
-    refusal: Invalid mode
-    probes: {reject: {mode: edge}}
+    use: padding-mode
   - id: inputs
-    holds: value is not None
-    says: The node must have its third input, the fill value.
-    advice: Pass value=0 to F.pad.
-    refusal: iqPad operator must have exactly three inputs
-    probes: {reject: {value: null}}
+    use: padding-inputs
   - id: input
+    use: padding-input
     thinker: <3.0.14
-    tensor: x
-    rank: [2, 3, 4]
-    advice: Merge leading axes before padding.
-    refusal: Input shape must be between 1D and 4D
   - id: pads
-    consequence: true
-    tensor: pads
-    constant: true
-    effect: F.pad exports its amounts through a Transpose, which the packer does not fold.
-    advice: Fold the constants of the exported graph, or use the padding of the convolution that follows.
-    refusal: TypeError in iqPad.py:infer_tensor
-    probes: {reject: {pads: "raw int64[8]"}}
+    use: padding-amounts
   - id: stream
     when: options.isstream is not None
     where: with --isstream
@@ -111,29 +89,11 @@ conditions:
     when: target.family == 'venusa' or mode != 'constant'
     where: on venusa, or unless the mode is constant
     probes: {given: {mode: reflect}}
-  - id: padded-rank
-    platforms: [venus, arcs]
-    thinker: ">=3.0.14"
-    graph: rewritten
-    holds: x.rank == 4 or (x.rank == 3 and target.family == 'arcs')
-    shows: [x.rank]
-    says: The input must have rank 4; on arcs, 3 will do.
-    advice: Add leading axes before padding.
-    refusal: ^AssertionError
-    probes: {reject: {x: "int8[8, 4]", pads: "int64 = [1, 1, 1, 1]"}}
-  - use: shared-tensors
-    platforms: [venus]
-  - use: shared-tensors
-    platforms: [venusa]
-    holds: x.shared
-    says: The input must lie in shared memory.
-    probes: {reject: {options: --threshold4 127}}
+  - use: padded-rank
+  - id: shared-tensors
+    use: padded-placement
   - id: large-map
-    platforms: [venusa]
-    thinker: ">=3.0.14"
-    violation: unknown
-    holds: x.rank < 4 or x.shape[2] * x.shape[3] <= 16384
-    says: The limit on the area of a larger map is not recorded.
+    use: padded-area
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqPad.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}

@@ -13,12 +13,21 @@ shape: same
 memory:
   workspace:
     - platforms: [venus]
-      thinker: ">=3.0.14"
+      since: "3.0.6"
       value: 0 if x.scale == 2048 else 2 * x.size
-    - thinker: ">=3.0.14"
+    - since: "3.0.14"
       value: >-
         min(x.size * ((6 if target.family == 'venusa' and x.dtype == 'int8' else 4) + (0 if x.shared else x.item_bytes)
         + (0 if y.shared else 1)), 65536)
+    - platforms: [venusa]
+      since: "3.0.9"
+      value: min(align(2 * x.size, 4) + 4 * x.size, 65536)
+    - platforms: [venusa]
+      since: "3.0.6"
+      when: x.dtype == 'int8'
+      value: 6 * x.size
+    - since: "3.0.6"
+      value: 0 if x.scale == 2 ** 27 and x.dtype == 'int32' else 4 * x.size
     - platforms: [venus]
       value: 0 if x.scale == 2048 else 2 * x.bytes
     - value: 4 * x.bytes
@@ -34,33 +43,51 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: input
-    platforms: [venus]
+    platforms: [venus, arcs, venusa]
     consequence: true
     tensor: x
-    dtype: [int16]
-    advice: Give the layer before it a 16-bit output; needs retraining.
-    refusal: input data type of iqSigmoid must be int16
-  - id: input
-    platforms: [arcs]
-    thinker: ">=3.0.14"
-    consequence: true
-    holds: x.dtype == 'int8' or (x.dtype == 'int32' and scale_x == 2 ** 27)
-    says: The input must be int8, or int32 at the scale 2^27.
+    dtype: [int8]
     advice: Set Linger's activation bits to 8; needs retraining.
-    refusal: ^AssertionError
-    probes: {reject: {x: "int16[1, 64]"}}
+    refusal: input data type of iqSigmoid must be
+    cases:
+      - {platforms: [venus], dtype: [int16], advice: Give the layer before it a 16-bit output; needs retraining.}
+      - {platforms: [arcs], thinker: <3.0.6, lifted: true}
+      - {platforms: [venusa], thinker: <3.0.9, lifted: true}
+      - {platforms: [venusa], since: "3.0.14", lifted: true}
+      - {platforms: [arcs], since: "3.0.14", when: x.dtype == 'int32' and scale_x == 2 ** 27, lifted: true}
+  - id: output-bits
+    since: "3.0.6"
+    thinker: <3.0.14
+    attribute: o_bits
+    one_of: [8]
+    advice: Give the sigmoid an 8-bit output; needs retraining.
+    refusal: output type must be int8
   - use: scale-x
   - use: scale-o
   - use: known-input-scale
   - id: placement
-    platforms: [venus]
+    platforms: [venus, arcs, venusa]
     graph: rewritten
     holds: x.shared and y.shared
     shows: [x.memory, y.memory]
     says: Input and output must lie in shared memory.
     advice: Raise --threshold4, or name the tensors in -m.
     refusal: AssertionError in iqSigmoid.py:get_workspace
-    probes: {accept: {options: --threshold4 128}, reject: {options: --threshold4 127}}
+    probes: {reject: [{options: "-m anchor.out:psram"}, {options: "-m subject.out:psram"}]}
+    cases:
+      - {platforms: [arcs, venusa], thinker: <3.0.6, lifted: true}
+      - platforms: [venusa]
+        holds: y.shared
+        says: The output must lie in shared memory.
+        probes: {reject: {options: "-m subject.out:psram"}}
+      - {platforms: [venusa], since: "3.0.9", lifted: true}
+      - thinker: ">=3.0.10,<3.0.14"
+        holds: x.shared
+        says: The input must lie in shared memory.
+        probes:
+          accept: {options: "-m subject.out:psram"}
+          reject: {options: "-m anchor.out:psram"}
+      - {platforms: [arcs], since: "3.0.14", lifted: true}
   - use: table-output
   - id: coarsest-input
     thinker: ">=3.0.14"

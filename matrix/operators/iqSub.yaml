@@ -24,19 +24,11 @@ claims:
     says: It has its own kernel. Linger 3 does not export it.
 conditions:
   - use: platform-quant
-  - use: quant-mode
-    required: false
-    probes: {reject: {quant_mode: other}}
+    thinker: <3.0.10
+  - id: quant-mode
+    use: operand-rounding
   - use: dynamic-operand
-  - id: broadcast
-    holds: >-
-      all(left == right or (left == 1 and not is_dynamic(left)) or (right == 1 and not is_dynamic(right))
-      for left, right in size_pairs)
-    shows: [x.shape, b.shape]
-    says: The shapes must broadcast.
-    advice: If an earlier finding changes a shape, mend that first.
-    refusal: AttributeError in BaseOperator.py:infer_tensor
-    probes: {accept: {b: "int8[1, 8, 1, 1]"}, reject: {b: "int8[1, 8, 2, 4]"}}
+  - use: broadcast
   - use: scale-x
     probes: {given: {scale_o: 8}}
   - use: scale-y

@@ -25,25 +25,26 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: input
-    thinker: <3.0.14
     consequence: true
-    tensor: x
-    dtype: [int16]
+    holds: x.dtype == 'int16'
+    says: Tensor x must be int16.
     advice: Give the layer before it a 16-bit output, or use ReLU; needs retraining.
     refusal: Input must be of type int16
-  - id: input
-    thinker: ">=3.0.14"
-    consequence: true
-    holds: "[x.dtype, scale_x] == (['int16', 2048] if target.family == 'venus' else ['int32', 2 ** 27])"
-    shows: [x.dtype, scale_x]
-    says: The input must be int16 at the scale 2048 on venus, and int32 at the scale 2^27 elsewhere.
-    advice: Use ReLU; needs retraining.
-    refusal: ^AssertionError
-    probes: {reject: {x: "int8[1, 64]"}}
-  - use: platform-quant
-    platforms: []
-    thinker: ""
-    refusal: "KeyError in iqTanh.py:serialize: 'platform_quant'"
+    probes: {reject: {x: "int8[N, F] @ 2048"}}
+    cases:
+      - since: "3.0.14"
+        holds: "[x.dtype, scale_x] == (['int16', 2048] if target.family == 'venus' else ['int32', 2 ** 27])"
+        says: The input must be int16 at the scale 2048 on venus, and int32 at the scale 2^27 elsewhere.
+        advice: Use ReLU; needs retraining.
+        refusal: ^AssertionError
+  - id: platform-quant
+    attribute: platform_quant
+    required: true
+    one_of: [luna_quant, normal_quant, tf_quant, qmax_quant, qshift_quant]
+    says: The node must carry platform_quant, normally luna_quant.
+    advice: Linger 3 never writes it. Add platform_quant="luna_quant" to the node; no retraining is needed.
+    refusal: in iqTanh.py:serialize|for QuantType
+    probes: {reject: [{platform_quant: null}, {platform_quant: other}]}
   - use: scale-x
   - use: scale-o
   - use: known-input-scale

@@ -13,6 +13,9 @@ option_defaults:
   ramsize: 655360
   psramsize: 8388608
   dma_prefetch: true
+messages:
+  unregistered: "'NoneType' object has no attribute 'set_input'"
+  unlisted: name 'platform' is not defined
 passes:
   stream-padding: carry_padding_as_state
   stream-overlap: carry_overlap_as_state

@@ -11,6 +11,27 @@ conditions:
     advice: Linger 3 never writes it. Add platform_quant="luna_quant" to the node; no retraining is needed.
     refusal: Unknown enum name.* for QuantType
     probes: {reject: {platform_quant: null}}
+    cases:
+      - thinker: ==3.0.9
+        when: has('quant_mode')
+        attribute: quant_mode
+        says: The packer reads quant_mode in place of platform_quant, and so knows no rounding mode such as floor_add.
+        advice: Replace quant_mode by platform_quant="luna_quant" on the node; no retraining is needed.
+        probes: {accept: {quant_mode: luna_quant}, reject: {quant_mode: floor_add}}
+      - since: "3.0.10"
+        one_of: [luna_quant]
+        says: A node without quant_mode must carry platform_quant, as luna_quant.
+        advice: Export with Linger 3, which writes quant_mode.
+        refusal: Unknown enum name.* for RoundMethod
+      - since: "3.0.10"
+        when: has('quant_mode')
+        attribute: quant_mode
+        one_of: [floor, floor_add, round, ceil, luna_quant]
+        says: Attribute quant_mode must be floor, floor_add, round, ceil or luna_quant.
+        probes:
+          given: {platform_quant: null}
+          accept: {quant_mode: floor_add}
+          reject: {quant_mode: other}
   - id: quant-mode
     platforms: [arcs, venusa]
     when: has('platform')
@@ -18,8 +39,21 @@ conditions:
     required: true
     one_of: [floor, floor_add, round, ceil]
     advice: Export with Linger 3, which writes quant_mode.
+    refusal: "Unknown enum name.* for RoundMethod|Missing required attribute: quant_mode"
+    probes: {reject: [{quant_mode: null}, {quant_mode: other}]}
+  # The same, as the packer asks it of operators with two computed operands.
+  - id: operand-rounding
+    platforms: [arcs, venusa]
+    when: has('platform')
+    attribute: quant_mode
+    one_of: [floor, floor_add, round, ceil]
+    advice: Export with Linger 3, which writes quant_mode.
     refusal: Unknown enum name.* for RoundMethod
-    probes: {reject: {quant_mode: null}}
+    cases:
+      - thinker: ==3.0.9
+        required: true
+        probes: {reject: [{quant_mode: null}, {quant_mode: other}]}
+      - {since: "3.0.10", required: true, one_of: [], refusal: "Missing required attribute: quant_mode"}
   - id: scale-x
     attribute: scale_x
     required: true

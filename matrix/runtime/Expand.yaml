@@ -3,6 +3,7 @@ format_version: 2
 operator: Expand
 conditions:
   - id: element-size
+    thinker: <3.0.10
     when: prod(y.shape[:y.rank - x.rank]) > 1
     where: with a new leading axis
     stage: numerics
@@ -23,3 +24,7 @@ proofs:
   - id: dynamic
     claim: direct
     probe: {x: "int8[1, 1, 't', 4]", shape: "int64 = [1, 8, 1, 4]", options: "-c t=8:64:8"}
+  - id: wide-new-axis
+    claim: direct
+    since: "3.0.10"
+    probe: {x: "int16[8, 4]", shape: "int64 = [2, 8, 4]"}

@@ -10,22 +10,15 @@ conditions:
     effect: The kernel reads before the start of the row.
     advice: Count from the front; no retraining is needed.
     probes: {accept: {indices: "int64 = [-1]"}, reject: {indices: "int64 = [-2]"}}
-  - &index-type
-    id: index-type
-    platforms: [arcs, venusa]
+  - id: index-type
     stage: run
     tensor: indices
     dtype: [int64, int32]
     advice: Pass the indices as torch.long.
-    refusal: ":40002"
+    refusal: "40002"
     probes: {reject: {indices: "int16 = [3, 0]"}}
-  - <<: *index-type
-    platforms: [venus]
-    stage: numerics
-    refusal: ""
-  - &four-bits
-    id: four-bits
-    platforms: [arcs, venusa]
+    cases: [{platforms: [venus], thinker: <3.0.5, stage: numerics, refusal: ""}]
+  - id: four-bits
     when: parameter_bits == 4
     where: with a 4-bit table
     stage: numerics
@@ -34,21 +27,20 @@ conditions:
     says: The indices must be int64 and the rows of even length.
     advice: Set Linger's weight bits to 8 for the embedding.
     probes:
-      given: &table
+      given:
         x: const int8[10, 16] ~ 7
         indices: raw int64[1, 5]
         axis: 0
         parameter_bits: 4
         platform: =target.spelling
-      reject: {indices: "raw int32[1, 5]"}
-  - <<: *four-bits
-    platforms: [venus]
-    when: ""
-    where: ""
-    holds: parameter_bits != 4
-    shows: [parameter_bits]
-    says: The table must not have 4 bits; the kernel does not unpack it.
-    probes: {given: *table, accept: {parameter_bits: 8}, reject: {}}
+      reject: [{indices: "raw int32[1, 5]"}, {x: "const int8[10, 15] ~ 7"}]
+    cases:
+      - platforms: [venus]
+        where: ""
+        holds: "False"
+        shows: [parameter_bits]
+        says: The table must not have 4 bits; the kernel does not unpack it.
+        probes: {accept: {parameter_bits: 8}, reject: {}}
   - use: computed-size
     holds: not indices.from_dynamic_shape
     shows: [indices.name]

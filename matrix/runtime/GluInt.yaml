@@ -5,23 +5,20 @@ let:
   rows: prod(x.shape[:dim % x.rank])
 conditions:
   - id: kernel
-    platforms: [venus]
+    platforms: [venus, arcs]
     stage: run
     holds: "False"
     says: It packs, but the runtime has no kernel for it.
-    advice: &by-hand Write a * torch.sigmoid(b) on the two halves; no retraining is needed.
+    advice: Write a * torch.sigmoid(b) on the two halves; no retraining is needed.
     alternative: iqSigmoid/direct
-    refusal: ":40000"
-    probes: &never {reject: {}, only: reject, because: No graph gives the right values.}
-  - id: kernel
-    platforms: [arcs]
-    stage: numerics
-    holds: "False"
-    says: The kernel is wrong for every input.
-    effect: It never multiplies the two halves.
-    advice: *by-hand
-    alternative: iqSigmoid/direct
-    probes: *never
+    refusal: "40000"
+    probes: {reject: {}, only: reject, because: No graph gives the right values.}
+    cases:
+      - platforms: [arcs]
+        stage: numerics
+        says: The kernel is wrong for every input.
+        effect: It never multiplies the two halves.
+        refusal: ""
   - id: size
     platforms: [arcs, venusa]
     stage: run
@@ -29,10 +26,12 @@ conditions:
     shows: [x.shape, dim]
     says: The rows, rounded up to 8, times their length must be at most 32768.
     advice: Process the sequence in shorter pieces.
-    refusal: ":-1"
+    refusal: "[: ]-1"
     probes: {given: {T: 64, dim: 2}, accept: {F: 512}, reject: {F: 514}}
+    cases: [{platforms: [venusa], since: "3.0.10", lifted: true}]
   - id: last-axis
     platforms: [venusa]
+    thinker: <3.0.10
     stage: numerics
     holds: rows * x.shape[dim] == x.size
     shows: [dim, x.shape]
@@ -46,9 +45,15 @@ conditions:
     holds: x.dtype == 'int8' and o_bits == 8
     says: Input and output must be 8 bits wide.
     advice: Set Linger's activation bits to 8; needs retraining.
-    probes: {given: {dim: 2}, reject: {o_bits: 16}}
+    probes: {given: {dim: 2}, reject: [{o_bits: 16}, {x: "int16[N, T, F]"}]}
+    cases:
+      - since: "3.0.10"
+        holds: o_bits == 8
+        says: The output must be 8 bits wide.
+        probes: {reject: {o_bits: 16}}
   - use: overrun
     platforms: [venusa]
+    thinker: <3.0.10
     holds: 7 * rows * x.shape[dim] <= workspace_room
     shows: [dim, x.shape, workspace_room]
     advice: Write dim as a positive number; for a negative one the packer reserves a single row.
@@ -58,6 +63,14 @@ conditions:
     violation: unknown
     holds: 1 <= scale_x <= 32768 and scale_o <= 256 * scale_x
     says: Attribute scale_x must be 1 to 32768, and scale_o at most 256 times that.
+  - id: input-type
+    platforms: [venusa]
+    since: "3.0.10"
+    stage: run
+    tensor: x
+    dtype: [int8]
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: "40002"
 proofs:
   - id: largest
     claim: direct
@@ -65,3 +78,13 @@ proofs:
     probe: {T: 64, F: 512, dim: 2}
   - {id: one-row, claim: direct, platforms: [venusa], probe: {T: 1, scale_o: 64}}
   - {id: runs, claim: direct, platforms: [arcs], reaches: ran}
+  - id: channels
+    claim: direct
+    platforms: [venusa]
+    since: "3.0.10"
+    probe: {dim: 1, T: 200, F: 200, options: --threshold4 4096}
+  - id: dynamic
+    claim: direct
+    platforms: [venusa]
+    since: "3.0.10"
+    probe: {T: t, options: "-c t=8:64:8"}

@@ -5,7 +5,15 @@ let:
   scratch_bytes:
     - platforms: [venus]
       value: 8 * w.size
+    - platforms: [venusa]
+      since: "3.0.6"
+      value: 2 * align(w.size, 2) + 8 * w.size
     - value: 27 * w.size + 8
+  kernel_normal_scale:
+    - platforms: [venusa]
+      since: "3.0.10"
+      value: 32768
+    - value: 1024
   normal_scale:
     - when: scale_y_normal is not None
       value: scale_y_normal
@@ -21,53 +29,60 @@ conditions:
     refusal: SIGSEGV
     probes: {reject: {bias: null}}
   - id: weight-type
-    platforms: [arcs, venusa]
     stage: numerics
     tensor: w
     dtype: [int8]
     advice: Set Linger's weight bits to 8; needs retraining.
-  - id: weight-type
-    platforms: [venus]
+    cases:
+      - platforms: [venus]
+        dtype: [int16]
+        effect: The kernel reads any weights as 16-bit data.
+        advice: Store the same weights as int16; no retraining is needed.
+        probes:
+          given: {T: 8}
+          accept: &int16 {w: "const int16[F] ~ 100", parameter_bits: 16}
+          reject: {}
+  - id: bias-scale
+    when: normal_scale != kernel_normal_scale and bias is not None
     stage: numerics
-    tensor: w
-    dtype: [int16]
-    effect: The kernel reads any weights as 16-bit data.
-    advice: Store the same weights as int16; no retraining is needed.
-    probes:
-      given: {T: 8}
-      accept: &int16 {w: "const int16[F] ~ 100", parameter_bits: 16}
-      reject: {}
-  - &bias-scale
-    id: bias-scale
-    platforms: [arcs, venusa]
-    when: normal_scale != 1024 and bias is not None
-    stage: numerics
-    holds: min(bias.values) == 0 and max(bias.values) == 0
+    holds: all(value == 0 for value in bias.values)
     shows: [normal_scale]
     says: The bias must be stored at 1024 times the weights' scale.
     effect: >-
       Linger 3.0.4 stores it at scale_x times and 3.0.9 at 32768 times, so the runtime adds it too small or too large.
     advice: Rescale the stored bias, and set scale_y_normal to 1024; no retraining is needed.
-    probes: &two-scales
+    probes:
       given: {T: 8, bias: "const int32[F] ~ 100000"}
       accept: {scale_y_normal: 1024}
       reject: {scale_y_normal: 32768}
-  - <<: *bias-scale
-    platforms: [venus]
-    probes: {<<: *two-scales, given: {<<: *int16, T: 8, bias: "const int32[F] ~ 100000"}}
-  - &batch
-    id: batch
-    platforms: [arcs, venusa]
+    cases:
+      - platforms: [venus]
+        probes:
+          given: {w: "const int16[F] ~ 100", parameter_bits: 16, T: 8, bias: "const int32[F] ~ 100000"}
+      - platforms: [venusa]
+        since: "3.0.10"
+        says: The bias must be stored at 32768 times the weights' scale.
+        effect: Linger 3.0.4 stores it at scale_x times, so the runtime adds it too small.
+        advice: Export with Linger 3.0.9; or rescale the stored bias, and set scale_y_normal to 32768.
+        probes: {accept: {scale_y_normal: 32768}, reject: {scale_y_normal: 1024}}
+  - id: batch
     stage: numerics
     holds: prod(x.shape[:-3]) == 1
     shows: [x.shape]
     says: Only the last three axes may be longer than 1.
     effect: Only the first sample is computed.
     advice: Reshape the input to [1, rows, features]; no retraining is needed.
-    probes: &two-samples {accept: {x: "int8[1, 2, 4, F]"}, reject: {x: "int8[2, 2, 4, F]"}}
-  - <<: *batch
-    platforms: [venus]
-    probes: {<<: *two-samples, given: *int16}
+    probes: {accept: {x: "int8[1, 2, 4, F]"}, reject: {x: "int8[2, 2, 4, F]"}}
+    cases: [{platforms: [venus], probes: {given: *int16}}]
+  - id: scratch-order
+    platforms: [venusa]
+    thinker: ">=3.0.6,<3.0.10"
+    stage: numerics
+    holds: "False"
+    says: The kernel is wrong for every input.
+    effect: Its scratch buffers overlap.
+    advice: Use Thinker 3.0.10, or a BatchNorm; the latter needs retraining.
+    probes: {reject: {T: 8}, only: reject, because: No graph gives the right values.}
   - id: rank
     stage: run
     violation: unknown
@@ -87,6 +102,7 @@ conditions:
     says: The weights must not lie in shared memory.
     effect: The kernel then uses the parameters behind its bias as scratch memory.
     advice: Leave -m params:share-mem out.
+    cases: [{platforms: [venusa], since: "3.0.6", lifted: true}]
   - id: measured
     stage: numerics
     violation: unknown
@@ -101,8 +117,18 @@ proofs:
     claim: direct
     platforms: [arcs, venusa]
     probe: {T: 8, bias: "const int32[F] ~ 50000"}
-  - {id: widest, claim: direct, platforms: [arcs, venusa], probe: {T: 8, F: 362}}
+    cases: &broken [{platforms: [venusa], thinker: ">=3.0.6,<3.0.10", reaches: ran}]
+  - id: widest
+    claim: direct
+    platforms: [arcs, venusa]
+    probe: {T: 8, F: 362}
+    cases: *broken
   - id: int16-weights
     claim: direct
     platforms: [venus]
-    probe: {<<: *int16, T: 8}
+    probe: {w: "const int16[F] ~ 100", parameter_bits: 16, T: 8}
+  - id: shared-weights
+    claim: direct
+    platforms: [venusa]
+    since: "3.0.10"
+    probe: {T: 8, F: 33, options: "-m params:share-mem"}

@@ -32,6 +32,11 @@ conditions:
           - {op: Reshape, shape: "int64 = [1, -1, 8]"}
           - {op: BmmInt, b: "const int8[1, 8, 8]", scale_o: 8}
         options: -c t=8:64:8 -s Remove_QuantDequant
+    cases:
+      - platforms: [venusa]
+        since: "3.0.10"
+        when: outputs[0].producer in ['BatchNorm1dInt', 'GluInt', 'QGelu', 'QSwish']
+        lifted: true
   - id: smallest-size
     when: outputs[0].dynamic
     stage: run

@@ -30,4 +30,4 @@ proofs:
   - id: nearest
     claim: direct
     platforms: [venus]
-    probe: {<<: *real, scales: "float32 = [1, 1, 2, 3]"}
+    probe: {x: "float32[N, C, H, W]", scales: "float32 = [1, 1, 2, 3]"}

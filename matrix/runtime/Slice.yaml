@@ -37,7 +37,7 @@ conditions:
     shows: [y.memory, axis]
     says: The output must lie in shared memory, unless the first axis is cut.
     advice: Raise --threshold4, or name the tensor in -m as share-mem.
-    refusal: ":40000"
+    refusal: "40000"
     probes: {reject: {options: "-m subject.out:psram"}}
   - id: start
     stage: numerics
@@ -76,4 +76,7 @@ proofs:
     claim: direct
     platforms: [arcs, venusa]
     probe: {N: 8, axes: "int64 = [0]"}
-  - {id: dynamic, claim: direct, probe: {C: t, options: "-c t=8:64:8"}}
+  - id: dynamic
+    claim: direct
+    probe: {C: t, options: "-c t=8:64:8"}
+    cases: [{thinker: ==3.0.8, probe: {H: t, options: "-c t=8:64:8"}}]

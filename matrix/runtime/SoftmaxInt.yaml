@@ -11,34 +11,36 @@ let:
     and not (buffer[2] == x.name and x.uses == 1 and not x.is_output)]
 conditions:
   - id: dtype
-    platforms: [arcs]
+    platforms: [venus, arcs]
     stage: run
     tensor: x
     dtype: [int8]
     advice: Set Linger's activation bits to 8; needs retraining.
-    refusal: ":40000"
-  - id: dtype
-    platforms: [venus]
-    stage: run
-    tensor: x
-    dtype: [int8]
-    advice: Set Linger's activation bits to 8; needs retraining.
-    refusal: Int8 data type only
-    probes: {only: reject, because: "The venus simulator cannot be built with its softmax, which is in a HiFi library."}
-  - &placement
-    id: placement
-    platforms: [arcs]
+    refusal: 4000[02]
+    cases:
+      - platforms: [venus]
+        refusal: Int8 data type only
+        probes: {only: reject, because: The softmax of venus is unmeasured.}
+  - id: placement
+    platforms: [arcs, venusa]
     stage: run
     holds: x.shared and y.shared
     shows: [x.memory, y.memory]
     says: Input and output must lie in shared memory.
     advice: Raise --threshold4, or name the tensors in -m as share-mem.
-    refusal: ":10002"
-    probes: {reject: {options: "-m subject.out:psram"}}
-  - <<: *placement
-    platforms: [venusa]
-    holds: y.shared
-    says: The output must lie in shared memory.
+    refusal: "10002"
+    probes: {reject: [{options: "-m subject.out:psram"}, {options: "-m anchor.out:psram"}]}
+    cases:
+      - platforms: [venusa]
+        holds: y.shared
+        says: The output must lie in shared memory.
+        probes: {reject: {options: "-m subject.out:psram"}}
+      - platforms: [venusa]
+        thinker: ==3.0.9
+        stage: numerics
+        effect: The kernel copies its result in the wrong direction.
+        refusal: ""
+      - {platforms: [venusa], since: "3.0.10", lifted: true}
   - use: last-axis
   - id: axis-sign
     platforms: [arcs]
@@ -50,12 +52,21 @@ conditions:
     advice: Write dim=-1; no retraining is needed.
     probes: {given: {x: "int8[2, 4, 16]"}, accept: {axis: -1}, reject: {axis: 2}}
   - use: overrun
-    platforms: [arcs]
+    platforms: [venus, arcs, venusa]
     holds: 4 * (x.size + trailing) <= workspace_room
-  - use: overrun
-    platforms: [venusa]
-    holds: widened_bytes <= workspace_room and len(overwritten) == 0 and (x.dtype != 'int32' or x.size <= 4 * trailing)
-    shows: [overwritten, widened_bytes, workspace_room]
+    cases:
+      - {platforms: [venus], holds: 8 * trailing <= workspace_room}
+      - {platforms: [arcs], since: "3.0.9", lifted: true}
+      - platforms: [venusa]
+        holds: >-
+          widened_bytes <= workspace_room and len(overwritten) == 0 and (x.dtype != 'int32' or x.size <= 4 * trailing)
+        shows: [overwritten, widened_bytes, workspace_room]
+      - platforms: [venusa]
+        thinker: ==3.0.9
+        when: x.dtype == 'int8'
+        holds: min(widened_bytes, workspace_bytes + 6 * trailing) + 2 <= workspace_room
+        shows: [widened_bytes, workspace_room]
+      - {platforms: [venusa], since: "3.0.10", lifted: true}
   - use: softmax-range
   - use: stated-width
     platforms: [arcs, venusa]
@@ -74,3 +85,8 @@ proofs:
     claim: direct
     platforms: [arcs, venusa]
     probe: {N: t, options: "-c t=8:64:8"}
+  - id: in-pieces
+    claim: direct
+    platforms: [venusa]
+    since: "3.0.10"
+    probe: {N: 200, F: 101, scale_o: 1024, options: --threshold4 4096}

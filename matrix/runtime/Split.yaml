@@ -16,7 +16,7 @@ conditions:
     probes: {given: {axis: 2}, reject: {x: "int16[N, C, H, W]"}}
   - id: count
     stage: numerics
-    holds: dims == len(outputs)
+    holds: dims in [None, len(outputs)]
     says: Attribute dims must be the number of outputs.
     effect: The kernel writes that many, and leaves the others untouched.
     advice: Set dims to the number of outputs.
@@ -25,3 +25,7 @@ proofs:
   - {id: channels, claim: direct}
   - {id: last-axis, claim: direct, probe: {axis: -1, split: [1, 3]}}
   - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}
+  - id: as-exported
+    claim: direct
+    since: "3.0.10"
+    probe: {dims: null, split: [1, 3, 4], outputs: 3}

@@ -9,13 +9,17 @@ conditions:
     effect: The kernel reports success and writes nothing.
     advice: Use expand, or 8-bit activations.
     alternative: Expand/direct
+    cases: &checked-when-packed
+      - {since: "3.0.10", probes: {given: {platform: =target.spelling}}}
+      - {platforms: [venus], since: "3.0.10", lifted: true}
   - id: one-per-axis
     stage: run
     holds: repeats.size == x.rank
     says: There must be one repeat count per axis.
     advice: Give repeat as many numbers as the tensor has axes.
-    refusal: ":30002|:-1"
+    refusal: "3000[02]|[: ]-1"
     probes: {reject: {repeats: "int64 = [2]"}}
+    cases: *checked-when-packed
   - use: computed-size
     holds: not repeats.from_dynamic_shape
     shows: [repeats.name]

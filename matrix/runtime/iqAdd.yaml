@@ -20,27 +20,57 @@ conditions:
       given: {b: "const int8[N, C, H, W]"}
       accept: {options: "-m params:share-mem"}
       reject: {}
-  - &same-shape
-    id: same-shape
-    platforms: [venusa]
+    cases:
+      - platforms: [venusa]
+        since: "3.0.6"
+        where: at equal scales, for data wider than 8 bits
+        probes: {given: {x: "int16[N, C, H, W]", b: "const int16[N, C, H, W]"}}
+      - {platforms: [venusa], since: "3.0.6", when: x.dtype == 'int8', lifted: true}
+      - {platforms: [arcs], since: "3.0.7", lifted: true}
+  - id: no-workspace
+    thinker: ==3.0.6
+    stage: run
+    holds: not stages_both
+    shows: [scale_x, scale_y, scale_o, x.memory, b.memory]
+    says: Where an input changes scale, the other must have the output's scale and lie in shared memory.
+    effect: The packer gives the kernel no workspace, and its copy loop never ends.
+    advice: Bring one input to scale_o with a Requant first; no retraining is needed.
+    refusal: timeout
+    probes: {accept: {b: "int8[N, C, H, W] @ 64"}, reject: {scale_o: 16}}
+    cases:
+      - platforms: [venus]
+        holds: scale_x == scale_o or scale_y == scale_o
+        shows: [scale_x, scale_y, scale_o]
+        says: One input must have the output's scale.
+        effect: The packer gives the kernel no workspace, and it crashes.
+        refusal: SIGSEGV
+  - use: overrun
+    platforms: [venus, arcs]
+    since: "3.0.6"
+    when: not rescales and not y.shared
+    holds: not (x.shared and b.shared) or x.size <= workspace_room
+    cases:
+      - {platforms: [arcs], thinker: ==3.0.6, lifted: true}
+      - {platforms: [venus], holds: x.shared or b.shared or 2 * x.size <= workspace_room}
+      - {platforms: [venus], since: "3.0.7", lifted: true}
+  - id: same-shape
     stage: run
     holds: x.shape == b.shape
     says: Both inputs must have the same shape; the kernel does not broadcast.
     advice: Expand the smaller operand first, with expand_as; no retraining is needed.
-    refusal: ":40002"
+    refusal: "40002"
     probes:
       accept: {before: [{op: Expand, shape: "int64 = [1, 8, 4, 4]"}], x: "int8[1, 8, 4, 4]", b: "@last"}
       reject: {b: "int8[N, C, 1, W]"}
-  - <<: *same-shape
-    platforms: [venus]
-    when: not adds_real_scalar
-  - <<: *same-shape
-    platforms: [arcs]
-    stage: numerics
-    holds: x.size == b.size
-    shows: [x.shape, b.shape]
-    effect: It adds the two as flat arrays, and reads past the smaller one.
-    refusal: ""
+    cases:
+      - {platforms: [venus], when: adds_real_scalar, lifted: true}
+      - platforms: [arcs]
+        thinker: <3.0.5
+        stage: numerics
+        holds: x.size == b.size
+        shows: [x.shape, b.shape]
+        effect: It adds the two as flat arrays, and reads past the smaller one.
+        refusal: ""
   - id: real-scalar
     platforms: [venus]
     stage: run
@@ -50,46 +80,38 @@ conditions:
     says: The second input must be quantized.
     effect: A float scalar takes a path of its own, which truncates it to 8 bits.
     advice: Store the addend as a tensor of the input's shape, with register_buffer.
-  - &dtype
-    id: dtype
-    platforms: [venus]
+  - id: dtype
+    platforms: [venus, arcs]
     stage: run
     tensor: x
     dtype: [int8]
     advice: Set Linger's activation bits to 8; needs retraining.
-    refusal: ":40002"
+    refusal: "40002"
     probes: {reject: {x: "int16[N, C, H, W]", b: "int16[N, C, H, W]"}}
-  - <<: *dtype
-    platforms: [arcs]
-    dtype: [int8, int32]
-  - &same-dtype
-    id: same-dtype
-    platforms: [venus, venusa]
+    cases: [{platforms: [arcs], thinker: <3.0.7, dtype: [int8, int32]}]
+  - id: same-dtype
     stage: run
     holds: x.dtype == b.dtype or (adds_real_scalar and target.family == 'venus')
     shows: [x.dtype, b.dtype]
     says: Both inputs must have the same dtype.
     advice: Give both branches the same activation bits, and store a scalar as a tensor of the input's shape.
-    refusal: ":40002"
+    refusal: "40002"
     probes: {reject: {b: "int16[N, C, H, W]"}}
-  - <<: *same-dtype
-    platforms: [arcs]
+    cases: [{platforms: [arcs], thinker: <3.0.5, stage: numerics, refusal: ""}]
+  - id: output-scale
+    platforms: [venus, arcs, venusa]
     stage: numerics
-    refusal: ""
-  - &output-scale
-    id: output-scale
-    platforms: [venus]
-    stage: run
-    holds: scale_o <= scale_x and scale_o <= scale_y
+    holds: scale_o <= min(scale_x, scale_y)
     says: Attribute scale_o must not exceed either input's scale.
-    advice: Train the model for at least one step in Linger, which then limits the scale of a sum to its inputs'.
-    refusal: ":30002"
-    probes: {reject: {scale_o: 64}}
-  - <<: *output-scale
-    platforms: [arcs, venusa]
-    stage: numerics
     effect: The kernel shifts by a negative amount.
-    refusal: ""
+    advice: Train the model for at least one step in Linger, which then limits the scale of a sum to its inputs'.
+    probes: {given: {b: "int8[N, C, H, W] @ 64"}, reject: {scale_o: 64}}
+    cases:
+      - {platforms: [venus], stage: run, effect: "", refusal: "30002"}
+      - platforms: [arcs]
+        since: "3.0.7"
+        effect: &saturates The kernel saturates each input at the output's scale before it adds, and training did not.
+      - {platforms: [venusa], since: "3.0.10", effect: *saturates}
   - id: second-shift
     platforms: [arcs, venusa]
     when: scale_x == scale_o and scale_y != scale_o and x.shared
@@ -104,6 +126,9 @@ conditions:
       given: {options: "-m subject.out:psram", scale_o: 32}
       accept: {x: "int8[N, C, H, W] @ 64"}
       reject: {b: "int8[N, C, H, W] @ 64"}
+    cases:
+      - {platforms: [arcs], since: "3.0.7", lifted: true}
+      - {since: "3.0.10", lifted: true}
   - id: staged-size
     platforms: [venusa]
     when: staged_inputs == 2 and y.shared and (rescales or x.shared != b.shared)
@@ -118,21 +143,34 @@ conditions:
       given: {C: 1, H: 1, W: 65537, scale_o: 16}
       accept: {options: --threshold4 65536}
       reject: {}
+    cases: [{thinker: ==3.0.6, lifted: true}]
   - use: rounding
     when: rescales
-    probes: {given: {scale_o: 16}}
+    probes: {given: {b: "int8[N, C, H, W] @ 64"}}
   - use: stated-width
   - use: second-scale
 proofs:
   - {id: equal-scales, claim: direct}
   - {id: second-rescaled, claim: direct, probe: {b: "int8[N, C, H, W] @ 128"}}
-  - {id: both-rescaled, claim: direct, probe: {C: 16, H: 64, W: 64, scale_o: 16}}
+  - id: both-rescaled
+    claim: direct
+    thinker: "!=3.0.6"
+    probe: {C: 16, H: 64, W: 64, scale_o: 16}
   - {id: constant, claim: direct, probe: {b: "const int8[N, C, H, W]", scale_y: 64}}
   - id: wide
     claim: direct
     platforms: [arcs, venusa]
-    probe: {x: "int32[4, 32]", b: "int32[4, 32]", scale_o: 16}
+    probe: {x: "int32[4, 32] @ 64", b: "int32[4, 32]", scale_o: 32}
+    cases: [{platforms: [arcs], since: "3.0.7", lifted: true}]
   - id: int16
     claim: direct
     platforms: [venusa]
-    probe: {x: "int16[4, 32]", b: "int16[4, 32]", scale_o: 16}
+    probe: {x: "int16[4, 32] @ 64", b: "int16[4, 32]", scale_o: 32}
+  - id: second-rescaled-to-psram
+    claim: direct
+    since: "3.0.10"
+    probe: {b: "int8[N, C, H, W] @ 128", options: "-m subject.out:psram"}
+  - id: constant-at-one-scale
+    claim: direct
+    since: "3.0.7"
+    probe: {b: "const int8[N, C, H, W]"}

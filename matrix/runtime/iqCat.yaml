@@ -15,6 +15,10 @@ conditions:
     probes:
       accept: {before: [Requant], parts: ["@last", "int8[N, C, H, W] @ 16"]}
       reject: {parts: ["int8[N, C, H, W] @ 32", "int8[N, C, H, W] @ 16"], scale_o: 16}
+    cases:
+      - {since: "3.0.6", where: on an inner axis, probes: {given: {axis: 2}}}
+      - {since: "3.0.6", when: rows == 1, lifted: true}
+      - {since: "3.0.9", lifted: true}
   - id: gain
     stage: numerics
     holds: scale_o <= 64 * min(input_scales)
@@ -45,7 +49,7 @@ conditions:
     shows: ["[part.dtype for part in parts]"]
     says: All inputs must have the same dtype.
     advice: Give all branches the same activation bits; needs retraining.
-    refusal: ":40002"
+    refusal: "40002"
     probes: {reject: {parts: ["int8[2, 8]", "int16[2, 8]"]}}
   - id: wide-rescale
     platforms: [venusa]
@@ -55,7 +59,7 @@ conditions:
     shows: [input_scales, scale_o]
     says: Parts of int32 must all have the output's scale.
     advice: Set Linger's activation bits to 8; needs retraining.
-    refusal: ":30000"
+    refusal: "30000"
     probes: {given: {parts: ["int32[1, 8]", "int32[1, 8]"]}, reject: {scale_o: 64}}
   - id: rescale-to-psram
     platforms: [venus]
@@ -85,9 +89,9 @@ conditions:
     says: A row of a rescaled output in PSRAM must fit the workspace.
     advice: *keep-shared
   - use: rounding
-    platforms: [venus, arcs]
     when: max(input_scales) > scale_o
     probes: {given: {scale_o: 16}}
+    cases: [{platforms: [venusa], thinker: <3.0.6, lifted: true}]
   - use: stated-width
     probes: {given: {scale_o: 64}}
 proofs:
@@ -98,7 +102,7 @@ proofs:
   - {id: last-axis, claim: direct, probe: {axis: -1}}
   - id: coarser
     claim: direct
-    platforms: [venus, arcs]
     probe: {axis: 2, scale_o: 8}
+    cases: [{platforms: [venusa], thinker: <3.0.9, lifted: true}]
   - {id: int32, claim: direct, probe: {parts: ["int32[1, 8]", "int32[1, 5]"]}}
   - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}

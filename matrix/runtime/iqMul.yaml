@@ -4,16 +4,28 @@ operator: iqMul
 let:
   takes_gate_path: x.rank == 4 and b.rank == 4 and b.shape[1:] == [x.shape[1], 1, 1]
 conditions:
+  - id: kernel
+    platforms: [venusa]
+    thinker: ">=3.0.6,<3.0.9"
+    stage: run
+    holds: x.dtype != b.dtype
+    says: The kernel refuses operands of one dtype, and so every usual product.
+    effect: Its test of the dtypes is the wrong way round.
+    advice: Use another release of Thinker.
+    refusal: "40002"
+    probes: {reject: {}, only: reject, because: No graph gives the right values.}
   - id: output-scale
     stage: run
     holds: scale_o <= scale_x * scale_y
     says: Attribute scale_o must not exceed scale_x times scale_y.
     advice: Calibrate again on data that gives the product its real range; needs retraining.
-    refusal: ":-1"
+    refusal: ":-1|30000"
     probes:
       given: {x: "int8[N, C, H, W] @ 2", b: "int8[N, C, H, W] @ 2"}
       accept: {scale_o: 4}
       reject: {scale_o: 8}
+    cases:
+      - {since: "3.0.9", when: real_factor, lifted: true}
   - id: operands
     stage: numerics
     holds: x.size == y.size and (b.size == y.size or b.rank == 0 or takes_gate_path)
@@ -21,7 +33,9 @@ conditions:
     says: The second input must have the first one's shape, be a scalar of rank 0, or be a [1, C, 1, 1] gate.
     effect: The kernel multiplies the two as flat arrays, and reads past the smaller one.
     advice: Write x * gate, not gate * x. Expand any other operand first, with expand_as. No retraining is needed.
-    probes: {accept: {b: "int8[N, C, 1, 1]"}, reject: {x: "int8[N, C, 1, 1]"}}
+    probes:
+      accept: {b: "int8[N, C, 1, 1]"}
+      reject: [{x: "int8[N, C, 1, 1]"}, {b: "int8[N, 1, H, W]"}]
   - id: gate
     when: takes_gate_path
     where: with a gate per channel
@@ -62,17 +76,19 @@ conditions:
     says: Both inputs must have the same dtype.
     advice: Give both branches the same activation bits; needs retraining.
     probes: {reject: {b: "int16[N, C, H, W]"}}
-  - id: float-scalar
-    platforms: [venus]
-    when: b.rank == 0 and b.constant
+    cases: [{platforms: [venusa], since: "3.0.9", lifted: true}]
+  - id: operand-width
+    platforms: [venusa]
+    since: "3.0.9"
+    when: not real_factor
     stage: run
-    holds: b.dtype != 'float32'
-    says: A scalar factor must be quantized.
-    advice: Export with Linger 3.0.9, which quantizes the scalar; or fold the factor into the layer before.
-    refusal: ":40002"
-    probes: {accept: {b: "int8[] = 16"}, reject: {b: "float32[] = 0.5"}}
+    holds: x.dtype == b.dtype and (x.dtype == 'int8' or (x.dtype == 'int16' and not takes_gate_path))
+    shows: [x.dtype, b.dtype]
+    says: Both inputs must be int8, or without a gate per channel both int16.
+    advice: Set Linger's activation bits to 8; needs retraining.
+    refusal: "40002"
+    probes: {reject: [{b: "int16[N, C, H, W]"}, {x: "int32[4, 32]", b: "int32[4, 32]"}]}
   - id: float-scalar
-    platforms: [arcs, venusa]
     when: b.rank == 0 and b.constant
     stage: numerics
     holds: b.dtype != 'float32' or (scale_y == 1 and b.values[0] == int(b.values[0]))
@@ -81,6 +97,17 @@ conditions:
     effect: The kernel cuts a float factor to a whole number, and then divides by scale_y.
     advice: Export with Linger 3.0.9, which quantizes the scalar; or fold the factor into the layer before.
     probes: {accept: {b: "int8[] = 16"}, reject: {b: "float32[] = 0.5"}}
+    cases:
+      - platforms: [venus]
+        thinker: <3.0.9
+        stage: run
+        holds: b.dtype != 'float32'
+        shows: [b.dtype]
+        effect: ""
+        refusal: "40002"
+      - since: "3.0.9"
+        holds: b.dtype != 'float32' or (scale_y == 1 and b.values[0] in range(1, 128))
+        effect: The packer drops the factor's sign and all but its last 8 bits, and the kernel then divides by scale_y.
   - id: scalar
     when: b.rank == 0
     stage: run
@@ -95,8 +122,12 @@ conditions:
   - use: second-scale
   - use: sizes-vary-alike
 proofs:
-  - {id: same-shape, claim: direct, probe: {C: 16, H: 64, W: 64}}
-  - {id: gate, claim: direct, probe: {H: 16, W: 16, b: "int8[N, C, 1, 1]"}}
+  - id: same-shape
+    claim: direct
+    probe: {C: 16, H: 64, W: 64}
+  - id: gate
+    claim: direct
+    probe: {H: 16, W: 16, b: "int8[N, C, 1, 1]"}
   - id: expanded-gate
     claim: direct
     probe:
@@ -108,4 +139,6 @@ proofs:
     claim: direct
     platforms: [venus, venusa]
     probe: {x: "int16[4, 32]", b: "int16[4, 32]"}
-  - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}
+  - id: dynamic
+    claim: direct
+    probe: {H: t, options: "-c t=8:64:8"}

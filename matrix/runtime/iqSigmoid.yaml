@@ -2,55 +2,77 @@
 format_version: 2
 operator: iqSigmoid
 conditions:
-  - &dtype
-    id: dtype
-    platforms: [arcs]
+  - id: dtype
+    platforms: [arcs, venusa]
     stage: numerics
     tensor: x
     dtype: [int8]
     effect: The kernel reads any input as 8-bit data.
     advice: Set Linger's activation bits to 8; needs retraining.
-  - <<: *dtype
-    platforms: [venusa]
-    probes: {only: reject, because: No sigmoid of a usual scale is right.}
+    cases:
+      - platforms: [venusa]
+        probes: {only: reject, because: No sigmoid of a usual scale is right.}
+      - {platforms: [venusa], since: "3.0.5", lifted: true}
+      - {since: "3.0.6", lifted: true}
   - id: input-range
-    platforms: [venusa]
-    stage: numerics
-    holds: scale_x >= 8192
-    says: The kernel is wrong for every input scale below 8192, and so for every trained model.
-    effect: Its scaling factor overflows 16 bits, and the output is nearly constant.
-    advice: Where the sigmoid gates another tensor, use nn.GLU on the last axis. Otherwise apply it on the host.
-    alternative: GluInt/direct
-    probes:
-      reject: {}
-      only: reject
-      because: A larger scale leaves the sigmoid no range to be told from a constant.
-  - use: overrun
-    platforms: [venusa]
-    when: scale_x >= 8192
-    holds: 6 * x.size <= workspace_room
-  - id: input-range
-    platforms: [venus]
+    platforms: [venus, venusa]
     stage: numerics
     holds: scale_x >= 2048
     says: Attribute scale_x must be at least 2048.
     effect: The kernel takes a coarser input for one of scale 2048.
     advice: Clamp the input to -16 to 16 during training, so that Linger picks a finer scale.
     probes: {reject: {x: "int16[N, F] @ 1024"}}
+    cases:
+      - {platforms: [venus], since: "3.0.6", lifted: true}
+      - platforms: [venusa]
+        holds: scale_x >= 8192
+        says: The kernel is wrong for every input scale below 8192, and so for every trained model.
+        effect: Its scaling factor overflows 16 bits, and the output is nearly constant.
+        advice: Where the sigmoid gates another tensor, use nn.GLU on the last axis. Otherwise apply it on the host.
+        alternative: GluInt/direct
+        probes:
+          reject: {}
+          only: reject
+          because: A larger scale leaves the sigmoid no range to be told from a constant.
+      - {platforms: [venusa], since: "3.0.9", lifted: true}
+  - use: overrun
+    platforms: [venusa]
+    thinker: <3.0.6
+    when: scale_x >= 8192
+    holds: 6 * x.size <= workspace_room
   - id: measured-scale
-    platforms: [arcs]
     stage: numerics
     violation: unknown
     holds: 1 <= scale_x <= 32768
     says: Attribute scale_x must be 1 to 32768.
+    cases:
+      - {platforms: [venus], thinker: <3.0.6, lifted: true}
+      - {platforms: [venusa], thinker: <3.0.9, lifted: true}
   - use: q7-output
-    platforms: [venus, arcs]
+    cases: [{platforms: [venusa], thinker: <3.0.9, lifted: true}]
 proofs:
-  - {id: plain, claim: direct, platforms: [venus, arcs], probe: {F: 4099}}
-  - {id: coarse, claim: direct, platforms: [arcs], probe: {x: "int8[4, 256] @ 1"}}
+  - id: plain
+    claim: direct
+    probe: {F: 4099}
+    cases: &mended [{platforms: [venusa], thinker: <3.0.9, lifted: true}]
+  - id: coarse
+    claim: direct
+    platforms: [arcs, venusa]
+    probe: {x: "int8[4, 256] @ 1"}
+    cases: *mended
   - {id: fine, claim: direct, platforms: [venus], probe: {x: "int16[N, F] @ 32768"}}
-  - {id: runs, claim: direct, platforms: [venusa], reaches: ran}
+  - id: shifted-left
+    claim: direct
+    platforms: [venus]
+    since: "3.0.6"
+    probe: {x: "int16[1, 640] @ 32"}
+  - {id: runs, claim: direct, platforms: [venusa], thinker: <3.0.9, reaches: ran}
+  - id: in-pieces
+    claim: direct
+    platforms: [venusa]
+    since: "3.0.9"
+    probe: {F: 70001, options: --threshold4 4096}
   - id: dynamic
     claim: direct
-    platforms: [venus, arcs]
     probe: {F: t, options: "-c t=8:64:8"}
+    cases: *mended

@@ -14,6 +14,7 @@ REWRITES: dict[str, Callable[[Edit], None]] = {
         boundaries.remove_input_quants,
         boundaries.remove_output_dequants,
         simplify.remove_nodes,
+        simplify.remove_nodes_at_any_input,
         simplify.transpose_to_reshape,
         simplify.merge_reshapes,
         divide.divide_groups,

@@ -14,13 +14,24 @@ def fuse_activation(edit: Edit) -> None:
 
 
 def remove_nodes(edit: Edit) -> None:
+    """Of each reader, the packer rewires only the first input."""
     for node, _ in edit.triggered():
-        result = node.outputs[0]
-        # The packer rewires either the graph output or the readers, and of a reader only the first input.
-        lost_output = result.is_output and (result.consumers or edit.source(node).is_input)
-        if lost_output or any(reader.inputs[0] is not result for reader in result.consumers):
+        if any(reader.inputs[0] is not node.outputs[0] for reader in node.outputs[0].consumers):
             edit.mark(node, "still-read")
-        edit.bypass(node)
+        _remove(edit, node)
+
+
+def remove_nodes_at_any_input(edit: Edit) -> None:
+    for node, _ in edit.triggered():
+        _remove(edit, node)
+
+
+def _remove(edit: Edit, node: Node) -> None:
+    result = node.outputs[0]
+    # The packer rewires either the graph output or the readers.
+    if result.is_output and (result.consumers or edit.source(node).is_input):
+        edit.mark(node, "still-read")
+    edit.bypass(node)
 
 
 def transpose_to_reshape(edit: Edit) -> None:

@@ -1,0 +1,56 @@
+# yaml-language-server: $schema=../../schema/rules.schema.json
+format_version: 2
+conditions:
+  - id: smooth-input
+    platforms: [venusa]
+    since: "3.0.9"
+    consequence: true
+    holds: x.dtype == 'int8' and x.scale == scale_x
+    shows: [x.dtype, x.scale, scale_x]
+    says: The input must be int8, at the scale scale_x.
+    advice: Use 8-bit activations, keep the tensor quantized between the two layers, and export again.
+    refusal: input data type of|Input scale must match
+    probes: {reject: [{scale_x: 64}, {x: "int16[1, 8, 4, 4]"}]}
+  - id: smooth-attributes
+    platforms: [venusa]
+    since: "3.0.9"
+    holds: has('platform') and o_bits in [None, 8, 16, 32]
+    says: The node must carry platform, and o_bits must be 8, 16 or 32.
+    advice: Export with Linger's default rounding and 8-bit activations.
+    refusal: only supports venusA|output bits must be
+    probes: {reject: [{platform: null}, {o_bits: 4}]}
+    cases:
+      - since: "3.0.14"
+        holds: >-
+          has('platform') and has('quant_mode') and lower(quant_mode) in ['floor_add', 'luna_quant']
+          and o_bits in [None, 8]
+        says: The node must carry platform, round by floor_add and give 8 bits.
+        refusal: ^AssertionError
+        probes: {reject: {quant_mode: floor}}
+  - id: smooth-range
+    platforms: [venusa]
+    since: "3.0.9"
+    stage: numerics
+    holds: scale_x >= 8 or scale_o >= 8
+    says: Input or output must lie within -16 to 16, so scale_x or scale_o must be at least 8.
+    effect: The kernel saturates its input at 16.
+    advice: Clamp the input to -16 to 16 during training, so that Linger picks a finer scale.
+    probes:
+      accept: [{x: "int8[1, 999] @ 8", scale_o: 4}, {x: "int8[1, 999] @ 4", scale_o: 8}]
+      reject: {x: "int8[1, 999] @ 4", scale_o: 4}
+  - id: smooth-scales
+    platforms: [venusa]
+    since: "3.0.9"
+    stage: numerics
+    violation: unknown
+    holds: 1 <= scale_x <= 512 and 1 <= scale_o <= 1024
+    says: Attribute scale_x must be 1 to 512, and scale_o 1 to 1024.
+    effect: At finer scales the error of the kernel's table grows to several steps.
+# QGelu and QSwish, which only venusa has.
+claims:
+  - id: other-chip
+    platforms: [venus, mars, arcs]
+    since: "3.0.9"
+    path: definition-only
+    says: The packer takes it for venusa only.
+    refusal: only supports venusA

@@ -1,0 +1,25 @@
+# yaml-language-server: $schema=../../schema/runtime.schema.json
+format_version: 2
+operator: QGelu
+conditions:
+  - id: input-range
+    use: smooth-range
+  - id: measured-scale
+    use: smooth-scales
+  - use: stated-width
+    platforms: [venusa]
+    since: "3.0.9"
+proofs:
+  - {id: odd-size, claim: direct, since: "3.0.9", probe: {x: "int8[1, 999]"}}
+  - id: finest
+    claim: direct
+    since: "3.0.9"
+    probe: {x: "int8[1, 999] @ 512", scale_o: 1024}
+  - id: psram
+    claim: direct
+    since: "3.0.9"
+    probe: {x: "int8[1, 40000]", options: --threshold4 4096}
+  - id: dynamic
+    claim: direct
+    since: "3.0.9"
+    probe: {x: "int8[8, 't']", options: "-c t=8:64:8"}
