@@ -12,13 +12,15 @@ from lnnkb.costs.profile import Profile
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Budget, Settings
-from lnnkb.queries.node import check_lone_node, query_operator
+from lnnkb.queries.node import check_lone_node
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import Stage
 from lnnkb.repair.result import Fix
 
 if TYPE_CHECKING:
     from onnx import ModelProto, NodeProto
+
+    from lnnkb.queries.answers import QueryReport
 
 
 def check(
@@ -76,15 +78,21 @@ def query(
     platform: str,
     *,
     attributes: Mapping[str, Any] | None = None,
-    inputs: Sequence[str] = (),
+    inputs: Sequence[str | Sequence[int]] = (),
     toolchain: str | None = None,
+    linger: str | None = None,
     through: Stage | None = None,
     options: PackerOptions | Sequence[str] = (),
     matrix: Matrix | None = None,
-) -> Report:
-    """Ask about an operator by any of its names. What is left out is listed in the report's `depends_on`."""
-    settings = Settings(matrix or _bundled(), platform, toolchain, through=through, options=_parsed(options))
-    return query_operator(operator, settings, attributes or {}, inputs)
+) -> QueryReport:
+    """Ask about a call such as `"nn.Conv2d(16, 32, 3)"` with `inputs=[(1, 16, 32, 32)]`, or about any name.
+
+    With `attributes` or typed `inputs` the question is about one node, and what is left out is listed in `depends_on`.
+    """
+    from lnnkb.queries.asking import ask  # a check of an export need not load it
+
+    settings = Settings(matrix or _bundled(), platform, toolchain, linger, through=through, options=_parsed(options))
+    return ask(operator, settings, platform, attributes or {}, inputs)
 
 
 def fix(

@@ -7,15 +7,22 @@ from lnnkb.engine.target import Target
 from lnnkb.evidence.jobs import Ledger
 from lnnkb.evidence.probes import build_probe
 from lnnkb.evidence.worked import compute, describe_array, describe_calls, describe_value, example_values, shown_values
+from lnnkb.queries.answers import ANSWERS, FATES, QueryReport, TriedCall, answer_words
+from lnnkb.queries.names import layer_named, op_types_named, recorded_names, spellings
 from lnnkb.records.terms import LEVELS, at_least
 from lnnkb.records.wording import show
 from lnnkb.render.escape import plain
 from lnnkb.toolchain.environment import find_packer_python
 
 __all__ = [
+    "ANSWERS",
+    "FATES",
     "LEVELS",
     "Ledger",
+    "QueryReport",
     "Target",
+    "TriedCall",
+    "answer_words",
     "at_least",
     "build_probe",
     "cli",
@@ -27,10 +34,14 @@ __all__ = [
     "evidence_note",
     "example_values",
     "find_packer_python",
+    "layer_named",
     "note_page",
     "notes_on",
+    "op_types_named",
     "operator_page",
     "plain",
+    "recorded_names",
     "show",
     "shown_values",
+    "spellings",
 ]

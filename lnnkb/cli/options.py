@@ -45,10 +45,6 @@ def _one_platform(ctx: click.Context, _: click.Parameter, names: tuple[str, ...]
     return names[-1] if names else None
 
 
-def complete_operator(ctx: click.Context, _: click.Parameter, start: str) -> list[str]:
-    return [name for name in Matrix(ctx.params.get("matrix_folder")).op_types if name.startswith(start)]
-
-
 matrix_option = click.option(
     "--matrix",
     "matrix_folder",

@@ -128,12 +128,12 @@ class NodeFacts:
         node = self.node
         if prefix := self.operator.attributes[name].per_input:
             values = tuple(node.attributes.get(f"{prefix}{index}") for index in range(len(node.inputs)))
-            return Unknown(f"{prefix}N") if OPEN_ATTRIBUTES in node.marks and None in values else values
+            return Unknown(f"{prefix}N") if OPEN_ATTRIBUTES in node.root.marks and None in values else values
         value = node.attributes.get(name, self.operator.defaults.get(name))
-        return Unknown(name) if value is None and OPEN_ATTRIBUTES in node.marks and name != "platform" else value
+        return Unknown(name) if value is None and OPEN_ATTRIBUTES in node.root.marks and name != "platform" else value
 
     def has(self, attribute: str) -> bool:
-        if OPEN_ATTRIBUTES in self.node.marks:
+        if OPEN_ATTRIBUTES in self.node.root.marks:
             return self.get(attribute) is not None
         return attribute in self.node.attributes
 
@@ -150,7 +150,9 @@ class NodeFacts:
                 raise Unknown("a memory plan")
             return min(start for start, _, _ in self.node.workspace.neighbours(tensor))
         if fact == "scale":
-            if tensor.scale is None and (tensor.dtype is None or (OPEN_SCALES in self.node.marks and tensor.is_input)):
+            if tensor.scale is None and (
+                tensor.dtype is None or (OPEN_SCALES in self.node.root.marks and tensor.is_input)
+            ):
                 raise Unknown(f"the scale of {tensor.name}")
             return tensor.scale
         if fact == "producer":

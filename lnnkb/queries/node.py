@@ -16,8 +16,8 @@ from lnnkb.engine.verdict import build_report
 from lnnkb.errors import UsageError
 from lnnkb.graph.model import Graph, Node, Tensor
 from lnnkb.graph.reader import read_attributes
+from lnnkb.queries.names import op_types_named
 from lnnkb.queries.written import parse_attribute, parse_tensor
-from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import UNRECORDED
 from lnnkb.records.wording import show
 
@@ -56,22 +56,6 @@ def check_lone_node(proto: NodeProto, settings: Settings, inputs: Sequence[str])
     node = Node(proto.name or proto.op_type, proto.op_type, [], [], read_attributes(proto), proto.domain)
     target = _target(settings, node.attributes.get("platform"))
     return _answer(node, inputs, settings, target, [bool(name) for name in proto.input], len(proto.output))
-
-
-def op_types_named(matrix: Matrix, name: str) -> list[str]:
-    """What a name stands for, likeliest first. An exact operator type wins, unless Linger always replaces it."""
-    if record := matrix.op_types.get(name):
-        return record.quantized_as or [name]
-
-    def short(text: str) -> str:
-        return text.strip().removesuffix("()").rpartition(".")[2].lower().replace("_", "")
-
-    records = [record for key, record in matrix.op_types.items() if key == record.operator]
-    records.sort(key=lambda record: not record.quantized)
-    by_origin = [it.operator for it in records if short(name) in map(short, (*it.origin.torch, *it.origin.onnx))]
-    by_type = [key for key in matrix.op_types if key.lower() == short(name)]
-    replaced = [op_type for key in by_type for op_type in matrix.op_types[key].quantized_as or [key]]
-    return list(dict.fromkeys((*by_origin, *replaced)))
 
 
 def _target(settings: Settings, stated: object) -> Target:

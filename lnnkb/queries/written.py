@@ -11,10 +11,26 @@ from lnnkb.graph.constants import check_dims
 from lnnkb.graph.model import ITEM_BYTES, Tensor
 from lnnkb.records.specs import TensorSpec
 
+_SIZE = re.compile(r"^\s*(torch\.Size|float(32)?)")
+_MOST_AXES = 8
+
 
 def split_numbers(text: str) -> list[str]:
     """The items of `7,7`, `7x7`, `(7, 7)` or `[7 7]`."""
     return [item for item in re.split(r"[\s,，x×]+", text.strip().strip("[]()")) if item]
+
+
+def is_shape(text: str) -> bool:
+    """Whether the text is sizes alone, and not a tensor with its type."""
+    return all(item.isdecimal() for item in split_numbers(text.replace("torch.Size", "")))
+
+
+def parse_shape(text: str) -> tuple[int, ...]:
+    """`1,16,32,32`, also as `1x16x32x32` or `torch.Size([1, 16, 32, 32])`."""
+    items = split_numbers(_SIZE.sub("", text))
+    if not (0 < len(items) <= _MOST_AXES and all(it.isdecimal() and len(it) < 10 and int(it) for it in items)):
+        raise UsageError(f"--input {text}: write a call's input as 1,16,32,32, with positive whole numbers")
+    return tuple(map(int, items))
 
 
 def parse_attribute(operator: ScopedOperator | None, name: str, value: Any) -> tuple[str, Any]:
@@ -49,7 +65,8 @@ def parse_attribute(operator: ScopedOperator | None, name: str, value: Any) -> t
 def parse_tensor(text: str, name: str) -> Tensor:
     """`int8[1,3,32,32]`, optionally with `@ SCALE` and ` = VALUES`. A dimension that is not a number stays open."""
     try:
-        spec = TensorSpec.parse(text)
+        plain_sizes = all(item.isdecimal() for item in split_numbers(text) or [""])
+        spec = TensorSpec.parse(f"[{','.join(split_numbers(text))}]" if plain_sizes else text)
         dtype = {"float": "float32"}.get(spec.dtype.lower(), spec.dtype.lower())
         if dtype and dtype not in ITEM_BYTES:
             raise ValueError

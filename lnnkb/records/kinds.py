@@ -20,6 +20,7 @@ KINDS = {
     "confusables": ("confusable", "WrittenConfusable", "confusable"),
     "diagnostics": ("diagnostic", "WrittenDiagnostics", "diagnostics"),
     "blocks": ("block", "WrittenBlock", "block"),
+    "layers": ("layer", "WrittenFamily", "layers"),
     "discrepancies": ("discrepancy", "WrittenDiscrepancies", "discrepancies"),
     "evidence": ("evidence", "WrittenEvidence", "evidence"),
 }

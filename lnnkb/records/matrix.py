@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from lnnkb.records.compiled.discrepancy import Discrepancies
     from lnnkb.records.compiled.evidence import Evidence
     from lnnkb.records.compiled.export import Export
+    from lnnkb.records.compiled.layer import Family
     from lnnkb.records.compiled.operator import Claim, Condition, Operator
     from lnnkb.records.compiled.platform import Platform
     from lnnkb.records.compiled.release import Release, Toolchains
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 class Matrix:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         """The bundled matrix, a whole other one, or the bundled one under an overlay."""
+        self.folder = folder
         self.roots: list[Path] = matrix_roots(folder)
         self.files: dict[str, Path] = matrix_files(self.roots)
         self._packed = compiled_kinds(self.files)
@@ -89,6 +91,10 @@ class Matrix:
         return self.records("blocks")
 
     @property
+    def layers(self) -> list[Family]:
+        return self.records("layers")
+
+    @property
     def diagnostics(self) -> list[Diagnostics]:
         return self.records("diagnostics")
 
@@ -101,9 +107,15 @@ class Matrix:
         return self.records("evidence")
 
     def platform(self, name: str) -> Platform:
-        if record := self.platforms.get(name.strip().lower()):
+        """By its own name, or by a chip's: `LS26` and `LS2684` are both arcs."""
+        asked = name.strip().lower()
+        if record := self.platforms.get(asked):
             return record
-        raise UsageError(f"unknown platform {name!r}; the platforms are {', '.join(self.platforms)}")
+        for record in self.platforms.values():
+            if any(re.fullmatch(rf"{re.escape(series.lower())}[\w-]*", asked) for series in record.chips):
+                return record
+        known = ", ".join(record.title for record in self.platforms.values())
+        raise UsageError(f"unknown platform {name!r}; the platforms are {known}")
 
     def rules(self, rule_id: str) -> list[Claim | Condition]:
         """The variants of a rule, for its platforms and releases; empty if there is no such rule."""

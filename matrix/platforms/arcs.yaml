@@ -3,6 +3,7 @@ format_version: 2
 platform: arcs
 summary: A LUNA chip with 8- and 32-bit arithmetic, and the smallest single-compute buffers.
 spelling: arcs
+chips: [LS26]
 share_mem_bytes: 393216
 psram_bytes: 8388608
 precisions: [int8, int32]

@@ -3,6 +3,7 @@ format_version: 2
 platform: venus
 summary: The first LUNA chip (CSK6). It has the most shared memory and the smallest kernels.
 spelling: venus
+chips: [CSK6]
 share_mem_bytes: 655360
 psram_bytes: 8388608
 precisions: [int8, int16, int32]

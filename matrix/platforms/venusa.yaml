@@ -3,6 +3,7 @@ format_version: 2
 platform: venusa
 summary: A LUNA chip with the buffers of venus, the kernel sizes and memory of arcs, and Linger 3's default target.
 spelling: venusA
+chips: [CSK7]
 share_mem_bytes: 393216
 psram_bytes: 8388608
 precisions: [int8, int16, int32]

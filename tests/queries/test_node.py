@@ -52,7 +52,6 @@ def test_a_similar_name_implies_no_support(run):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([], "pass -p"),
         (["-p", "pluto"], "unknown platform 'pluto'"),
         (["-p", "arcs", "--attr", "kernal_shape=3,3"], "did you mean kernel_shape"),
         (["-p", "arcs", "--attr", "group=two"], "takes int"),

@@ -22,6 +22,7 @@ class Platform(Record):
     platform: str
     summary: str
     spelling: str
+    chips: list[str]
     like: str
     share_mem_bytes: int
     psram_bytes: int
@@ -29,3 +30,8 @@ class Platform(Record):
     limits: dict[str, Limit]
     probe_attributes: dict[str, str]
     without_runtime: WithoutRuntime | None
+
+    @property
+    def title(self) -> str:
+        """With its name on the box, as in `arcs (LS26)`."""
+        return f"{self.platform} ({', '.join(self.chips)})" if self.chips else self.platform

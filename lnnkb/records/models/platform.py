@@ -27,6 +27,8 @@ class WrittenPlatform(RecordFile):
     summary: str
     spelling: str
     """The value of a node's `platform` attribute."""
+    chips: list[str] = []
+    """How the names on the box begin, such as `LS26`. Any such name stands for the platform."""
     like: str = ""
     """A platform whose claims, conditions and limits hold here too. Its evidence does not."""
     share_mem_bytes: int

@@ -1,0 +1,84 @@
+"""What `query` adds to a report. It is plain data, which the terminal and the site both show."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from lnnkb.engine.report import Report
+
+Answer = Literal["yes", "conditional", "after-fix", "no"]
+Fate = Literal["works", "after-fix", "fails", "unknown"]
+ANSWERS: dict[Answer, str] = {
+    "yes": "yes",
+    "conditional": "yes, within limits",
+    "after-fix": "only after `lnnkb fix`",
+    "no": "no",
+}
+FATES: dict[Fate, str] = {"works": "works", "after-fix": "after fix", "fails": "fails", "unknown": "not proven"}
+
+
+@dataclass(slots=True)
+class Mending:
+    """How `lnnkb fix` makes the export of a call work."""
+
+    repairs: list[str]
+    approximate: bool
+    """Whether it needs `--approximate`."""
+    costs: list[str]
+    tpacker_args: list[str]
+
+
+@dataclass(slots=True)
+class ShownLimit:
+    of: str
+    """A parameter of the layer, or a word such as `input`."""
+    says: str
+    rule: str
+
+
+@dataclass(slots=True)
+class Defect:
+    rule: str
+    stage: str
+    says: str
+    advice: str
+
+
+@dataclass(slots=True)
+class TriedCall:
+    """A call that went through the pipeline on this chip and release."""
+
+    call: str
+    inputs: list[list[int]]
+    fate: Fate
+    defects: list[Defect] = field(default_factory=list)
+    approximate: bool = False
+    """Whether `lnnkb fix` needs `--approximate` for it."""
+    keeps_function: bool = False
+    """For a replacement: whether it computes the same, so that nothing has to be retrained."""
+
+
+@dataclass(slots=True)
+class QueryReport(Report):
+    chip: str = ""
+    """The platform with its name on the box, such as `arcs (LS26)`."""
+    answer: Answer | None = None
+    """For a bare name."""
+    layer: str | None = None
+    """The PyTorch name that is answered; None for an operator that is asked about as a node."""
+    limits: list[ShownLimit] = field(default_factory=list)
+    """What the designer has to keep to."""
+    uses: list[TriedCall] = field(default_factory=list)
+    """For a bare name its ordinary uses, and for a call that call."""
+    fix: Mending | None = None
+    """For a blocked call that `lnnkb fix` mends."""
+    instead: list[TriedCall] = field(default_factory=list)
+    """The nearest calls that work, the best first."""
+    example: TriedCall | None = None
+    """A call to start one's own question from."""
+
+
+def answer_words(report: QueryReport) -> str:
+    """A bare name's answer for people. Where no use is proven to work, it does not begin with a yes."""
+    fates = {use.fate for use in report.uses}
+    proven = "works" in fates if fates else not report.missing and report.nodes[0].evidence == "matched"
+    return ANSWERS[report.answer] if report.answer and (proven or report.answer != "conditional") else "not proven"

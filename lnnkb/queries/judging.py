@@ -1,0 +1,76 @@
+"""The verdict on one call, and whether `lnnkb fix` changes it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.util import find_spec
+
+from lnnkb.engine.report import Report
+from lnnkb.engine.settings import Settings
+from lnnkb.preflight.exporter import Exporter
+from lnnkb.preflight.forecast import report_on
+from lnnkb.queries.answers import Defect, Fate, Mending, TriedCall
+from lnnkb.queries.tracing import Dims
+from lnnkb.queries.trial import Trial, try_call
+from lnnkb.records.terms import STAGES
+
+
+class CallJudge:
+    """Judges calls on one chip under one set of settings."""
+
+    def __init__(self, settings: Settings, platform: str) -> None:
+        self.target = settings.target(platform)
+        self.exporter = Exporter(self.target, settings.linger_release)
+        self.settings = settings if settings.through else replace(settings, through="numerics")
+
+    def judge(self, text: str, shapes: Sequence[Dims]) -> JudgedCall:
+        trial = try_call(text, shapes, self.exporter)
+        report = report_on(trial.prediction, trial.graph, text, self.exporter, self.settings)
+        # A note guesses at how a float model was spelled, and here the spelling is given.
+        report.findings = [finding for finding in report.findings if finding.severity != "note"]
+        return JudgedCall(trial, report, self)
+
+
+@dataclass
+class JudgedCall:
+    trial: Trial
+    report: Report
+    judge: CallJudge
+
+    @property
+    def broken(self) -> list[str]:
+        """The rules that block it."""
+        counted = STAGES[: STAGES.index(self.report.through) + 1]
+        return [finding.rule for finding in self.report.errors() if finding.stage in counted]
+
+    @cached_property
+    def mending(self) -> Mending | None:
+        # Repairs work on an export, and know nothing of what Linger's own records find.
+        by_linger = any(finding.severity == "error" for finding in self.trial.prediction.findings)
+        if not self.broken or by_linger or not any(finding.repair for finding in self.report.findings):
+            return None
+        if not find_spec("numpy"):
+            return None
+        from lnnkb.queries.mending import mend
+
+        return mend(self.trial, self.judge.target, self.report.through)
+
+    @property
+    def fate(self) -> Fate:
+        if self.report.verdict == "blocked":
+            return "after-fix" if self.mending else "fails"
+        return "works" if self.report.verdict == "supported" else "unknown"
+
+    def summary(self, *, keeps_function: bool = False) -> TriedCall:
+        findings = self.report.errors() if self.broken else self.report.findings
+        defects = {it.rule: Defect(it.rule, it.stage, it.limit or it.message, it.advice) for it in findings}
+        return TriedCall(
+            self.trial.text,
+            [list(dims) for dims in self.trial.shapes],
+            self.fate,
+            list(defects.values()),
+            bool(self.mending and self.mending.approximate),
+            keeps_function,
+        )

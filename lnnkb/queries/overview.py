@@ -1,0 +1,140 @@
+"""The answer to a bare name: whether it deploys, within which limits, and what to write otherwise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from lnnkb.engine.report import Verdict
+from lnnkb.engine.settings import Settings
+from lnnkb.engine.target import Target
+from lnnkb.preflight.exporter import Exporter
+from lnnkb.queries.answers import Answer, QueryReport, ShownLimit, TriedCall
+from lnnkb.queries.call import as_query_report
+from lnnkb.queries.judging import CallJudge
+from lnnkb.queries.names import Spelling, op_types_named, spellings
+from lnnkb.queries.nearest import replacements
+from lnnkb.queries.node import query_operator
+from lnnkb.queries.tracing import Dims, Tracer
+from lnnkb.records.compiled.layer import DesignLimit, Use
+
+if TYPE_CHECKING:
+    from lnnkb.records.compiled.operator import Condition
+
+
+def layer_overview(spelling: Spelling, settings: Settings, platform: str) -> QueryReport:
+    """The answer follows from the layer's ordinary uses, each judged as a call."""
+    judge = CallJudge(settings, platform)
+    uses = [judge.judge(*_written(spelling, use)) for use in _uses(spelling)]
+    limits, fates = design_limits(spelling, judge.exporter), [use.fate for use in uses]
+    # A use that is a whole call of its own, such as a fused pair, does not speak for the layer alone.
+    alone = [use.fate for use in uses if len(use.trial.calls) == 1]
+    answer: Answer = "conditional"
+    if set(fates) == {"works"} and not limits:
+        answer = "yes"
+    elif not {"works", "unknown"} & set(alone):
+        answer = "after-fix" if "after-fix" in alone else "conditional" if "works" in fates else "no"
+
+    first = uses[0].report
+    limits = [] if answer == "no" else limits
+    open_to_design = answer == "conditional" or bool(limits)
+    verdict: Verdict = "supported" if answer == "yes" else "unknown" if open_to_design else "blocked"
+    report = QueryReport(spelling.name, first.platform, first.toolchain, verdict, through=first.through)
+    report.answer, report.layer, report.limits, report.linger = answer, spelling.name, limits, first.linger
+    report.uses = [use.summary() for use in uses]
+    report.example = report.uses[0]
+    report.missing, report.notes = first.missing, settings.release_notes()
+    if not open_to_design:
+        report.stages, report.findings = first.stages, first.findings
+    if blocked := next((use for use in uses if use.broken), None):
+        report.instead = replacements(blocked, vary=False)
+    return report
+
+
+def with_node_details(report: QueryReport, name: str, settings: Settings) -> QueryReport:
+    """Adds the operator that the layer is exported as, and all of that one's conditions."""
+    if op_types_named(settings.matrix, name):
+        node = query_operator(name, replace(settings, platform=report.platform), {}, ())
+        report.nodes = [replace(result, verdict=report.verdict) for result in node.nodes]
+        report.depends_on = node.depends_on if report.verdict == "unknown" else []
+    return report
+
+
+def operator_overview(name: str, settings: Settings, platform: str) -> QueryReport:
+    """For a name of the packer's or of ONNX. Its limits are those of the layers that are exported as it."""
+    report = as_query_report(query_operator(name, replace(settings, platform=platform), {}, ()))
+    if not op_types_named(settings.matrix, name):
+        return report
+    answers: dict[str, Answer] = {"supported": "yes", "blocked": "no"}
+    report.answer = answers.get(report.verdict, "conditional")
+    if report.answer == "no":
+        exact = all(finding.repair_grade == "exact" for finding in report.errors())
+        report.answer = "after-fix" if exact else "no"
+    target = settings.target(platform)
+    operator = target.operator(report.nodes[0].op_type)
+    known = spellings(settings.matrix)
+    if report.verdict != "blocked" and (origins := [known[it] for it in operator.record.origin.torch if it in known]):
+        limits = design_limits(origins[0], Exporter(target, settings.linger_release))
+        report.limits = [limit for limit in limits if limit.rule.startswith(f"{operator.name}/")]
+    return report
+
+
+def example_for(op_type: str, target: Target) -> TriedCall | None:
+    """An ordinary call, not judged, of the layer that is exported as this operator."""
+    known = spellings(target.matrix)
+    for spelling in (known[name] for name in target.operator(op_type).record.origin.torch if name in known):
+        text, shapes = _written(spelling, _uses(spelling)[0])
+        tracer = Tracer(target, shapes)
+        tracer.trace(text)
+        return TriedCall(text, [list(dims) for dims in tracer.shapes], "unknown")
+    return None
+
+
+def _uses(spelling: Spelling) -> list[Use]:
+    return spelling.layer.uses or [Use("", "", [])]
+
+
+def _written(spelling: Spelling, use: Use) -> tuple[str, list[Dims]]:
+    return use.call or spelling.call(use.arguments), [tuple(use.input)] if use.input else []
+
+
+def design_limits(spelling: Spelling, exporter: Exporter) -> list[ShownLimit]:
+    """Those of the layer's limits that hold on this chip with these releases."""
+    shown: list[ShownLimit] = []
+    for limit in spelling.layer.limits:
+        words = ", ".join(dict.fromkeys(_words(limit, exporter)))
+        if words and not (limit.otherwise and any(other.of == limit.of for other in shown)):
+            shown.append(ShownLimit(limit.of, exporter.target.wording.fill(limit.says or words), limit.rule))
+    return shown
+
+
+def _words(limit: DesignLimit, exporter: Exporter) -> Iterator[str]:
+    target, owner = exporter.target, limit.rule.partition("/")[0]
+    if record := target.matrix.operators.get(owner):
+        variants = [it for it in record.conditions if it.rule == limit.rule]
+        # Linger writes no platform on a plain ONNX node, so the packer holds it to its default chip's limits too.
+        as_loaded = [it for it in variants if it.stage == "pack" and it.graph == "loaded" and not record.quantized]
+        holding = [it for it in as_loaded if target.fallback.covers(it)] or filter(target.covers, variants)
+        yield from map(_bounds, holding)
+    for export in exporter.records:
+        if export.name == owner:
+            yield from (_clause(it.says) for it in exporter.conditions(export) if it.rule == limit.rule)
+
+
+def _bounds(condition: Condition) -> str:
+    if condition.one_of:
+        *others, last = map(str, condition.one_of)
+        words = f"{', '.join(others)} or {last}" if others else last
+    elif condition.max is not None:
+        words = f"at most {condition.max}" if condition.min is None else f"{condition.min} to {condition.max}"
+    else:
+        words = _clause(condition.says)
+    return f"{words} {condition.where}".strip()
+
+
+def _clause(sentence: str) -> str:
+    """`Each stride must be 1, 2 or 4.` as `1, 2 or 4`, since the parameter stands beside it."""
+    sentence = " ".join(sentence.split()).rstrip(".")
+    subject, verb, rest = sentence.partition(" must be ")
+    return rest if verb and subject.startswith("Each ") else sentence[:1].lower() + sentence[1:]

@@ -1,0 +1,63 @@
+from typing import Any
+
+from lnnkb.records.models.base import Id, Name, Part, RecordFile
+
+
+class WrittenUse(Part):
+    """A way in which people ordinarily call the layer. The first is the plainest."""
+
+    arguments: str = ""
+    """As written between the brackets, without a function's first tensor."""
+    call: str = ""
+    """A whole call in place of `arguments`, which then needs `input`."""
+    input: list[int] = []
+    """By default the layer's."""
+
+
+class WrittenDesignLimit(Part):
+    """A rule that the network's designer has to meet. It is shown wherever the rule holds."""
+
+    of: str
+    """The parameter that it limits, or another word such as `input`."""
+    rule: str
+    says: str = ""
+    """The limit in a few of PyTorch's words. By default the rule's own bounds, or else its sentence."""
+    otherwise: bool = False
+    """Shown only where no earlier limit of this parameter holds."""
+
+
+class WrittenReplacement(Part):
+    """What to write in the layer's place. It is offered only where it works."""
+
+    call: str
+    """May read the layer's parameters, its input `x` and the shape of its output `y`."""
+    keeps: bool = False
+    """Whether it computes the same function, so that nothing has to be retrained."""
+
+
+class WrittenLayer(Part):
+    names: list[str]
+    """Spellings that share these parameters: `nn.ReLU`, `F.relu`, `torch.relu`, `Tensor.relu`."""
+    parameters: str = ""
+    """As in a Python signature, without a function's first tensor."""
+    operand: str = "x"
+    """How an ordinary use writes that first tensor."""
+    function: Name | None = None
+    """The function in lnnkb.queries.builders that writes its float nodes."""
+    constants: dict[Name, Any] = {}
+    same_as: str = ""
+    """In place of `function`: an expression of other layers, on `x` and the parameters."""
+    input: list[int | str] = [1, 16, 16, 16]
+    """An ordinary input's shape. A parameter's name stands for its value."""
+    uses: list[WrittenUse] = []
+    """By default one without arguments."""
+    limits: list[WrittenDesignLimit] = []
+    instead: list[WrittenReplacement] = []
+
+
+class WrittenFamily(RecordFile):
+    """PyTorch layers and functions, as `lnnkb query` reads and describes them."""
+
+    family: Id
+    title: str
+    layers: list[WrittenLayer]

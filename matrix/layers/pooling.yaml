@@ -1,0 +1,122 @@
+# yaml-language-server: $schema=../../schema/layers.schema.json
+format_version: 2
+family: pooling
+title: Pooling
+layers:
+  - names: [nn.MaxPool2d, F.max_pool2d]
+    parameters: kernel_size, stride=None, padding=0, dilation=1, return_indices=False, ceil_mode=False
+    function: pool
+    constants: {op: MaxPool, axes: 2}
+    uses: [{arguments: "2"}, {arguments: "3, stride=2, padding=1"}]
+    limits:
+      - {of: kernel_size, rule: MaxPool/kernel}
+      - {of: kernel_size, rule: nn.MaxPool2d/kernel, otherwise: true}
+      - {of: kernel_size, rule: MaxPool/kernel-covers-stride, says: at least the stride}
+      - {of: stride, rule: nn.MaxPool2d/stride}
+      - {of: padding, rule: MaxPool/padding}
+      - {of: dilation, rule: MaxPool/dilation, says: "1"}
+      - {of: ceil_mode, rule: MaxPool/ceil-mode, says: "False, unless it changes nothing"}
+      - {of: input, rule: MaxPool/pool-layout, says: "channels x width x kernel height up to about {limits.band_bytes}"}
+  - names: [nn.MaxPool1d, F.max_pool1d]
+    parameters: kernel_size, stride=None, padding=0, dilation=1, return_indices=False, ceil_mode=False
+    function: pool
+    constants: {op: MaxPool, axes: 1}
+    input: [1, 16, 64]
+    uses: [{arguments: "2"}]
+    instead:
+      - call: nn.MaxPool2d((1, kernel_size), (1, stride or kernel_size), (0, padding))(x.unsqueeze(2)).squeeze(2)
+        keeps: true
+  - names: [nn.MaxPool3d]
+    parameters: kernel_size, stride=None, padding=0, dilation=1, return_indices=False, ceil_mode=False
+    function: pool
+    constants: {op: MaxPool, axes: 3}
+    input: [1, 8, 4, 16, 16]
+    uses: [{arguments: "2"}]
+  - names: [nn.AvgPool2d, F.avg_pool2d]
+    parameters: kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True, divisor_override=None
+    function: pool
+    constants: {op: AveragePool, axes: 2}
+    uses:
+      - {arguments: "2"}
+      - {arguments: "3, stride=2, padding=1"}
+      - {arguments: "7", input: [1, 64, 7, 7]}
+    limits:
+      - {of: kernel_size, rule: nn.AvgPool2d/kernel}
+      - {of: kernel_size, rule: AvgPool2dInt/kernel-covers-stride, says: at least the stride}
+      - {of: stride, rule: nn.AvgPool2d/stride}
+      - {of: ceil_mode, rule: AvgPool2dInt/ceil-mode, says: "False, unless it changes nothing"}
+      - {of: count_include_pad, rule: AvgPool2dInt/divisor, says: "True, and no divisor_override"}
+      - {of: scales, rule: AvgPool2dInt/rescale, says: "training often changes the scale here, which needs `lnnkb fix`"}
+      - {of: input, rule: AvgPool2dInt/one-sample, says: a batch of 1}
+      - of: input
+        rule: AvgPool2dInt/pool-layout
+        says: channels x width x kernel height up to about {limits.band_bytes}
+    instead: [{call: "nn.AvgPool2d(kernel_size, stride, padding)", keeps: true}]
+  - names: [nn.AvgPool1d, F.avg_pool1d]
+    parameters: kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True
+    function: pool
+    constants: {op: AveragePool, axes: 1}
+    input: [1, 16, 64]
+    uses: [{arguments: "2"}]
+    instead:
+      - call: nn.AvgPool2d((1, kernel_size), (1, stride or kernel_size), (0, padding))(x.unsqueeze(2)).squeeze(2)
+        keeps: true
+  - names: [nn.AvgPool3d]
+    parameters: kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True, divisor_override=None
+    function: pool
+    constants: {op: AveragePool, axes: 3}
+    input: [1, 8, 4, 16, 16]
+    uses: [{arguments: "2"}]
+  - names: [nn.AdaptiveAvgPool2d, F.adaptive_avg_pool2d]
+    parameters: output_size
+    function: adaptive_pool
+    constants: {op: AveragePool, whole: GlobalAveragePool, axes: 2}
+    input: [1, 64, 4, 4]
+    uses: [{arguments: "1"}]
+    limits: [{of: output_size, rule: nn.AdaptiveAvgPool2d/output-size, says: "1"}]
+    instead:
+      - {call: "nn.AvgPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]))", keeps: true}
+  - names: [nn.AdaptiveAvgPool1d, F.adaptive_avg_pool1d]
+    parameters: output_size
+    function: adaptive_pool
+    constants: {op: AveragePool, whole: GlobalAveragePool, axes: 1}
+    input: [1, 64, 16]
+    uses: [{arguments: "1"}]
+    instead:
+      - {call: "nn.AvgPool2d((1, x.shape[2] // y.shape[2]))(x.unsqueeze(2)).squeeze(2)", keeps: true}
+  - names: [nn.AdaptiveMaxPool2d, F.adaptive_max_pool2d]
+    parameters: output_size, return_indices=False
+    function: adaptive_pool
+    constants: {op: MaxPool, whole: GlobalMaxPool, axes: 2}
+    input: [1, 64, 4, 4]
+    uses: [{arguments: "1"}]
+    instead:
+      - {call: "nn.MaxPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]))", keeps: true}
+      - {call: "nn.MaxPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]), stride=1)", keeps: true}
+      - call: nn.Sequential(nn.MaxPool2d(4), nn.MaxPool2d((x.shape[2] // 4, x.shape[3] // 4), stride=1))
+        keeps: true
+  - names: [nn.AdaptiveMaxPool1d, F.adaptive_max_pool1d]
+    parameters: output_size, return_indices=False
+    function: adaptive_pool
+    constants: {op: MaxPool, whole: GlobalMaxPool, axes: 1}
+    input: [1, 64, 4]
+    uses: [{arguments: "1"}]
+    instead:
+      - {call: "nn.MaxPool2d((1, x.shape[2] // y.shape[2]))(x.unsqueeze(2)).squeeze(2)", keeps: true}
+  - names: [torch.mean, Tensor.mean]
+    parameters: dim=None, keepdim=False
+    function: reduction
+    constants: {op: ReduceMean}
+    input: [1, 64, 4, 4]
+    uses: [{arguments: "(2, 3)"}]
+  - names: [torch.sum, Tensor.sum]
+    parameters: dim=None, keepdim=False
+    function: reduction
+    constants: {op: ReduceSum}
+    input: [1, 64, 4, 4]
+    uses: [{arguments: "(2, 3)"}]
+  - names: [torch.argmax, Tensor.argmax]
+    parameters: dim, keepdim=False
+    function: arg_max
+    input: [1, 64]
+    uses: [{arguments: "1"}]

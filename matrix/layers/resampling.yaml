@@ -1,0 +1,79 @@
+# yaml-language-server: $schema=../../schema/layers.schema.json
+format_version: 2
+family: resampling
+title: Padding and resampling
+layers:
+  - names: [F.pad]
+    parameters: pad, mode='constant', value=None
+    function: pad
+    uses: [{arguments: "(1, 1, 1, 1), mode='constant'"}]
+  - names: [nn.ZeroPad2d]
+    parameters: padding
+    function: pad
+    constants: {mode: constant, axes: 2}
+    uses: [{arguments: "1"}]
+  - names: [nn.ConstantPad2d]
+    parameters: padding, value
+    function: pad
+    constants: {mode: constant, axes: 2}
+    uses: [{arguments: "1, 0"}]
+  - names: [nn.ConstantPad1d, nn.ZeroPad1d]
+    parameters: padding, value=0
+    function: pad
+    constants: {mode: constant, axes: 1}
+    input: [1, 16, 64]
+    uses: [{arguments: "(2, 0)"}]
+  - names: [nn.ReflectionPad2d]
+    parameters: padding
+    function: pad
+    constants: {mode: reflect, axes: 2}
+    uses: [{arguments: "1"}]
+  - names: [nn.ReflectionPad1d]
+    parameters: padding
+    function: pad
+    constants: {mode: reflect, axes: 1}
+    input: [1, 16, 64]
+    uses: [{arguments: "1"}]
+  - names: [nn.ReplicationPad2d]
+    parameters: padding
+    function: pad
+    constants: {mode: replicate, axes: 2}
+    uses: [{arguments: "1"}]
+  - names: [nn.ReplicationPad1d]
+    parameters: padding
+    function: pad
+    constants: {mode: replicate, axes: 1}
+    input: [1, 16, 64]
+    uses: [{arguments: "1"}]
+  - names: [nn.Upsample, F.interpolate, nn.UpsamplingNearest2d]
+    parameters: size=None, scale_factor=None, mode='nearest', align_corners=None, recompute_scale_factor=None
+    function: resize
+    input: [1, 16, 8, 8]
+    uses: [{arguments: scale_factor=2}, {arguments: "scale_factor=2, mode='bilinear'"}]
+    limits:
+      - {of: mode, rule: Resize/nearest, says: "'nearest'"}
+      - {of: scale_factor, rule: Resize/measured, says: a whole number}
+    instead:
+      - {call: "nn.ConvTranspose2d(x.shape[1], x.shape[1], y.shape[2] // x.shape[2], stride=y.shape[2] // x.shape[2])"}
+  - names: [nn.UpsamplingBilinear2d]
+    parameters: size=None, scale_factor=None
+    same_as: F.interpolate(x, size, scale_factor, 'bilinear', True)
+    input: [1, 16, 8, 8]
+    uses: [{arguments: scale_factor=2}]
+    instead:
+      - {call: "nn.ConvTranspose2d(x.shape[1], x.shape[1], y.shape[2] // x.shape[2], stride=y.shape[2] // x.shape[2])"}
+  - names: [nn.PixelShuffle, F.pixel_shuffle]
+    parameters: upscale_factor
+    function: operator
+    constants: {op: DepthToSpace, attributes: {blocksize: upscale_factor}, fixed: {mode: CRD}}
+    input: [1, 16, 8, 8]
+    uses: [{arguments: "2"}]
+    instead:
+      - {call: "nn.ConvTranspose2d(x.shape[1], y.shape[1], upscale_factor, stride=upscale_factor)"}
+  - names: [nn.PixelUnshuffle, F.pixel_unshuffle]
+    parameters: downscale_factor
+    function: operator
+    constants: {op: SpaceToDepth, attributes: {blocksize: downscale_factor}}
+    uses: [{arguments: "2"}]
+    instead:
+      - {call: "nn.Conv2d(x.shape[1], y.shape[1], downscale_factor, stride=downscale_factor)"}
