@@ -1,7 +1,6 @@
 # yaml-language-server: $schema=../schema/toolchains.schema.json
 format_version: 2
 since: "3.0.4"
-default: "3.0.4"
 linger:
   - {version: "1.1.1", repository: LISTENAI/linger, commit: 89247220d48fe9f159b329a0c155377dabfad0c0}
   - {version: "3.0.4", repository: LISTENAI/linger, commit: 387c12b0aa584a83bb3eb57540db494d68b73893}

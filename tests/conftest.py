@@ -25,6 +25,8 @@ settings.load_profile("seeded")
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LNNKB_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        # Without this, an answer would depend on which packer the computer has. 3.0.4 is the one that CI can install.
+        patch.setenv("LNNKB_TOOLCHAIN", "3.0.4")
         yield
 
 

@@ -93,7 +93,7 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
         sentences.append("This may be a fault of the x86 simulator alone.")
 
     severity: Severity = "error"
-    if condition and condition.violation == "unknown":
+    if (condition and condition.violation == "unknown") or level == "contradicted":
         severity = "warning"
     elif level == "none" and (rule.stage != "pack" or target.release.version not in target.matrix.measured_releases):
         severity = "warning"

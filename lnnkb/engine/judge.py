@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from lnnkb.engine.matching import holds, matching_claim
 from lnnkb.engine.target import ScopedOperator, Target
 from lnnkb.graph.model import Node
 from lnnkb.records.expression.evaluate import Unknown
+from lnnkb.records.expression.syntax import clauses
 from lnnkb.records.terms import NODE, Stage
 from lnnkb.records.wording import show
 
@@ -29,6 +30,8 @@ class Violation:
     observed: dict[str, str]
     affects: list[str]
     later: str
+    false_clauses: Sequence[str] = ()
+    """Of a test that is written as `a and b`."""
 
 
 @dataclass(slots=True)
@@ -105,7 +108,8 @@ class Judge:
         observed |= {name: show(None) for name in condition.requires if name not in facts.node.attributes}
         affects = list(facts.evaluate(condition.affects)) if condition.affects else []
         later = later_limit(condition, facts, extra)
-        self.violations.append(Violation(condition, node, facts.target, observed, affects, later))
+        false = [part for part in clauses(condition.test) if _observe(f"not ({part})", facts) == "True"]
+        self.violations.append(Violation(condition, node, facts.target, observed, affects, later, false))
 
 
 def _observe(expression: str, facts: NodeFacts) -> str:

@@ -10,7 +10,7 @@ from lnnkb.engine.matching import holds, matching_claim
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Node
 from lnnkb.records.expression.evaluate import Unknown
-from lnnkb.records.terms import at_least
+from lnnkb.records.terms import Stage, at_least
 
 if TYPE_CHECKING:
     from lnnkb.records.compiled.operator import Condition
@@ -32,32 +32,42 @@ def later_path(node: Node, target: Target) -> str:
 def later_limit(condition: Condition, facts: NodeFacts, extra: Mapping[str, Any]) -> str:
     """For a violated condition: the first later release that lets the node pass it, with the new limit.
 
-    Only the packer's side of a release is read, so nothing is said of a runtime that was not run.
+    Of a release that was only read, only the packer's side is known, so nothing is said of its runtime.
     """
-    if condition.stage != "pack" or condition.violation != "fails":
+    if condition.violation != "fails":
         return ""
     for later in facts.target.later:
         operator = later.record(facts.operator.name)
-        if not any(source.thinker == later.release.version for source in operator.record.sources):
+        measured = later.release.status == "measured"
+        read = any(source.thinker == later.release.version for source in operator.record.sources)
+        if not measured and not (read and condition.stage == "pack"):
             continue
         then = NodeFacts(facts.node, later, operator, extra)
         variants = [it for group in operator.conditions.values() for it in group if it.rule == condition.rule]
-        variants = [it for it in variants if it.stage == "pack"]
+        variants = [it for it in variants if measured or it.stage == "pack"]
         try:
-            if all(holds(it, then) and at_least(later.level(it), "source") for it in variants):
+            known = all(measured or at_least(later.level(it), "source") for it in variants)
+            if known and all(holds(it, then) for it in variants) and _has_path(then):
                 limits = [it.says for it in variants if not it.when or then.evaluate(it.when)]
-                return _sentence(then, facts.target, later.wording.fill(" ".join(limits)))
+                return _sentence(then, facts.target, later.wording.fill(" ".join(limits)), condition.stage)
         except Unknown:
             continue
     return ""
 
 
-def _sentence(then: NodeFacts, now: Target, limit: str) -> str:
+def _has_path(facts: NodeFacts) -> bool:
+    claim = matching_claim(facts)
+    return claim is None or claim.path != "definition-only"
+
+
+def _sentence(then: NodeFacts, now: Target, limit: str, stage: Stage = "pack") -> str:
     version = then.target.release.version
     read = "" if version in now.matrix.measured_releases else " (read from source, not run)"
-    # Support moves both ways: do not send the user to a release that refuses the node for a new reason.
-    news = [it for it in then.operator.conditions["loaded"] if it.stage == "pack" and not now.covers(it)]
-    if broken := [it.rule for it in news if it.violation == "fails" and _breaks(it, then)]:
+    # Support moves both ways: do not send the user to a release on which the node fails for a new reason.
+    moments = ("loaded",) if stage == "pack" else ("loaded", "rewritten")
+    news = [it for moment in moments for it in then.operator.conditions.get(moment, ()) if not now.covers(it)]
+    news = [it for it in news if it.violation == "fails" and (it.stage == "pack" or not read)]
+    if broken := [it.rule for it in news if _breaks(it, then)]:
         return f"lifted in Thinker {version}{read}, but there the node breaks {', '.join(dict.fromkeys(broken))}"
     return f"lifted in Thinker {version}{read}" + (limit and f". The limit there: {limit}")
 

@@ -1,17 +1,18 @@
 """What a check is asked under: platform, releases, sizes and packer options."""
 
 import os
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.target import Target
 from lnnkb.errors import UsageError
+from lnnkb.installed import InstalledPacker, installed_packer, installed_version
 from lnnkb.records.matrix import Matrix, nearest_version, version_key
 from lnnkb.records.terms import STAGES, Stage
+
+TOOLCHAIN_SETTING = "LNNKB_TOOLCHAIN"
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Settings:
     platform: str | None = None
     """By default the one that the graph states."""
     toolchain: str | None = None
-    """By default the installed release, else the newest measured one."""
+    """By default LNNKB_TOOLCHAIN, else the release of the installed packer, else the newest measured one."""
     linger: str | None = None
     """By default the installed release, else the newest recorded one."""
     input_shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
@@ -51,15 +52,18 @@ class Settings:
             self.options = self.options.as_read_by_packer(self.matrix.releases[self.release].option_defaults)
 
     @cached_property
+    def _installed(self) -> InstalledPacker | None:
+        return None if self.toolchain or os.environ.get(TOOLCHAIN_SETTING) else installed_packer()
+
+    @cached_property
     def asked_release(self) -> str:
-        measured = self.matrix.measured_releases or list(self.matrix.releases)
-        # Installed from source, most releases call themselves `thinker`.
-        installed = (installed_version(name, "tpacker") for name in ("pythinker", "thinker"))
-        return self.toolchain or next(filter(None, installed), measured[-1])
+        found = self._installed and self.matrix.release_of_packer(self._installed.digest, self._installed.stated)
+        asked = self.toolchain or os.environ.get(TOOLCHAIN_SETTING) or found or self.matrix.default_release
+        return asked.strip().lstrip("vV")
 
     @cached_property
     def release(self) -> str:
-        """The recorded release that answers."""
+        """The recorded release that answers, or whose findings are shown as warnings."""
         return self.matrix.nearest_release(self.asked_release).version
 
     @cached_property
@@ -76,33 +80,24 @@ class Settings:
 
     def release_notes(self) -> list[str]:
         notes = [*self.options.notes, self.matrix.releases[self.release].note]
-        if self.asked_release.strip().lstrip("vV") != self.release:
-            notes.append(f"Warning: Thinker {self.asked_release} has no records; this answer is for {self.release}.")
+        packer, recorded = self._installed, self.matrix.releases[self.release]
+        if self.asked_release != self.release:
+            notes.append(
+                f"Warning: Thinker {self.asked_release} has no records, so no stage can pass. The warnings are what "
+                f"{self.release} would say. `lnnkb toolchain measure` records your own."
+            )
+        elif packer and not packer.stated and packer.digest not in recorded.packers:
+            notes.append(f"The release of the packer from {packer.origin} cannot be told; name it with --toolchain.")
+        elif packer and packer.digest and recorded.packers and packer.digest not in recorded.packers:
+            notes.append(
+                f"The packer from {packer.origin} calls itself {self.release}, but its source differs from the one "
+                "that was measured. `lnnkb toolchain measure` shows whether that matters."
+            )
         if len(self.matrix.roots) > 1:
             notes.append(f"The records in {self.matrix.roots[-1]} overlay the bundled ones.")
         return [" ".join(note.split()) for note in notes if note]
 
     def target(self, platform: str) -> Target:
         if platform not in self._targets:
-            self._targets[platform] = Target(self.matrix, platform, self.release, self.options)
+            self._targets[platform] = Target(self.matrix, platform, self.release, self.options, self.asked_release)
         return self._targets[platform]
-
-
-def installed_version(distribution: str, program: str | None = None) -> str | None:
-    """The version in this environment, or in that of the program on PATH. Nothing is imported or run."""
-    folders = [Path(entry) for entry in sys.path if entry]
-    for entry in os.get_exec_path() if program else ():
-        if os.access(Path(entry, str(program)), os.X_OK):
-            folders += Path(entry).parent.glob("lib/python*/site-packages")
-            break
-    for folder in folders:
-        names = os.listdir(folder) if folder.is_dir() and os.access(folder, os.R_OK) else ()  # noqa: PTH208
-        for name in names:
-            stem, _, kind = name.rpartition(".")
-            found, _, version = stem.partition("-")
-            if found == distribution and kind in ("dist-info", "egg-info", "egg") and version[:1].isdigit():
-                points = folder / name / ("EGG-INFO" if kind == "egg" else "") / "entry_points.txt"
-                # An unrelated distribution may have the same name; it would not provide the program.
-                if not program or not points.is_file() or program.encode() in points.read_bytes():
-                    return version.partition("-")[0]
-    return None

@@ -10,7 +10,7 @@ from lnnkb.engine.options import PackerOptions
 from lnnkb.errors import RecordError
 from lnnkb.graph.folding import VALUES
 from lnnkb.graph.shapes import SHAPES
-from lnnkb.records.matrix import Matrix
+from lnnkb.records.matrix import Matrix, version_key
 from lnnkb.records.terms import UNRECORDED, Level, evidence_key
 from lnnkb.records.wording import PlatformFacts
 
@@ -20,10 +20,14 @@ if TYPE_CHECKING:
 
 
 class Target:
-    def __init__(self, matrix: Matrix, platform: str, release: str, options: PackerOptions | None = None) -> None:
+    def __init__(
+        self, matrix: Matrix, platform: str, release: str, options: PackerOptions | None = None, asked: str = ""
+    ) -> None:
         self.matrix = matrix
         self.platform = matrix.platform(platform)
         self.release = matrix.releases[release]
+        self.asked = asked or release
+        """Differs where the release that was asked about has no records, and this one stands in for it."""
         self.given_options = options or PackerOptions()
         self.options = self.given_options.with_defaults(self.release.option_defaults)
         self.key = evidence_key(release, self.platform.platform)
@@ -62,8 +66,9 @@ class Target:
 
     @cached_property
     def later(self) -> list[Target]:
-        versions = list(self.matrix.releases)
-        following = versions[versions.index(self.release.version) + 1 :]
+        version = self.release.version
+        following = [name for name in self.matrix.releases if version in self.matrix.lineage(name)[1:]]
+        following = following or [name for name in self.matrix.releases if version_key(name) > version_key(version)]
         return [Target(self.matrix, self.platform.platform, version, self.given_options) for version in following]
 
 

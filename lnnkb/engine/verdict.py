@@ -21,7 +21,7 @@ def build_report(
 ) -> Report:
     """`earlier` holds findings from before the pipeline, such as those of the export stage."""
     target = analysis.target
-    report = Report(model, target.platform.platform, target.release.version, "unknown", through=through)
+    report = Report(model, target.platform.platform, target.asked, "unknown", through=through)
     report.memory, report.notes = analysis.memory, list(dict.fromkeys(analysis.notes))
     report.findings = [*earlier, *build_findings(analysis.judge.violations, target, analysis.as_loaded)]
     _explain_overflow(report)
@@ -34,6 +34,8 @@ def build_report(
             condition.limit = target.wording.fill(condition.limit)
     else:
         report.findings += _undecided_findings(undecided, analysis)
+    if target.asked != target.release.version:
+        _doubt_everything(report, analysis, gaps)
     position = {node.root.name: index for index, node in enumerate(analysis.loaded.nodes)}
     report.findings.sort(
         key=lambda it: (STAGES.index(it.stage), it.severity != "error", position.get(it.node or "", -1))
@@ -52,9 +54,20 @@ def build_report(
     outcomes = {report.stages[stage] for stage in counted}
     report.verdict = "blocked" if "fail" in outcomes else "unknown" if "unknown" in outcomes else "supported"
     report.nodes = _node_results(analysis, report, gaps, counted)
-    if target.release.version not in target.matrix.measured_releases:
+    if target.asked in target.matrix.releases and target.asked not in target.matrix.measured_releases:
         report.notes.append(f"Thinker {target.release.version} was read from source, not run; so is this answer.")
     return report
+
+
+def _doubt_everything(report: Report, analysis: Analysis, gaps: _Gaps) -> None:
+    """A measurement counts only for its own release, so a neighbour's findings are no more than warnings."""
+    target = analysis.target
+    gaps.clear()
+    gaps[STAGES[0], f"Thinker {target.asked} has no records"] = list(analysis.loaded.nodes)
+    for finding in report.findings:
+        if finding.severity == "error" and finding.stage != STAGES[0]:
+            finding.severity, finding.evidence, finding.repair, finding.repair_grade = "warning", "none", "", ""
+            finding.message += f" That is so with Thinker {target.release.version}."
 
 
 def _at(nodes: list[Node]) -> str:

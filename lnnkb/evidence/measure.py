@@ -11,7 +11,7 @@ from lnnkb.evidence.simulate import simulate
 from lnnkb.records.compiled.evidence import Observation, ToolIdentity
 from lnnkb.records.identity import ProbeRef
 from lnnkb.records.terms import Stage
-from lnnkb.toolchain.identity import packer_digest, simulator_identity
+from lnnkb.toolchain.identity import simulator_identity
 from lnnkb.toolchain.packer import Packer
 from lnnkb.toolchain.simulator import IncompleteSimulatorError, Simulator
 
@@ -32,7 +32,7 @@ class Bench:
         return known or job.stage == "pack" or job.platform in self.simulators
 
     def identities(self, release: str) -> list[ToolIdentity]:
-        packer = ToolIdentity(release, "tpacker", "", self.packer.version or "", packer_digest(self.packer.folder))
+        packer = ToolIdentity(release, "tpacker", "", self.packer.version or "", self.packer.digest)
         simulators = ((name, simulator_identity(tool.folder)) for name, tool in self.simulators.items())
         return [packer, *(ToolIdentity(release, "simulator", name, *identity) for name, identity in simulators)]
 

@@ -12,8 +12,7 @@ from lnnkb.errors import UsageError
 from lnnkb.files import write_atomically
 from lnnkb.records.matrix import Matrix, version_key
 from lnnkb.records.terms import FORMAT_VERSION
-from lnnkb.toolchain.identity import packer_digest, simulator_identity
-from lnnkb.toolchain.packer import Packer
+from lnnkb.toolchain.identity import simulator_identity
 from lnnkb.toolchain.simulator import Simulator
 
 
@@ -23,12 +22,6 @@ def release_name(text: str) -> str:
         return str(Version(text))
     except InvalidVersion:
         raise UsageError(f"{text!r} is not a release number such as 3.1.0, or 3.1.0+ours for a fork") from None
-
-
-def packer_release(matrix: Matrix, packer: Packer) -> str | None:
-    """The release that was measured with this very source, else the one that it states. One states its forerunner's."""
-    digest = packer_digest(packer.folder)
-    return next((name for name, release in matrix.releases.items() if digest in release.packers), packer.version)
 
 
 def check_simulators(release: str, stated: str | None, simulators: Mapping[str, Simulator]) -> None:

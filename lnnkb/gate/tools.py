@@ -7,8 +7,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lnnkb.engine.settings import installed_version
 from lnnkb.errors import ToolchainError
+from lnnkb.installed import installed_packer
 from lnnkb.records.matrix import Matrix
 from lnnkb.toolchain import validator
 from lnnkb.toolchain.environment import find_packer_python
@@ -64,13 +64,15 @@ def open_tools(
         if found := chosen or python_behind("tpacker"):
             try:
                 packer = stack.enter_context(Packer(found))
-                tools.packer, tools.python, tools.version = packer, found, packer.version
+                tools.packer, tools.python = packer, found
+                tools.version = matrix.release_of_packer(packer.digest, packer.version)
             except ToolchainError as error:
                 if chosen:
                     raise
                 tools.without_packer = f"a tpacker that starts ({error}): {_REMEDY}"
         elif command := command_for("tpacker", None):
-            tools.packer, tools.version = PackerProgram(command), installed_version("pythinker", "tpacker")
+            tools.packer, beside = PackerProgram(command), installed_packer()
+            tools.version = matrix.release_of_packer(beside.digest, beside.stated) if beside else None
         if named := validator_python or os.environ.get(validator.SETTING):
             if not (executable := shutil.which(named)):
                 raise ToolchainError(f"cannot start {named}, which was named as tvalidator's Python")

@@ -29,7 +29,7 @@ def changed(rule: R, change: WrittenRule, without: frozenset[str] = frozenset())
     if any(fields.get(name) and not getattr(rule, name) for name in _SUBJECTS):
         # What was said of the former subject says nothing of the new one.
         kept = {name: getattr(rule, name) for name in rule.model_fields_set - _OF_SUBJECT}
-        rule = rule.model_construct(**kept)
+        rule = type(rule).model_construct(**kept)
     return rule.model_copy(update=fields)
 
 

@@ -129,8 +129,13 @@ class Matrix:
 
     @cached_property
     def default_release(self) -> str:
-        stated = self.toolchains.default
-        return stated if stated in self.releases else (self.measured_releases or list(self.releases))[-1]
+        """The newest that was measured."""
+        return (self.measured_releases or list(self.releases))[-1]
+
+    def release_of_packer(self, digest: str, stated: str | None) -> str | None:
+        """The release that was measured with this very source, else the stated one. One release states another's."""
+        measured = [name for name, release in self.releases.items() if digest in release.packers]
+        return measured[-1] if measured else stated
 
     def lineage(self, version: str) -> list[str]:
         """The release, the one that it extends, and so on."""

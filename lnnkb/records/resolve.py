@@ -222,11 +222,11 @@ class Resolver:
             cases += [(case, [*at, "cases", number]) for number, case in enumerate(written.cases)]
             faults = len(self.problems)
             self._scope(file, at, rule, names)
-            for case, place in cases:
-                case.at = place
-                self._scope(file, place, case, names)
+            for case, where in cases:
+                case.at = where
+                self._scope(file, where, case, names)
                 for name in {"id", "use", "cases"} & case.model_fields_set:
-                    self.fault(file, (*place, name), "a case cannot have this key")
+                    self.fault(file, (*where, name), "a case cannot have this key")
             spelled = cases and faults == len(self.problems)
             for form in forms(rule, [case for case, _ in cases]) if spelled else [rule]:
                 form.graph = form.graph or ("loaded" if form.stage in ("export", "pack") else "rewritten")

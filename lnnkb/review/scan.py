@@ -9,10 +9,10 @@ from lnnkb.engine.facts import NodeFacts
 from lnnkb.engine.matching import holds
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Node
+from lnnkb.installed import LINGER, PACKER
 from lnnkb.records.expression.syntax import operands
 from lnnkb.records.matrix import Matrix, nearest_version
 from lnnkb.review.scan_inventory import Device, LingerInventory, ThinkerInventory, read_linger, read_thinker
-from lnnkb.toolchain.sources import LINGER, PACKER
 
 FORMAT_VERSION = 1
 _UNREGISTERED, _UNLISTED = "unregistered", "unlisted"

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lnnkb.toolchain.sources import checkout_commit, parse_source, stated_version
+from lnnkb.installed import parse_source, stated_version
+from lnnkb.toolchain.sources import checkout_commit
 
 _ARITHMETIC: dict[type, Callable[[int, int], int]] = {
     ast.Mult: operator.mul,

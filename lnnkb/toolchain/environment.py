@@ -4,70 +4,113 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from platformdirs import user_data_path
+from packaging.requirements import Requirement
 
 from lnnkb.errors import ToolchainError, UsageError
+from lnnkb.installed import (
+    COMPLETE,
+    DISTRIBUTIONS,
+    PACKER,
+    chosen_python,
+    environments_folder,
+    packer_digest,
+    stated_version,
+)
+from lnnkb.records.compiled.release import Installation
 from lnnkb.records.matrix import Matrix
 from lnnkb.toolchain.packer import Packer
-from lnnkb.toolchain.sources import PACKER, packages_under
+from lnnkb.toolchain.programs import python_behind
+from lnnkb.toolchain.sources import packages_under
 
-_COMPLETE = "lnnkb-installed"
-
-
-def installable_release(matrix: Matrix, release: str | None = None) -> str:
-    """The given release, or the newest that the matrix knows how to install."""
-    known = [version for version, record in matrix.releases.items() if record.install]
-    if not known or release not in (None, *known):
-        raise UsageError(f"Thinker {release} cannot be installed by lnnkb; it can install {', '.join(known) or 'none'}")
-    return release or known[-1]
-
-
-def environment_folder(release: str) -> Path:
-    return Path(os.environ.get("LNNKB_HOME") or user_data_path("lnnkb")) / "toolchains" / release
+_Say = Callable[[str], None]
+_BUILT = (".*", "build", "dist", "*.egg-info", "__pycache__")
 
 
 def find_packer_python(matrix: Matrix, given: Path | None = None) -> Path | None:
-    """The given Python, else LNNKB_PACKER_PYTHON, else the newest environment that `toolchain install` made."""
-    if chosen := given or os.environ.get("LNNKB_PACKER_PYTHON"):
-        return Path(shutil.which(chosen) or chosen).absolute()
-    folders = [environment_folder(version) for version in reversed(matrix.releases)]
-    return next((folder / "bin" / "python" for folder in folders if (folder / _COMPLETE).exists()), None)
+    """The given Python, else LNNKB_PACKER_PYTHON, else that of the last `toolchain install`."""
+    return chosen_python(given)
 
 
 def open_packer(matrix: Matrix, python: Path | None = None, root: Path | None = None) -> Packer:
     """With `root`, the packer of that checkout runs, and the Python only lends it its libraries."""
-    if root and PACKER not in (packages := packages_under(root)):
-        raise UsageError(f"found no tpacker under {root}; name a checkout of Thinker")
-    if not (found := find_packer_python(matrix, python)):
+    package = _packer_under(root) if root else None
+    if not (found := chosen_python(python) or python_behind(PACKER)):
         raise ToolchainError(
             "the packer is not installed; run `lnnkb toolchain install`, or name its Python with --python"
         )
-    if root:
-        return Packer(found, {"PYTHONPATH": str(packages[PACKER].parent), "PYTHONDONTWRITEBYTECODE": "1"})
+    if package:
+        return Packer(found, {"PYTHONPATH": str(package.parent), "PYTHONDONTWRITEBYTECODE": "1"})
     return Packer(found)
 
 
-def install(matrix: Matrix, release: str, python: Path | None, say: Callable[[str], None]) -> Path:
-    """Make the environment unless a working one is there, and give its Python."""
-    recipe = matrix.releases[release].install
-    assert recipe
-    folder = environment_folder(release)
-    own_python, pins = folder / "bin" / "python", "\n".join(recipe.requirements)
+def install_release(matrix: Matrix, release: str | None, python: Path | None, say: _Say) -> tuple[str, Path]:
+    """A release that has a package, by default the newest. Gives the release and its Python."""
+    recipes = _recipes(matrix)
+    if release not in (None, *recipes):
+        raise UsageError(
+            f"Thinker {release} has no package; name the folder of a checkout of it. "
+            f"Without one, lnnkb can install {', '.join(recipes)}"
+        )
+    release = release or list(recipes)[-1]
+    recipe = recipes[release]
+    return release, _install(release, recipe.requirements, recipe.pythons, python, say)
+
+
+def install_checkout(matrix: Matrix, root: Path, python: Path | None, say: _Say) -> tuple[str, Path]:
+    """The checkout's tools with the libraries that the packaged release works with. The checkout is only read."""
+    package = _packer_under(root)
+    if not (package.parent / "setup.py").is_file():
+        raise UsageError(f"there is no setup.py in {package.parent}; name a checkout of Thinker")
+    digest, recipe = packer_digest(package), list(_recipes(matrix).values())[-1]
+    release = matrix.release_of_packer(digest, stated_version(package)) or digest
+    libraries = [line for line in recipe.requirements if Requirement(line).name not in DISTRIBUTIONS[PACKER]]
+    with tempfile.TemporaryDirectory(prefix="lnnkb-") as scratch:
+        # pip builds in place.
+        copy = shutil.copytree(package.parent, Path(scratch, "thinker"), ignore=shutil.ignore_patterns(*_BUILT))
+        return release, _install(release, libraries, recipe.pythons, python, say, (copy, digest))
+
+
+def _recipes(matrix: Matrix) -> dict[str, Installation]:
+    if recipes := {version: record.install for version, record in matrix.releases.items() if record.install}:
+        return recipes
+    raise UsageError("no release in the matrix says how to install it")
+
+
+def _packer_under(root: Path) -> Path:
+    if PACKER not in (packages := packages_under(root)):
+        raise UsageError(f"found no tpacker under {root}; name a checkout of Thinker")
+    return packages[PACKER]
+
+
+def _install(
+    release: str,
+    requirements: Sequence[str],
+    pythons: Sequence[str],
+    python: Path | None,
+    say: _Say,
+    source: tuple[Path, str] | None = None,
+) -> Path:
+    """Make the environment unless a working one is there. `source` is a folder to install too, and its digest."""
+    folder = environments_folder() / release
+    own_python, content = folder / "bin" / "python", "\n".join((*requirements, *(source[1:] if source else ())))
     try:
-        if (folder / _COMPLETE).read_text() == pins:
+        if (folder / COMPLETE).read_text() == content:
             Packer(own_python).close()
+            (folder / COMPLETE).touch()
             return own_python
     except (OSError, ToolchainError):
         pass  # absent or broken: make it anew
-    base = python or _python_for(recipe.pythons)
-    say(f"Installing {' '.join(recipe.requirements)} into {folder}")
+    base = python or _python_for(pythons)
+    say(f"Installing {'the checkout with ' if source else ''}{' '.join(requirements)} into {folder}")
     _run([str(base), "-m", "venv", "--clear", str(folder)])
-    _run([str(own_python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *recipe.requirements])
+    pip = [str(own_python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    _run([*pip, *requirements, *([str(source[0])] if source else ())])
     Packer(own_python).close()
-    (folder / _COMPLETE).write_text(pins)
+    (folder / COMPLETE).write_text(content)
     return own_python
 
 

@@ -1,4 +1,4 @@
-"""Telling which packer and which simulator these are. None of their code is run."""
+"""Telling which simulator this is. None of its code is run."""
 
 import hashlib
 import re
@@ -6,14 +6,6 @@ from pathlib import Path
 
 _PROGRAM_FILES = ("libthinker.so", "libthinker.dylib", "test_thinker")
 _STATED = re.compile(rb"\0([1-9]\d?\.\d{1,2}\.\d{1,3})\0")
-
-
-def packer_digest(package: Path) -> str:
-    """The same for a checkout and for what was installed from it, whichever line ends git gave it."""
-    digest = hashlib.sha256()
-    for name, path in sorted((path.relative_to(package).as_posix(), path) for path in package.rglob("*.py")):
-        digest.update(name.encode(errors="replace") + b"\0" + path.read_bytes().replace(b"\r", b"") + b"\0")
-    return digest.hexdigest()[:12]
 
 
 def simulator_identity(folder: Path) -> tuple[str, str]:

@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING, Any
 
 from lnnkb.errors import ToolchainError
 from lnnkb.graph.reader import read_graph
+from lnnkb.installed import packer_beside, packer_digest, stated_version
 from lnnkb.toolchain.screen import screen
-from lnnkb.toolchain.sources import stated_version
 
 if TYPE_CHECKING:
     from onnx import ModelProto
@@ -94,6 +94,8 @@ class _Worker:
                 self.close()
                 errors.seek(0)
                 cause = "".join(errors.read().decode(errors="replace").strip().splitlines()[-1:])
+                if (other := packer_beside(python)) and other.stated and not other.digest:
+                    cause = f"it has Thinker {other.stated}, of which lnnkb has no records ({cause})"
                 raise ToolchainError(f"the packer does not start under {python}: {cause}") from None
 
     def _answer(self, timeout: float) -> dict[str, Any]:
@@ -149,7 +151,7 @@ class Packer:
         self._workers = [_Worker(python, self._environment)]
         self._idle = list(self._workers)
         self.folder = Path(self._workers[0].greeting["file"]).parent
-        self.version = stated_version(self.folder)
+        self.version, self.digest = stated_version(self.folder), packer_digest(self.folder)
         self.operators: list[str] = self._workers[0].greeting["operators"]
 
     def __enter__(self) -> Packer:

@@ -61,7 +61,7 @@ def command(
     runs: Counter[tuple[str, str]] = Counter()
     pool = ThreadPoolExecutor(workers or os.cpu_count())
     with open_packer(matrix, python) as packer:
-        release = matrix.nearest_release(str(packer.version)).version
+        release = matrix.nearest_release(str(matrix.release_of_packer(packer.digest, packer.version))).version
 
         def judge(number: int) -> Contest:
             case = draw(matrix, release, number, chosen, to_run=bool(found))

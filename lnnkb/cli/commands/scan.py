@@ -50,8 +50,9 @@ def command(
 
 
 def _packages(matrix: Matrix, roots: tuple[Path, ...], python: Path | None) -> dict[str, Path]:
+    from lnnkb.installed import PACKER
     from lnnkb.toolchain.environment import find_packer_python
-    from lnnkb.toolchain.sources import PACKER, packages_of, packages_under
+    from lnnkb.toolchain.sources import packages_of, packages_under
 
     places = [*([(python, packages_of(python))] if python else []), *((it, packages_under(it)) for it in roots)]
     for place, packages in places:

@@ -64,7 +64,7 @@ def command(
     from lnnkb.cli.progress import progress_bar
     from lnnkb.evidence.jobs import Ledger
     from lnnkb.evidence.measure import Bench
-    from lnnkb.evidence.releases import check_simulators, copy_matrix, packer_release, release_name, write_release
+    from lnnkb.evidence.releases import check_simulators, copy_matrix, release_name, write_release
     from lnnkb.evidence.store import store
     from lnnkb.evidence.verify import run_jobs, stored_problems
     from lnnkb.render import verification
@@ -86,7 +86,7 @@ def command(
     found = {matrix.platform(name).platform: simulator for name, simulator in find_simulators(simulators).items()}
     with ExitStack() as stack:
         packer = stack.enter_context(open_packer(matrix, python, root))
-        own = packer_release(matrix, packer)
+        own = matrix.release_of_packer(packer.digest, packer.version)
         if not (stated := toolchain or own):
             raise UsageError(f"the packer in {packer.folder} states no release; name it with --toolchain")
         release = release_name(stated)

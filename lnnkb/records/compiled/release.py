@@ -40,7 +40,6 @@ class LingerRelease:
 @dataclass(frozen=True)
 class Toolchains(Record):
     since: str
-    default: str
     thinker: list[Release]
     """Oldest first."""
     linger: list[LingerRelease]

@@ -89,3 +89,12 @@ def operands(text: str) -> tuple[str, ...]:
                 yield from walk(child)
 
     return tuple(name for name in dict.fromkeys(walk(tree)) if name.split(".")[0] not in local)
+
+
+@cache
+def clauses(text: str) -> tuple[str, ...]:
+    """The parts that an `and` joins, each in one spelling."""
+    match tree := parse(text):
+        case ast.BoolOp(op=ast.And(), values=parts):
+            return tuple(clause for part in parts for clause in clauses(ast.unparse(part)))
+    return (ast.unparse(tree),)

@@ -49,8 +49,6 @@ class WrittenToolchains(RecordFile):
 
     since: str
     """The release of Thinker from which a scope without a lower bound holds."""
-    default: str = ""
-    """The release that answers where none is named or installed. By default the newest that was measured."""
     linger: list[WrittenLingerRelease]
     """Oldest first."""
 

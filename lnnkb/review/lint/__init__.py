@@ -9,7 +9,7 @@ from lnnkb.records.loading import line_of
 from lnnkb.records.location import matrix_files, matrix_roots
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.problems import InvalidMatrix, Problem
-from lnnkb.review.lint import claims, evidence, files, references
+from lnnkb.review.lint import claims, evidence, files, probes, references
 from lnnkb.review.lint.faults import Linted, LintFault
 
 LOAD = "load"
@@ -36,6 +36,7 @@ MATRIX_CHECKS: tuple[Callable[[Linted], Iterable[LintFault]], ...] = (
     claims.never_fails,
     claims.decomposition,
     claims.fusion_pattern,
+    probes.unprobed_clause,
     evidence.missing_evidence,
     evidence.stale_evidence,
     evidence.contradicted_evidence,
