@@ -15,6 +15,7 @@ from lnnkb.engine.verdict import build_report
 from lnnkb.errors import ModelError, UsageError
 from lnnkb.graph.model import Graph
 from lnnkb.graph.reader import read_graph
+from lnnkb.graph.upgrade import upgraded
 from lnnkb.records.matrix import Matrix
 
 if TYPE_CHECKING:
@@ -52,8 +53,13 @@ def examine_model(model: str | os.PathLike[str] | ModelProto, settings: Settings
 
 
 def examine(graph: Graph, name: str, settings: Settings) -> Examination:
+    notes: list[str] = []
+    if graph.source and not is_export(graph, settings.matrix):
+        plain, on_upgrade = upgraded(graph)
+        if is_float(plain, settings.matrix):  # the packer is given an export as it is
+            graph, notes = plain, on_upgrade
     target = settings.target(platform_for(graph, settings))
-    notes = bind_dimensions(graph, settings.input_shapes, settings.options)
+    notes += bind_dimensions(graph, settings.input_shapes, settings.options)
     if is_float(graph, settings.matrix):
         from lnnkb.preflight.forecast import preflight  # a check of an export need not load it
 
@@ -66,16 +72,18 @@ def examine(graph: Graph, name: str, settings: Settings) -> Examination:
     return Examination(report, graph, analysis)
 
 
+def is_export(graph: Graph, matrix: Matrix) -> bool:
+    """Whether any node is Linger's."""
+    records = [matrix.op_types[op_type] for op_type in {node.op_type for node in graph.nodes} & matrix.op_types.keys()]
+    by_domain = any(node.domain == "linger" for node in graph.nodes)
+    return by_domain or any(record.quantized for record in records) or bool(stated_platforms(graph))
+
+
 def is_float(graph: Graph, matrix: Matrix) -> bool:
     """Whether the model has yet to go through Linger. That includes one which another tool has quantized."""
-    op_types = {node.op_type for node in graph.nodes}
-    records = [matrix.op_types[op_type] for op_type in op_types & matrix.op_types.keys()]
-    if any(record.quantized for record in records) or stated_platforms(graph):
-        return False
-    if any(node.domain == "linger" for node in graph.nodes):
-        return False
     layers = {op_type for record in matrix.exports if record.only_in_float for op_type in record.onnx}
-    return graph.producer_name == "pytorch" or bool(op_types & layers)
+    telling = (node.op_type in layers or node.domain.startswith("com.microsoft") for node in graph.nodes)
+    return not is_export(graph, matrix) and (graph.producer_name not in ("lnnkb", "") or any(telling))
 
 
 def platform_for(graph: Graph, settings: Settings) -> str:

@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import prod
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from onnx import ModelProto
 
 Shape = tuple[int | None, ...]
 Values = Sequence[Any]
@@ -192,6 +196,8 @@ class Graph:
     """The nodes that stand, in the file, ahead of one whose result they read. `nodes` is sorted all the same."""
     dataless: tuple[str, ...] = ()
     """The stored tensors, used or not, whose values the file lacks."""
+    source: tuple[ModelProto, Path | None] | None = field(default=None, repr=False)
+    """The file's content and folder, kept only if it has local functions or an old opset. See `upgraded`."""
 
     def tensors(self) -> Iterator[Tensor]:
         """Each tensor once, inputs first and then in order of use."""

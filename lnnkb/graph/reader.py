@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # How Paddle and TensorFlow converters leave a size open. Two such dimensions need not be equal, as two of one name are.
 _OPEN_SIZE, _NAMELESS = -1, ("", "?", "-1")
+OLDEST_OPSET = 11
+"""From here on the bounds of Slice, Pad, Clip and Resize are inputs, as Linger writes them."""
 
 
 def read_graph(model: str | os.PathLike[str] | ModelProto) -> Graph:
@@ -37,6 +39,8 @@ def graph_of(model: ModelProto, folder: Path | None) -> Graph:
         raise ModelError("the graph has no outputs")
     graph.opset = next((entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), None)
     graph.producer_name = _text(model.producer_name)
+    if model.functions or (graph.opset or OLDEST_OPSET) < OLDEST_OPSET:
+        graph.source = model, folder
     return graph
 
 

@@ -8,6 +8,8 @@ from typing import Any
 from lnnkb.graph.model import Tensor, Values, clamped
 
 Dims = tuple[int, ...]
+KNOWN_SHAPES = "lnnkb.shapes"
+"""The attribute under which preflight leaves what ONNX's shape inference gave. No file can hold a `list`."""
 
 
 class NoShape(Exception):
@@ -66,8 +68,9 @@ def output_shapes(function: str, operands: Operands) -> list[Dims]:
 
 
 @shape_function
-def unknown(_: Operands) -> Dims:
-    raise NoShape
+def unknown(op: Operands) -> list[Dims]:
+    shapes = op.attributes.get(KNOWN_SHAPES)
+    return shapes if isinstance(shapes, list) else []
 
 
 @shape_function
@@ -140,8 +143,9 @@ def conv_transpose(op: Operands) -> Dims:
 
 
 @shape_function
-def pool(op: Operands) -> Dims:
-    return (*op.dims()[:2], *_slide(op, op.attributes["kernel_shape"], bool(op.attributes.get("ceil_mode"))))
+def pool(op: Operands) -> list[Dims]:
+    """The values, then a max pool's indices."""
+    return [(*op.dims()[:2], *_slide(op, op.attributes["kernel_shape"], bool(op.attributes.get("ceil_mode"))))] * 2
 
 
 @shape_function

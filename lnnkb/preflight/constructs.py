@@ -7,6 +7,11 @@ from lnnkb.graph.model import Graph, Node, Tensor
 from lnnkb.preflight.modules import Modules
 
 
+def is_foreign(graph: Graph) -> bool:
+    """Whether the file says that another tool than PyTorch wrote it. Its nodes are then not the user's spelling."""
+    return graph.producer_name not in ("lnnkb", "") and "torch" not in graph.producer_name.lower()
+
+
 class Constructs:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -15,6 +20,9 @@ class Constructs:
         """For each node that a pattern made, the float nodes that it stands for."""
         self.owners: dict[Node, Node] = {}
         """The other way round."""
+        self.foreign = is_foreign(graph)
+        self.spellings: list[tuple[Node, str]] = []
+        """Nodes that PyTorch cannot write as they stand, each with the exact spelling that is judged in its place."""
 
     def add(
         self,

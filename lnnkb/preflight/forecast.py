@@ -34,7 +34,7 @@ def report_on(prediction: Prediction, graph: Graph, name: str, exporter: Exporte
             finding.advice = threshold_advice(graph, exporter, prediction) or finding.advice
     report.linger, report.depends_on = exporter.version, prediction.still_open
     report.nodes = _node_results(graph, report, prediction)
-    report.notes += _notes(prediction, exporter.version, settings)
+    report.notes += [*_notes(prediction, exporter.version, settings), *prediction.notes]
     return report
 
 

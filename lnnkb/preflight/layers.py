@@ -6,6 +6,7 @@ from typing import Any
 
 from lnnkb.graph.model import Node, Tensor, constant_tensor
 from lnnkb.preflight.constructs import Constructs, operand, other_operand, pattern, shaped, whole_numbers
+from lnnkb.preflight.padding import pad_evenly, pads_to_same, stated_pads, zero_padding
 
 _FOLDED_WEIGHTS = re.compile(r"onnx::Conv_\d+")
 """What TorchScript calls weights once it has folded a batch norm into them."""
@@ -27,11 +28,6 @@ def _spatial_pads(pad: Node | None, count: int) -> tuple[int, ...]:
     return before[2:] * 2 if before == after and before[:2] == (0, 0) else ()
 
 
-def _same_pads(attributes: dict[str, Any]) -> tuple[int, ...]:
-    reach = [step * (size - 1) for size, step in zip(attributes["kernel_shape"], attributes["dilations"], strict=False)]
-    return (*(total // 2 for total in reach), *(total - total // 2 for total in reach))
-
-
 @pattern("Conv", "ConvTranspose")
 def convolution(found: Constructs, node: Node, x: Tensor) -> None:
     weights = operand(node, 1)
@@ -44,36 +40,51 @@ def convolution(found: Constructs, node: Node, x: Tensor) -> None:
     members, marks, parameters = [node], set(), node.inputs[1:]
     if node.op_type == "ConvTranspose":
         attributes["output_padding"] = node.attributes.get("output_padding", (0,) * count)
-    elif str(node.attributes.get("auto_pad")).startswith("SAME") or (
-        place.call == "convolution" and any(attributes["pads"])
-    ):
+    attributes["pads"] = stated_pads(node, x, attributes)
+    by_name = pads_to_same(node) and set(attributes["strides"]) == {1} and not found.foreign
+    if node.op_type == "Conv" and (by_name or (place.call == "convolution" and any(attributes["pads"]))):
         marks.add("same-padding")
-        attributes["pads"] = attributes["pads"] if any(attributes["pads"]) else _same_pads(attributes)
-    elif attributes["pads"][:count] != attributes["pads"][count:]:
-        x = _pad_ahead(found, node, x, attributes)
 
     pad = found.writer(x, "Pad")
-    if pad and (pads := _spatial_pads(pad, count)) and place.path and found.modules[pad].path == place.path:
+    if pad and found.foreign and node.op_type == "Conv" and (pads := zero_padding(pad, count)):
+        x, attributes["pads"] = pad.inputs[0] or x, tuple(map(sum, zip(pads, attributes["pads"], strict=True)))
+        members.insert(0, pad)
+    elif pad and (pads := _spatial_pads(pad, count)) and place.path and found.modules[pad].path == place.path:
         x, attributes["pads"] = pad.inputs[0] or x, pads
         members.insert(0, pad)
         marks.add("padding-mode")
-    if norm := found.reader(node.outputs[0], "BatchNormalization"):
+    while found.foreign and (step := per_channel_step(found, members[-1].outputs[0])):
+        # A bias, or a batch norm in its folded form.
+        members.append(step)
+        parameters = [weights, shaped(f"{node.name}.bias", (step.outputs[0].shape or ())[1:2], constant=True)]
+    if norm := found.reader(members[-1].outputs[0], "BatchNormalization"):
         members.append(norm)
         parameters = [weights, operand(norm, 2)]
     if norm or _FOLDED_WEIGHTS.fullmatch(weights.name) or place.torch_class.startswith("BatchNorm"):
         marks.add("batch-norm")
-    found.add(node.op_type, node, [x, *parameters], members[-1].outputs[:1], attributes, marks, members)
+    result = members[-1].outputs[0]
+    if "same-padding" not in marks:
+        x, result = pad_evenly(found, node, x, result, attributes)
+    found.add(node.op_type, node, [x, *parameters], [result], attributes, marks, members)
 
 
-def _pad_ahead(found: Constructs, node: Node, x: Tensor, attributes: dict[str, Any]) -> Tensor:
-    """PyTorch pads both ends alike, so uneven pads are an F.pad that the exporter has folded in."""
-    pads, count = attributes["pads"], len(attributes["kernel_shape"])
-    amounts = (0, 0, *pads[:count], 0, 0, *pads[count:])
-    padded = shaped(f"{node.name}.padded", None)
-    stated = constant_tensor(f"{node.name}.pads", "int64", (len(amounts),), amounts)
-    found.add("Pad", node, [x, stated], [padded])
-    attributes["pads"] = (0,) * 2 * count
-    return padded
+def per_channel_step(found: Constructs, tensor: Tensor) -> Node | None:
+    """The only reader of a map, if it shifts or scales each channel by a constant."""
+    step, shape = found.reader(tensor, "Add", "Sub", "Mul", "Div"), tensor.shape or ()
+    factor = operand(step, 1) if step else None
+    if not (factor and factor.constant and factor.shape is not None and len(shape) > 2):
+        return None
+    sizes = (1,) * (len(shape) - len(factor.shape)) + factor.shape
+    return step if sizes == (1, shape[1], *(1,) * (len(shape) - 2)) else None
+
+
+@pattern("Mul")
+def folded_batch_norm(found: Constructs, node: Node, x: Tensor) -> None:
+    """x * w + b with one w and b for each channel."""
+    shift = found.foreign and per_channel_step(found, x) is node and per_channel_step(found, node.outputs[0])
+    if shift and shift.op_type == "Add":
+        factors = [shaped(f"{node.name}.{name}", (x.shape or ())[1:2], constant=True) for name in "wb"]
+        found.add("BatchNormalization", node, [x, *factors], shift.outputs, members=[node, shift])
 
 
 @pattern("Gemm")
@@ -83,13 +94,18 @@ def gemm(found: Constructs, node: Node, x: Tensor) -> None:
         return
     if not node.attributes.get("transB"):
         weights = shaped(weights.name, weights.shape[::-1], constant=True)
-    result = node.outputs[0]
+    result, members, bias = node.outputs[0], [node], node.inputs[2:3]
+    add = found.reader(result, "Add") if found.foreign else None
+    if add and (addend := operand(add, 1)) and addend.constant and addend.size == (weights.shape or (0,))[0]:
+        result, members, bias = add.outputs[0], [node, add], [addend]
+    if found.foreign and any(bias):
+        bias = [shaped(f"{node.name}.bias", weights.shape and weights.shape[:1], constant=True)]
     if found.modules[node].torch_class.startswith("BatchNorm"):
         # The exporter folds this batch norm; Linger does not.
         result = shaped(f"{node.name}.linear", result.shape)
         factors = [shaped(f"{node.name}.{name}", weights.shape and weights.shape[:1], constant=True) for name in "wb"]
         found.add("BatchNormalization", node, [result, *factors], node.outputs)
-    found.add("Linear", node, [x, weights, *node.inputs[2:3]], [result], members=[node])
+    found.add("Linear", node, [x, weights, *bias], [result], members=members)
 
 
 @pattern("MatMul")
@@ -105,22 +121,26 @@ def matrix_product(found: Constructs, node: Node, x: Tensor) -> None:
     members, inputs = [node], [x, shaped(right.name, right.shape[::-1], constant=True)]
     add = found.reader(node.outputs[0], "Add")
     bias = add and other_operand(add, node.outputs[0])
-    if add and bias and bias.constant and bias.shape == right.shape[1:] and found.modules.together(node, add):
+    if add and bias and bias.constant and _is_bias(bias, right, found) and found.modules.together(node, add):
         members.append(add)
-        inputs.append(bias)
+        inputs.append(shaped(bias.name, right.shape[1:], constant=True))
     elif not call and found.modules[node].path is not None and not right.name.startswith(_COMPUTED_NAMES):
         return  # a linear layer's weights would have been transposed, and lost their own name
     found.add("Linear", node, inputs, members[-1].outputs, members=members)
+
+
+def _is_bias(bias: Tensor, weights: Tensor, found: Constructs) -> bool:
+    row = (weights.shape or ())[1:]
+    return bias.shape == row or (found.foreign and (bias.shape or ())[-1:] == row == (bias.size,))
 
 
 @pattern("MaxPool", "AveragePool")
 def pool(found: Constructs, node: Node, x: Tensor) -> None:
     if not (kernel := whole_numbers(node.attributes.get("kernel_shape"))):
         return
-    kept: dict[str, Any] = {
-        name: node.attributes[name] for name in ("dilations", "auto_pad") if name in node.attributes
-    }
+    kept = {name: node.attributes[name] for name in ("dilations",) if name in node.attributes}
     attributes = {**kept, **_window(node, kernel), "ceil_mode": node.attributes.get("ceil_mode", 0)}
+    attributes["pads"] = stated_pads(node, x, attributes)
     place, members, op_type = found.modules[node], [node], node.op_type
     # TorchScript writes an adaptive pool as a plain one that lacks an attribute.
     lacks = "ceil_mode" if op_type == "MaxPool" else "pads"
@@ -134,7 +154,10 @@ def pool(found: Constructs, node: Node, x: Tensor) -> None:
         if pad and (pads := _spatial_pads(pad, len(kernel))) and found.modules.together(pad, node):
             x, attributes["pads"], attributes["count_include_pad"] = pad.inputs[0] or x, pads, 1
             members.insert(0, pad)
-    made = found.add(op_type, node, [x], node.outputs, attributes, ["adaptive"] if adaptive else [], members)
+    x, result = pad_evenly(found, node, x, node.outputs[0], attributes)
+    made = found.add(
+        op_type, node, [x], [result, *node.outputs[1:]], attributes, ["adaptive"] if adaptive else [], members
+    )
     if op_type == "GlobalMaxPool":
         found.members[made] = []
 
@@ -143,6 +166,16 @@ def pool(found: Constructs, node: Node, x: Tensor) -> None:
 def global_pool(found: Constructs, node: Node, x: Tensor) -> None:
     if found.modules[node].torch_class.startswith("AdaptiveAvgPool"):
         found.members[found.add("GlobalAveragePool", node, [x], node.outputs, members=[node])] = []
+    elif found.foreign and x.shape and len(x.shape) == 4 and _reduced_axes(node) in ({2, 3}, {-1, -2}):
+        keeps = node.attributes.get("keepdims", 1)
+        pooled = node.outputs[0] if keeps else shaped(f"{node.name}.pooled", (*x.shape[:2], 1, 1))
+        found.members[found.add("GlobalAveragePool", node, [x], [pooled], members=[node])] = []
+        if not keeps:
+            found.add("Flatten", node, [pooled], node.outputs, {"axis": 1})
+
+
+def _reduced_axes(node: Node) -> set[int]:
+    return set(whole_numbers(node.attributes.get("axes", operand(node, 1))))
 
 
 @pattern("Reshape")

@@ -13,43 +13,11 @@ from lnnkb.graph.reader import read_attributes
 from lnnkb.graph.shapes import SHAPES, Operands, output_shapes
 
 # A module of cases for each shape function that a standard operator has. Loading all of them would take a minute.
-MODULES = [
-    "add",
-    "argmax",
-    "concat",
-    "constantofshape",
-    "conv",
-    "convtranspose",
-    "depthtospace",
-    "expand",
-    "flatten",
-    "gather",
-    "gatherelements",
-    "gemm",
-    "globalaveragepool",
-    "gru",
-    "lstm",
-    "matmul",
-    "maxpool",
-    "pad",
-    "reducemean",
-    "reducesum",
-    "relu",
-    "reshape",
-    "resize",
-    "rnn",
-    "shape",
-    "slice",
-    "spacetodepth",
-    "split",
-    "squeeze",
-    "tile",
-    "topk",
-    "transpose",
-    "unsqueeze",
-    "upsample",
-    "where",
-]
+MODULES = (
+    "add argmax concat constantofshape conv convtranspose depthtospace expand flatten gather gatherelements gemm "
+    "globalaveragepool gru lstm matmul maxpool pad reducemean reducesum relu reshape resize rnn shape slice "
+    "spacetodepth split squeeze tile topk transpose unsqueeze upsample where"
+)
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +25,7 @@ def cases():
     """ONNX registers a module's cases as it is imported."""
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
-        for name in MODULES:
+        for name in MODULES.split():
             import_module(f"{onnx_cases.__name__}.{name}")
     return [case for case in onnx_cases._NodeTestCases if "_expanded" not in case.name]
 
