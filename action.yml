@@ -1,0 +1,28 @@
+name: lnnkb check
+description: Check a repository's ONNX models against LISTENAI's LNN toolchain, with annotations and a job summary.
+inputs:
+  args:
+    description: Models and options for `lnnkb check`, separated by spaces. Without any, it checks all that lnnkb.toml lists.
+    default: ""
+  report:
+    description: A file to write the HTML report to.
+    default: ""
+runs:
+  using: composite
+  steps:
+    - name: Install lnnkb
+      shell: bash
+      run: |
+        python3 -m venv "$RUNNER_TEMP/lnnkb"
+        "$RUNNER_TEMP/lnnkb/bin/pip" install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+    - name: Check the models
+      shell: bash
+      env:
+        ARGS: ${{ inputs.args }}
+        REPORT: ${{ inputs.report }}
+      # ARGS is split and its patterns are expanded, but nothing in it is run.
+      run: |
+        check() { "$RUNNER_TEMP/lnnkb/bin/lnnkb" check $ARGS --format "$1"; }
+        check markdown >>"$GITHUB_STEP_SUMMARY" || true
+        if [ -n "$REPORT" ]; then check html >"$REPORT" || true; fi
+        check github
