@@ -45,9 +45,11 @@ conditions:
     dtype: [int8, int16, int32]
     advice: Apply it to the output of a quantized layer.
     refusal: input data type of Relu
-    probes: {given: {platform: =target.spelling}}
     cases:
-      - {platforms: [arcs], when: has('platform'), dtype: [int8, int32]}
+      - platforms: [arcs]
+        when: has('platform')
+        dtype: [int8, int32, float32]
+        probes: {given: {platform: arcs}}
       - {platforms: [arcs], since: "3.0.14", dtype: [int8, int32]}
   - use: scale-shift
     when: scale_o is not None and x.scale is not None

@@ -85,6 +85,7 @@ conditions:
       - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}
     cases:
       - since: "3.0.9"
+        refusal: Entry .* not found
         says: A Slice that keeps everything and gives a graph output must have no reader, and not read a graph input.
         probes:
           accept: {after: [{op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@last"}, Reshape]}

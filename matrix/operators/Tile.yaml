@@ -22,7 +22,7 @@ conditions:
     tensor: repeats
     constant: true
     advice: Write the repeats as numbers.
-    refusal: TypeError in Tile.py:infer_tensor
+    refusal: (Type|Index)Error in Tile.py:infer_tensor
   - id: operands
     platforms: [venus]
     since: "3.0.10"

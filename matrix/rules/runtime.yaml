@@ -37,7 +37,7 @@ conditions:
     says: Input and output must lie in the same memory.
     effect: The kernel cannot copy, and returns 30002.
     advice: Name both tensors or neither in -m, or use reshape, which can copy.
-    refusal: ":30002"
+    refusal: "30002"
     probes: {reject: {options: "-m subject.out:psram"}}
   - id: q7-output
     stage: numerics

@@ -46,6 +46,14 @@ conditions:
     holds: 1 <= scale_x <= 512 and 1 <= scale_o <= 1024
     says: Attribute scale_x must be 1 to 512, and scale_o 1 to 1024.
     effect: At finer scales the error of the kernel's table grows to several steps.
+  - id: smooth-output
+    platforms: [venusa]
+    since: "3.0.9"
+    stage: numerics
+    attribute: o_bits
+    one_of: [8]
+    effect: The kernel writes 8-bit values into the wider output.
+    advice: Set Linger's activation bits to 8; needs retraining.
 # QGelu and QSwish, which only venusa has.
 claims:
   - id: other-chip

@@ -9,7 +9,7 @@ conditions:
     dtype: [int8]
     advice: &on-host >-
       Dequantize on the host. The packer removes a Dequant at a graph output unless -s Remove_QuantDequant is given.
-    refusal: ":30000"
+    refusal: "30000"
     probes:
       given: &kept {options: -s Remove_QuantDequant}
       reject: {x: "int32[N, C, H, W]"}

@@ -25,7 +25,7 @@ conditions:
     shows: [y.memory]
     says: The output must lie in shared memory.
     advice: Raise --threshold4, or name the tensor in -m as share-mem.
-    refusal: ":10002"
+    refusal: "10002"
     probes: {reject: {options: "-m subject.out:psram"}}
   - use: last-axis
     platforms: [venus, venusa]

@@ -6,9 +6,7 @@ conditions:
     use: smooth-range
   - id: measured-scale
     use: smooth-scales
-  - use: stated-width
-    platforms: [venusa]
-    since: "3.0.9"
+  - {id: output-width, use: smooth-output}
 proofs:
   - id: coarse
     claim: direct

@@ -18,6 +18,7 @@ conditions:
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: 4000[02]
     cases:
+      - {platforms: [arcs], since: "3.0.5", stage: numerics, effect: The kernel reports success and writes nothing., refusal: ""}
       - platforms: [venus]
         refusal: Int8 data type only
         probes: {only: reject, because: The softmax of venus is unmeasured.}

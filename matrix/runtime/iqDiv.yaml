@@ -5,6 +5,20 @@ let:
   by_scalar: b.rank == 0 and b.constant
   gain: scale_o * scale_y / scale_x
 conditions:
+  - id: kernel
+    platforms: [venusa]
+    since: "3.0.6"
+    stage: run
+    holds: "False"
+    says: The kernel returns an error for every input.
+    effect: It takes int32 only, and then misreads which memory the output lies in.
+    advice: Multiply by the reciprocal.
+    alternative: iqMul/direct
+    refusal: 4000[02]
+    probes:
+      reject: [{}, {x: "int32[4, 32]", b: "int32[] = 2", scale_y: 1}]
+      only: reject
+      because: No graph runs.
   - id: tensor-divisor
     stage: run
     holds: b.rank == 0 or (x.dtype == 'int32' and target.family != 'venus')
@@ -12,7 +26,7 @@ conditions:
     says: The divisor must be a scalar. Only int32 data on arcs and venusa can be divided by a tensor.
     advice: &reciprocal Multiply by the reciprocal.
     alternative: iqMul/direct
-    refusal: SIGABRT|:40000
+    refusal: SIGABRT|4000[02]
     probes: {accept: &by-two {b: "int8[] = 2", scale_y: 1}, reject: {}}
   - id: float-divisor
     when: by_scalar
@@ -21,8 +35,10 @@ conditions:
     says: A scalar divisor must be an integer; Linger 1 exports it as a float.
     advice: *reciprocal
     alternative: iqMul/direct
-    refusal: ":40002|:-1"
+    refusal: "40002|:-1"
     probes: {given: *by-two, reject: {b: "float32[] = 2"}}
+    cases:
+      - {platforms: [arcs], since: "3.0.5", stage: numerics, refusal: ""}
   - id: measured
     stage: run
     violation: unknown
@@ -41,6 +57,8 @@ conditions:
     alternative: iqMul/direct
     refusal: ":-1"
     probes: {given: *by-two, reject: {scale_o: 64}}
+    cases:
+      - {since: "3.0.5", stage: numerics, effect: "The kernel has no branch for a shift of zero, and writes nothing.", refusal: ""}
   - id: power-of-two
     when: by_scalar
     stage: numerics

@@ -17,14 +17,16 @@ conditions:
     holds: x.shape == b.shape and x.dtype == b.dtype
     says: Both inputs must have the same shape and dtype.
     advice: Expand the smaller operand first, with expand_as.
-    refusal: ":4000[02]"
-    probes: {reject: {b: "int8[N, C, 1, W]"}}
+    refusal: 4000[02]
+    probes: {reject: [{b: "int8[N, C, 1, W]"}, {b: "int16[N, C, H, W]"}]}
+    cases:
+      - {platforms: [venus, arcs], since: "3.0.5", stage: numerics, effect: The kernel reports success and writes nothing., refusal: ""}
   - id: output-scale
     stage: run
     holds: scale_o <= scale_x and scale_o <= scale_y
     says: Attribute scale_o must not exceed either input's scale.
     advice: Give the result the smaller of the two input scales.
-    refusal: ":[34]0000"
+    refusal: "[34]0000"
     probes: {reject: {scale_o: 64}}
   - id: dtype
     stage: run
