@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -14,6 +14,7 @@ from lnnkb.graph.model import Graph, Tensor
 from lnnkb.graph.reader import read_graph
 from lnnkb.reference import Expected, NoReferenceError, expected_outputs, random_inputs
 from lnnkb.reference.inputs import input_value
+from lnnkb.reference.interpreter import WIDEST_TELLING_TOLERANCE
 from lnnkb.reference.values import Array
 from lnnkb.toolchain.package import Interface, Port, read_interface
 from lnnkb.toolchain.packer import PackResult
@@ -41,7 +42,7 @@ class Trial:
 @dataclass(frozen=True)
 class SimulationResult:
     outcome: Literal["fails", "ran", "mismatch", "matched"]
-    """`ran`: there was no reference to compare with, or only one that any output would agree with."""
+    """`ran`: there was no reference to compare with, or agreeing with it proves too little."""
     detail: str = ""
     trial: Trial | None = field(default=None, compare=False, repr=False)
     """The run that failed or first differed, else the last one."""
@@ -69,17 +70,18 @@ def simulate(
     for turn, seed in enumerate(seeds[:1] if inputs else seeds):
         shapes = _input_shapes(interface, packed.arguments, turn, seed)
         for bits in (0,) if inputs else _QUIETER_BY_BITS:
-            fed, expected, why_not = _case(graph, interface, shapes, seed, bits, inputs)
+            fed, expected, why_not = _case(graph, interface, shapes, seed, bits, inputs, simulator.platform)
             run = simulator.run(packed.package, fed, timeout)
             if run.outputs is None:
                 return SimulationResult("fails", run.reason, Trial(fed, expected, run))
             trial = trial if difference else Trial(fed, expected, run)
-            difference = difference or _difference(graph, expected, run.outputs)
-            if difference or why_not or all(map(_is_telling, expected)):
+            found, weakness = judge_outputs(graph, expected, run.outputs)
+            difference = difference or found
+            if difference or why_not or not weakness:
                 unproven = unproven or why_not
                 break
         else:
-            unproven = unproven or "the reference is nearly all zero or saturated"
+            unproven = unproven or weakness
     if difference:
         return SimulationResult("mismatch", difference, trial)
     return SimulationResult("ran", unproven, trial) if unproven else SimulationResult("matched", "", trial)
@@ -110,6 +112,7 @@ def _case(
     seed: int,
     quieter_by: int,
     given: Mapping[str, Array] | None,
+    platform: str,
 ) -> tuple[dict[str, Array], list[Expected], str | None]:
     """The package's inputs, and either the outputs to expect or the reason why there are none."""
     tensors = {tensor.name: tensor for tensor in graph.inputs}
@@ -123,7 +126,7 @@ def _case(
         drawn = {**random_inputs(graph, seed, {**unused, **shapes}), **(given or {})}
         drawn = {name: data >> quieter_by if data.dtype.kind == "i" else data for name, data in drawn.items()}
         fed = {port.name: _as_port(tensors[port.name], drawn[port.name], port) for port in interface.inputs}
-        return fed, expected_outputs(graph, drawn), None
+        return fed, expected_outputs(graph, drawn, platform), None
     except NoReferenceError as error:
         return fed, [], str(error)
 
@@ -133,16 +136,26 @@ def _as_port(tensor: Tensor, data: Array, port: Port) -> Array:
     return (input_value(tensor, data).real if port.dtype.startswith("float") else data).astype(port.dtype)
 
 
-def _difference(graph: Graph, expected: Sequence[Expected], outputs: Mapping[str, Array]) -> str | None:
-    if not expected:
-        return None
+def paired_outputs(graph: Graph, outputs: Collection[str]) -> list[str | None]:
+    """The package's name for each output of the graph; None where it has none."""
     names = [next((name for name in _aliases(tensor) if name in outputs), None) for tensor in graph.outputs]
     unclaimed = (name for name in outputs if name not in names)
-    for index, (wanted, name) in enumerate(zip(expected, names, strict=True)):
-        name = name or next(unclaimed, None)
-        if difference := _compare(wanted, outputs[name]) if name else "the package lacks it":
-            return f"output {index}: {difference}" if len(expected) > 1 else difference
-    return None
+    return [name or next(unclaimed, None) for name in names]
+
+
+def judge_outputs(
+    graph: Graph, expected: Sequence[Expected], outputs: Mapping[str, Array]
+) -> tuple[str | None, str | None]:
+    """How the outputs differ from the reference; or else why their agreement proves too little, if it does."""
+    weakness = None
+    for index, (wanted, name) in enumerate(zip(expected, paired_outputs(graph, outputs), strict=False)):
+        difference = _compare(wanted, outputs[name]) if name else "the package lacks it"
+        if difference and name and wanted.widest and wanted.might_agree(outputs[name]):
+            weakness = weakness or f"{difference}, perhaps only because {wanted.reasons[0]}"
+        elif difference:
+            return f"output {index}: {difference}" if len(expected) > 1 else difference, None
+        weakness = weakness or _weakness(wanted)
+    return None, weakness
 
 
 def _compare(expected: Expected, actual: Array) -> str | None:
@@ -160,11 +173,14 @@ def _aliases(output: Tensor) -> Iterator[str]:
         tensor = tensor.producer.inputs[0] if tensor.producer and tensor.producer.inputs else None
 
 
-def _is_telling(expected: Expected) -> bool:
-    """Whether agreeing with it means anything: an unwritten or saturated buffer must not pass."""
+def _weakness(expected: Expected) -> str | None:
+    """Why agreeing with it would mean little: a wide tolerance, an unwritten or a saturated buffer must not pass."""
+    if expected.widest > WIDEST_TELLING_TOLERANCE:
+        return f"the reference is only known to {expected.widest} steps, because {'; and '.join(expected.reasons)}"
     data = expected.value.data
     telling = np.abs(data.astype(np.float64)) > expected.tolerance
     if data.dtype.kind == "i":
         limits = np.iinfo(data.dtype)
         telling &= (data > limits.min + expected.tolerance) & (data < limits.max - expected.tolerance)
-    return bool(np.count_nonzero(telling) >= max(1, _LEAST_TELLING_SHARE * data.size))
+    enough = np.count_nonzero(telling) >= max(1, _LEAST_TELLING_SHARE * data.size)
+    return None if enough else "the reference is nearly all zero or saturated"

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from math import ceil
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,69 +12,98 @@ from lnnkb.reference.inputs import input_value
 from lnnkb.reference.registry import DEFINITIONS, Call
 from lnnkb.reference.values import Array, NoReferenceError, Value
 
-_Disturb = Callable[[Array, int], Array]
+WIDEST_TELLING_TOLERANCE = 2
+"""In steps. To agree within a wider tolerance proves too little to be called a match."""
+
+_Disturb = Callable[[Array], Array]
+"""From each element's doubt to how far it is moved."""
 _RANDOM_DISTURBANCES = 4
 _FLOAT_TOLERANCE = 1e-4
 
 
-def evaluate(graph: Graph, inputs: Mapping[str, Array]) -> dict[str, Value]:
-    """Every tensor that the outputs need, by name. Integers given for a float input are its quantized steps."""
-    return _run(graph, inputs, None)
+def evaluate(graph: Graph, inputs: Mapping[str, Array], platform: str | None = None) -> dict[str, Value]:
+    """Every tensor that the outputs need, by name. Integers given for a float input are its quantized steps.
+
+    `platform` stands in for nodes that do not name the one they were trained for.
+    """
+    return _run(graph, inputs, platform)[0]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Expected:
-    """One graph output as the reference computes it."""
+    """One tensor as the reference computes it."""
 
     name: str
     value: Value
-    tolerance: int
-    """In steps of the output."""
+    tolerance: Array | int = 0
+    """In steps, for each element or for all."""
+    reasons: Sequence[str] = ()
+    """Why there is a tolerance."""
+
+    @property
+    def widest(self) -> int:
+        return int(np.ceil(np.max(self.tolerance, initial=0)))
 
     def difference(self, actual: Array) -> str | None:
         """None if `actual` agrees, else how it differs. Shapes are not compared: the runtime's files have none."""
-        data = self.value.data.ravel()
-        if actual.size != data.size:
-            return f"{actual.size} values where {data.size} are expected"
-        got = actual.ravel().astype(np.float64)
+        if actual.size != self.value.data.size:
+            return f"{actual.size} values where {self.value.data.size} are expected"
+        wrong = self._wrong(actual)
+        return f"{wrong.size} of {actual.size} values differ, by up to {wrong.max():.6g}" if wrong.size else None
+
+    def might_agree(self, actual: Array) -> bool:
+        """Whether a difference is as rare and as small as the tolerances, which are estimated and can miss a place."""
+        if actual.size != self.value.data.size:
+            return False
+        wrong = self._wrong(actual)
+        return wrong.size <= np.count_nonzero(self.tolerance) and wrong.max(initial=0) <= self.widest
+
+    def _wrong(self, actual: Array) -> Array:
+        """The size of each error that exceeds its element's tolerance."""
+        data = self.value.data
+        got = actual.reshape(data.shape).astype(np.float64)
         if actual.dtype.kind == "f":
             got = got * (self.value.scale or 1.0)
         allowed = self.tolerance + (_FLOAT_TOLERANCE * (1 + np.abs(data)) if data.dtype.kind == "f" else 1e-3)
-        error = np.nan_to_num(np.abs(got - data), nan=np.inf)
-        if wrong := np.count_nonzero(error > allowed):
-            return f"{wrong} of {data.size} values differ, by up to {error.max():.6g}"
-        return None
+        error = np.asarray(np.nan_to_num(np.abs(got - data), nan=np.inf))
+        return np.asarray(error[error > allowed])
 
 
-def expected_outputs(graph: Graph, inputs: Mapping[str, Array]) -> list[Expected]:
+def expected_outputs(graph: Graph, inputs: Mapping[str, Array], platform: str | None = None) -> list[Expected]:
     """The outputs with their tolerances.
 
-    Later layers amplify or damp the error of an approximated function. So the graph is evaluated again with each such
-    result moved by its own tolerance, and an output may be off by as much as that moved it.
+    Later layers amplify or damp an element that is in doubt. So the graph is evaluated again with such elements moved
+    as far as their doubt goes, and each element of an output may be off by as much as that moved it.
     """
-    exact = evaluate(graph, inputs)
-    spread = dict.fromkeys((tensor.name for tensor in graph.outputs), 0)
-    if any(DEFINITIONS[node.op_type].tolerance for node in _needed(graph)):
+    exact, reasons = _run(graph, inputs, platform)
+    spread: dict[str, Array | int] = dict.fromkeys((tensor.name for tensor in graph.outputs), 0)
+    if reasons:
         rng = np.random.default_rng(0)
-        disturbances: list[_Disturb] = [lambda data, steps: data + steps, lambda data, steps: data - steps]
-        disturbances += [lambda data, steps: data + steps * rng.choice((-1, 1), data.shape)] * _RANDOM_DISTURBANCES
+        disturbances: list[_Disturb] = [np.positive, np.negative]
+        disturbances += [lambda steps: steps * rng.integers(-1, 2, steps.shape)] * _RANDOM_DISTURBANCES
         for disturb in disturbances:
-            moved = _run(graph, inputs, disturb)
-            for name in spread:
-                error = np.abs(moved[name].data.astype(np.float64) - exact[name].data)
-                spread[name] = max(spread[name], ceil(error.max(initial=0)))
-    return [Expected(tensor.name, exact[tensor.name], spread[tensor.name]) for tensor in graph.outputs]
+            moved, _ = _run(graph, inputs, platform, disturb)
+            for name, so_far in spread.items():
+                spread[name] = np.fmax(so_far, np.abs(moved[name].data.astype(np.float64) - exact[name].data))
+    return [
+        Expected(name, exact[name], spread[name], reasons if np.any(spread[name]) else ())
+        for name in (tensor.name for tensor in graph.outputs)
+    ]
 
 
-def _needed(graph: Graph) -> list[Node]:
+def needed_nodes(graph: Graph) -> list[Node]:
     return execution_order(graph.nodes, graph.outputs, stop=set(graph.inputs))
 
 
-def _run(graph: Graph, inputs: Mapping[str, Array], disturb: _Disturb | None) -> dict[str, Value]:
-    nodes = _needed(graph)
+def _run(
+    graph: Graph, inputs: Mapping[str, Array], platform: str | None, disturb: _Disturb | None = None
+) -> tuple[dict[str, Value], list[str]]:
+    """The values, and the reasons for which any of them is in doubt."""
+    nodes = needed_nodes(graph)
     if missing := sorted({node.op_type for node in nodes} - DEFINITIONS.keys()):
         raise NoReferenceError(f"no reference for {', '.join(missing)}")
     values = {t.name: input_value(t, np.asarray(inputs[t.name])) for t in graph.inputs if t.name in inputs}
+    reasons: set[str] = set()
 
     def value_of(tensor: Tensor) -> Value:
         if tensor.name not in values:
@@ -83,14 +111,14 @@ def _run(graph: Graph, inputs: Mapping[str, Array], disturb: _Disturb | None) ->
         return values[tensor.name]
 
     for node in nodes:
-        call = Call(node, [value_of(tensor) if tensor else None for tensor in node.inputs], graph.opset)
-        results = _compute(call)
-        if disturb and (steps := DEFINITIONS[node.op_type].allowed(call)):
-            results = [_disturbed(result, disturb, steps) for result in results]
-        values.update((tensor.name, result) for tensor, result in zip(node.outputs, results, strict=False))
+        call = Call(node, [value_of(tensor) if tensor else None for tensor in node.inputs], graph.opset, platform)
+        for tensor, result in zip(node.outputs, compute(call), strict=False):
+            if result.doubt:
+                reasons.add(result.doubt.reason)
+            values[tensor.name] = _settled(result, disturb)
     for tensor in graph.outputs:
         value_of(tensor)
-    return values
+    return values, sorted(reasons)
 
 
 def stored_value(tensor: Tensor) -> Value:
@@ -99,7 +127,8 @@ def stored_value(tensor: Tensor) -> Value:
     return Value(np.asarray(values, tensor.dtype).reshape(tensor.dims))
 
 
-def _compute(call: Call) -> Sequence[Value]:
+def compute(call: Call) -> Sequence[Value]:
+    """One node's results, with any doubt about them."""
     try:
         with np.errstate(all="ignore"):
             results = DEFINITIONS[call.node.op_type].compute(call)
@@ -109,8 +138,10 @@ def _compute(call: Call) -> Sequence[Value]:
     return [results] if isinstance(results, Value) else results
 
 
-def _disturbed(value: Value, disturb: _Disturb, steps: int) -> Value:
-    if value.data.dtype.kind != "i":
+def _settled(value: Value, disturb: _Disturb | None) -> Value:
+    if value.doubt is None:
         return value
-    limits = np.iinfo(value.data.dtype)
-    return value.holding(np.clip(disturb(value.data.astype(np.int64), steps), limits.min, limits.max))
+    data = value.data + disturb(value.doubt.steps) if disturb else value.data
+    if value.data.dtype.kind == "i":
+        data = np.clip(data, np.iinfo(value.data.dtype).min, np.iinfo(value.data.dtype).max)
+    return replace(value.holding(data), doubt=None)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from lnnkb.graph.model import Node
+from lnnkb.reference.trainer import Trainer, trainer_for
 from lnnkb.reference.values import DEFAULT_ROUNDING, Array, NoReferenceError, Value, rescale, saturate
 
 _REQUIRED: Any = object()
@@ -31,6 +32,8 @@ class Call:
     node: Node
     inputs: Sequence[Value | None]
     opset: int | None = None
+    platform: str | None = None
+    """Stands in where the node does not name the platform that it was trained for."""
 
     def __getitem__(self, index: int) -> Value:
         if (value := self.optional(index)) is None:
@@ -53,6 +56,10 @@ class Call:
         if (value := self.optional(index)) is not None:
             return tuple(int(item) for item in value.data.ravel())
         return self.attribute(name, default)
+
+    @property
+    def trainer(self) -> Trainer | None:
+        return trainer_for(str(self.attribute("platform", self.platform or "")))
 
     @property
     def rounding(self) -> str:
@@ -96,30 +103,24 @@ class Call:
 
 Compute = Callable[[Call], Value | Sequence[Value]]
 _Compute = TypeVar("_Compute", bound=Compute)
-Tolerance = int | Callable[[Call], int]
 
 
 @dataclass(frozen=True, slots=True)
 class Definition:
     compute: Compute
-    tolerance: Tolerance
-    """Steps of the output by which a faithful implementation may differ."""
     moves: bool
     """Its outputs only rearrange or select the elements of its first input."""
-
-    def allowed(self, call: Call) -> int:
-        return self.tolerance if isinstance(self.tolerance, int) else self.tolerance(call)
 
 
 DEFINITIONS: dict[str, Definition] = {}
 
 
-def operator(*names: str, tolerance: Tolerance = 0, moves: bool = False) -> Callable[[_Compute], _Compute]:
+def operator(*names: str, moves: bool = False) -> Callable[[_Compute], _Compute]:
     def register(compute: _Compute) -> _Compute:
         for name in names:
             if name in DEFINITIONS:
                 raise ValueError(f"{name} has two reference definitions")
-            DEFINITIONS[name] = Definition(compute, tolerance, moves)
+            DEFINITIONS[name] = Definition(compute, moves)
         return compute
 
     return register

@@ -28,12 +28,22 @@ class NoReferenceError(LnnkbError):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class Doubt:
+    """How far each element of a result may be from what the trainer computes, and why that is not known better."""
+
+    steps: Array
+    reason: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Value:
     data: Array
     scale: float | None = None
     """Integer steps per real unit; None for floats and for plain integers such as indices."""
     dequantized: bool = False
     """The graph holds it as floats. The steps are kept, because the packer drops Quant and Dequant at the edges."""
+    doubt: Doubt | None = None
+    """Only on a result as its operator's definition gives it; the interpreter takes it off."""
 
     @property
     def real(self) -> Array:
@@ -47,6 +57,15 @@ class Value:
     def holding(self, data: Array) -> Value:
         """Other elements of the same type and scale."""
         return replace(self, data=np.asarray(data, self.data.dtype))
+
+    def within(self, steps: Array | int, reason: str) -> Value:
+        """The same elements, each known only to `steps`."""
+        each = np.broadcast_to(np.asarray(steps, np.int64), self.data.shape)
+        return replace(self, doubt=Doubt(each, reason)) if each.any() else self
+
+    def between(self, low: Value, high: Value, reason: str) -> Value:
+        data = self.data.astype(np.int64)
+        return self.within(np.maximum(np.abs(data - low.data), np.abs(data - high.data)), reason)
 
 
 def integer_type(bits: int) -> np.dtype[Any]:
@@ -73,6 +92,12 @@ def rescale(steps: Array, factor: float, rounding: str = DEFAULT_ROUNDING) -> Ar
         return np.asarray((steps.astype(np.int64) + nudge) >> shift)
     rounded = _ROUNDINGS[rounding](np.nan_to_num(steps.astype(np.float64) * factor))
     return np.asarray(np.clip(rounded, -(2.0**61), 2.0**61)).astype(np.int64)
+
+
+def single_precision(real: Array) -> Value:
+    """A float result as PyTorch holds it. A double's extra digits would tip exact halves at the next Quant."""
+    real = np.asarray(real)
+    return Value(real.astype(np.float32).astype(np.float64) if real.dtype.kind == "f" else real)
 
 
 def quantize(real: Array, scale: float, bits: int, rounding: str = DEFAULT_ROUNDING) -> Value:

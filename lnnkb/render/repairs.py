@@ -85,5 +85,4 @@ def _compared(comparison: Comparison) -> str:
     how = "in the reference arithmetic, on a random input"
     if not comparison.largest_difference:
         return f"the same as the original's {how}"
-    within = ", which is within the tolerance of its own operators" if comparison.agrees else ""
-    return f"up to {comparison.largest_difference:.3g} from the original's {how}{within}"
+    return f"up to {comparison.largest_difference:.3g} from the original's {how}"

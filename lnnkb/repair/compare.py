@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lnnkb.graph.model import Graph
-from lnnkb.reference import Expected, NoReferenceError, evaluate, expected_outputs, random_inputs
+from lnnkb.reference import Expected, NoReferenceError, evaluate, random_inputs
 from lnnkb.reference.inputs import input_value
 from lnnkb.reference.values import Array
 from lnnkb.repair.result import Comparison
@@ -16,8 +16,8 @@ _LARGEST_COMPARED = 1 << 22
 
 
 class Original:
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph, platform: str) -> None:
+        self.graph, self.platform = graph, platform
 
     @cached_property
     def _inputs(self) -> dict[str, Array]:
@@ -28,7 +28,9 @@ class Original:
 
     @cached_property
     def _outputs(self) -> list[Expected]:
-        return expected_outputs(self.graph, self._inputs)
+        """Without a tolerance: both models are in the same arithmetic, so an exact repair changes no value."""
+        values = evaluate(self.graph, self._inputs, self.platform)
+        return [Expected(tensor.name, values[tensor.name]) for tensor in self.graph.outputs]
 
     def compare(self, repaired: Graph) -> Comparison:
         largest_tensor = max((it.size or 0 for it in repaired.tensors() if not it.constant), default=0)
@@ -37,14 +39,14 @@ class Original:
                 None, None, f"a tensor has {largest_tensor} elements, and the limit is {_LARGEST_COMPARED}"
             )
         try:
-            outputs, values = self._outputs, evaluate(repaired, self._inputs)
+            outputs, values = self._outputs, evaluate(repaired, self._inputs, self.platform)
         except (NoReferenceError, MemoryError) as error:
             return Comparison(None, None, str(error) or "the tensors are too large")
-        largest, within = 0.0, True
+        largest, same = 0.0, True
         for expected, tensor in zip(outputs, repaired.outputs, strict=True):
             want, got = expected.value, values[tensor.name]
             if want.data.shape != got.data.shape:
                 return Comparison(None, False, f"the shape of {expected.name} differs")
             largest = max(largest, float(np.nan_to_num(np.abs(got.real - want.real)).max(initial=0)))
-            within = within and expected.difference(got.real) is None
-        return Comparison(largest, within)
+            same = same and expected.difference(got.real) is None
+        return Comparison(largest, same)

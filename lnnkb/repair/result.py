@@ -47,7 +47,7 @@ class Comparison:
     largest_difference: float | None
     """In real units of the outputs; None if they could not be compared."""
     agrees: bool | None
-    """Whether that is within the tolerance of the original's own approximated operators."""
+    """Whether the outputs are the same, step for step."""
     obstacle: str = ""
 
 

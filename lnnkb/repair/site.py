@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor, execution_order
 from lnnkb.graph.writer import flat_values
+from lnnkb.reference.interpreter import compute
 from lnnkb.reference.registry import DEFINITIONS, Call
 from lnnkb.reference.values import Array, NoReferenceError, Value
 from lnnkb.repair.draft import Fault, infer_truly
@@ -108,11 +110,20 @@ class Site:
         """What the reference arithmetic gives for a node."""
         require(node.op_type in DEFINITIONS, f"there is no reference for {node.op_type}")
         try:
-            with np.errstate(all="ignore"):
-                results = DEFINITIONS[node.op_type].compute(Call(node, inputs, self.graph.opset))
+            results = compute(self.call(node, inputs))
         except NoReferenceError as error:
             raise Declined(str(error)) from None
-        return [results] if isinstance(results, Value) else results
+        for result in results:
+            self.require_certain(result)
+        return [replace(result, doubt=None) for result in results]
+
+    def call(self, node: Node, inputs: Sequence[Value | None] = ()) -> Call:
+        return Call(node, inputs, self.graph.opset, self.target.platform.platform)
+
+    def require_certain(self, result: Value) -> None:
+        """An exact repair can build only on what the trainer is known to compute."""
+        if result.doubt and not self.approximate:
+            raise Declined(f"it would not be exact: {result.doubt.reason}")
 
     def constant(self, values: Any, dtype: str | None = None) -> Tensor:
         array = np.asarray(values, dtype)

@@ -17,6 +17,7 @@ order: 40
 function: average_by_table
 constants:
   reductions: [ReduceMean]
+  trained_as_chip: [QGlobalAveragePool2d]
   largest_map: 1024
 probes:
   - id: global

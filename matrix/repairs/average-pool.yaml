@@ -12,6 +12,7 @@ order: 30
 function: to_average_pool
 constants:
   reductions: [ReduceMean]
+  trained_as_chip: [QGlobalAveragePool2d]
 probes:
   - id: global
     probe: {op: GlobalAveragePool, x: "int8[1, 32, 7, 7]", after: [{op: Quant, scale_x: 128}, Relu]}

@@ -135,6 +135,7 @@ def sigmoid(x):
 
 
 RECURRENT = {"scale_x": 1, "scale_iw": 1, "scale_hw": 1, "scale_h": 128, "scale_o": 128, "hidden_size": 1}
+RECURRENT["platform"] = "arcs"
 
 
 @pytest.mark.parametrize("forward", [0, 1])
@@ -144,8 +145,8 @@ def test_lstm_carries_its_cell_in_the_stated_direction(forward):
     steps = [round(128 * sigmoid(3) * tanh(first_cell)), round(128 * 0.5 * tanh(0.5 * first_cell))]
     x = int8([[[1], [0]]] if forward else [[[0], [1]]])
     sequence, hidden = compute("QLSTM", x, *weights, outputs=2, batch_first=1, go_forward=forward, **RECURRENT)
-    assert np.ravel(sequence).tolist() == (steps if forward else steps[::-1])
-    assert hidden == [[[steps[1]]]]
+    assert np.ravel(sequence) == pytest.approx(steps if forward else steps[::-1], abs=1)
+    assert np.ravel(hidden) == np.ravel(sequence)[-1 if forward else 0]
 
 
 def test_gru_resets_the_hidden_term_after_its_bias():
@@ -248,14 +249,31 @@ def test_a_dynamic_input_needs_a_shape():
         random_inputs(graph, 0)
 
 
-def test_tolerance_is_zero_unless_something_is_approximated_and_then_follows_the_gain():
+def test_tolerance_is_zero_unless_something_is_in_doubt_and_then_follows_the_gain():
     gate = ("iqSigmoid", {"scale_x": 32.0, "scale_o": 128.0})
     gain = ("Requant", {"scale_x": 128.0, "scale_o": 512.0, "o_bits": 16})
-    tolerances = [
-        expected_outputs(chain(QUANT, *steps), {"x": int8([-9, 0, 9, 50])})[0].tolerance
-        for steps in ([gain], [gate], [gate, gain])
-    ]
-    assert tolerances == [0, 2, 8]
+
+    def widest(platform, *steps):
+        return expected_outputs(chain(QUANT, *steps), {"x": int8([-9, 0, 9, 50])}, platform)[0].widest
+
+    assert [widest(None, gain), widest(None, gate), widest(None, gate, gain)] == [0, 2, 8]
+    assert widest("arcs", gate, gain) == 0
+
+
+def test_only_the_elements_in_doubt_get_a_tolerance_and_it_has_a_reason():
+    pool = ("AvgPool2dInt", {"scale_x": 32.0, "scale_o": 32.0, "kernel_shape": (1, 6)})
+    sums_of_3_and_4 = int8([[[[3, 0, 0, 0, 0, 0]], [[4, 0, 0, 0, 0, 0]]]])
+    (expected,) = expected_outputs(chain(QUANT, pool, shape=(1, 2, 1, 6)), {"x": sums_of_3_and_4})
+    assert expected.tolerance.ravel().tolist() == [1, 0]
+    assert "exact half" in expected.reasons[0]
+    assert expected.difference(int8([0, 1])) is None
+    assert expected.difference(int8([1, 0])) == "1 of 2 values differ, by up to 1"
+
+
+def test_an_input_that_overflows_in_the_trainer_is_in_doubt():
+    swish = ("QSwish", {"scale_x": 4.0, "scale_o": 4.0, "platform": "venusA"})
+    (expected,) = expected_outputs(chain(("Quant", {"scale_x": 4.0}), swish), {"x": int8([0, 63, 64, -64])})
+    assert (expected.tolerance > 2).tolist() == [False, False, True, False]
 
 
 def test_difference_says_how_many_values_and_how_far():

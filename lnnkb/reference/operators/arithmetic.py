@@ -32,10 +32,10 @@ def multiply(call: Call) -> Value:
     return call.output(x * y, scale_x * scale_y)
 
 
-# One step: an integer divider truncates where the definition rounds.
-@operator("iqDiv", tolerance=1)
+@operator("iqDiv")
 def divide(call: Call) -> Value:
-    return call.output(call.real(0, "scale_x") / call.real(1, "scale_y"))
+    quotient = call.real(0, "scale_x") / call.real(1, "scale_y")
+    return call.output(quotient).within(1, "an integer divider truncates where the definition rounds")
 
 
 @operator("QMatmul")
@@ -54,9 +54,9 @@ def total(call: Call) -> Value:
     return call.output(x.sum(_reduced_axis(call), keepdims=True), scale)
 
 
-# One step: the quotient may be formed in single precision.
-@operator("iqVar", tolerance=1)
+@operator("iqVar")
 def variance(call: Call) -> Value:
     """The unbiased variance, as torch.var gives it."""
     x, axis = call.real(), _reduced_axis(call)
-    return call.output(x.var(axis, ddof=int(x.shape[axis] > 1), keepdims=True))
+    result = call.output(x.var(axis, ddof=int(x.shape[axis] > 1), keepdims=True))
+    return result.within(1, "the variance may be formed in single precision")

@@ -2,36 +2,42 @@
 
 from __future__ import annotations
 
-from math import ceil
-
 import numpy as np
 
 from lnnkb.reference.registry import Call, operator
-from lnnkb.reference.values import Value
+from lnnkb.reference.values import Array, Value, rescale, saturate
 
 _EPSILON = 1e-5
-# The scale of the normalised value, and so of the bias, under Thinker's own name for the operator.
-_NORMAL_SCALE = 1024.0
+_TRAINED_SCALE = 32768.0
+"""Of the normalised value in Linger 3."""
+_STORED_SCALE = 1024.0
+"""Of the normalised value, and so of the bias, under Thinker's own name for the operator."""
+# The reciprocal square root is tabulated for the leading 9 or 10 bits of its argument, rounded down to 15 bits.
+_ROOT_BITS = 10
+_ROOT_SHIFT = 4
 
 
-def _reciprocal_root_tolerance(call: Call) -> int:
-    """One step for rounding, and 1/256 of full scale for a tabulated reciprocal square root."""
-    return 1 + ceil((1 << (call.output_bits - 1)) / 256)
+def _normalised(rows: Array, scale: float) -> Array:
+    """Each row without its mean and over its deviation, at the trained scale."""
+    count = rows.shape[1]
+    total = rows.sum(1, keepdims=True)
+    spread = count * (rows * rows).sum(1, keepdims=True) - total * total + int(_EPSILON * (count * scale) ** 2)
+    spread = np.maximum(spread, 1)
+    halvings = (np.frexp(spread)[1] - _ROOT_BITS + 1) // 2
+    leading = np.floor(np.ldexp(spread.astype(np.float64), -2 * halvings))
+    root = np.minimum(np.floor(_TRAINED_SCALE * 2**_ROOT_SHIFT / np.sqrt(leading)), _TRAINED_SCALE - 1)
+    return saturate(rescale(np.ldexp((count * rows - total) * root, -halvings - _ROOT_SHIFT), 1.0), 32)
 
 
-@operator("LayerNormInt", "QLayerNorm", "QLayerNorm2d", tolerance=_reciprocal_root_tolerance)
+@operator("LayerNormInt", "QLayerNorm", "QLayerNorm2d")
 def layer_norm(call: Call) -> Value:
     """Normalises over as many trailing elements as there are weights."""
-    x, (weight, scale_w) = call.real(), call.steps(1, "scale_w")
-    rows = x.reshape(-1, weight.size)
-    normal = (rows - rows.mean(1, keepdims=True)) / np.sqrt(rows.var(1, keepdims=True) + _EPSILON)
-    result = normal * weight.ravel() / scale_w
-    if bias := call.optional(2):
-        # Linger 3 exports that do not state the scale store the bias as they do for any other layer.
-        unstated = _NORMAL_SCALE if call.node.op_type == "LayerNormInt" else call.scale("scale_x")
-        scale_bias = 1.0 if bias.is_float else scale_w * call.attribute("scale_y_normal", unstated)
-        result = result + bias.real.ravel() / scale_bias
-    return call.output(result.reshape(x.shape))
+    (x, scale_x), (weight, scale_w) = call.steps(0, "scale_x"), call.steps(1, "scale_w")
+    result = _normalised(x.reshape(-1, weight.size), scale_x) * weight.ravel()
+    # Linger 3 exports that do not state the scale store the bias as they do for any other layer.
+    stated = call.attribute("scale_y_normal", _STORED_SCALE if call.node.op_type == "LayerNormInt" else scale_x)
+    result = result + rescale(call.bias(2, scale_w * stated).ravel(), _TRAINED_SCALE / stated)
+    return call.output(result.reshape(x.shape), _TRAINED_SCALE * scale_w)
 
 
 @operator("QBatchNorm1d")

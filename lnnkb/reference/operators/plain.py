@@ -8,7 +8,7 @@ from functools import partial, reduce
 import numpy as np
 
 from lnnkb.reference.registry import Call, operator
-from lnnkb.reference.values import Array, Value
+from lnnkb.reference.values import Array, Value, single_precision
 
 
 def _divide(x: Array, y: Array) -> Array:
@@ -42,7 +42,7 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
 
 def _apply(function: Callable[..., Array], call: Call) -> Value:
     operands = (call[index] for index in range(len(call.inputs)))
-    return Value(np.asarray(function(*(x.data if x.scale is None else x.real for x in operands))))
+    return single_precision(function(*(x.data if x.scale is None else x.real for x in operands)))
 
 
 for _name, _function in _FUNCTIONS.items():

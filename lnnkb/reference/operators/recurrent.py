@@ -1,83 +1,152 @@
-"""LSTM and GRU, with PyTorch's gate order. Only the hidden state is rounded between steps."""
+"""LSTM and GRU in the trainer's integers, with PyTorch's gate order."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import ceil
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lnnkb.reference.operators.activations import sigmoid
+from lnnkb.reference.operators.activations import GATE_SCALE, OVERFLOW
 from lnnkb.reference.registry import Call, operator
-from lnnkb.reference.values import Array, Value, quantize
+from lnnkb.reference.trainer import Cell, Trainer
+from lnnkb.reference.values import Array, Value, rescale, saturate
 
-# The scale of the cell state in exports that do not state it.
 _CELL_SCALE = 32768.0
+"""Of an LSTM's cell state, in exports that do not state it."""
+_PARAMETERS = 4
+_UNROUNDED = "Linger trains with the recurrent output at scale_h, which is finer than scale_o"
 
 
-def _gate_tolerance(call: Call) -> int:
-    """1/32 of a real unit: three tabulated functions multiply in each step, and their error is fed back."""
-    return max(2, ceil(call.scale("scale_o") / 32))
+@dataclass(slots=True)
+class _Gates:
+    """Forms a gate's input from its two terms, and passes it through the trainer's curves."""
+
+    trainer: Trainer
+    cell: Cell
+    overflowed: bool = False
+
+    @property
+    def scale(self) -> float:
+        return self.trainer.curves["sigmoid"].input_scale
+
+    def total(self, *terms: tuple[Array, float]) -> Array:
+        """The sum of (steps, scale) pairs, at the curves' scale."""
+        clip = self.trainer.curves["sigmoid"].clip
+        aligned = [rescale(steps, self.scale / scale) for steps, scale in terms]
+        total = np.sum([clip(term) if "terms" in self.cell.saturates else term for term in aligned], 0)
+        return clip(total) if "sum" in self.cell.saturates else np.asarray(total)
+
+    def through(self, function: str, x: Array, scale: float | None = GATE_SCALE) -> Array:
+        """At `scale`, or with None at the curve's own."""
+        curve = self.trainer.curves[function]
+        self.overflowed |= bool(curve.undefined_at(x).any())
+        return curve(x) if scale is None else rescale(curve(x), scale / curve.output_scale)
 
 
 class _Layer:
-    """Inputs: x, then optionally a length and the initial states, then two weights and two biases."""
+    """Inputs: x, then optionally a length, then optionally the initial states, then two weights and two biases."""
 
     def __init__(self, call: Call, state_count: int) -> None:
         self.call = call
-        first = 1 if len(call.inputs) == 3 else len(call.inputs) - 4
-        self.states = [call[index] for index in range(first - state_count, first)] if first > state_count else []
-        x = call.real()
+        if call.trainer is None:
+            raise call.undefined("Linger's cell is not measured for this platform")
+        self.trainer = call.trainer
+        first = 1 if len(call.inputs) == 3 else len(call.inputs) - _PARAMETERS
+        # A GRU's one extra input is its state where the node says so, and else its length.
+        has_states = first > state_count + 1 or (first > state_count and call.attribute("has_hidden", state_count > 1))
+        self.first_state = first - state_count if has_states else None
+        x, scale_x = call.steps(0, "scale_x")
         self.batch_first = call.attribute("batch_first", 0)
         self.x = x.swapaxes(0, 1) if self.batch_first else x
-        self.w_input, self.w_hidden = call.real(first, "scale_iw"), call.real(first + 1, "scale_hw")
-        self.b_input = self._bias(first + 2, call.scale("scale_x") * call.scale("scale_iw"))
-        self.b_hidden = self._bias(first + 3, call.scale("scale_h") * call.scale("scale_hw"))
+        self.w_input, scale_iw = call.steps(first, "scale_iw")
+        self.w_hidden, scale_hw = call.steps(first + 1, "scale_hw")
+        self.scale_h = call.scale("scale_h")
+        self.input_scale, self.hidden_scale = scale_x * scale_iw, self.scale_h * scale_hw
+        self.b_input, self.b_hidden = call.bias(first + 2, self.input_scale), call.bias(first + 3, self.hidden_scale)
         self.state_shape = (self.x.shape[1], call.attribute("hidden_size"))
-        if first - len(self.states) > 1 and (call[1].data != len(self.x)).any():
+        if (self.first_state or first) > 1 and (call[1].data != len(self.x)).any():
             raise call.undefined("a sequence is shorter than its tensor")
 
-    def _bias(self, index: int, scale: float) -> Array:
-        return self.call.bias(index, scale) / scale
-
     def initial(self, index: int, scale: float) -> Array:
-        if not self.states:
-            return np.zeros(self.state_shape)
-        state = self.states[index]
-        return (state.real if state.is_float else state.data / scale).reshape(self.state_shape)
+        if self.first_state is None:
+            return np.zeros(self.state_shape, np.int64)
+        state = self.call[self.first_state + index]
+        return (rescale(state.real, scale) if state.is_float else state.data.astype(np.int64)).reshape(self.state_shape)
 
-    def scan(self, step: Callable[[Array, Array, Array], Array]) -> tuple[Value, Value]:
-        """Apply `step(from_input, from_hidden, hidden)` along time; gives the sequence and the last hidden state."""
-        call, scale = self.call, self.call.scale("scale_h")
-        hidden = self.initial(0, scale)
-        sequence = np.zeros((len(self.x), *self.state_shape))
+    def from_hidden(self, hidden: Array) -> Array:
+        return np.asarray(hidden @ self.w_hidden.T + self.b_hidden)
+
+    def scan(self, gates: _Gates, step: Callable[[Array, Array], Array]) -> list[Value]:
+        """Apply `step(from_input, hidden)` along time; gives the sequence and the last hidden state."""
+        call, hidden = self.call, self.initial(0, self.scale_h)
+        sequence = np.zeros((len(self.x), *self.state_shape), np.int64)
         times = range(len(self.x))
         for time in times if call.attribute("go_forward", 1) else reversed(times):
-            exact = step(self.x[time] @ self.w_input.T + self.b_input, hidden @ self.w_hidden.T + self.b_hidden, hidden)
-            sequence[time] = hidden = quantize(exact, scale, call.output_bits, call.rounding).real
-        last = quantize(hidden[np.newaxis], scale, call.output_bits)
-        return call.output(sequence.swapaxes(0, 1) if self.batch_first else sequence), last
+            sequence[time] = saturate(step(self.x[time] @ self.w_input.T + self.b_input, hidden), call.output_bits)
+            hidden = sequence[time]
+        steps = sequence.swapaxes(0, 1) if self.batch_first else sequence
+        last = Value(saturate(hidden[np.newaxis], call.output_bits), self.scale_h)
+        results = [self._sequence_output(steps), last]
+        if gates.overflowed:
+            return [result.within(1 << call.output_bits, OVERFLOW) for result in results]
+        return results
+
+    def _sequence_output(self, steps: Array) -> Value:
+        """The Linger releases that export `has_hidden` train with the hidden state as output, whatever scale_o is."""
+        result = self.call.output(steps, self.scale_h)
+        if "has_hidden" not in self.call.node.attributes or np.array_equal(result.real, steps / self.scale_h):
+            return result
+        if self.call.scale("scale_o") > self.scale_h:
+            return Value(steps / self.scale_h)
+        return result.within(1, _UNROUNDED)
 
 
-@operator("LSTMInt", "QLSTM", tolerance=_gate_tolerance)
-def lstm(call: Call) -> tuple[Value, ...]:
+@operator("LSTMInt", "QLSTM")
+def lstm(call: Call) -> list[Value]:
     layer, scale_c = _Layer(call, 2), call.attribute("scale_c", _CELL_SCALE)
-    cell = layer.initial(1, scale_c)
+    gates = _Gates(layer.trainer, layer.trainer.lstm)
+    cell = rescale(layer.initial(1, scale_c), GATE_SCALE / scale_c)
 
-    def step(from_input: Array, from_hidden: Array, _: Array) -> Array:
+    def step(from_input: Array, hidden: Array) -> Array:
         nonlocal cell
-        admit, forget, candidate, emit = np.split(from_input + from_hidden, 4, axis=1)
-        cell = sigmoid(forget) * cell + sigmoid(admit) * np.tanh(candidate)
-        return np.asarray(sigmoid(emit) * np.tanh(cell))
+        totals = gates.total((from_input, layer.input_scale), (layer.from_hidden(hidden), layer.hidden_scale))
+        admit, forget, candidate, emit = np.split(totals, 4, axis=1)
+        kept = gates.through("sigmoid", forget) * cell
+        if "memory" in gates.cell.saturates:
+            kept = saturate(kept, 32)
+        memory = kept + gates.through("sigmoid", admit) * gates.through("tanh", candidate)
+        cell = rescale(memory, 1 / GATE_SCALE)
+        emitted = gates.through("sigmoid", emit) * gates.through("tanh", gates.total((memory, GATE_SCALE**2)))
+        return rescale(emitted, layer.scale_h / GATE_SCALE**2)
 
-    return *layer.scan(step), quantize(cell[np.newaxis], scale_c, 32)
+    results = layer.scan(gates, step)
+    return [*results, Value(saturate(rescale(cell[np.newaxis], scale_c / GATE_SCALE), 32), scale_c)]
 
 
-@operator("GRUInt", "QGRU", tolerance=_gate_tolerance)
-def gru(call: Call) -> tuple[Value, ...]:
-    def step(from_input: Array, from_hidden: Array, hidden: Array) -> Array:
-        (x_reset, x_keep, x_new), (h_reset, h_keep, h_new) = np.split(from_input, 3, 1), np.split(from_hidden, 3, 1)
-        keep = sigmoid(x_keep + h_keep)
-        return np.asarray(keep * hidden + (1 - keep) * np.tanh(x_new + sigmoid(x_reset + h_reset) * h_new))
+@operator("GRUInt", "QGRU")
+def gru(call: Call) -> list[Value]:
+    layer = _Layer(call, 1)
+    cell = layer.trainer.gru
+    # The Linger releases that do not export `has_hidden` train PyTorch's cell on every platform.
+    if "has_hidden" not in call.node.attributes:
+        cell = replace(cell, update="keeps", reset="after-product" if cell.reset == "before-product" else cell.reset)
+    gates, one = _Gates(layer.trainer, cell), int(layer.trainer.curves["sigmoid"].output_scale)
 
-    return _Layer(call, 1).scan(step)
+    def reset_term(reset: Array, hidden: Array, h_new: Array) -> tuple[Array, float]:
+        if cell.reset == "before-product":
+            return np.split(layer.from_hidden(rescale(reset * hidden, 1 / one)), 3, 1)[2], layer.hidden_scale
+        if cell.reset == "after-rescaling":
+            return rescale(reset * rescale(h_new, gates.scale / layer.hidden_scale), 1 / one), gates.scale
+        return rescale(reset * h_new, 1 / one), layer.hidden_scale
+
+    def step(from_input: Array, hidden: Array) -> Array:
+        x_terms = [(part, layer.input_scale) for part in np.split(from_input, 3, 1)]
+        h_terms = [(part, layer.hidden_scale) for part in np.split(layer.from_hidden(hidden), 3, 1)]
+        reset, update = (gates.through("sigmoid", gates.total(x_terms[n], h_terms[n]), None) for n in range(2))
+        total = gates.total(x_terms[2], reset_term(reset, hidden, h_terms[2][0]))
+        candidate = gates.through("tanh", total, layer.scale_h)
+        keep = update if cell.update == "keeps" else one - update
+        return rescale(keep * hidden + (one - keep) * candidate, 1 / one)
+
+    return layer.scan(gates, step)

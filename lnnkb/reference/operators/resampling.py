@@ -42,15 +42,9 @@ def _window_means(call: Call, x: Array, count_padding: bool) -> Array:
     return np.asarray(sums(x) / (prod(kernel) if count_padding else sums(np.ones_like(x))))
 
 
-# One step, here and below: an integer divider truncates where the definition rounds.
-@operator("QAvgPool1d", tolerance=1)
+@operator("QAvgPool1d")
 def quantized_average_pool(call: Call) -> Value:
     return call.output(_window_means(call, call.real(), call.attribute("count_include_pad", 1)))
-
-
-@operator("QGlobalAveragePool2d", tolerance=1)
-def quantized_global_average(call: Call) -> Value:
-    return call.output(call.real().mean((-2, -1), keepdims=True))
 
 
 @operator("AveragePool")

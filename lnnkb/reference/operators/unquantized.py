@@ -9,11 +9,18 @@ from math import erf
 import numpy as np
 
 from lnnkb.reference.registry import Call, operator
-from lnnkb.reference.values import Array, Value
+from lnnkb.reference.values import Array, Value, single_precision
 
 
 def _elu(x: Array, alpha: float) -> Array:
     return np.where(x > 0, x, alpha * np.expm1(x))
+
+
+def _hard_sigmoid(call: Call, x: Array) -> Array:
+    slope = call.attribute("alpha", 0.2)
+    # PyTorch divides by 6, which the export can only round.
+    rising = x / 6 if np.float32(slope) == np.float32(1 / 6) else slope * x
+    return np.asarray(np.clip(rising + call.attribute("beta", 0.5), 0, 1))
 
 
 _ELEMENTWISE: dict[str, Callable[[Call, Array], Array]] = {
@@ -22,8 +29,8 @@ _ELEMENTWISE: dict[str, Callable[[Call, Array], Array]] = {
     "Elu": lambda call, x: _elu(x, call.attribute("alpha", 1.0)),
     "Erf": lambda _, x: np.asarray(np.vectorize(erf)(x)),
     "Exp": lambda _, x: np.exp(x),
-    "HardSigmoid": lambda call, x: np.clip(call.attribute("alpha", 0.2) * x + call.attribute("beta", 0.5), 0, 1),
-    "HardSwish": lambda _, x: x * np.clip(x / 6 + 0.5, 0, 1),
+    "HardSigmoid": _hard_sigmoid,
+    "HardSwish": lambda _, x: x * np.clip(x + 3, 0, 6) / 6,
     "LeakyRelu": lambda call, x: np.where(x > 0, x, call.attribute("alpha", 0.01) * x),
     "Log": lambda _, x: np.log(x),
     "PRelu": lambda call, x: np.where(x > 0, x, call[1].real * x),
@@ -34,7 +41,7 @@ _ELEMENTWISE: dict[str, Callable[[Call, Array], Array]] = {
 
 
 def _apply(function: Callable[[Call, Array], Array], call: Call) -> Value:
-    return Value(np.asarray(function(call, call[0].real)))
+    return single_precision(function(call, call[0].real))
 
 
 for _name, _function in _ELEMENTWISE.items():

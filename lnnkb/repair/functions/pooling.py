@@ -8,7 +8,8 @@ import numpy as np
 
 from lnnkb.graph.model import Tensor
 from lnnkb.records.expression.functions import is_power_of_two
-from lnnkb.reference.values import rescale, saturate
+from lnnkb.reference.operators.pooling import trained_mean
+from lnnkb.reference.values import Value, quantize
 from lnnkb.repair import blocks
 from lnnkb.repair.functions.registry import edit
 from lnnkb.repair.islands import deliver, integers, result_scale
@@ -70,8 +71,13 @@ def _deliver_pooled(site: Site, y: Tensor) -> None:
 @edit
 def to_average_pool(site: Site) -> None:
     x, window, scale = _averaged_map(site)
-    scales = {"scale_x": blocks.scale_of(x), "scale_o": scale}
-    _deliver_pooled(site, site.add("AvgPool2dInt", [x], **window, **scales, ceil_mode=0, data_bits=8, o_bits=8))
+    area = prod(window["kernel_shape"])
+    settings = {"scale_x": blocks.scale_of(x), "scale_o": scale, "ceil_mode": 0, "data_bits": 8, "o_bits": 8}
+    if _trains_as_chip(site):
+        settings["divisor_override"] = -1
+    else:
+        require(area % 2 or is_power_of_two(area), "the chip would round its exact halves otherwise than training did")
+    _deliver_pooled(site, site.add("AvgPool2dInt", [x], **window, **settings))
 
 
 @edit
@@ -100,16 +106,19 @@ def average_by_table(site: Site) -> None:
     (batch, channels, *sizes), area = site.fixed_dims(x), prod(window["kernel_shape"])
     require(tuple(sizes) == window["kernel_shape"] and not any(window["pads"]), "its window is not the whole map")
     require(area <= site.constants["largest_map"], "the table would be too large")
-    means = np.arange(blocks.INT8.min * area, blocks.INT8.max * area + 1) / area
-    if _rounds_twice(site):
-        means = rescale(means, 1.0)
-    table = site.constant(saturate(rescale(means, scale / blocks.scale_of(x)), 8))
-    _deliver_pooled(site, blocks.look_up_sums(site, blocks.reshape(site, x, (batch * channels, area)), table, scale))
+    sums = np.arange(blocks.INT8.min * area, blocks.INT8.max * area + 1)
+    if _trains_as_chip(site):
+        means = trained_mean(site.call(site.node, [Value(sums.astype(np.int8))]), sums, area, blocks.scale_of(x))
+        site.require_certain(means)
+    else:
+        means = quantize(sums / area / blocks.scale_of(x), scale, 8)
+    rows = blocks.reshape(site, x, (batch * channels, area))
+    _deliver_pooled(site, blocks.look_up_sums(site, rows, site.constant(means.data), scale))
 
 
-def _rounds_twice(site: Site) -> bool:
-    """Linger trains with the mean rounded at the input's scale wherever it exports `divisor_override`."""
-    return "divisor_override" in site.node.attributes and not is_power_of_two(prod(site.attribute("kernel_shape")))
+def _trains_as_chip(site: Site) -> bool:
+    """Linger 3.0.9's own pools, whose mean is rounded at the input's scale unless one shift divides it."""
+    return "divisor_override" in site.node.attributes or site.operator() in site.constants.get("trained_as_chip", ())
 
 
 @edit
@@ -163,7 +172,10 @@ def _cascade(side: int, stride: int, largest: int, strides: list[int]) -> tuple[
 @edit
 def rescale_after_average(site: Site) -> None:
     attributes = site.node.attributes
-    require(_rounds_twice(site), "the mean would be rounded twice")
+    require(
+        _trains_as_chip(site) and not is_power_of_two(prod(site.attribute("kernel_shape"))),
+        "the mean would be rounded twice",
+    )
     require(site.attribute("scale_o") != site.attribute("scale_x"), "it keeps its scale")
     y = site.add(site.node.op_type, [site.x], **{**attributes, "scale_o": site.attribute("scale_x")})
     site.replace(site.y, blocks.rescale(site, y, site.attribute("scale_o")))
