@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from lnnkb.reference.registry import Call, operator
-from lnnkb.reference.values import Array, Value, rescale, saturate
+from lnnkb.reference.values import Array, Value, rescale
 
 _EPSILON = 1e-5
 _TRAINED_SCALE = 32768.0
@@ -17,8 +17,8 @@ _ROOT_BITS = 10
 _ROOT_SHIFT = 4
 
 
-def _normalised(rows: Array, scale: float) -> Array:
-    """Each row without its mean and over its deviation, at the trained scale."""
+def _normalised(rows: Array, scale: float, normal_scale: float) -> Array:
+    """Each row without its mean and over its deviation, at `normal_scale`."""
     count = rows.shape[1]
     total = rows.sum(1, keepdims=True)
     spread = count * (rows * rows).sum(1, keepdims=True) - total * total + int(_EPSILON * (count * scale) ** 2)
@@ -26,18 +26,21 @@ def _normalised(rows: Array, scale: float) -> Array:
     halvings = (np.frexp(spread)[1] - _ROOT_BITS + 1) // 2
     leading = np.floor(np.ldexp(spread.astype(np.float64), -2 * halvings))
     root = np.minimum(np.floor(_TRAINED_SCALE * 2**_ROOT_SHIFT / np.sqrt(leading)), _TRAINED_SCALE - 1)
-    return saturate(rescale(np.ldexp((count * rows - total) * root, -halvings - _ROOT_SHIFT), 1.0), 32)
+    normal = np.ldexp((count * rows - total) * root, -halvings - _ROOT_SHIFT)
+    return rescale(normal, normal_scale / _TRAINED_SCALE)
 
 
 @operator("LayerNormInt", "QLayerNorm", "QLayerNorm2d")
 def layer_norm(call: Call) -> Value:
     """Normalises over as many trailing elements as there are weights."""
     (x, scale_x), (weight, scale_w) = call.steps(0, "scale_x"), call.steps(1, "scale_w")
-    result = _normalised(x.reshape(-1, weight.size), scale_x) * weight.ravel()
+    own_name = call.node.op_type == "LayerNormInt"
+    normal_scale = call.attribute("scale_y_normal", _STORED_SCALE if own_name else _TRAINED_SCALE)
     # Linger 3 exports that do not state the scale store the bias as they do for any other layer.
-    stated = call.attribute("scale_y_normal", _STORED_SCALE if call.node.op_type == "LayerNormInt" else scale_x)
-    result = result + rescale(call.bias(2, scale_w * stated).ravel(), _TRAINED_SCALE / stated)
-    return call.output(result.reshape(x.shape), _TRAINED_SCALE * scale_w)
+    bias_scale = call.attribute("scale_y_normal", _STORED_SCALE if own_name else scale_x)
+    result = _normalised(x.reshape(-1, weight.size), scale_x, normal_scale) * weight.ravel()
+    result += rescale(call.bias(2, scale_w * bias_scale).ravel(), normal_scale / bias_scale)
+    return call.output(result.reshape(x.shape), normal_scale * scale_w)
 
 
 @operator("QBatchNorm1d")
