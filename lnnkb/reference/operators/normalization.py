@@ -43,7 +43,7 @@ def layer_norm(call: Call) -> Value:
     return call.output(result.reshape(x.shape), normal_scale * scale_w)
 
 
-@operator("QBatchNorm1d")
+@operator("BatchNorm1dInt", "QBatchNorm1d")
 def batch_norm_1d(call: Call) -> Value:
     """The statistics are already folded into one weight and one bias per channel."""
     (x, scale_x), (weight, scale_w) = call.steps(0, "scale_x"), call.steps(1, "scale_w")
