@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from itertools import zip_longest
 from math import prod
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.engine.options import SHARE_MEM
 from lnnkb.engine.target import ScopedOperator, Target
+from lnnkb.graph.definitions import definition_faults
 from lnnkb.graph.model import ITEM_BYTES, Node, Tensor
+from lnnkb.graph.shapes import Operands
 from lnnkb.records.expression.evaluate import Unknown, evaluate
 from lnnkb.records.expression.functions import align
 
@@ -110,6 +113,15 @@ class NodeFacts:
             case "recorded_inputs":
                 declared = self.target.operator(node.op_type).inputs.values()
                 return len(node.inputs) if any(takes_rest for _, takes_rest in declared) else len(declared)
+            case "recorded_outputs":
+                record = self.target.operator(node.op_type).record
+                return len(node.outputs) if record.shape == "split" else len(record.outputs)
+            case "missing_inputs":
+                roles = zip_longest(self.target.operator(node.op_type).record.inputs, node.inputs)
+                return tuple(role for role, tensor in roles if role and role[-1] not in "?*" and tensor is None)
+            case "definition_faults":
+                operands = Operands(node.inputs, node.attributes, len(node.outputs))
+                return definition_faults(self.target.operator(node.op_type).record.shape, operands)
             case "all_constant":
                 return all(tensor.constant for tensor in node.reads())
             case "empty_attributes":

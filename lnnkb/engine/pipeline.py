@@ -15,7 +15,7 @@ from lnnkb.engine.rewrites.edit import Edit
 from lnnkb.engine.rewrites.stream import STATE_NOTE
 from lnnkb.engine.target import Target
 from lnnkb.errors import RecordError, UsageError
-from lnnkb.graph.model import Graph, Node, Tensor, execution_order
+from lnnkb.graph.model import Dynamic, Graph, Node, Tensor, execution_order
 from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.terms import GRAPH
 
@@ -69,7 +69,7 @@ def analyse(graph: Graph, target: Target, *, whole_model: bool = True, lowered: 
         judge.graph(record, "rewritten", graph_facts | rewritten_facts)
     else:
         # A lone node has no graph to judge, but what it needs of memory it needs in any graph.
-        any_graph = {"graph.constants": 1, "graph.unfed": (), "graph.lowered": lowered}
+        any_graph = {"graph.constants": 1, "graph.unfed": (), "graph.outputs": (), "graph.lowered": lowered}
         judge.graph(record, "rewritten", rewritten_facts | any_graph)
     return analysis
 
@@ -166,7 +166,9 @@ def _trace_origins(analysis: Analysis) -> None:
 def _match_claims(analysis: Analysis, live: list[Node], kept: set[Node | None]) -> None:
     """Claims come last, because the path that a node takes shows in the marks that the rewrites left."""
     judge = analysis.judge
+    refused = {it.node for it in judge.violations if it.rule.stage == "pack"}
     for node in live:
+        node.marks |= {"refused"} if node in refused else set()
         judge.node(node, "marked")
         claim = analysis.claims[node] = judge.claim(node)
         if claim and claim.path == "definition-only" and (claim.graph == "loaded" or node in kept):
@@ -189,6 +191,18 @@ def _graph_facts(graph: Graph, live: list[Node], target: Target, lowered: bool) 
         "graph.stated_platforms": stated,
         "graph.platform": stated[0].lower() if stated else target.release.default_platform,
         "graph.open_dims": open_dimensions(graph),
+        "graph.varying_dims": tuple(
+            name
+            for tensor in graph.inputs
+            for name, size in zip(tensor.dim_names, tensor.shape or (), strict=False)
+            if name and isinstance(size, Dynamic)
+        ),
+        "graph.misplaced": graph.misplaced,
+        "graph.dataless": graph.dataless,
+        "graph.read_names": () if lowered else tuple({read.name: 0 for node in graph.nodes for read in node.reads()}),
+        "graph.dead_with_empty_attribute": tuple(
+            node.name for node in graph.nodes if "dead" in node.marks and () in node.attributes.values()
+        ),
         "graph.first_nodes": tuple(
             dict.fromkeys(node.root.name for node in (*firsts, *computing[1:3], *computing[:1]))
         ),

@@ -11,6 +11,7 @@ from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.target import Target
 from lnnkb.errors import RecordError
 from lnnkb.evidence.builder import GraphBuilder, platform_changes
+from lnnkb.evidence.damage import DAMAGES
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.specs import probe_operators
 
@@ -38,6 +39,10 @@ def build_probe(matrix: Matrix, operator: str, probe: Mapping[str, Any], platfor
     for step in _steps(probe, "after"):
         builder.add(step)
     model = builder.finish(dequant=probe.get("dequant", True), anchor=probe.get("anchor", True))
+    if damage := probe.get("damage"):
+        if str(damage) not in DAMAGES:
+            raise RecordError(f"a probe's `damage` is one of {', '.join(DAMAGES)}")
+        DAMAGES[damage](model.graph)
     return BuiltProbe(model, options)
 
 

@@ -240,7 +240,7 @@ class Graph:
             for node in self.nodes
         ]
         inputs, outputs = [twins[t] for t in self.inputs], [twins[t] for t in self.outputs]
-        graph = Graph(nodes, inputs, outputs, self.opset, self.producer_name)
+        graph = Graph(nodes, inputs, outputs, self.opset, self.producer_name, self.misplaced, self.dataless)
         graph.link()
         return graph
 

@@ -11,7 +11,19 @@ from lnnkb.records.expression.syntax import ExpressionError, parse
 
 _SPEC = re.compile(r"(?:(const|raw) +)?(\w*) *(\[.*?\])?(?: *@ *(.+?))?(?: +~ +(.+?))?(?: += +(.+))?", re.DOTALL)
 
-PROBE_KEYS = ("op", "op_type", "as", "before", "after", "options", "outputs", "dequant", "anchor", "built_for")
+PROBE_KEYS = (
+    "op",
+    "op_type",
+    "as",
+    "before",
+    "after",
+    "options",
+    "outputs",
+    "dequant",
+    "anchor",
+    "built_for",
+    "damage",
+)
 """Keys of a probe that are not an input, an attribute or a size."""
 
 

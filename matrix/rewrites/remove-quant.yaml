@@ -6,6 +6,7 @@ order: 30
 marks:
   removed: Taken out of the graph.
   read-twice: One node takes the Quant's result as two of its inputs.
+  returned: The Quant's result is a graph output.
 operators:
   Quant: {when: options.strategy is None}
 constants:

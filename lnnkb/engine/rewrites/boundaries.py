@@ -15,6 +15,8 @@ def remove_input_quants(edit: Edit) -> None:
             readers = quant.outputs[0].consumers
             if len(set(readers)) < len(readers):
                 edit.mark(quant, "read-twice")
+            if quant.outputs[0].is_output:
+                edit.mark(quant, "returned")
             edit.bypass(quant)
 
 

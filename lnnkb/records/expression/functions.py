@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from keyword import iskeyword
 from typing import Any
 
 from lnnkb.records.expression.vocabulary import Type
@@ -105,6 +106,21 @@ def _contains(text: str, part: str) -> bool:
     return str.find(text, part) >= 0
 
 
+def _starts_with(text: str, start: str) -> bool:
+    """Whether the text begins so."""
+    return text.startswith(start)
+
+
+def _is_identifier(text: str) -> bool:
+    """Whether Python takes the text for a variable's name."""
+    return text.isidentifier() and not iskeyword(text)
+
+
+def _utf8_bytes(text: str) -> int:
+    """The length of the text in UTF-8."""
+    return len(text.encode(errors="replace"))
+
+
 def _zip(*lists: Iterable[Any]) -> tuple[tuple[Any, ...], ...]:
     """Pairs of items, as far as the shortest list goes."""
     return tuple(zip(*lists, strict=False))
@@ -128,6 +144,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., Any], Type, int, int]] = {
     "int": (int, "number", 1, 1),
     "int_type": (int_type, "text", 1, 1),
     "is_dynamic": (is_dynamic, "bool", 1, 1),
+    "is_identifier": (_is_identifier, "bool", 1, 1),
     "is_power_of_two": (is_power_of_two, "bool", 1, 1),
     "largest_divisor": (largest_divisor, "number", 2, 2),
     "least": (least, "number", 1, 1),
@@ -139,7 +156,9 @@ FUNCTIONS: dict[str, tuple[Callable[..., Any], Type, int, int]] = {
     "prod": (math.prod, "number", 1, 1),
     "range": (_range, "list", 1, 3),
     "sorted": (_sorted, "list", 1, 1),
+    "starts_with": (_starts_with, "bool", 2, 2),
     "sum": (sum, "number", 1, 1),
+    "utf8_bytes": (_utf8_bytes, "number", 1, 1),
     "with_dim": (with_dim, "list", 3, 3),
     "with_rank": (with_rank, "list", 2, 2),
     "zip": (_zip, "list", 2, 3),

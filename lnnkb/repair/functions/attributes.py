@@ -53,6 +53,11 @@ def state_platform(site: Site) -> None:
 
 
 @edit
+def sort_nodes(site: Site) -> None:
+    site.graph.misplaced = ()  # an edited graph is always written in order
+
+
+@edit
 def respell_platform(site: Site) -> None:
     for node in site.graph.nodes:
         if str(node.attributes.get("platform")).lower() == site.target.platform.platform:
