@@ -37,7 +37,7 @@ def check(
 ) -> Report:
     """Judge a model, given as a path or a ModelProto. `options` are tpacker's, such as `["--threshold4", "65536"]`."""
     settings = Settings(
-        matrix or _bundled(), platform, toolchain, linger, input_shapes or {}, through, _parsed(options)
+        matrix or bundled_matrix(), platform, toolchain, linger, input_shapes or {}, through, packer_options(options)
     )
     settings.budget = budget or Budget()
     return check_model(model, settings)
@@ -54,7 +54,9 @@ def profile(
     matrix: Matrix | None = None,
 ) -> Profile:
     """Count a model's MACs and bytes layer by layer, and give its inputs and outputs as the package will have them."""
-    settings = Settings(matrix or _bundled(), platform, toolchain, linger, input_shapes or {}, None, _parsed(options))
+    settings = Settings(
+        matrix or bundled_matrix(), platform, toolchain, linger, input_shapes or {}, None, packer_options(options)
+    )
     return examine_model(model, settings).profile()
 
 
@@ -69,7 +71,9 @@ def check_node(
     matrix: Matrix | None = None,
 ) -> Report:
     """Judge one node. `inputs` describes its tensors, such as `["int8[1,3,32,32]"]`; the others stay open."""
-    settings = Settings(matrix or _bundled(), platform, toolchain, through=through, options=_parsed(options))
+    settings = Settings(
+        matrix or bundled_matrix(), platform, toolchain, through=through, options=packer_options(options)
+    )
     return check_lone_node(node, settings, inputs)
 
 
@@ -91,7 +95,9 @@ def query(
     """
     from lnnkb.queries.asking import ask  # a check of an export need not load it
 
-    settings = Settings(matrix or _bundled(), platform, toolchain, linger, through=through, options=_parsed(options))
+    settings = Settings(
+        matrix or bundled_matrix(), platform, toolchain, linger, through=through, options=packer_options(options)
+    )
     return ask(operator, settings, platform, attributes or {}, inputs)
 
 
@@ -110,14 +116,16 @@ def fix(
     """Repair a copy of a Linger export. Nothing is written until the result's `save` is called."""
     from lnnkb.repair.fixing import fix_model  # needs numpy and onnx, which a check does not
 
-    settings = Settings(matrix or _bundled(), platform, toolchain, None, input_shapes or {}, through, _parsed(options))
+    settings = Settings(
+        matrix or bundled_matrix(), platform, toolchain, None, input_shapes or {}, through, packer_options(options)
+    )
     return fix_model(model, settings, approximate=approximate, skip=skip)
 
 
 @cache
-def _bundled() -> Matrix:
+def bundled_matrix() -> Matrix:
     return Matrix()
 
 
-def _parsed(options: PackerOptions | Sequence[str]) -> PackerOptions:
+def packer_options(options: PackerOptions | Sequence[str]) -> PackerOptions:
     return options if isinstance(options, PackerOptions) else PackerOptions.parse(options)

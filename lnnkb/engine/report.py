@@ -38,6 +38,8 @@ class Finding:
     repair: str = ""
     """The repair that `lnnkb fix` would try first; whether it fits the node shows only then."""
     repair_grade: str = ""
+    source: str = ""
+    """For a PyTorch module, the user's file and line."""
     accepted: str = ""
     """The project file's reason for accepting it. It then no longer counts towards the exit status."""
 
@@ -144,4 +146,5 @@ def grouped(findings: list[Finding]) -> list[list[Finding]]:
 
 
 def place(finding: Finding) -> str:
-    return f"node {finding.node} ({finding.op_type})" if finding.node else "whole graph"
+    where = f"node {finding.node} ({finding.op_type})" if finding.node else "whole graph"
+    return f"{where} at {finding.source}" if finding.source else where

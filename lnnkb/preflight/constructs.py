@@ -1,6 +1,7 @@
 """The float graph as PyTorch constructs: one node for each, however many the exporter wrote."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from lnnkb.graph.model import Graph, Node, Tensor
@@ -10,6 +11,14 @@ from lnnkb.preflight.modules import Modules
 def is_foreign(graph: Graph) -> bool:
     """Whether the file says that another tool than PyTorch wrote it. Its nodes are then not the user's spelling."""
     return graph.producer_name not in ("lnnkb", "") and "torch" not in graph.producer_name.lower()
+
+
+@dataclass(slots=True, eq=False)
+class ConstructGraph(Graph):
+    """A graph that needs no recognising: each node is one construct, and has the marks of how it was spelled."""
+
+    asides: list[Node] = field(default_factory=list)
+    """What is judged by Linger's records, and leaves no node."""
 
 
 class Constructs:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
@@ -43,6 +43,9 @@ class Emitter:
         self._nodes: list[Node] = []
         self._integers: dict[Tensor | None, _Integer] = {}
         self._same_as: dict[Tensor | None, Tensor] = {}
+        self._inputs_behind: dict[Tensor | None, Tensor] = {tensor: tensor for tensor in found.graph.inputs}
+        """For each input of the model, and each float rearrangement of one, that input."""
+        self._first_quantizer: dict[Tensor, Node] = {}
         self._scale = float(exporter.common_attributes.get("scale_o", 1))
 
     def emit(self) -> Graph:
@@ -98,6 +101,8 @@ class Emitter:
             if state := self._integers.get(first):
                 lost_by = state.lost_by or (node if result.role == "untracks" else None)
                 self._integers |= dict.fromkeys(node.outputs, _Integer(state.scale, lost_by))
+            elif source := self._inputs_behind.get(first):
+                self._inputs_behind |= dict.fromkeys(node.outputs, source)
 
     def _quantized_inputs(self, node: Node, result: ExportResult) -> list[Tensor | None]:
         inputs: list[Tensor | None] = []
@@ -149,6 +154,9 @@ class Emitter:
             return tensor
         if state and state.lost_by:
             state.lost_by.marks |= {"requantized"}
+        source = self._inputs_behind.get(tensor)
+        if source and self._first_quantizer.setdefault(source, reader) is not reader:
+            reader.marks |= {"input-again"}
         attributes = {**self.exporter.common_attributes, "scale_x": self._scale} | ({"data_bits": bits} if bits else {})
         result = self._convert("Quant", self._real(tensor, reader) or tensor, reader, attributes)
         self._integers[result] = _Integer(self._scale)
@@ -157,6 +165,10 @@ class Emitter:
     def _left_in_float(self, lowered: Lowered) -> None:
         node = lowered.construct
         members = self.found.members.get(node) or [node]
+        if lowered.record and self._needs_only_tracking(lowered.record, node):
+            for state in filter(None, map(self._integers.get, node.inputs)):
+                if state.lost_by:
+                    state.lost_by.marks |= {"strands"}
         # Lower what follows a refused operation as if that were mended, so that its consequences are not reported.
         as_if_mended = any(map(self._refused, members)) and any(tensor in self._integers for tensor in node.inputs)
         for member in members:
@@ -170,6 +182,10 @@ class Emitter:
             written = self._write(member, member.op_type, inputs, member.attributes)
             written.origin = node
             lowered.nodes.append(written)
+
+    def _needs_only_tracking(self, record: Export, node: Node) -> bool:
+        tracked = replace(node, marks=node.marks | {"quantized", "all-quantized"})
+        return self.exporter.result(record, tracked) is not None
 
     def _stand_in(self, tensor: Tensor, reader: Node, index: int) -> Tensor:
         if index or tensor in self._integers:

@@ -10,7 +10,7 @@ from lnnkb.engine.report import Finding, OpenCondition
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Graph, Node, Tensor
 from lnnkb.preflight.channels_last import drop_layout_transposes
-from lnnkb.preflight.constructs import is_foreign
+from lnnkb.preflight.constructs import ConstructGraph, Constructs, is_foreign
 from lnnkb.preflight.dialects import as_float32, as_plain_operators
 from lnnkb.preflight.emit import Emitter, Lowered
 from lnnkb.preflight.exporter import Exporter
@@ -39,13 +39,19 @@ class Prediction:
 def predict(graph: Graph, exporter: Exporter) -> Prediction:
     """Leaves `graph` as it is; every node of the result has one of its nodes as its root."""
     target, working = exporter.target, graph.copy()
-    notes = _as_in_pytorch(working, target)
-    found = recognise(working)
-    notes += _spelling_notes(found.spellings)
-    attention = attention_modules(found)
+    if isinstance(graph, ConstructGraph):
+        for twin, node in zip(working.nodes, graph.nodes, strict=True):
+            twin.marks = node.marks
+        found, notes, attention = Constructs(working), [], []
+        wholes = [Lowered(node, exporter.record(node), None) for node in graph.asides]
+    else:
+        notes = _as_in_pytorch(working, target)
+        found = recognise(working)
+        notes += _spelling_notes(found.spellings)
+        attention = attention_modules(found)
+        wholes = [*(_attention(nodes, exporter) for nodes in attention), *_telltales(graph, exporter)]
     emitter = Emitter(found, exporter)
     exported = emitter.emit()
-    wholes = [*(_attention(nodes, exporter) for nodes in attention), *_telltales(graph, exporter)]
     findings = export_findings([*wholes, *emitter.lowered], exporter)
     exported.prune()
     exported.inputs = [tensor for tensor in exported.inputs if tensor.consumers or tensor.is_output]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from lnnkb.records.adaptations import resolve_adaptations
 from lnnkb.records.binding import bind_evidence
 from lnnkb.records.exports import resolve_exports
 from lnnkb.records.freeze import Freezer
@@ -17,8 +18,8 @@ from lnnkb.records.repairs import resolve_repairs
 from lnnkb.records.resolve import Resolver
 from lnnkb.records.upgrade import upgraded_evidence
 
-_WITHIN_OTHERS = ("rules", "runtime", "releases")
-"""These end up in the operators, and in the toolchains."""
+_WITHIN_OTHERS = ("rules", "runtime", "releases", "trials")
+"""These end up in the operators, the toolchains and the adaptations."""
 
 
 def compile_matrix(files: Mapping[str, Path]) -> dict[str, list[Any]]:
@@ -29,6 +30,7 @@ def compile_matrix(files: Mapping[str, Path]) -> dict[str, list[Any]]:
     resolve_exports(resolver)
     resolve_recipes(resolver)
     resolve_repairs(resolver)
+    resolve_adaptations(resolver)
     compiled: dict[str, list[Any]] = {kind: [] for kind in KINDS if kind not in _WITHIN_OTHERS}
     freeze = Freezer()
     for file, record in records.items():

@@ -17,6 +17,8 @@ KINDS = {
     "rewrites": ("rewrite", "WrittenRewrite", "rewrite"),
     "exports": ("export", "WrittenExport", "export"),
     "repairs": ("repair", "WrittenRepair", "repair"),
+    "adaptations": ("adaptation", "WrittenAdaptation", "adaptation"),
+    "trials": ("adaptation", "WrittenTrials", "trials"),
     "confusables": ("confusable", "WrittenConfusable", "confusable"),
     "diagnostics": ("diagnostic", "WrittenDiagnostics", "diagnostics"),
     "blocks": ("block", "WrittenBlock", "block"),

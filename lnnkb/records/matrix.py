@@ -14,6 +14,7 @@ from lnnkb.records.location import matrix_files, matrix_roots
 from lnnkb.records.terms import GRAPH, NODE, UNRECORDED
 
 if TYPE_CHECKING:
+    from lnnkb.records.compiled.adaptation import Adaptation
     from lnnkb.records.compiled.block import Block
     from lnnkb.records.compiled.confusable import Confusable
     from lnnkb.records.compiled.diagnostic import Diagnostics
@@ -77,6 +78,10 @@ class Matrix:
     @property
     def repairs(self) -> list[Repair]:
         return self.records("repairs")
+
+    @property
+    def adaptations(self) -> list[Adaptation]:
+        return self.records("adaptations")
 
     @property
     def exports(self) -> list[Export]:

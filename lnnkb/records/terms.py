@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 Stage = Literal["export", "pack", "run", "numerics"]
 PathKind = Literal["end-to-end", "decomposition", "fusion-only", "definition-only"]
+TrialOutcome = Literal["not-exported", "refused", "fails", "mismatch", "matched"]
 Level = Literal["stale", "contradicted", "none", "source", "packed", "ran", "matched"]
 ProbeOutcome = Literal["refused", "packed", "fails", "ran", "mismatch", "matched"]
 ProbeSide = Literal["accept", "reject"]
@@ -50,6 +51,21 @@ CONSTRUCT_MARKS = {
     "unary-reader": "A node with a single input reads its result.",
     "initial-state": "A recurrent layer that is given a computed state.",
     "cell-read": "An LSTM whose final cell state is used.",
+    "subclass": "Its module's class derives from PyTorch's own, or a fused batch norm's does more than normalise.",
+    "keywords": "It was given a keyword argument that Linger's stand-in for the function does not take.",
+    "no-mode": "An F.pad without a mode.",
+    "method": "A matrix product written as `@` or as a method.",
+    "in-place": "An F.silu with inplace=True.",
+    "unfollowed": "A spelling for which Linger has no stand-in, such as torch.chunk or x.T.",
+    "unflatten": "A reshape written as unflatten.",
+    "uneven": "An adaptive pool whose output size does not divide its input size.",
+    "in-container": "The forward method of a Sequential, ModuleList or ModuleDict calls it.",
+    "strands": "Linger lost track of its integer result, and so leaves an operation on that in float.",
+    "input-again": "It quantizes a model input, or a part of one, that another layer has quantized already.",
+    "forked": "A fused batch norm whose convolution has other readers too.",
+    "across": "A batch norm that may be fused into a convolution from which other operations part it.",
+    "incomplete": "A fused batch norm without weights or without statistics.",
+    "own-eps": "A fused batch norm with another eps than the default.",
     "internal": "Linger writes it as part of another construct.",
 }
 

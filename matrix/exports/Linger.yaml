@@ -45,5 +45,37 @@ conditions:
     says: The model may not begin with a batch norm, a ReLU or a sigmoid.
     effect: linger.trace_layers stops with a KeyError.
     advice: Apply it before the model, or use Linger 3.0.9.
+  - id: keywords
+    when: "'keywords' in marks and 'quantized' in marks"
+    linger: ">=3"
+    source: linger/quant/ops/qtensor/qtensor_ops.py
+    says: Linger takes the arguments of this call by position only.
+    effect: The first forward pass stops with a TypeError.
+    advice: Leave the keywords out, as in x.flatten(1) for x.flatten(start_dim=1).
+  - id: container
+    when: >-
+      'in-container' in marks and 'quantized' in marks
+      and op_type in ['Add', 'Mul', 'Concat', 'MatMul', 'Sigmoid', 'Tanh', 'Softmax', 'Swish', 'Gelu']
+    linger: ">=3"
+    source: linger/quant/ops/qtensor/qtensor_ops.py
+    says: Linger adds a module for this call to the Sequential, ModuleList or ModuleDict whose forward method makes it.
+    effect: The next loop over that container meets it, and stops.
+    advice: Derive the class from nn.Module, and hold the container in an attribute.
+  - id: untracked
+    when: "'strands' in marks"
+    stage: pack
+    linger: ">=3.0.9"
+    source: linger/quant/ops/qtensor/qtensor_ops.py
+    says: Linger loses track of the tensor here, and leaves the next operation on it in float.
+    advice: Use the module form, such as nn.MaxPool2d or nn.ReLU6; slices for torch.chunk; permute for x.T; no clone.
+  - id: input-quantized-twice
+    when: "'input-again' in marks"
+    stage: numerics
+    linger: ">=3.0.9"
+    severity: warning
+    source: linger/quant/ops/qmodule/qmodule.py
+    says: Several layers read one input of the model, and each quantizes it at a scale of its own.
+    effect: The package takes that input at one scale, so the others read wrong values unless training makes all equal.
+    advice: Pass the input through one layer first, such as nn.AvgPool2d(1).
 sources:
   linger/onnx/export.py: ["1.1.1", "3.0.4", "3.0.9"]

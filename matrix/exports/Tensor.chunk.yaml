@@ -5,11 +5,14 @@ summary: Exported as one Slice for each part.
 onnx: [Slice]
 when: "'chunk' in marks"
 results:
+  - when: "'unfollowed' in marks"
+    role: untracks
   - linger: ==3.0.4
     role: untracks
   - role: keeps
 conditions:
   - id: spelling
+    when: "'guessed' in marks"
     linger: "!=3.0.4"
     severity: note
     says: Taken for x.chunk(). torch.chunk(x) drops out of quantization, and split gives a node that does not pack.

@@ -5,6 +5,8 @@ summary: Slicing, indexing and split keep a tensor quantized.
 onnx: [Slice, Gather, Split]
 when: "'chunk' not in marks and not inputs[0].constant"
 results:
+  - when: "'unfollowed' in marks"
+    role: untracks
   - role: keeps
 conditions:
   - id: unary-reader

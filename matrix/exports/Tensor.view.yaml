@@ -5,6 +5,8 @@ summary: view, reshape, flatten, permute, transpose, squeeze and unsqueeze keep 
 onnx: [Reshape, Flatten, Transpose, Squeeze, Unsqueeze]
 operator: Unsqueeze
 results:
+  - when: "'unfollowed' in marks"
+    role: untracks
   - when: op_type == 'Unsqueeze'
     linger: <3
     role: keeps
@@ -15,6 +17,11 @@ results:
     attributes: {axes: "=[]"}
   - role: keeps
 conditions:
+  - id: unflatten
+    when: "'unflatten' in marks"
+    says: The PyTorch that Linger pins cannot export unflatten.
+    effect: The export stops with an UnsupportedOperatorError.
+    advice: Write reshape.
   - id: spelling
     when: op_type == 'Flatten' and 'quantized' in marks
     linger: <3

@@ -15,7 +15,7 @@ results:
     becomes: QGlobalAveragePool2d
 conditions:
   - id: output-size
-    when: op_type == 'AveragePool'
+    when: op_type == 'AveragePool' and ('guessed' in marks or 'function' not in marks or 'uneven' in marks)
     linger: ">=3.0.4"
     says: An adaptive pool can be exported only with an output size of 1.
     advice: *fixed

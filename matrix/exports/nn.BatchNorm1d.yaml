@@ -10,7 +10,8 @@ advice: >-
   Elsewhere use nn.BatchNorm2d on a view with two more axes.
 alternative: BatchNorm2dInt/direct
 results:
-  - linger: ">=3"
+  - when: "'guessed' in marks or 'function' not in marks"
+    linger: ">=3"
     becomes: QBatchNorm1d
     parameters: [int8, int32]
 sources:

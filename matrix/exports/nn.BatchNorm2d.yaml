@@ -7,10 +7,12 @@ when: x.rank == 4
 operator: BatchNorm2dInt
 only_in_float: true
 results:
-  - linger: <3
+  - when: &module "'guessed' in marks or 'function' not in marks"
+    linger: <3
     becomes: BatchNorm2dInt
     parameters: [int8, int32]
-  - becomes: QBatchNorm2d
+  - when: *module
+    becomes: QBatchNorm2d
     parameters: [int8, int32]
 sources:
   linger/ops/batchnorm_int.py: ["1.1.1"]

@@ -6,7 +6,8 @@ onnx: [Gather]
 when: x.constant
 operator: Gather
 results:
-  - linger: ">=3"
+  - when: "'subclass' not in marks"
+    linger: ">=3"
     parameters: [int8]
 conditions:
   - id: broken

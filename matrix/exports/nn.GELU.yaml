@@ -6,13 +6,14 @@ onnx: [Gelu]
 advice: &relu Use nn.ReLU, which needs retraining; or x * torch.sigmoid(x * 1.702), which is close enough to fine-tune.
 alternative: Relu/direct
 results:
-  - when: "'quantized' in marks and 'tanh-form' not in marks"
+  - when: &followed >-
+      'tanh-form' not in marks and ('quantized' in marks or ('function' not in marks and 'guessed' not in marks))
     linger: ">=3.0.9"
     becomes: QGelu
 conditions:
   - id: platform
     platforms: [venus, arcs, mars]
-    when: "'quantized' in marks and 'tanh-form' not in marks"
+    when: *followed
     linger: ">=3.0.9"
     says: Linger quantizes GELU for venusa only.
     effect: The first forward pass stops with "QGelu only supports venusA platform".

@@ -3,7 +3,7 @@ format_version: 2
 name: nn.Linear
 summary: Gemm, or MatMul with constant weights and the Add of its bias.
 onnx: [Linear, Gemm, MatMul]
-when: op_type == 'Linear'
+when: op_type == 'Linear' or (op_type == 'Gemm' and 'function' in marks)
 operator: LinearInt
 only_in_float: true
 advice: Use nn.Linear in place of F.linear, and nn.LSTM or nn.GRU in place of their cells; the weights carry over.

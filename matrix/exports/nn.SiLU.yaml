@@ -7,13 +7,14 @@ advice: &gate >-
   Write x * torch.sigmoid(x). It gives the same float graph, and Linger quantizes both steps; no retraining is needed.
 alternative: iqMul/direct
 results:
-  - when: "'quantized' in marks"
+  - when: &followed >-
+      ('quantized' in marks and 'in-place' not in marks) or ('function' not in marks and 'guessed' not in marks)
     linger: ">=3.0.9"
     becomes: QSwish
 conditions:
   - id: platform
     platforms: [venus, arcs, mars]
-    when: "'quantized' in marks"
+    when: *followed
     linger: ">=3.0.9"
     says: Linger quantizes nn.SiLU and F.silu for venusa only.
     effect: The first forward pass stops with "QSwish only supports venusA platform".

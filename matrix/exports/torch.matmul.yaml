@@ -8,7 +8,7 @@ advice: >-
   Reshape both operands to rank 3 and call torch.bmm; for a constant matrix use nn.Linear. No retraining is needed.
 alternative: BmmInt/direct
 results:
-  - when: "'quantized' in marks"
+  - when: "'quantized' in marks and 'method' not in marks"
     linger: ">=3"
     becomes: QMatmul
     parameters: [int8]

@@ -1,0 +1,66 @@
+from typing import Any, Literal
+
+from pydantic.json_schema import SkipJsonSchema
+
+from lnnkb.records.models.base import Id, Name, Part, RecordFile, derived
+from lnnkb.records.terms import Level, TrialOutcome
+
+
+class WrittenModuleProbe(Part):
+    """A small module that has the fault. Its Python is shown on the site, and only the project's own tools run it."""
+
+    id: Id
+    layers: dict[Name, str] = {}
+    """Modules by name, such as `m: nn.GELU()`."""
+    forward: str
+    """An expression in `x`, `state`, the layers, `torch`, `nn` and `F`."""
+    input: list[int]
+    state: list[int] = []
+    """The shape of a second input."""
+    around: Literal["convolution", "linear", "before", "behind", "none"] = "convolution"
+    """The layers that it stands between; or only a layer before or behind it."""
+    platforms: list[str] = []
+    """Where it has the fault. Empty means on every platform that has a runtime."""
+
+
+class WrittenAdaptation(RecordFile):
+    """One thing that `lnnkb.torch.adapt` can do to a PyTorch module."""
+
+    adaptation: Id
+    summary: str
+    grade: Literal["exact", "substitution"]
+    """`exact` keeps the module's function; a `substitution` is made only with `retrain=True`."""
+    cost: str = ""
+    removes: list[str] = []
+    """Ids of the rules that call for it, or globs of them. Compiling spells the globs out."""
+    unless_repaired: list[str] = []
+    """Rules that call for it only where `lnnkb fix` has no exact repair."""
+    order: int
+    """The lowest is tried first, on the whole module."""
+    function: Name
+    """The function in lnnkb.torch.edits that makes the change."""
+    constants: dict[Name, Any] = {}
+    probes: list[WrittenModuleProbe]
+
+    digest: SkipJsonSchema[str] = derived("")
+    evidence: SkipJsonSchema[dict[str, Level]] = derived({})
+
+
+class WrittenTrial(Part):
+    adaptation: str
+    probe: str
+    digest: str
+    """Of the adaptation's function, grade, constants and probes when it was tried."""
+    linger: str
+    release: str
+    platform: str
+    before: TrialOutcome
+    """What became of the probe as it is."""
+    after: TrialOutcome
+    """And once adapted."""
+
+
+class WrittenTrials(RecordFile):
+    """What Linger, `lnnkb fix`, the packer and the simulator made of the adaptations' probes. Never edited by hand."""
+
+    trials: list[WrittenTrial]

@@ -1,0 +1,54 @@
+"""The report on a traced module: the preflight's, told of the user's modules and lines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import fields
+
+from lnnkb.engine.report import Finding, Report
+from lnnkb.engine.settings import Settings
+from lnnkb.errors import UsageError
+from lnnkb.preflight.exporter import Exporter
+from lnnkb.preflight.forecast import report_on
+from lnnkb.preflight.prediction import predict
+from lnnkb.torch.lowering import Builder
+from lnnkb.torch.program import Call, Program
+from lnnkb.torch.result import ModuleReport
+
+UNTRACED = "Linger/untraced"
+
+
+def judge(program: Program, settings: Settings) -> tuple[ModuleReport, dict[str, Call]]:
+    """The report, and the call that each node in it stands for."""
+    if settings.platform is None:
+        raise UsageError(f"name a platform: one of {', '.join(settings.matrix.platforms)}")
+    built = Builder(program)
+    exporter = Exporter(settings.target(settings.platform), settings.linger_release)
+    prediction = predict(built.graph, exporter)
+    prediction.findings += _untraced(program, built)
+    plain = report_on(prediction, built.graph, type(program.root.module).__name__, exporter, settings)
+    report = ModuleReport(**{field.name: getattr(plain, field.name) for field in fields(Report)})
+    report.notes += settings.release_notes()
+    for finding in report.findings:
+        if call := built.calls.get(finding.node or ""):
+            finding.source = call.source
+            if call.module is not None and call.layer is None:
+                finding.observed["class"] = f"{type(call.module).__module__}.{type(call.module).__qualname__}"
+    return report, built.calls
+
+
+def _untraced(program: Program, built: Builder) -> Iterator[Finding]:
+    def warning(node: str | None, op_type: str, message: str, advice: str, source: str) -> Finding:
+        finding = Finding(UNTRACED, "warning", "export", node, op_type, message, advice, "none", violated=False)
+        finding.source = source
+        return finding
+
+    for scope in program.scopes:
+        if scope.obstacle and not (scope.parent and scope.parent.obstacle):
+            message = f"Only the example's way through this module is judged, since {scope.obstacle}."
+            advice = "Write it with tensor operations alone, and pass any state in and out."
+            yield warning(scope.path or None, type(scope.module).__name__, message, advice, scope.source)
+    for name in built.unknown:
+        if (call := built.calls[name]).function:
+            message = f"Nothing is recorded of what Linger exports for {call.name}."
+            yield warning(name, call.name, message, "Export the model, and check the export.", call.source)

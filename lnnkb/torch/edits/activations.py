@@ -1,0 +1,66 @@
+"""Activations without a kernel: written out in those that have one, or given up for the nearest."""
+
+from __future__ import annotations
+
+import math
+
+import torch
+from torch import nn
+
+from lnnkb.torch.edits.registry import adaptation
+from lnnkb.torch.layers import Gate, tanh_by_sigmoid
+from lnnkb.torch.lowering.elementwise import bounds_of
+from lnnkb.torch.rewriting import CallSite, need
+
+
+@adaptation
+def gate_by_sigmoid(site: CallSite) -> None:
+    call = site.call
+    if call.name == "glu":
+        axis = call["dim"] % call.x.rank
+        half, lead = call.y.shape[axis], (slice(None),) * axis
+        site.replace(lambda x: x[(*lead, slice(0, half))] * torch.sigmoid(x[(*lead, slice(half, 2 * half))]), call.x)
+    else:
+        need(call.name == "silu")
+        site.replace(site.layer(Gate()), call.x)
+
+
+@adaptation
+def shifted_sigmoid(site: CallSite) -> None:
+    need(site.call.name == "tanh")
+    site.replace(tanh_by_sigmoid, site.call.x)
+
+
+@adaptation
+def gelu_in_float(site: CallSite) -> None:
+    """Linger leaves a division in float, and so all that follows it."""
+    need(site.call.name == "gelu" and site.call["approximate"] == "none")
+    site.replace(lambda x: x / 2.0 * (torch.erf(x / math.sqrt(2)) + 1.0), site.call.x)
+
+
+@adaptation
+def slope_by_product(site: CallSite) -> None:
+    call = site.call
+    need(call.name == "prelu")
+
+    def sloped(x: torch.Tensor, slope: torch.Tensor) -> torch.Tensor:
+        slope = slope.reshape(1, -1, *[1] * (x.dim() - 2))
+        return x * slope + torch.relu(x) * (1.0 - slope)
+
+    site.replace(sloped, call.x, call["weight"])
+
+
+@adaptation
+def nearest_activation(site: CallSite) -> None:
+    call = site.call
+    name = "relu6" if call.name in ("hardtanh", "clamp") and bounds_of(call) == (0, 6) else call.name
+    need(name in site.constants["calls"])
+    site.replace(site.layer(getattr(nn, site.constants["layer"])()), call.x)
+
+
+@adaptation
+def end_at_logits(site: CallSite) -> None:
+    call = site.call
+    need(call.name == "log_softmax")
+    need(site.program.readers().get(call.y) == [None], "the model goes on behind it")
+    site.replace(lambda x: x, call.x)

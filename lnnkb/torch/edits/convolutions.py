@@ -1,0 +1,104 @@
+"""Convolutions whose padding, kernel or stride Linger refuses, as others that add up the same products."""
+
+from __future__ import annotations
+
+from itertools import product
+from math import ceil, prod
+
+import torch
+from torch.nn import functional
+
+from lnnkb.torch.edits.building import convolution, cut, layer_for, pad
+from lnnkb.torch.edits.registry import adaptation
+from lnnkb.torch.program import Call
+from lnnkb.torch.rewriting import CallSite, need
+from lnnkb.torch.windows import Geometry, window_of
+
+
+def _plain(site: CallSite) -> tuple[Call, Geometry, torch.Tensor]:
+    call = site.call
+    need(call.name in ("conv1d", "conv2d"))
+    need(call["weight"].constant, "its weights are computed from the input")
+    return call, window_of(call), call["weight"].example.detach()
+
+
+@adaptation
+def padding_in_numbers(site: CallSite) -> None:
+    call, window, _ = _plain(site)
+    need(window.before == window.after)
+    site.replace(site.layer(layer_for(call)), call.x)
+
+
+@adaptation
+def pad_apart(site: CallSite) -> None:
+    """A padding mode is an F.pad inside the layer already, which only has to come out of it."""
+    call, window, _ = _plain(site)
+    layer = site.layer(layer_for(call, padding=0))
+    site.replace(lambda x: layer(pad(x, window.before, window.after)), call.x)
+
+
+@adaptation
+def halve_kernel(site: CallSite) -> None:
+    """Two layers, each with half of the taps along the longest side, on inputs that are shifted against each other."""
+    call, window, weight = _plain(site)
+    side = max(window.kernel)
+    axis, half = window.kernel.index(side), (side + 1) // 2
+    gap = window.dilations[axis]
+    first = site.layer(layer_for(call, weight=weight.narrow(axis + 2, 0, half), padding=0))
+    second = site.layer(
+        layer_for(call, weight=weight.narrow(axis + 2, half, side - half), bias=None, padding=0), "rest"
+    )
+
+    def both(x: torch.Tensor) -> torch.Tensor:
+        x = pad(x, window.before, window.after)
+        early, late = cut(x, axis + 2, 0, (half - side) * gap), cut(x, axis + 2, half * gap, None)
+        return first(early) + second(late)  # type: ignore[no-any-return]
+
+    site.replace(both, call.x)
+
+
+@adaptation
+def stride_in_steps(site: CallSite) -> None:
+    """A layer with fixed weights of 0 and 1 gathers each block of pixels into channels."""
+    call, window, weight = _plain(site)
+    allowed = site.constants["strides"]
+    blocks = [
+        max(step for step in allowed if stride % step == 0) if stride not in allowed else 1 for stride in window.strides
+    ]
+    need(max(blocks) > 1 and max(window.dilations) == 1)
+    channels, taps = call.x.shape[1], prod(blocks)
+    picks = torch.eye(taps, dtype=weight.dtype).reshape(taps, 1, *blocks).repeat(channels, 1, *[1] * len(blocks))
+    dense = torch.zeros(channels * taps, channels, *blocks, dtype=weight.dtype)
+    dense[torch.arange(len(dense)), torch.arange(len(dense)) // taps] = picks[:, 0]
+    gather = site.layer(convolution(dense, None, 1, stride=blocks), "gather").requires_grad_(False)
+    kernel = [ceil(side / block) for side, block in zip(window.kernel, blocks, strict=True)]
+    spare = [count * block - side for count, block, side in zip(kernel, blocks, window.kernel, strict=True)]
+    filled = functional.pad(weight, [amount for more in reversed(spare) for amount in (0, more)])
+    phases = [
+        filled[(..., *(slice(start, None, block) for start, block in zip(phase, blocks, strict=True)))]
+        for phase in product(*map(range, blocks))
+    ]
+    strides = [stride // block for stride, block in zip(window.strides, blocks, strict=True)]
+    rest = site.layer(layer_for(call, weight=torch.stack(phases, 2).flatten(1, 2), stride=strides, padding=0))
+    after = [amount + more for amount, more in zip(window.after, spare, strict=True)]
+    site.replace(lambda x: rest(gather(pad(x, window.before, after))), call.x)
+
+
+@adaptation
+def stride_by_slicing(site: CallSite) -> None:
+    """For pools too."""
+    call = site.call
+    need(call.name[:-2] in ("conv", "max_pool", "avg_pool"))
+    need(call.name.startswith("conv") or not call["ceil_mode"], "it has ceil_mode")
+    window, allowed = window_of(call), site.constants["strides"]
+    own = [max(step for step in allowed if stride % step == 0) for stride in window.strides]
+    need(tuple(own) != window.strides)
+    layer = site.layer(layer_for(call, stride=tuple(own)))
+
+    def thinned(x: torch.Tensor) -> torch.Tensor:
+        x = layer(x)
+        for axis, (stride, taken) in enumerate(zip(window.strides, own, strict=True)):
+            x = cut(x, axis + 2, None, None, stride // taken) if stride != taken else x
+        return x
+
+    site.replace(thinned, call.x)

@@ -1,0 +1,98 @@
+"""Means and pools as the modules that Linger quantizes."""
+
+from __future__ import annotations
+
+from math import prod
+
+import torch
+from torch import nn
+
+from lnnkb.torch.edits.building import arrange, inverse, linear, product
+from lnnkb.torch.edits.registry import adaptation
+from lnnkb.torch.lowering.elementwise import reduced_axes
+from lnnkb.torch.rewriting import CallSite, need
+from lnnkb.torch.windows import window_of
+
+
+@adaptation
+def mean_by_pool(site: CallSite) -> None:
+    call = site.call
+    if call.name in ("mean", "sum"):
+        axes, keeps = reduced_axes(call), call["keepdim"]
+    else:
+        need(call.name.startswith("adaptive_avg") and not (call.layer and call.y.shape[2:] == (1, 1)))
+        axes, keeps = [axis for axis in range(2, call.x.rank) if call.y.shape[axis] == 1], True
+        need(axes and all(call.y.shape[axis] in (1, call.x.shape[axis]) for axis in range(call.x.rank)))
+    others = [axis for axis in range(call.x.rank) if axis not in axes]
+    pool = site.layer(nn.AdaptiveAvgPool2d(1))
+    count = prod(call.x.shape[axis] for axis in axes)
+
+    def pooled(x: torch.Tensor) -> torch.Tensor:
+        sizes = list(x.shape)
+        if x.dim() == 4 and axes == [2, 3]:
+            y = pool(x) if keeps else pool(x).flatten(1)
+        else:
+            batch = sizes[0] if others[:1] == [0] else 1
+            channels = product([sizes[axis] for axis in others if axis])
+            y = pool(arrange(x, [*others, *axes]).reshape(batch, channels, 1, product([sizes[axis] for axis in axes])))
+            y = y.reshape([1 if axis in axes else size for axis, size in enumerate(sizes) if keeps or axis in others])
+        return y * float(count) if call.name == "sum" else y  # type: ignore[no-any-return]
+
+    site.replace(pooled, call.x)
+
+
+@adaptation
+def pool_on_a_map(site: CallSite) -> None:
+    call = site.call
+    need(call.name in ("avg_pool1d", "adaptive_avg_pool1d", "adaptive_avg_pool2d", "adaptive_max_pool2d"))
+    kind, options = nn.MaxPool2d if "max" in call.name else nn.AvgPool2d, {}
+    if call.name.startswith("adaptive"):
+        sizes = list(zip(call.x.shape[2:], call.y.shape[2:], strict=True))
+        need(not any(old % new for old, new in sizes))
+        kernel = strides = tuple(old // new for old, new in sizes)
+        padding = (0,) * len(kernel)
+        if set(kernel) == {1}:
+            site.replace(lambda x: x, call.x)
+            return
+    else:
+        window = window_of(call)
+        kernel, strides, padding = window.kernel, window.strides, window.before
+        options = {"ceil_mode": call["ceil_mode"], "count_include_pad": call["count_include_pad"]}
+    if call.x.rank == 4:
+        site.replace(site.layer(kind(kernel, strides, padding)), call.x)  # type: ignore[arg-type]
+        return
+    pool = site.layer(kind((1, *kernel), (1, *strides), (0, *padding), **options))  # type: ignore[arg-type]
+    site.replace(lambda x: pool(x.unsqueeze(2)).flatten(2), call.x)
+
+
+@adaptation
+def resample_by_matrix(site: CallSite) -> None:
+    """Averaging and interpolation are linear and work axis by axis, so a fixed linear layer does each axis."""
+    call = site.call
+    need(call.name in ("interpolate", "adaptive_avg_pool1d", "adaptive_avg_pool2d", "avg_pool1d", "avg_pool2d"))
+    need(call.function and call.x.rank in (3, 4) and not (call.name == "interpolate" and "nearest" in call["mode"]))
+    sizes, layers = call.x.shape[2:], {}
+    for axis, size in enumerate(sizes):
+        # What the call makes of each single row, or column, of ones.
+        stripes = torch.eye(size, dtype=call.x.example.dtype).reshape(
+            size, 1, *(size if at == axis else 1 for at in range(len(sizes)))
+        )
+        answer = call.function(stripes.expand(size, 1, *sizes), *call.args[1:], **call.kwargs)  # type: ignore[misc]
+        matrix = answer.movedim(axis + 2, 1).flatten(2).amax(2).T
+        if matrix.shape[0] != size or not torch.equal(matrix, torch.eye(size, dtype=matrix.dtype)):
+            layers[axis + 2] = site.layer(linear(matrix), f"axis{axis + 2}").requires_grad_(False)
+
+    def resampled(x: torch.Tensor) -> torch.Tensor:
+        for axis, layer in layers.items():
+            order = [*(other for other in range(x.dim()) if other != axis), axis]
+            x = arrange(layer(arrange(x, order)), inverse(order))
+        return x
+
+    site.replace(resampled, call.x)
+
+
+@adaptation
+def nearest_resizing(site: CallSite) -> None:
+    call = site.call
+    need(call.name == "interpolate" and call["mode"] != "nearest")
+    site.replace(lambda x: torch.nn.functional.interpolate(x, call["size"], call["scale_factor"]), call.x)

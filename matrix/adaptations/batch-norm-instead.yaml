@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../../schema/adaptation.schema.json
+format_version: 2
+adaptation: batch-norm-instead
+summary: Puts a batch norm in place of a group or instance norm.
+grade: substitution
+removes: [InstanceNormalization/unregistered]
+order: 17
+function: batch_norm_instead
+probes:
+  - id: groups
+    layers: {m: "nn.GroupNorm(2, 8)"}
+    forward: m(x)
+    input: [1, 8, 8, 8]

@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=../../schema/adaptation.schema.json
+format_version: 2
+adaptation: drop-neutral
+summary: Leaves out a sum with zeros or a product with ones.
+grade: exact
+removes: [Add/unlisted, Mul/unlisted, iqAdd/*, iqMul/*]
+order: 21
+function: drop_neutral
+probes:
+  - {id: zeros, forward: "x.clone() + torch.zeros(1, 8, 8, 8)", input: [1, 8, 8, 8]}

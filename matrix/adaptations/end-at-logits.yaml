@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=../../schema/adaptation.schema.json
+format_version: 2
+adaptation: end-at-logits
+summary: Leaves a final log_softmax to the host. Train with cross_entropy in place of nll_loss.
+grade: substitution
+removes: [LogSoftmax/unlisted]
+order: 40
+function: end_at_logits
+probes:
+  - {id: final, forward: "F.log_softmax(x, 1)", input: [1, 16], around: before}

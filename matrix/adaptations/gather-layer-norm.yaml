@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../../schema/adaptation.schema.json
+format_version: 2
+adaptation: gather-layer-norm
+summary: Puts nn.LayerNorm in place of a layer norm that is spelled out in means and differences.
+grade: exact
+removes: [ReduceMean/unregistered]
+order: 9
+function: gather_layer_norm
+probes:
+  - id: spelled-out
+    forward: (x - x.mean(-1, True)) / torch.sqrt(x.var(-1, False, True) + 1e-5)
+    input: [1, 4, 16]
+    around: linear

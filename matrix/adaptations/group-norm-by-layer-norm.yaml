@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../../schema/adaptation.schema.json
+format_version: 2
+adaptation: group-norm-by-layer-norm
+summary: Normalises each group with a fixed nn.LayerNorm, and scales with a depthwise convolution.
+grade: exact
+removes: [InstanceNormalization/unregistered]
+order: 18
+function: group_norm_by_layer_norm
+probes:
+  - id: groups
+    layers: {m: "nn.GroupNorm(2, 8)"}
+    forward: m(x)
+    input: [1, 8, 8, 8]

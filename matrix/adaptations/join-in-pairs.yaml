@@ -1,0 +1,14 @@
+# yaml-language-server: $schema=../../schema/adaptation.schema.json
+format_version: 2
+adaptation: join-in-pairs
+summary: Joins tensors two at a time with torch.cat.
+grade: exact
+cost: Each level of the nesting copies its tensors.
+removes: [torch.cat/two-tensors, Linger/keywords, Concat/unlisted]
+order: 10
+function: join_in_pairs
+probes:
+  - id: three
+    layers: {m: "nn.Conv2d(8, 8, 1)"}
+    forward: torch.cat([x, m(x), x.relu()], 1)
+    input: [1, 8, 8, 8]

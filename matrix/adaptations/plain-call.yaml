@@ -1,0 +1,11 @@
+# yaml-language-server: $schema=../../schema/adaptation.schema.json
+format_version: 2
+adaptation: plain-call
+summary: Writes the call with positional arguments and every default stated, in the form that Linger follows.
+grade: exact
+removes: [Linger/keywords, Linger/untracked, F.pad/mode, Tensor.view/unflatten]
+order: 10
+function: plain_call
+probes:
+  - {id: keyword, forward: x.flatten(start_dim=2), input: [1, 8, 8, 8], around: before}
+  - {id: pad, forward: "F.pad(x, (1, 0))", input: [1, 8, 8, 8]}

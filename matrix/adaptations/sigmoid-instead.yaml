@@ -1,0 +1,16 @@
+# yaml-language-server: $schema=../../schema/adaptation.schema.json
+format_version: 2
+adaptation: sigmoid-instead
+summary: Puts nn.Sigmoid in place of a hard sigmoid.
+grade: substitution
+removes: [HardSigmoid/unregistered]
+order: 10
+function: nearest_activation
+constants:
+  layer: Sigmoid
+  calls: [hardsigmoid]
+probes:
+  - id: gate
+    layers: {m: nn.Hardsigmoid()}
+    forward: x * m(x)
+    input: [1, 8, 8, 8]

@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../../schema/adaptation.schema.json
+format_version: 2
+adaptation: sums-and-products
+summary: Writes a difference, a square or a division by a constant as sums and products.
+grade: exact
+removes: [Sub/unlisted, Div/unlisted, Neg/unregistered, Pow/unlisted]
+order: 24
+function: sums_and_products
+probes:
+  - id: difference
+    layers: {m: "nn.Conv2d(8, 8, 1)"}
+    forward: x - m(x)
+    input: [1, 8, 8, 8]

@@ -1,0 +1,12 @@
+# yaml-language-server: $schema=../../schema/export.schema.json
+format_version: 2
+name: torch.onnx
+summary: Calls that PyTorch cannot export at opset 12, which Linger's exports use.
+onnx: [Attention, Col2Im, DFT, GridSample, STFT, Trilu]
+conditions:
+  - id: opset
+    says: The call has no operator at opset 12.
+    effect: The export stops with an UnsupportedOperatorError.
+    advice: Write attention with torch.bmm and torch.softmax. Compute Fourier transforms outside the model.
+sources:
+  linger/onnx/export.py: ["1.1.1", "3.0.4", "3.0.9"]
