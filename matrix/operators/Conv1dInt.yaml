@@ -31,49 +31,40 @@ let:
   input_limit: limits.depthwise_band_bytes if depthwise else limits.band_bytes
   filter_bytes: align(w.shape[1], 8) * kernel_shape[0]
   weight_limit:
-    - platforms: [venus]
-      value: min(limits.weight_bytes, options.threshold1)
-    - value: max(limits.weight_bytes, options.threshold1)
+    - {platforms: [venus], value: "min(limits.weight_bytes, options.threshold1)"}
+    - {value: "max(limits.weight_bytes, options.threshold1)"}
   output_limit: max(limits.output_bytes, options.threshold2)
-  fits_whole: >-
-    group != 1 or (align(w.shape[0], limits.out_channel_step) * filter_bytes <= weight_limit
-    and w.shape[0] * y.shape[2] <= output_limit)
-  fitting_channels: align_down(min(weight_limit // filter_bytes, output_limit // y.shape[2]), limits.out_channel_step)
   # On venusa the number of pieces is worked out with the output limit in place of the weight limit.
-  counted_channels:
-    - platforms: [venusa]
-      value: align_down(output_limit // max(filter_bytes, y.shape[2]), limits.out_channel_step)
-    - value: fitting_channels
-  pieces: 1 if fits_whole or counted_channels == 0 else ceil_div(w.shape[0], counted_channels)
-  piece_size: max(fitting_channels, align(w.shape[0] // pieces, limits.out_channel_step))
+  counted_limit:
+    - {platforms: [venusa], value: output_limit}
+    - {value: weight_limit}
+  # The early releases arrange the weights for venusa as they do for arcs.
   arranged_bytes:
-    - platforms: [venusa]
-      thinker: ">=3.0.14"
-      value: align(w.shape[0], 8) * 2 * kernel_shape[0] if depthwise else align(w.shape[0], 4) * filter_bytes
-    - value: >-
-        align(w.shape[0], limits.depthwise_out_step) * kernel_shape[0] if depthwise
-        else align(w.shape[0], 2) * filter_bytes
+    - since: "3.0.10"
+      when: depthwise
+      value: align(w.shape[0], limits.depthwise_out_step) * limits.depthwise_row_step * kernel_shape[0]
+    - {when: depthwise, value: "align(w.shape[0], limits.depthwise_out_step) * kernel_shape[0]"}
+    - {since: "3.0.9", value: "align(w.shape[0], limits.out_channel_step) * filter_bytes"}
+    - {value: "align(w.shape[0], 2) * filter_bytes"}
+plans:
+  # fits_whole, counted_channels, pieces, piece_size
+  division: >-
+    sequence_pieces(splits=group == 1, out=y.shape, filter_bytes=filter_bytes, out_step=limits.out_channel_step,
+    weight_limit=weight_limit, counted_limit=counted_limit, output_limit=output_limit)
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      when: not y.shared
-      value: y.bytes
+    - {since: "3.0.14", when: not y.shared, value: y.bytes}
   prefetched: true
   storage:
     w:
       bytes:
-        - thinker: ">=3.0.14"
-          when: parameter_bits == 4
-          value: arranged_bytes // 2
-        - value: arranged_bytes // 2 if parameter_bits == 4 and not depthwise else arranged_bytes
+        - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
+        - {value: arranged_bytes // 2 if parameter_bits == 4 and not depthwise else arranged_bytes}
       stored_bytes:
-        - thinker: ">=3.0.14"
-          when: parameter_bits != 4
-          value: arranged_bytes
-        - when: parameter_bits == 4
-          value: arranged_bytes // 2
+        - {platforms: [arcs, venusa], when: parameter_bits == 4, value: arranged_bytes // 2}
         # Depthwise weights never reach the package.
-        - value: 0 if depthwise else arranged_bytes
+        - {thinker: <3.0.10, when: depthwise, value: 0}
+        - {value: arranged_bytes}
 example:
   sizes: {N: 1, C: 8, L: 32, M: 8}
   inputs:
@@ -108,7 +99,7 @@ claims:
     probe: {L: 1024, M: 72, options: --threshold2 65536}
   - id: direct
     path: end-to-end
-    says: A dense convolution has its own kernel.
+    says: A dense convolution has its own kernel, and so has a depthwise one where it packs.
 conditions:
   - id: name
     holds: op_type != 'QConvBN1d'
@@ -120,8 +111,6 @@ conditions:
     refusal: AttributeError in Graph.py:init_tensor
     probes: {accept: {op_type: QConv1d}, reject: {op_type: QConvBN1d}}
   - use: platform-quant
-  - id: platform-quant
-    use: some-rounding
   - use: quant-mode
   - use: attributes
   - use: input
@@ -131,7 +120,6 @@ conditions:
   - use: bias
     dtype: [int32]
   - id: kernel
-    platforms: [venus]
     attribute: kernel_shape
     min: 1
     max: 5
@@ -139,15 +127,8 @@ conditions:
     advice: Stack smaller convolutions; needs retraining.
     alternative: Conv1dInt/direct
     refusal: kernel_w for Conv1dInt exceed limit
-  - id: kernel
-    platforms: [arcs, venusa]
-    attribute: kernel_shape
-    min: 1
-    max: 12
-    length: 1
-    advice: Stack smaller convolutions; needs retraining.
-    alternative: Conv1dInt/direct
-    refusal: kernel_w for Conv1dInt exceed limit
+    cases:
+      - {platforms: [arcs, venusa], max: 12}
   - use: stride
     length: 1
     probes: {given: {kernel_shape: [5]}}
@@ -156,39 +137,27 @@ conditions:
       given: {strides: [2], pads: [0, 0]}
       accept: {kernel_shape: [2]}
       reject: {kernel_shape: [1]}
-  - id: padding
-    platforms: [venus]
-    attribute: pads
-    min: 0
-    max: 4
+  - use: padding
     length: 2
-    advice: Use less padding.
     refusal: pad_left for Conv1dInt exceed limit
     probes: {given: {kernel_shape: [5]}}
-  - id: padding
-    platforms: [arcs, venusa]
-    attribute: pads
-    min: 0
-    max: 11
-    length: 2
-    advice: Use less padding.
-    refusal: pad_left for Conv1dInt exceed limit
-    probes: {given: {kernel_shape: [12]}}
+    cases:
+      - {platforms: [arcs, venusa], probes: {given: {kernel_shape: [12]}}}
   - use: padding-within-kernel
-    thinker: <3.0.14
     probes: {given: {}, accept: {pads: [3, 3]}, reject: {pads: [4, 4]}}
-  - id: padding-within-kernel
-    use: padding-below-kernel
-    probes: {given: {}, accept: {pads: [2, 2]}, reject: {pads: [3, 3]}}
+    cases:
+      - {since: "3.0.14", probes: {accept: {pads: [2, 2]}, reject: {pads: [3, 3]}}}
   - id: weight-shape
-    holds: >-
-      w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1] and (not grouped or w.shape[0] % group == 0)
-      and (not depthwise or w.shape[1] == 1)
+    holds: w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1] and (not depthwise or w.shape[1] == 1)
     shows: [x.shape, w.shape, group]
     says: The weights must fit the kernel size and the input's channels.
     advice: If an earlier finding changes a shape, mend that first. Else export again.
-    refusal: Check fail
-    probes: {reject: {w: "const int8[8, 4, 3]"}}
+    refusal: Check fail|AssertionError in Conv1dInt.py:Conv1dInt_weight_rearrange
+    probes:
+      reject:
+        - {w: "const int8[8, 4, 3]"}
+        - {w: "const int8[8, 8, 2]"}
+        - {group: 8, C: 16}
   - id: depthwise
     platforms: [venus, arcs]
     thinker: <3.0.14
@@ -201,33 +170,14 @@ conditions:
     refusal: AttributeError in Conv1dInt.py:pack_params|NameError in op_split.py:op_split
     probes: {reject: {group: 8}}
   - use: input-bits
-    platforms: [venus, arcs]
-  - use: input-bits
-    platforms: [venusa]
-    thinker: <3.0.14
-    one_of: [8, 16]
-  - use: input-bits
-    platforms: [venusa]
-    thinker: ">=3.0.14"
+    cases:
+      - {platforms: [venusa], thinker: <3.0.14, one_of: [8, 16]}
   - use: weight-bits
-    platforms: [venus]
-    thinker: <3.0.14
-    one_of: [8]
-  - use: weight-bits
-    platforms: [arcs]
-  - use: weight-bits
-    platforms: [venusa]
-    thinker: <3.0.14
-    one_of: [4, 8, 16]
-  - use: weight-bits
-    platforms: [venus]
-    thinker: ">=3.0.14"
-  - use: weight-bits
-    platforms: [venusa]
-    thinker: ">=3.0.14"
+    cases:
+      - {platforms: [venus], thinker: <3.0.10, one_of: [8]}
+      - {platforms: [venusa], thinker: <3.0.14, one_of: [4, 8, 16]}
   - id: four-bit-weights
     platforms: [arcs, venusa]
-    thinker: <3.0.14
     before: split-outputs
     holds: parameter_bits != 4 or depthwise or pieces > 1
     shows: [parameter_bits]
@@ -235,21 +185,11 @@ conditions:
     advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
     refusal: IndexError in Conv1dInt.py:flops_counter
     probes: {reject: {parameter_bits: 4}}
-  - id: four-bit-weights
-    platforms: [venusa]
-    thinker: ">=3.0.14"
-    before: split-outputs
-    holds: parameter_bits != 4 or depthwise or pieces > 1
-    shows: [parameter_bits]
-    says: Weights must not have 4 bits; the packer crashes as it counts operations.
-    advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
-    refusal: IndexError in Conv1dInt.py:flops_counter
-    probes: {reject: {parameter_bits: 4}}
+    cases:
+      - {since: "3.0.14", platforms: [arcs], lifted: true}
   - use: output-bits
-    platforms: [venus, venusa]
-  - use: output-bits
-    platforms: [arcs]
-    one_of: [8, 32]
+    cases:
+      - {platforms: [arcs], one_of: [8, 32]}
   - use: fixed-channels
     probes:
       given: {x: "int8[1, 't', 32]"}
@@ -279,6 +219,7 @@ conditions:
     refusal: input size of conv1dInt exceeds the size limit
     probes: {accept: {L: =limits.band_bytes // 8}, reject: {L: =limits.band_bytes // 8 + 1}}
   - id: piece
+    when: group == 1
     before: split-outputs
     holds: fits_whole or counted_channels > 0
     shows: [filter_bytes, weight_limit, output_limit]
@@ -305,21 +246,20 @@ conditions:
   - use: shared-tensors
     platforms: [venusa]
   - id: no-dilation
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     attribute: dilations
     one_of: [1]
     advice: Use a larger kernel without dilation. Spreading the weights over it with zeros keeps the function.
     refusal: ^AssertionError
   - id: sequence-length
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     holds: x.shape[2] + pads[0] + pads[1] >= kernel_shape[0]
     says: The padded sequence must be as long as the kernel.
     advice: Use a longer sequence, or a smaller kernel.
     refusal: ^AssertionError
     probes: {given: {pads: [0, 0]}, accept: {L: 3}, reject: {L: 2}}
   - id: depthwise-weights
-    platforms: [venus, arcs, venusa]
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     when: depthwise
     holds: arranged_bytes <= limits.weight_bytes
     says: The padded weights must fit {limits.weight_bytes} bytes; a depthwise convolution is never split.

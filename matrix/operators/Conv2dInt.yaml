@@ -22,89 +22,71 @@ let:
   depthwise: group != 1 and group == w.shape[0]
   grouped: group != 1 and group != w.shape[0]
   area: kernel_shape[0] * kernel_shape[1]
-  pads_height_ahead: x.shape[1] < kernel_shape[0]
-  pads_width_ahead: x.shape[2] < kernel_shape[1]
-  layout_limit: limits.depthwise_layout_bytes if group == w.shape[0] and w.shape[1] == 1 else limits.band_bytes
-  layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
-  layout_column_bytes: >-
-    align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
-  row_bytes: >-
-    align(x.shape[1], limits.depthwise_in_step if depthwise else 8) * align(x.shape[3], limits.row_step * strides[1])
-  band_bytes: row_bytes * kernel_shape[0]
-  band_limit: limits.depthwise_band_bytes if depthwise else limits.band_bytes
-  filter_bytes: align(w.shape[1], 8) * area
-  depthwise_bytes: >-
-    align(w.shape[0], limits.depthwise_out_step) * align(kernel_shape[0], limits.depthwise_row_step) * kernel_shape[1]
-  weight_limit:
-    - platforms: [venus]
-      value: min(limits.weight_bytes, options.threshold1)
-    - value: max(limits.weight_bytes, options.threshold1)
-  output_limit: max(limits.output_bytes, options.threshold2)
-  band_output_rows: >-
-    y.shape[2] if row_bytes * x.shape[2] <= band_limit
-    else max((band_limit // row_bytes - kernel_shape[0] - pads[0] + strides[0]) // strides[0], 1)
-  fits_whole: >-
-    group != 1 or (align(w.shape[0], limits.out_channel_step) * filter_bytes <= weight_limit
-    and w.shape[0] * band_output_rows * y.shape[3] <= output_limit)
-  piece_size: >-
-    align_down(min(weight_limit // filter_bytes, output_limit // (band_output_rows * y.shape[3])),
-    limits.out_channel_step)
-  pieces: 1 if fits_whole or piece_size == 0 else ceil_div(w.shape[0], piece_size)
-  # Within one node, the kernel takes the weights in equal passes, each padded.
-  passes: ceil_div(w.shape[0], max(align_down(limits.weight_bytes // filter_bytes, limits.out_channel_step), 1))
-  arranged_bytes: >-
-    depthwise_bytes if depthwise else align(ceil_div(w.shape[0], passes), limits.out_channel_step) * passes
-    * filter_bytes
-  map_fits: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1]) * x.shape[2] <= band_limit
-  output_map: prod(y.shape[1:]) * (1 if depthwise else y.item_bytes)
-  band_input: >-
-    x.shape[1] * x.shape[3] * band_rows(x.shape[2], y.shape[2], strides[0], kernel_shape[0], row_bytes, band_limit)
-  kernel_reach: kernel_shape[0] if depthwise else (kernel_shape[0] - 1) * dilations[0] + 1
   spans: "[(side - 1) * step + 1 for side, step in zip(kernel_shape, dilations)]"
-  rows_at_once: max((band_limit // row_bytes - spans[0] + strides[0]) // strides[0], 1)
-  staged_rows: min(rows_at_once, y.shape[2])
-  even_piece: align(w.shape[0] // pieces, limits.out_channel_step)
+  # Depthwise bands are sized as if there were no dilation.
+  kernel_reach: kernel_shape[0] if depthwise else spans[0]
+  staged_reach:
+    - {since: "3.0.14", value: "spans[0]"}
+    - {value: kernel_reach}
+  layout_limit: limits.depthwise_layout_bytes if group == w.shape[0] and w.shape[1] == 1 else limits.band_bytes
+  band_limit: limits.depthwise_band_bytes if depthwise else limits.band_bytes
+  weight_limit:
+    - {platforms: [venus], value: "min(limits.weight_bytes, options.threshold1)"}
+    - {value: "max(limits.weight_bytes, options.threshold1)"}
+  output_limit: max(limits.output_bytes, options.threshold2)
+  # For the workspace, every platform pads the map alike.
+  map_fits: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1]) * x.shape[2] <= band_limit
+# The functions and their fields are described in lnnkb/engine/kernels/.
+plans:
+  # filter_bytes, depthwise_bytes, arranged_bytes
+  weights: >-
+    padded_weights(shape=w.shape, kernel=kernel_shape, depthwise=depthwise, in_step=8, out_step=limits.out_channel_step,
+    depthwise_steps=[limits.depthwise_out_step, limits.depthwise_row_step], limit=limits.weight_bytes)
+  # row_bytes, band_bytes, step_rows
+  map_rows: >-
+    input_rows(shape=x.shape, kernel=kernel_shape, strides=strides, width_step=limits.row_step,
+    channel_step=limits.depthwise_in_step if depthwise else 8, limit=band_limit)
+  # layout_row_bytes, layout_column_bytes
+  orientation: >-
+    layout_bands(shape=x.shape, kernel=kernel_shape, strides=strides, channel_step=limits.layout_channel_step,
+    side_step=8)
+  # fits_whole, pieces, piece_size
+  division: >-
+    output_pieces(splits=group == 1, rows_in=x.shape[2], out=y.shape, kernel_rows=kernel_shape[0], stride=strides[0],
+    top_pad=pads[0], step_rows=step_rows, filter_bytes=filter_bytes, out_step=limits.out_channel_step,
+    weight_limit=weight_limit, output_limit=output_limit)
+  # moves_padding. The packer measures channels and height where it means height and width.
+  padding_move: moved_padding(sides=x.shape[1:3], kernel=kernel_shape, pads=pads)
+  # input_map, output_map, band_input, band_output
+  copies: >-
+    equal_staging(shape=x.shape, out=y.shape, item_bytes=1 if depthwise else y.item_bytes, kernel_rows=kernel_shape[0],
+    stride=strides[0], row_bytes=row_bytes, limit=band_limit)
+  # step_output, staged_window
+  staging: >-
+    full_staging(shape=x.shape, out=y.shape, item_bytes=y.item_bytes, reach=staged_reach, stride=strides[0],
+    step_rows=step_rows, word=4)
 memory:
   workspace:
-    - platforms: [venus]
-      thinker: ">=3.0.14"
-      when: not map_fits and not depthwise
-      value: >-
-        max(band_input, y.shape[1] * y.shape[3]
-        * ((band_input // (x.shape[1] * x.shape[3]) - kernel_shape[0]) // strides[0] + 1))
-    - platforms: [arcs]
-      thinker: ">=3.0.14"
-      when: not y.shared
-      value: >-
-        min(y.bytes, align(x.shape[1] * x.shape[3] * ((staged_rows - 1) * strides[0] + spans[0]), 4)
-        + y.shape[1] * y.shape[3] * y.item_bytes * staged_rows)
+    # The kernel of venus copies a map that lies in PSRAM, and each band of a map that exceeds one step.
+    - {platforms: [venus], when: map_fits, value: (0 if x.shared else input_map) + (0 if y.shared else output_map)}
+    - {platforms: [venus], when: depthwise, value: band_input + output_map}
+    - {platforms: [venus], since: "3.0.10", value: "max(band_input, band_output)"}
+    - {platforms: [venus], value: "max(band_input, output_map) if x.shape[2] * x.shape[3] >= 65536 else 0"}
+    # The others stage only an output that goes to PSRAM.
+    - {when: y.shared, value: 0}
+    - {platforms: [arcs], since: "3.0.14", value: "min(y.bytes, staged_window)"}
     - platforms: [venusa]
-      thinker: ">=3.0.14"
-      when: depthwise and not y.shared
-      value: >-
-        y.shape[1] * y.shape[3] * rows_at_once if row_bytes * (x.shape[2] + pads[0] + pads[2]) > band_limit else y.bytes
-    - platforms: [venus]
-      when: map_fits
-      value: (0 if x.shared else prod(x.shape[1:])) + (0 if y.shared else output_map)
-    - platforms: [venus]
+      since: "3.0.14"
       when: depthwise
-      value: band_input + output_map
-    - platforms: [venus]
-      value: max(band_input, output_map) if x.shape[2] * x.shape[3] >= 65536 else 0
-    - when: y.shared
-      value: 0
-    - platforms: [venusa]
-      when: not map_fits
-      value: y.shape[1] * y.shape[3] * max((band_limit // row_bytes - kernel_reach + strides[0]) // strides[0], 1)
-    - value: y.bytes
+      value: step_output if x.shape[2] + pads[0] + pads[2] > step_rows else y.bytes
+    - {platforms: [venusa], when: not map_fits, value: step_output}
+    - {value: y.bytes}
   prefetched: true
   storage:
     w:
       bytes:
-        - thinker: ">=3.0.14"
-          when: parameter_bits == 4
-          value: arranged_bytes // 2
-        - value: arranged_bytes
+        - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
+        - {value: arranged_bytes}
       stored_bytes: arranged_bytes // 2 if parameter_bits == 4 else arranged_bytes
 example:
   sizes: {N: 1, C: 8, H: 16, W: 16, M: 8}
@@ -144,15 +126,11 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
-    thinker: <3.0.14
-  - id: quant-mode
-    use: stated-rounding
   - use: attributes
   - use: input
   - use: weights
   - use: bias
   - id: kernel
-    platforms: [venus]
     attribute: kernel_shape
     min: 1
     max: 5
@@ -160,110 +138,43 @@ conditions:
     advice: Stack smaller convolutions, such as three 3x3 for one 7x7; needs retraining.
     alternative: Conv2dInt/direct
     refusal: Kernel width exceeds limit
-  - id: kernel
-    platforms: [arcs, venusa]
-    thinker: <3.0.14
-    when: dilations == [1, 1]
-    where: without dilation
-    attribute: kernel_shape
-    min: 1
-    max: 5
-    length: 2
-    advice: Stack smaller convolutions, such as three 3x3 for one 7x7; needs retraining.
-    alternative: Conv2dInt/direct
-    refusal: Kernel width exceeds limit
-  - id: kernel
-    platforms: [arcs, venusa]
-    thinker: <3.0.14
-    when: dilations != [1, 1]
-    where: with dilation
-    attribute: kernel_shape
-    min: 1
-    max: 12
-    length: 2
-    advice: Stack smaller convolutions; needs retraining.
-    alternative: Conv2dInt/direct
-    refusal: Kernel width exceeds limit
-    probes: {given: {dilations: [2, 2], H: 32, W: 32}}
-  - id: kernel
-    platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
-    when: dilations == [1, 1]
-    where: without dilation
-    attribute: kernel_shape
-    min: 1
-    max: 12
-    length: 2
-    advice: Stack smaller convolutions, such as three 3x3 for one 7x7; needs retraining.
-    alternative: Conv2dInt/direct
-    refusal: Kernel width exceeds limit
-  - id: kernel
-    platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
-    when: dilations != [1, 1]
-    where: with dilation
-    attribute: kernel_shape
-    min: 1
-    max: 5
-    length: 2
-    advice: Stack smaller convolutions; needs retraining.
-    alternative: Conv2dInt/direct
-    refusal: Kernel width exceeds limit
-    probes: {given: {dilations: [2, 2], H: 32, W: 32}}
+    cases:
+      - {platforms: [arcs, venusa], where: without dilation}
+      - platforms: [arcs, venusa]
+        when: dilations != [1, 1]
+        where: with dilation
+        max: 12
+        advice: Stack smaller convolutions; needs retraining.
+        probes: {given: {dilations: [2, 2], H: 32, W: 32}}
+      - {since: "3.0.14", platforms: [arcs, venusa], max: 12}
+      - {since: "3.0.14", platforms: [arcs, venusa], when: "dilations != [1, 1]", max: 5}
   - use: stride
   - use: kernel-covers-stride
   - id: dilation
-    platforms: [venus]
     attribute: dilations
     one_of: [1]
     advice: Use a larger kernel without dilation. Spreading the weights over it with zeros keeps the function.
     refusal: Dilations must be
-  - id: dilation
-    platforms: [arcs, venusa]
-    attribute: dilations
-    one_of: [1, 2, 4, 8]
-    advice: Use a dilation that is a power of two; needs retraining.
-    refusal: Dilation width exceeds limit
-    probes: {given: {H: 32, W: 32}}
-  - id: padding
-    platforms: [venus]
-    attribute: pads
-    min: 0
-    max: 4
-    length: 4
-    advice: Use less padding.
-    refusal: Pad exceeds limit for venus platform
-    probes: {given: {kernel_shape: [5, 5]}}
-  - id: padding
-    platforms: [arcs, venusa]
-    thinker: <3.0.14
-    attribute: pads
-    min: 0
-    max: 11
-    length: 4
-    advice: Use less padding.
-    refusal: Pad exceeds limit for arcs/venusA platform
-    probes: {given: {kernel_shape: [12, 12], dilations: [2, 2]}}
-  - id: padding
-    platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
-    attribute: pads
-    min: 0
-    max: 11
-    length: 4
-    advice: Use less padding.
-    refusal: Pad exceeds limit for arcs/venusA platform
-    probes: {given: {kernel_shape: [12, 12]}}
+    cases:
+      - platforms: [arcs, venusa]
+        one_of: [1, 2, 4, 8]
+        advice: Use a dilation that is a power of two; needs retraining.
+        refusal: Dilation width exceeds limit
+        probes: {given: {H: 32, W: 32}}
+  - use: padding
+    cases:
+      - {platforms: [arcs, venusa], thinker: <3.0.14, probes: {given: {kernel_shape: [12, 12], dilations: [2, 2]}}}
   - use: padding-within-kernel
-  - id: padding-within-kernel
-    use: padding-below-kernel
   - id: weight-shape
-    holds: w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1] and (not grouped or w.shape[0] % group == 0)
+    holds: w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1]
     shows: [x.shape, w.shape, group]
     says: The weights must fit the kernel size and the input's channels.
     advice: If an earlier finding changes a shape, mend that first. Else export again.
     refusal: Check fail
-    probes: {reject: {w: "const int8[8, 4, 3, 3]"}}
+    probes:
+      reject:
+        - {w: "const int8[8, 4, 3, 3]"}
+        - {w: "const int8[8, 8, 3, 2]"}
   - id: depthwise-channels
     when: depthwise
     where: with as many groups as outputs
@@ -273,41 +184,33 @@ conditions:
     advice: Make the layer depthwise, or dense; needs retraining.
     refusal: AssertionError in Conv2dInt.py:Conv2dInt_weight_rearrange
     probes: {given: {group: 8}, reject: {C: 16}}
-  # The packer adds the height's padding to the width, and the width's to the height.
   - id: map-size
-    thinker: <3.0.14
     holds: x.shape[3] + pads[0] + pads[2] >= kernel_shape[1] and x.shape[2] + pads[1] + pads[3] >= kernel_shape[0]
     says: The width plus the vertical padding, and the height plus the horizontal padding, must reach the kernel.
     advice: Use a larger map, or a smaller kernel.
     refusal: Input and weight size mismatch
-    probes: {given: {pads: [0, 0, 0, 0]}, accept: {W: 3}, reject: {W: 2}}
-  - id: map-size
-    thinker: ">=3.0.14"
-    holds: x.shape[2] + pads[0] + pads[2] >= spans[0] and x.shape[3] + pads[1] + pads[3] >= spans[1]
-    says: The padded map must be as large as the dilated kernel.
-    advice: Use a larger map, or a smaller kernel.
-    refusal: Input and weight size mismatch
-    probes: {given: {pads: [0, 0, 0, 0]}, accept: {W: 3}, reject: {W: 2}}
+    probes:
+      given: {pads: [0, 0, 0, 0]}
+      accept: [{W: 3}, {H: 3}]
+      reject: [{W: 2}, {H: 2}, {W: 2, pads: [0, 1, 0, 1]}]
+    cases:
+      - since: "3.0.6"
+        holds: x.shape[2] + pads[0] + pads[2] >= kernel_shape[0] and x.shape[3] + pads[1] + pads[3] >= kernel_shape[1]
+        says: The padded map must be as large as the kernel.
+        probes: {accept: [{W: 3}, {H: 3}, {W: 2, pads: [0, 1, 0, 1]}], reject: [{W: 2}, {H: 2}]}
+      - since: "3.0.14"
+        holds: x.shape[2] + pads[0] + pads[2] >= spans[0] and x.shape[3] + pads[1] + pads[3] >= spans[1]
+        says: The padded map must be as large as the dilated kernel.
   - use: input-bits
   - use: weight-bits
-    platforms: [venus]
-    one_of: [8]
-    probes: {reject: {parameter_bits: 4}}
-  - use: weight-bits
-    platforms: [arcs, venusa]
+    cases:
+      - {platforms: [venus], one_of: [8], probes: {reject: {parameter_bits: 4}}}
   - use: four-bit-range
     probes: {given: {parameter_bits: 4}, reject: {w: "const int8[8, 8, 3, 3] ~ 8"}}
   - use: output-bits
-    platforms: [venus, venusa]
-    thinker: <3.0.14
-  - use: output-bits
-    platforms: [arcs]
-    one_of: [8, 32]
-  - use: output-bits
-    platforms: [venus, venusa]
-    thinker: ">=3.0.14"
-    one_of: [8]
-    refusal: int8 output
+    cases:
+      - {platforms: [arcs], one_of: [8, 32]}
+      - {since: "3.0.14", platforms: [venus, venusa], one_of: [8], refusal: int8 output}
   - use: fixed-channels
     probes:
       given: {x: "int8[1, 't', 16, 16]"}
@@ -351,7 +254,7 @@ conditions:
       accept: {W: =limits.band_bytes // 32}
       reject: {W: =limits.band_bytes // 32 + 1}
   - id: depthwise-weights
-    platforms: [arcs]
+    platforms: [arcs, venusa]
     when: depthwise
     where: when depthwise
     before: split-outputs
@@ -363,35 +266,20 @@ conditions:
       given: {H: 1, W: 5, kernel_shape: [1, 5], pads: [0, 0, 0, 0]}
       accept: {C: 1632, M: 1632, group: 1632}
       reject: {C: 1633, M: 1633, group: 1633}
-  - id: depthwise-weights
-    platforms: [venusa]
-    thinker: <3.0.14
-    when: depthwise
-    where: when depthwise
-    before: split-outputs
-    holds: depthwise_bytes <= weight_limit
-    says: The padded weights must fit {limits.weight_bytes} bytes, or --threshold1 if that is larger.
-    advice: Raise --threshold1; a depthwise convolution is never split.
-    refusal: The aligned kernel_size should not exceed hardware constraints
-    probes:
-      given: {H: 1, W: 5, kernel_shape: [1, 5], pads: [0, 0, 0, 0], options: --threshold1 32768}
-      accept: {C: 3272, M: 3272, group: 3272}
-      reject: {C: 3273, M: 3273, group: 3273}
-  - id: depthwise-weights
-    platforms: [venusa]
-    thinker: ">=3.0.14"
-    when: depthwise
-    where: when depthwise
-    before: split-outputs
-    holds: depthwise_bytes <= limits.weight_bytes
-    says: The padded weights must fit {limits.weight_bytes} bytes; a depthwise convolution is never split.
-    advice: Slice the channels into two depthwise layers and concatenate the results.
-    refusal: The aligned kernel_size should not exceed hardware constraints
-    probes:
-      given: {H: 1, W: 5, kernel_shape: [1, 5], pads: [0, 0, 0, 0], options: --threshold1 32768}
-      accept: {C: 3272, M: 3272, group: 3272}
-      reject: {C: 3273, M: 3273, group: 3273}
+    cases:
+      - platforms: [venusa]
+        refusal: The aligned kernel_size should not exceed hardware constraints
+        probes:
+          given: {H: 1, W: 5, kernel_shape: [1, 5], pads: [0, 0, 0, 0], options: --threshold1 32768}
+          accept: {C: 3272, M: 3272, group: 3272}
+          reject: {C: 3273, M: 3273, group: 3273}
+      - platforms: [venusa]
+        thinker: <3.0.14
+        holds: depthwise_bytes <= weight_limit
+        says: The padded weights must fit {limits.weight_bytes} bytes, or --threshold1 if that is larger.
+        advice: Raise --threshold1; a depthwise convolution is never split.
   - id: piece
+    when: group == 1
     before: split-outputs
     holds: fits_whole or piece_size > 0
     shows: [filter_bytes, weight_limit, output_limit]
@@ -431,7 +319,9 @@ conditions:
     probes:
       given: {H: 64, W: t, options: "-c t=8:64:8 --threshold2 65536"}
       accept: {M: 16}
-      reject: {M: 17}
+      reject:
+        - {M: 17}
+        - {C: 64, M: 70, H: 4, options: "-c t=4:8:4 --threshold1 32768"}
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}]
   - id: transposed-input
     platforms: [venus]
@@ -450,7 +340,7 @@ conditions:
   - use: scale-shift
   - id: dilated-band
     platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     when: dilations[0] > 1 and (depthwise or target.family == 'arcs')
     graph: rewritten
     holds: row_bytes * spans[0] <= band_limit

@@ -20,44 +20,38 @@ attributes:
   act_type: int
 shape: conv_transpose
 let:
+  grouped: group != 1 and group != w.shape[0]
   layout_limit: limits.depthwise_layout_bytes if w.shape[:2] == [1, 1] else limits.band_bytes
-  layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
-  layout_column_bytes: >-
-    align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
-  row_bytes: align(x.shape[1], 8) * align(x.shape[3], limits.row_step * strides[1])
-  band_bytes: row_bytes * kernel_shape[0]
-  input_bytes: row_bytes * x.shape[2]
   filter_bytes: align(w.shape[0], 8) * kernel_shape[0] * kernel_shape[1]
   arranged_bytes: align(w.shape[1], limits.out_channel_step) * filter_bytes
   weight_limit:
-    - platforms: [venus, venusa]
-      thinker: ">=3.0.14"
-      value: min(limits.weight_bytes, options.threshold1)
-    - value: max(limits.weight_bytes, options.threshold1)
+    - {platforms: [venus, venusa], since: "3.0.14", value: "min(limits.weight_bytes, options.threshold1)"}
+    - {value: "max(limits.weight_bytes, options.threshold1)"}
   output_limit: max(limits.output_bytes, options.threshold2)
-  band_output_rows: >-
-    y.shape[2] if input_bytes <= limits.band_bytes
-    else max((limits.band_bytes // row_bytes - kernel_shape[0] - pads[0] + strides[0]) // strides[0], 1)
-  fits_whole: arranged_bytes <= weight_limit and w.shape[1] * band_output_rows * y.shape[3] <= output_limit
-  piece_size: >-
-    align_down(min(weight_limit // filter_bytes, output_limit // (band_output_rows * y.shape[3])),
-    limits.out_channel_step)
-  pieces: 1 if fits_whole or piece_size == 0 else ceil_div(w.shape[1], piece_size)
+plans:
+  # row_bytes, band_bytes, input_bytes, step_rows
+  map_rows: >-
+    input_rows(shape=x.shape, kernel=kernel_shape, strides=strides, channel_step=8, width_step=limits.row_step,
+    limit=limits.band_bytes)
+  # layout_row_bytes, layout_column_bytes
+  orientation: >-
+    layout_bands(shape=x.shape, kernel=kernel_shape, strides=strides, channel_step=limits.layout_channel_step,
+    side_step=8)
+  # fits_whole, pieces, piece_size
+  division: >-
+    output_pieces(splits=group == 1, rows_in=x.shape[2], out=y.shape, kernel_rows=kernel_shape[0], stride=strides[0],
+    top_pad=pads[0], step_rows=step_rows, filter_bytes=filter_bytes, out_step=limits.out_channel_step,
+    weight_limit=weight_limit, output_limit=output_limit)
 memory:
   workspace:
-    - platforms: [venusa]
-      thinker: ">=3.0.14"
-      value: 0 if y.shared else min(y.bytes, 65536)
-    - platforms: [venusa]
-      value: 0 if w.shared else min(y.size, 65536)
+    - {platforms: [venusa], since: "3.0.14", value: "0 if y.shared else min(y.bytes, limits.output_bytes)"}
+    - {platforms: [venusa], value: "0 if w.shared else min(y.size, limits.output_bytes)"}
   prefetched: true
   storage:
     w:
       bytes:
-        - thinker: ">=3.0.14"
-          when: parameter_bits == 4
-          value: arranged_bytes // 2
-        - value: arranged_bytes
+        - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
+        - {value: arranged_bytes}
     bias: {bytes: 4 * bias.size}
 example:
   sizes: {N: 1, C: 8, H: 8, W: 8, M: 8}
@@ -80,6 +74,14 @@ example:
     scale_o: =x.scale
   per_platform: {venus: {options: "-m params:share-mem"}}
 claims:
+  - id: grouped
+    thinker: ">=3.0.5,<3.0.14"
+    when: grouped
+    path: decomposition
+    produces: [Split, ConvTranspose2dInt, iqCat]
+    says: A grouped layer that is not depthwise becomes one transposed convolution per group.
+    probe: {group: 2}
+    sources: [{thinker: "3.0.10", file: tools/tpacker/graph_optimizer/op_divide.py}]
   - id: split
     when: "'split' in marks"
     path: decomposition
@@ -91,7 +93,7 @@ claims:
     says: A dense transposed convolution has its own kernel.
 conditions:
   - id: name
-    thinker: <3.0.14
+    thinker: <3.0.5
     holds: op_type != 'QConvTransposeBN2d'
     shows: []
     says: The packer knows the node as QConvTranspose2d, and not as QConvTransposeBN2d.
@@ -100,19 +102,10 @@ conditions:
     probes: {accept: {op_type: QConvTranspose2d}, reject: {op_type: QConvTransposeBN2d}}
   - use: platform-quant
   - use: quant-mode
-    thinker: <3.0.14
-  - id: quant-mode
-    use: stated-rounding
   - use: attributes
   - use: input
-    platforms: [venus, arcs]
-  - use: input
-    platforms: [venusa]
-    thinker: <3.0.14
-    dtype: [int8, int16]
-  - use: input
-    platforms: [venusa]
-    thinker: ">=3.0.14"
+    cases:
+      - {platforms: [venusa], thinker: <3.0.14, dtype: [int8, int16]}
   - use: weights
     probes: {reject: {w: "const int32[8, 8, 2, 2]"}}
   - use: bias
@@ -125,38 +118,29 @@ conditions:
     refusal: IndexError in ConvTranspose2dInt.py:pack_params
     probes: {reject: {bias: null}}
   - id: group
-    attribute: group
-    one_of: [1]
+    holds: group == 1
+    says: Attribute group must be 1.
     advice: Use groups=1. Spreading the weights over a dense kernel with zeros keeps the function.
     refusal: Channel mismatch
+    probes: {accept: {group: 1}, reject: {group: 2}}
+    cases:
+      - thinker: ">=3.0.5,<3.0.14"
+        holds: group == 1 or grouped
+        shows: [group, x.shape]
+        says: The layer must not have a group for each input channel.
+        refusal: Do not support depthwsie
+        probes: {accept: {group: 4}, reject: {group: 8}}
+      - {since: "3.0.14", refusal: only supports group=1}
   - id: kernel
-    platforms: [venus]
     attribute: kernel_shape
     min: 1
     max: 5
     length: 2
     advice: Use a smaller kernel, followed by a convolution; needs retraining.
     refusal: Kernel width exceeds limit
-  - id: kernel
-    platforms: [arcs, venusa]
-    thinker: <3.0.14
-    attribute: kernel_shape
-    min: 1
-    max: 12
-    length: 2
-    advice: Use a smaller kernel, followed by a convolution; needs retraining.
-    refusal: Kernel width exceeds limit
-    probes: {given: {H: 13, W: 13}}
-  - id: kernel
-    platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
-    attribute: kernel_shape
-    min: 1
-    max: 12
-    length: 2
-    advice: Use a smaller kernel, followed by a convolution; needs retraining.
-    refusal: ^AssertionError
-    probes: {given: {strides: [1, 1], M: 4}}
+    cases:
+      - {platforms: [arcs, venusa], max: 12, probes: {given: {H: 13, W: 13}}}
+      - {since: "3.0.14", platforms: [arcs, venusa], probes: {given: {strides: [1, 1], M: 4}}}
   - use: stride
   - use: kernel-covers-stride
   - id: dilation
@@ -164,83 +148,36 @@ conditions:
     one_of: [1]
     advice: Use a larger kernel without dilation.
     refusal: Dilations must be
-  - id: padding
-    platforms: [venus]
-    attribute: pads
-    min: 0
-    max: 4
-    length: 4
-    advice: Use less padding.
-    refusal: Pad exceeds limit for venus platform
-    probes: {given: {kernel_shape: [5, 5]}}
-  - id: padding
-    platforms: [arcs, venusa]
-    thinker: <3.0.14
-    attribute: pads
-    min: 0
-    max: 11
-    length: 4
-    advice: Use less padding.
-    refusal: Pad exceeds limit for arcs/venusA platform
-    probes: {given: {kernel_shape: [12, 12]}}
+  - use: padding
   - use: padding-within-kernel
-  - id: padding-within-kernel
-    use: padding-below-kernel
   - id: weight-shape
     holds: w.shape[2:] == kernel_shape and w.shape[0] == x.shape[1]
     shows: [x.shape, w.shape]
     says: The weights must fit the kernel size and the input's channels.
     advice: If an earlier finding changes a shape, mend that first. Else export again.
     refusal: Check fail
-    probes: {reject: {w: "const int8[4, 8, 2, 2]"}}
+    probes: {reject: [{w: "const int8[4, 8, 2, 2]"}, {w: "const int8[8, 8, 2, 3]"}]}
   - id: map-size
     thinker: <3.0.14
     holds: x.shape[2] + pads[0] + pads[2] >= kernel_shape[0] and x.shape[3] + pads[1] + pads[3] >= kernel_shape[1]
     says: The input plus the padding must be at least as large as the kernel.
     advice: Start from a larger map, made by a linear layer and a reshape.
     refusal: and weight.* do not match
-    probes: {accept: {H: 2}, reject: {H: 1}}
+    probes: {accept: [{H: 2}, {W: 2}], reject: [{H: 1}, {W: 1}]}
   - use: input-bits
-    platforms: [venus, arcs]
-  - use: input-bits
-    platforms: [venusa]
-    thinker: <3.0.14
-    one_of: [8, 16]
-  - use: input-bits
-    platforms: [venusa]
-    thinker: ">=3.0.14"
+    cases:
+      - {platforms: [venusa], thinker: <3.0.14, one_of: [8, 16]}
   - use: weight-bits
-    platforms: [venus, arcs]
-    thinker: <3.0.14
-  - use: weight-bits
-    platforms: [venusa]
-    thinker: <3.0.14
-    one_of: [4, 8, 16]
-  - use: weight-bits
-    platforms: [venusa]
-    thinker: ">=3.0.14"
-  - use: weight-bits
-    platforms: [venus]
-    thinker: ">=3.0.14"
-    one_of: [8]
-    refusal: int8 weights
-    probes: {reject: {parameter_bits: 4}}
-  - use: weight-bits
-    platforms: [arcs]
-    thinker: ">=3.0.14"
+    cases:
+      - {platforms: [venusa], thinker: <3.0.14, one_of: [4, 8, 16]}
+      - {since: "3.0.14", platforms: [venus], one_of: [8], refusal: int8 weights, probes: {reject: {parameter_bits: 4}}}
   - use: output-bits
-    thinker: <3.0.14
     one_of: [8]
     refusal: just support output of int8
-  - use: output-bits
-    platforms: [venus]
-    thinker: ">=3.0.14"
-    refusal: output bits must
-  - use: output-bits
-    platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
-    one_of: [8]
-    refusal: int8 output
+    cases:
+      - {since: "3.0.10", one_of: [8, 16, 32], refusal: output bits must}
+      - {since: "3.0.10", platforms: [arcs], one_of: [8, 32], refusal: ^AssertionError in .*infer_tensor$}
+      - {since: "3.0.14", platforms: [arcs, venusa], one_of: [8], refusal: int8 output}
   - use: fixed-channels
     probes:
       given: {x: "int8[1, 't', 8, 8]"}
@@ -262,7 +199,6 @@ conditions:
       reject: {H: 132, W: 132}
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
   - id: band
-    thinker: <3.0.14
     before: split-outputs
     holds: band_bytes <= limits.band_bytes
     says: One band of input rows, with channels and width padded, must fit {limits.band_bytes} bytes.
@@ -272,15 +208,10 @@ conditions:
       given: {C: 2, M: 2, H: 4, kernel_shape: [4, 4]}
       accept: {W: =limits.band_bytes // 32}
       reject: {W: =limits.band_bytes // 32 + 1}
-  - id: band
-    thinker: ">=3.0.14"
-    before: split-outputs
-    holds: band_bytes <= limits.band_bytes
-    says: One band of input rows, with channels and width padded, must fit {limits.band_bytes} bytes.
-    advice: Use a narrower map, or a multiple of 8 input channels; needs retraining.
-    refusal: min h_in of ConvTranspose2dInt must not exceed limit
-    probes: {only: neither, because: The input size is reached with it.}
+    cases:
+      - {since: "3.0.14", probes: {only: neither, because: The input size is reached with it.}}
   - id: piece
+    when: group == 1
     before: split-outputs
     holds: fits_whole or piece_size > 0
     shows: [filter_bytes, weight_limit, output_limit]
@@ -303,68 +234,48 @@ conditions:
     probes:
       given: {H: 32, W: t, options: "-c t=8:32:8 --threshold2 65536"}
       accept: {M: 16}
-      reject: {M: 17}
+      reject:
+        - {M: 17}
+        - {C: 128, M: 66, H: 4, options: "-c t=4:8:4 --threshold1 32768"}
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}]
   - id: input-size
-    platforms: [venus]
+    platforms: [venus, arcs]
     graph: rewritten
     holds: input_bytes <= limits.band_bytes
     says: The whole input, with channels and width padded, must fit {limits.band_bytes} bytes.
     advice: Use a smaller map or fewer channels; needs retraining.
     refusal: Input size of deconv exceeds limit
     probes: {given: {W: 64, M: 2}, accept: {H: 128}, reject: {H: 129}}
-  - id: input-size
-    platforms: [arcs]
-    thinker: ">=3.0.14"
-    graph: rewritten
-    holds: input_bytes <= limits.band_bytes
-    says: The whole input, with channels and width padded, must fit {limits.band_bytes} bytes.
-    advice: Use a smaller map or fewer channels; needs retraining.
-    refusal: ^AssertionError
-    probes: {given: {W: 64, M: 2}, accept: {H: 32}, reject: {H: 33}}
+    cases:
+      - {platforms: [arcs], refusal: ^AssertionError, probes: {accept: {H: 32}, reject: {H: 33}}}
+      - {platforms: [arcs], thinker: <3.0.14, lifted: true}
   - id: weight-size
-    platforms: [venus]
-    thinker: <3.0.14
+    platforms: [venus, arcs]
     graph: rewritten
     holds: arranged_bytes <= limits.weight_bytes
     says: The padded weights must fit {limits.weight_bytes} bytes.
     advice: Pass --threshold1 {limits.weight_bytes}, so that the layer is split.
     refusal: AssertionError in ConvTranspose2dInt.py:ConvTranspose2dInt_weight_rearrange
     probes: {given: {C: 128}, accept: {M: 64}, reject: {M: 65}}
-  - id: weight-size
-    platforms: [arcs]
-    thinker: ">=3.0.14"
-    graph: rewritten
-    holds: arranged_bytes <= limits.weight_bytes
-    says: The padded weights must fit {limits.weight_bytes} bytes.
-    advice: Pass --threshold1 {limits.weight_bytes}, so that the layer is split.
-    refusal: ^AssertionError
-    probes: {given: {C: 64}, accept: {M: 32}, reject: {M: 33}}
+    cases:
+      - {platforms: [venus], since: "3.0.14", lifted: true}
+      - {platforms: [arcs], refusal: ^AssertionError, probes: {given: {C: 64}, accept: {M: 32}, reject: {M: 33}}}
+      - {platforms: [arcs], thinker: <3.0.14, lifted: true}
   - id: placement
     platforms: [venus, arcs]
-    thinker: <3.0.14
     graph: rewritten
     holds: x.shared and y.shared
     shows: [x.memory, y.memory]
     says: Input and output must lie in shared memory.
     advice: Raise --threshold4, or name the tensors in -m.
     refusal: AssertionError in ConvTranspose2dInt.py:get_ConvTranspose2dInt_workspace
-    probes: {accept: {options: --threshold4 2048}, reject: {options: --threshold4 2047}}
-  - id: placement
-    platforms: [venus]
-    thinker: ">=3.0.14"
-    graph: rewritten
-    holds: x.shared and y.shared
-    shows: [x.memory, y.memory]
-    says: Input and output must lie in shared memory.
-    advice: Raise --threshold4, or name the tensors in -m.
-    refusal: AssertionError in ConvTranspose2dInt.py:get_ConvTranspose2dInt_workspace
-    probes: {accept: {options: --threshold4 2048}, reject: {options: --threshold4 2047}}
-  - id: placement
-    use: shared-tensors
-    platforms: [arcs]
-    holds: y.shared
-    says: The output must lie in shared memory.
+    probes: {accept: {options: --threshold4 2048}, reject: [{options: --threshold4 2047}, {options: "-m input:psram"}]}
+    cases:
+      - since: "3.0.14"
+        platforms: [arcs]
+        holds: y.shared
+        says: The output must lie in shared memory.
+        probes: {reject: {options: --threshold4 2047}}
   - id: weight-placement
     platforms: [venus]
     graph: rewritten
@@ -376,14 +287,14 @@ conditions:
     probes: {reject: {options: "-m params:psram"}}
   - id: strided-kernel
     platforms: [venusa]
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     holds: all(side <= 5 or step == 1 for side, step in zip(kernel_shape, strides))
     says: With a stride above 1, each side of the kernel must be at most 5.
     advice: Use a smaller kernel, followed by a convolution; needs retraining.
     refusal: ^AssertionError
     probes: {accept: {kernel_shape: [5, 5]}, reject: {kernel_shape: [6, 6]}}
   - id: output-padding-below-stride
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     holds: all(0 <= extra < step for extra, step in zip(output_padding, strides))
     says: Each output padding must be smaller than the stride.
     advice: Use less output_padding.

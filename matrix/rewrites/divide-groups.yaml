@@ -9,5 +9,9 @@ marks:
 operators:
   Conv1dInt: &by-group {when: grouped, count: group, size: "w.shape[0] // group"}
   Conv2dInt: *by-group
+  ConvTranspose2dInt:
+    when: [{thinker: ">=3.0.5,<3.0.14", value: grouped}]
+    count: group
+    size: w.shape[0] // group
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}

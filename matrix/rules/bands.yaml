@@ -16,7 +16,7 @@ conditions:
     advice: >-
       Slice off the bottom rows that no window reads, which keeps the function; or choose a height that the stride
       divides.
-    refusal: split input failed
+    refusal: &split-failed split input failed|ret = -1
     probes:
       given: {W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}
       accept: {H: 36}
@@ -26,16 +26,16 @@ conditions:
     when: banded
     where: for a map that is cut into bands of rows
     stage: run
-    holds: band > 0 and y.shape[2] <= band * x.shape[2] and band * strides[0] >= max(pads[0], pads[2] - spare_rows)
+    holds: y.shape[2] <= band * x.shape[2] and band * strides[0] >= max(pads[0], pads[2] - spare_rows)
     shows: [x.shape, y.shape, step_rows, band, pads]
     says: The output height must divide into equal bands that fit one step and are no thinner than the padding.
     effect: The kernel library reports "split input failed".
     advice: Choose an input whose output height has small factors, such as a multiple of 4; or use fewer channels.
-    refusal: split input failed
+    refusal: *split-failed
     probes:
       given: {W: 256, kernel_shape: [5, 5], strides: [1, 1], pads: [2, 2, 2, 2]}
       accept: {H: 21}
-      reject: {H: 23}
+      reject: [{H: 23}, {H: 22, kernel_shape: [2, 5], pads: [1, 2, 1, 2]}]
   - id: last-band
     platforms: [venusa]
     when: banded
@@ -46,11 +46,13 @@ conditions:
     says: One window must fit a step, and the first and the last band must be no thinner than their padding.
     effect: The kernel library reports "split input failed".
     advice: Change the input's height by a row or two, or use fewer channels.
-    refusal: split input failed
+    refusal: *split-failed
     probes:
       given: {W: 256, kernel_shape: [5, 5], strides: [1, 1], pads: [2, 2, 2, 2]}
       accept: {H: 22}
-      reject: {H: 21}
+      reject: [{H: 21}, {H: 21, W: 680, pads: [2, 2, 0, 2]}]
+      # The packer refuses an undilated window that exceeds a step.
+      guards: [reach <= step_rows]
   - id: dynamic-stride
     stage: numerics
     holds: all(is_power_of_two(stride) or not is_dynamic(size) for stride, size in zip(strides, x.shape[2:]))

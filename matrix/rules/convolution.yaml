@@ -41,8 +41,20 @@ conditions:
       given: {strides: [2, 2], pads: [0, 0, 0, 0]}
       accept: {kernel_shape: [2, 2]}
       reject: {kernel_shape: [1, 1]}
+  - id: padding
+    attribute: pads
+    min: 0
+    max: 4
+    length: 4
+    advice: Use less padding.
+    refusal: Pad exceeds limit for venus platform
+    probes: {given: {kernel_shape: [5, 5]}}
+    cases:
+      - platforms: [arcs, venusa]
+        max: 11
+        refusal: Pad exceeds limit for arcs/venusA platform
+        probes: {given: {kernel_shape: [12, 12]}}
   - id: padding-within-kernel
-    thinker: <3.0.14
     holds: all(pad <= side for pad, side in zip(pads, kernel_shape + kernel_shape))
     says: No padding may be larger than the kernel.
     advice: Use less padding, or a larger kernel.
@@ -51,6 +63,12 @@ conditions:
       given: {kernel_shape: [3, 3]}
       accept: {pads: [3, 3, 3, 3]}
       reject: {pads: [4, 4, 4, 4]}
+    cases:
+      - since: "3.0.14"
+        holds: all(pad < side for pad, side in zip(pads, kernel_shape + kernel_shape))
+        says: Each padding must be smaller than the kernel.
+        refusal: ^AssertionError
+        probes: {accept: {pads: [2, 2, 2, 2]}, reject: {pads: [3, 3, 3, 3]}}
   - id: kernel-byte
     attribute: kernel_shape
     max: 255
@@ -84,3 +102,13 @@ conditions:
     one_of: [0, 1]
     advice: Export again.
     refusal: not a valid CeilMode
+  - id: equal-groups
+    when: grouped
+    where: with groups
+    stage: numerics
+    graph: loaded
+    violation: unknown
+    holds: w.shape[0] % group == 0
+    shows: [w.shape, group]
+    says: The groups must divide the output channels, as ONNX demands; the packer drops the rest.
+    advice: Export again.

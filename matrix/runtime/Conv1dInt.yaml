@@ -5,7 +5,7 @@ let:
   output_channels: w.shape[0]
   prefetched: options.dma_prefetch and not w.shared
 conditions:
-  # On venusa only the smallest pointwise convolutions are right, so the other probes start from one.
+  # On venusa the early releases get only the smallest pointwise convolutions right, so the other probes start from one.
   - id: pointwise
     platforms: [venusa]
     stage: numerics
@@ -18,7 +18,19 @@ conditions:
     probes:
       given: {pads: [0, 0]}
       accept: {kernel_shape: [1]}
-      reject: {kernel_shape: [2]}
+      reject:
+        - {kernel_shape: [2]}
+        - {kernel_shape: [1], pads: [1, 0]}
+        - {kernel_shape: [1], C: 9}
+        - {kernel_shape: [1], group: 8}
+    cases:
+      - since: "3.0.9"
+        holds: not depthwise
+        shows: [group]
+        says: The convolution must be dense.
+        effect: The packer leaves depthwise weights out of the package, so the values are wrong.
+        probes: {given: {}, accept: {}, reject: {group: 8}}
+      - {since: "3.0.10", lifted: true}
   - id: dilation
     stage: numerics
     graph: loaded
@@ -38,17 +50,18 @@ conditions:
     probes: {given: &pointwise {kernel_shape: [1], pads: [0, 0]}}
   - use: luna-quant
   - use: right-shift
-    platforms: [venus]
-  - use: right-shift
-    platforms: [arcs, venusa]
-    when: o_bits != 32
-    where: unless the output has 32 bits
-    probes: {given: {kernel_shape: [1], pads: [0, 0], scale_x: 32, scale_w: 1}}
+    cases:
+      - platforms: [arcs, venusa]
+        where: unless the output has 32 bits
+        probes: {given: {kernel_shape: [1], pads: [0, 0], scale_x: 32, scale_w: 1}}
+      - {platforms: [arcs, venusa], when: o_bits == 32, lifted: true}
+      - {since: "3.0.10", platforms: [venusa], stage: run, effect: The kernel returns an error., refusal: ret = 30000}
   - use: long-shift
   - use: weight-buffer
   - use: one-sample
     probes: {given: *pointwise}
   - use: stored-bias
+  - use: equal-groups
   - use: adjacent-bias
     probes:
       given:
@@ -65,23 +78,52 @@ conditions:
     says: Neither the weights nor the output may have 16 bits.
     effect: The kernel reports success without writing its output.
     advice: Use 8-bit weights, and an 8- or 32-bit output.
-    probes: {given: *pointwise, accept: {o_bits: 32}, reject: {o_bits: 16}}
+    probes: {given: *pointwise, accept: {o_bits: 32}, reject: [{o_bits: 16}, {parameter_bits: 16}]}
+    cases:
+      - since: "3.0.10"
+        stage: run
+        holds: parameter_bits != 16
+        says: The weights must not have 16 bits.
+        effect: The kernel returns an error.
+        advice: Use 8-bit weights.
+        refusal: ret = 40002
+        probes: {accept: {o_bits: 16}, reject: {parameter_bits: 16}}
   - id: four-bits
     stage: numerics
     violation: unknown
     holds: parameter_bits != 4
     says: 4-bit weights pack only in special cases, which were not measured.
     advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
+    cases:
+      - platforms: [venus]
+        thinker: ">=3.0.10,<3.0.14"
+        violation: fails
+        says: The weights must not have 4 bits.
+        effect: The packer stores a byte per weight whatever the width, so the kernel reads other values.
+        probes: {reject: {parameter_bits: 4, scale_w: 64}}
 proofs:
   - {id: pointwise, claim: direct, probe: *pointwise}
   - id: dense
     claim: direct
-    platforms: [venus, arcs]
     probe: {C: 21, M: 7, kernel_shape: [5], strides: [2], pads: [4, 1]}
+    cases: &once-mended
+      - {platforms: [venusa], thinker: <3.0.9, lifted: true}
   - id: long-kernel
     claim: direct
-    platforms: [arcs]
+    platforms: [arcs, venusa]
     probe: {C: 96, M: 30, kernel_shape: [12], scale_w: 2048}
+    cases: *once-mended
+  - id: many-weights
+    claim: direct
+    platforms: [venusa]
+    since: "3.0.9"
+    probe: {C: 128, M: 130, L: 8, kernel_shape: [5], scale_w: 2048}
+  - id: depthwise
+    claim: direct
+    platforms: [venusa]
+    since: "3.0.10"
+    probe: {C: 19, M: 19, group: 19, kernel_shape: [11], strides: [2], pads: [10, 0]}
+  - {id: sixteen-bit-output, claim: direct, platforms: [venusa], since: "3.0.10", probe: {o_bits: 16}}
   - id: wide-output
     claim: direct
     probe: {kernel_shape: [1], pads: [0, 0], o_bits: 32}

@@ -5,50 +5,57 @@ let:
   output_channels: w.shape[0]
   prefetched: options.dma_prefetch and not w.shared
   nibbles_line_up: arranged_bytes % 32 == 0
-  reach: (kernel_shape[0] - 1) * dilations[0] + 1
-  step_rows: band_limit // row_bytes
+  reach: spans[0]
   spare_rows: (x.shape[2] + pads[0] + pads[2] - reach) % strides[0]
-  fits_step:
-    - platforms: [venusa]
-      value: x.shape[2] + (1 if depthwise and pads[0] > 0 else 0) <= step_rows
-    - value: x.shape[2] <= step_rows
-  band:
-    - platforms: [venusa]
-      value: max((step_rows - kernel_reach - (pads[0] if depthwise else 0)) // strides[0] + 1, 1)
-    - value: largest_divisor(y.shape[2], min((step_rows - reach) // strides[0] + 1, y.shape[2] // 2))
-  last_band: (y.shape[2] - 1) % band + 1
-  banded:
-    - platforms: [venusa]
-      value: not fits_step and y.shape[2] > band
-    - value: not fits_step
   # On venus the executor cuts these maps itself, and leaves the others to the kernel library.
-  cut_by_executor: banded and (depthwise or x.shape[2] * x.shape[3] >= 65536)
+  cut_by_executor:
+    - {since: "3.0.10", when: banded and not (x.shared and y.shared), value: true}
+    - {value: "banded and (depthwise or x.shape[2] * x.shape[3] >= 65536)"}
   padded_map_bytes: x.shape[1] * (x.shape[2] + pads[0] + pads[2]) * (x.shape[3] + pads[1] + pads[3])
-  padding_moves: >-
-    (pads_height_ahead or pads_width_ahead) and x.shape[1] + pads[0] + pads[2] >= kernel_shape[0]
-    and x.shape[2] + pads[1] + pads[3] >= kernel_shape[1] and x.producer is not None
+  padding_moves: moves_padding and x.producer is not None
+plans:
+  # fits_step, banded, band, last_band
+  bands:
+    - platforms: [venusa]
+      value: >-
+        full_bands(rows_in=x.shape[2], rows_out=y.shape[2], reach=kernel_reach, stride=strides[0], step_rows=step_rows,
+        top_pad=pads[0] if depthwise else 0)
+    - value: equal_bands(rows_in=x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows)
 conditions:
+  - id: dense-kernel
+    platforms: [venus]
+    thinker: ==3.0.5
+    when: not depthwise
+    where: unless depthwise
+    stage: run
+    holds: banded and not cut_by_executor
+    shows: [x.shape]
+    says: This release runs a dense convolution only on a map that the kernel library cuts into bands.
+    effect: The executor reports an invalid data type, though the result is complete.
+    advice: Use another release of Thinker.
+    refusal: ret = 40002
+    probes: {accept: {H: 36, W: 256}, reject: [{}, {C: 2, M: 2, H: 256, W: 256}]}
   - use: rounding
   - use: luna-quant
   - use: right-shift
   - use: long-shift
   - use: weight-buffer
-    platforms: [venusa]
-  - use: weight-buffer
-    platforms: [arcs]
-    violation: fails
-    simulator_only: true
-    says: The padded weights of one node must not exceed 524288 bytes.
-    effect: The kernel library copies them to a buffer of that size, and crashes.
-    refusal: SIGSEGV
-    probes:
-      given: {C: 256, H: 3, W: 3, scale_w: 4096, options: --dma_prefetch False}
-      accept: {M: 226}
-      reject: {M: 232}
+    cases:
+      - platforms: [arcs]
+        violation: fails
+        simulator_only: true
+        says: The padded weights of one node must not exceed 524288 bytes.
+        effect: The kernel library copies them to a buffer of that size, and crashes.
+        refusal: SIGSEGV
+        probes:
+          given: {C: 256, H: 3, W: 3, scale_w: 4096, options: --dma_prefetch False}
+          accept: {M: 226}
+          reject: {M: 232}
   - use: one-sample
   - use: int8-output
   - use: int32-bias
   - use: stored-bias
+  - use: equal-groups
   - use: adjacent-bias
     probes:
       given: {before: [{op: Conv2dInt, as: first}], w: "@first.w"}
@@ -56,43 +63,43 @@ conditions:
       reject: {}
   - use: four-bit-bias
   - use: four-bit-size
-    platforms: [arcs]
     probes:
       given: {parameter_bits: 4, scale_w: 64, kernel_shape: [1, 1], pads: [0, 0, 0, 0], options: --dma_prefetch False}
       reject: {group: 8}
-  - use: four-bit-size
-    platforms: [venusa]
-    probes:
-      given: {parameter_bits: 4, scale_w: 64, group: 8, pads: [0, 0, 0, 0], options: --dma_prefetch False}
-      accept: {kernel_shape: [2, 2]}
-      reject: {kernel_shape: [1, 1]}
+    cases:
+      - platforms: [venusa]
+        probes:
+          given: {parameter_bits: 4, scale_w: 64, group: 8, pads: [0, 0, 0, 0], options: --dma_prefetch False}
+          accept: {kernel_shape: [2, 2]}
+          reject: {kernel_shape: [1, 1]}
   - use: four-bit-neighbours
   - use: band-remainder
-    platforms: [arcs]
+    cases:
+      - {platforms: [venusa], when: not depthwise, lifted: true}
+      - platforms: [venusa]
+        probes: {given: {group: 8, W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}}
   - use: equal-bands
-  # On venusa a dense convolution drops the library's error, and a depthwise one returns it.
-  - use: band-remainder
-    platforms: [venusa]
-    when: banded and depthwise
-    probes:
-      given: {group: 8, W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}
   - use: last-band
     when: banded and depthwise and dilations[0] == 1
     probes: {given: {group: 8, W: 256, kernel_shape: [5, 5], pads: [2, 2, 2, 2]}}
+  # On venusa the first release drops the library's error where the convolution is dense.
   - id: dense-band-remainder
     use: band-remainder
     platforms: [venusa]
     when: banded and not depthwise
-    stage: numerics
-    effect: The output is left unwritten, and no error is returned.
-    refusal: values differ
+    cases: &error-dropped
+      - thinker: <3.0.5
+        stage: numerics
+        effect: The output is left unwritten, and no error is returned.
+        refusal: values differ
   - id: dense-last-band
     use: last-band
     when: banded and not depthwise
-    stage: numerics
-    effect: The output is left unwritten, and no error is returned.
-    refusal: values differ
-    probes: {accept: {H: 58}, reject: {H: 57}}
+    probes:
+      accept: {H: 58}
+      reject: [{H: 57}, {H: 12, W: 1600, pads: [2, 2, 0, 2]}, {H: 40, W: 512, dilations: [4, 1]}]
+      guards: []
+    cases: *error-dropped
   - id: dilated-bands
     platforms: [venusa]
     when: depthwise and dilations[0] > 1
@@ -108,15 +115,17 @@ conditions:
     platforms: [venus]
     when: cut_by_executor
     stage: numerics
+    holds: y.shape[2] <= band * (x.shape[2] + 1) and band * strides[0] >= max(pads[0], pads[2] - spare_rows)
     effect: Rows at the edges of the bands are wrong.
     refusal: values differ
     probes:
       given: {group: 8, W: 256, kernel_shape: [5, 5], pads: [2, 2, 2, 2]}
-      accept: {H: 36}
-      reject: {H: 37}
+      accept: [{H: 36}, {H: 36, kernel_shape: [2, 5], pads: [1, 2, 1, 2]}]
+      reject: [{H: 37}, {H: 35, kernel_shape: [3, 5]}]
   - use: dynamic-bands
   - id: banded-placement
     platforms: [venus]
+    thinker: <3.0.10
     when: banded and not cut_by_executor
     where: for a dense map that is cut into bands of rows
     stage: run
@@ -126,7 +135,7 @@ conditions:
     effect: The kernel needs a workspace that the packer does not plan, and crashes.
     advice: Raise --threshold4, or name both tensors in -m as share-mem.
     refusal: SIGSEGV
-    probes: {given: {H: 36, W: 256}, reject: {options: "-m subject.out:psram"}}
+    probes: {given: {H: 36, W: 256}, reject: [{options: "-m subject.out:psram"}, {options: "-m input:psram"}]}
   - id: padded-map
     platforms: [venus]
     when: banded and not cut_by_executor
@@ -154,6 +163,20 @@ conditions:
       given: {group: 8, W: 256, options: "-m subject.out:psram"}
       accept: {H: 16}
       reject: {H: 15}
+  - id: dense-to-psram
+    platforms: [venusa]
+    when: not depthwise and not y.shared
+    where: when dense with its output in PSRAM
+    stage: numerics
+    holds: not fits_step or y.shape[2] <= band
+    shows: [x.shape, pads, step_rows, y.memory]
+    says: A map that fits one step must still fit it with its padding.
+    effect: The executor expects bands that the kernel library does not cut, and the output is wrong without an error.
+    advice: Raise --threshold4, or name the output in -m as share-mem.
+    probes:
+      given: {W: 256, options: "-m subject.out:psram"}
+      accept: [{H: 30}, {H: 33}]
+      reject: [{H: 31}, {H: 32}]
   - id: transposed-weights
     platforms: [venus]
     when: x.layout == 'NCWH' and w.layout == 'NCHW'
@@ -213,6 +236,11 @@ proofs:
     claim: direct
     probe: {C: 32, M: 4, H: 4, W: 800, kernel_shape: [3, 2], scale_w: 1024}
   - {id: psram, claim: direct, probe: {options: "-m input:psram,subject.out:psram"}}
+  - id: psram-bands
+    claim: direct
+    platforms: [venus]
+    since: "3.0.10"
+    probe: {H: 36, W: 256, options: "-m input:psram,subject.out:psram"}
   - {id: shared-parameters, claim: direct, probe: {options: "-m params:share-mem"}}
   - id: dynamic
     claim: direct

@@ -4,7 +4,6 @@ operator: ConvTranspose2dInt
 let:
   output_channels: w.shape[1]
   prefetched: options.dma_prefetch and not w.shared
-  step_rows: limits.band_bytes // row_bytes
   # The rows that a band shares with the next.
   overlap: ceil_div(kernel_shape[0] - 1, strides[0])
   banded:
@@ -13,7 +12,15 @@ let:
     - value: x.shape[2] > step_rows
   band: largest_divisor(x.shape[2], min(step_rows - overlap, x.shape[2] // 2))
   spread_map_bytes: x.shape[1] * ((x.shape[2] - 1) * strides[0] + 1) * ((x.shape[3] - 1) * strides[1] + 1)
-  scratch_bytes: 0 if y.shared else y.size
+  scratch_bytes:
+    - {when: y.shared, value: 0}
+    - {since: "3.0.6", value: "min(y.size, limits.output_bytes)"}
+    - {value: y.size}
+plans:
+  # cut_rows, cut_reach: the bands in which the executor of venusa makes an output that lies in PSRAM.
+  psram_cut: >-
+    spread_cut(rows_in=x.shape[2], out=y.shape, kernel_rows=kernel_shape[0], stride=strides[0], pads=pads,
+    extra_rows=output_padding[0], step_rows=step_rows, limit=limits.output_bytes)
 conditions:
   - use: rounding
   - use: luna-quant
@@ -21,7 +28,21 @@ conditions:
   - use: long-shift
   - use: weight-buffer
   - use: one-sample
+  - use: int8-output
+    since: "3.0.10"
   - use: stored-bias
+  - id: group-bias
+    thinker: ">=3.0.5,<3.0.14"
+    when: grouped and bias is not None
+    where: with groups
+    stage: numerics
+    before: divide-groups
+    holds: w.shape[0] == w.shape[1] * group
+    shows: [x.shape, y.shape]
+    says: The layer must have as many outputs as inputs.
+    effect: The packer divides the bias by the input channels of a group, so the outputs get wrong biases.
+    advice: Use groups=1. Spreading the weights over a dense kernel with zeros keeps the function.
+    probes: {given: {group: 2}, reject: [{M: 16}, {M: 4}]}
   - use: adjacent-bias
     platforms: [arcs, venusa]
     probes:
@@ -78,11 +99,57 @@ conditions:
     effect: The kernel library reports "split input failed".
     advice: >-
       Choose an input height with small factors, or fewer channels. With stride 1, use a Conv2d with flipped weights.
-    refusal: split input failed
+    refusal: split input failed|ret = -1
     probes:
       given: {C: 32, M: 2, W: =limits.band_bytes // 512, scale_w: 512}
       accept: {H: 18}
-      reject: {H: 17}
+      reject: [{H: 17}, {H: 20, strides: [1, 1]}]
+  - id: bands-to-psram
+    platforms: [venusa]
+    since: "3.0.6"
+    when: not y.shared
+    where: with its output in PSRAM
+    stage: run
+    holds: >-
+      strides != [1, 1] and cut_reach >= kernel_shape[0] and cut_rows + overlap <= step_rows
+      and (cut_rows == x.shape[2] or pads[2] < kernel_shape[0] + output_padding[0])
+    shows: [x.shape, strides, pads, cut_rows, step_rows]
+    says: >-
+      A stride must exceed 1, and the input height must divide into equal bands that are as high as the kernel once
+      spread out, and fit one step with their overlap.
+    effect: The executor reports "deconv input split invalid".
+    advice: Raise --threshold4, or name the output in -m as share-mem.
+    refusal: split invalid|ret = -1
+    probes:
+      given: {M: 16, W: 64, options: "-m subject.out:psram"}
+      accept: [{H: 18}, {C: 64, M: 2, H: 15, scale_w: 512}]
+      reject:
+        - {strides: [1, 1]}
+        - {H: 19}
+        - {C: 64, M: 2, H: 16, scale_w: 512}
+        - {H: 18, pads: [0, 0, 2, 0]}
+  - id: dynamic-psram
+    platforms: [venusa]
+    since: "3.0.6"
+    stage: run
+    violation: unknown
+    holds: y.shared or not x.dynamic
+    shows: [x.shape, y.memory]
+    says: An output in PSRAM can be cut into bands at some sizes only, and just the largest was judged.
+    advice: Check each size that you use with --input-shape, or name the output in -m as share-mem.
+  - id: staged-output
+    platforms: [venusa]
+    thinker: <3.0.14
+    stage: run
+    holds: y.shared or not w.shared
+    shows: [y.memory, w.memory]
+    says: With the weights in shared memory, the output must lie there too.
+    effect: The kernel needs a workspace that the packer does not plan, and crashes.
+    advice: Raise --threshold4, or name the output in -m as share-mem.
+    refusal: SIGSEGV
+    probes:
+      accept: {options: "-m params:share-mem"}
+      reject: {options: "-m params:share-mem,subject.out:psram"}
   - use: dynamic-bands
     platforms: [arcs, venusa]
     holds: not x.dynamic
@@ -138,6 +205,7 @@ proofs:
     claim: direct
     platforms: [venusa]
     probe: {options: "-m input:psram,subject.out:psram"}
+  - {id: groups, claim: grouped, thinker: ">=3.0.5,<3.0.14", probe: {group: 2, after: [Relu]}}
   - id: pieces
     claim: split
     probe: {H: 32, W: 32, M: 24, options: --threshold2 65536}
