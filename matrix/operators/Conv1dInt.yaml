@@ -59,7 +59,8 @@ memory:
     w:
       bytes:
         - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
-        - {value: arranged_bytes // 2 if parameter_bits == 4 and not depthwise else arranged_bytes}
+        - {platforms: [arcs, venusa], when: parameter_bits == 4 and not depthwise, value: arranged_bytes // 2}
+        - {value: arranged_bytes}
       stored_bytes:
         - {platforms: [arcs, venusa], when: parameter_bits == 4, value: arranged_bytes // 2}
         # Depthwise weights never reach the package.
@@ -108,9 +109,10 @@ conditions:
       The packer knows the node as QConv1d, and not under the name QConvBN1d that Linger gives it with a fused
       BatchNorm.
     advice: Rename the node's type to QConv1d; no retraining is needed.
-    refusal: AttributeError in Graph.py:init_tensor
+    refusal: "{messages.unregistered}"
     probes: {accept: {op_type: QConv1d}, reject: {op_type: QConvBN1d}}
   - use: platform-quant
+    thinker: ">=3.0.4"
   - use: quant-mode
   - use: attributes
   - use: input

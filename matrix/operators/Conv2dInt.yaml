@@ -126,6 +126,8 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
+    cases:
+      - {since: "3.0.14", one_of: [], probes: {reject: {quant_mode: null}}}
   - use: attributes
   - use: input
   - use: weights
@@ -206,8 +208,11 @@ conditions:
     cases:
       - {platforms: [venus], one_of: [8], probes: {reject: {parameter_bits: 4}}}
   - use: four-bit-range
-    probes: {given: {parameter_bits: 4}, reject: {w: "const int8[8, 8, 3, 3] ~ 8"}}
+    probes:
+      given: {parameter_bits: 4}
+      reject: [{w: "const int8[8, 8, 3, 3] ~ 8"}, {w: "const int8[8, 8, 3, 3] ~ 9"}]
   - use: output-bits
+    platforms: [venus, arcs, venusa]
     cases:
       - {platforms: [arcs], one_of: [8, 32]}
       - {since: "3.0.14", platforms: [venus, venusa], one_of: [8], refusal: int8 output}

@@ -98,10 +98,12 @@ conditions:
     shows: []
     says: The packer knows the node as QConvTranspose2d, and not as QConvTransposeBN2d.
     advice: Rename the node's type to QConvTranspose2d; no retraining is needed.
-    refusal: AttributeError in Graph.py:init_tensor
+    refusal: "{messages.unregistered}"
     probes: {accept: {op_type: QConvTranspose2d}, reject: {op_type: QConvTransposeBN2d}}
   - use: platform-quant
   - use: quant-mode
+    cases:
+      - {since: "3.0.14", one_of: [], probes: {reject: {quant_mode: null}}}
   - use: attributes
   - use: input
     cases:

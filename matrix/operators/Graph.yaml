@@ -74,7 +74,7 @@ conditions:
     probes: {given: {op: Relu}, reject: {anchor: false}}
   - id: stored-parameters
     platforms: [venusa]
-    thinker: <3.0.14
+    thinker: <3.0.10
     when: "'Conv1dInt' in graph.operators and 'flash' not in options.placements"
     graph: rewritten
     holds: graph.share_mem_bytes + graph.psram_bytes > graph.share_mem_buffer_bytes + graph.psram_buffer_bytes

@@ -6,13 +6,16 @@ grade: exact
 cost: The rows are copied, and each band has its own copy of the weights.
 removes:
   ["*/*band-remainder", "*/equal-bands", "*/*last-band", "*/executor-bands", Conv2dInt/padded-map,
-   Conv2dInt/banded-placement]
+   Conv2dInt/banded-placement, Conv2dInt/dense-to-psram]
 order: 45
 function: cut_into_bands
 probes:
   - id: spare-row
     probe: {op: Conv2dInt, H: 37, W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}
     platforms: [arcs, venusa]
+  - id: to-psram
+    probe: {op: Conv2dInt, H: 32, W: 256, options: --threshold4 40000}
+    platforms: [venusa]
   - id: halves
     probe: {op: MaxPool, H: 37, W: 256, kernel_shape: [5, 5], strides: [1, 1], pads: [2, 2, 2, 2]}
     platforms: [venus]

@@ -6,8 +6,6 @@ grade: exact
 removes: [Conv2dInt/kernel-covers-stride, Conv2dInt/dilation, Conv2dInt/dilated-bands]
 order: 20
 function: pad_kernel
-constants:
-  largest_kernel: 5
 probes:
   - id: even
     probe: {op: Conv2dInt, kernel_shape: [1, 1], strides: [2, 2], pads: [0, 0, 0, 0]}

@@ -12,4 +12,4 @@ probes:
     platforms: [arcs, venusa]
   - id: conv1d
     probe: {op: Conv1dInt, op_type: QConvBN1d, kernel_shape: [1], pads: [0, 0]}
-  - {id: deconv, probe: {op: ConvTranspose2dInt, op_type: QConvTransposeBN2d}}
+  - {id: deconv, probe: {op: ConvTranspose2dInt, op_type: QConvTransposeBN2d}, thinker: <3.0.5}

@@ -23,7 +23,8 @@ constants:
   new_axis: 2
   operators: {Conv1dInt: Conv2dInt, MaxPool: MaxPool, QAvgPool1d: AvgPool2dInt, QConvTranspose1d: ConvTranspose2dInt}
 probes:
-  - {id: depthwise, probe: {op: Conv1dInt, group: 8}}
+  - {id: depthwise, probe: {op: Conv1dInt, group: 8}, platforms: [venus, arcs]}
+  - {id: wrong-values, probe: {op: Conv1dInt, group: 8}, platforms: [venusa], thinker: <3.0.10}
   - {id: dilated, probe: {op: Conv1dInt, dilations: [2], pads: [2, 2]}}
   - id: max-pool
     probe: {op: MaxPool, x: "int8[1, 8, 32]", kernel_shape: [2], strides: [2], pads: [0, 0]}

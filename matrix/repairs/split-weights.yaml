@@ -7,7 +7,7 @@ removes: [ConvTranspose2dInt/weight-size]
 order: 70
 function: set_options
 constants:
-  choices: [{threshold1: 32768}]
+  choices: [{threshold1: =limits.weight_bytes}]
 platforms: [venus]
 probes:
   - id: deconv

@@ -5,7 +5,7 @@ summary: Writes a transposed convolution as a plain one, on the input with zeros
 grade: exact
 cost: The work grows by the product of the strides.
 removes:
-  [ConvTranspose2dInt/*-padding, ConvTranspose2dInt/*placement, ConvTranspose2dInt/bands, ConvTranspose2dInt/dilation,
+  [ConvTranspose2dInt/*-padding, ConvTranspose2dInt/*placement, ConvTranspose2dInt/bands*, ConvTranspose2dInt/dilation,
    ConvTranspose2dInt/input-size, ConvTranspose2dInt/kernel*, ConvTranspose2dInt/map-size, ConvTranspose2dInt/padding*,
    ConvTranspose2dInt/spread-map, ConvTranspose2dInt/stride]
 order: 85

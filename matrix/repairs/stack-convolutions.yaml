@@ -8,8 +8,6 @@ removes: [Conv2dInt/kernel, Conv2dInt/stride, Conv2dInt/dilation]
 order: 30
 function: stack_convolutions
 constants:
-  largest_kernel: 5
-  strides: [1, 2, 4]
   most_weights: 262144
 probes:
   - id: stem

@@ -8,8 +8,6 @@ removes: [Conv2dInt/kernel, Conv2dInt/stride, Conv2dInt/dilation, Conv2dInt/kern
 order: 35
 function: unfold_convolution
 constants:
-  largest_kernel: 5
-  strides: [1, 2, 4]
   most_weights: 1048576
 probes:
   - {id: stride, probe: {op: Conv2dInt, strides: [3, 3]}}

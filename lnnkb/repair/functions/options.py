@@ -8,13 +8,19 @@ from typing import Any
 
 from lnnkb.engine.options import PackerOptions
 from lnnkb.graph.model import ITEM_BYTES
+from lnnkb.records.expression.evaluate import evaluate
 from lnnkb.repair.draft import Draft, Fault
 from lnnkb.repair.functions.registry import option_choice
 
 
 @option_choice
 def set_options(draft: Draft, _: Sequence[Fault], constants: Mapping[str, Any]) -> Iterator[PackerOptions]:
-    for choice in constants["choices"]:
+    """A value written as `=EXPRESSION` is computed from the platform's limits."""
+    for written in constants["choices"]:
+        choice = {
+            name: evaluate(value[1:], draft.target.wording) if str(value).startswith("=") else value
+            for name, value in written.items()
+        }
         yield replace(draft.options, **{**choice, "memory": {**draft.options.memory, **choice.get("memory", {})}})
 
 
