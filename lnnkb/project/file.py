@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
 FILE_NAME, PYPROJECT = "lnnkb.toml", "pyproject.toml"
+_OUR_TABLE = re.compile(rb"""tool\s*\.\s*["']?lnnkb|\[\s*tool\s*\]""")
 _LARGEST_FILE = 1 << 20
 _TOML_TYPES = {
     "string": "text in quotes",
@@ -94,7 +96,7 @@ def find_project_file(start: Path) -> Path | None:
             return _as_typed(own)
         shared = folder / PYPROJECT
         # Most are other tools' alone, and those need not be parsed.
-        mentions = os.access(shared, os.R_OK) and shared.is_file() and b"lnnkb" in shared.read_bytes()
+        mentions = os.access(shared, os.R_OK) and shared.is_file() and _OUR_TABLE.search(shared.read_bytes())
         if mentions and "lnnkb" in read_document(_as_typed(shared)).get("tool", {}):
             return _as_typed(shared)
     return None

@@ -7,7 +7,7 @@ from lnnkb.render.escape import plain
 Content = Element | str | None
 
 
-def element(name: str, *content: Content, **attributes: object) -> Element:
+def element(name: str, /, *content: Content, **attributes: object) -> Element:
     """`class_` gives `class`, and `aria_label` gives `aria-label`."""
     made = Element(name, {key.rstrip("_").replace("_", "-"): plain(str(value)) for key, value in attributes.items()})
     for part in content:
