@@ -49,9 +49,9 @@ class Judge:
         self.violations: list[Violation] = []
         self.undecided: list[Undecided] = []
         self.doubted: dict[str, Condition] = {}
-        """Conditions that held, but whose evidence is stale or contradicts them."""
+        """Conditions that applied to a node, but whose evidence is stale or contradicts them."""
         self._fallback_only: dict[str, list[Condition]] = {}
-        self._seen: set[tuple[str, str]] = set()
+        self._doubtful: dict[tuple[str, str], list[Condition]] = {}
 
     def node(self, node: Node, moment: str) -> None:
         operator = self.target.operator(node.op_type)
@@ -93,9 +93,12 @@ class Judge:
         facts = NodeFacts(node or Node("", operator.name, [], []), self.target, operator, extra)
         for condition in conditions:
             self._test(condition, facts, node, extra)
-        if (operator.name, moment) not in self._seen:
-            self._seen.add((operator.name, moment))
-            self.doubted |= {it.rule: it for it in conditions if self.target.level(it) in ("stale", "contradicted")}
+        if (doubtful := self._doubtful.get((operator.name, moment))) is None:
+            doubtful = [it for it in conditions if self.target.level(it) in ("stale", "contradicted")]
+            self._doubtful[operator.name, moment] = doubtful
+        for condition in doubtful:
+            if not condition.when or _observe(f"not ({condition.when})", facts) != "True":
+                self.doubted[condition.rule] = condition
 
     def _test(self, condition: Condition, facts: NodeFacts, node: Node | None, extra: Mapping[str, Any]) -> None:
         try:

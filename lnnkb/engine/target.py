@@ -24,7 +24,7 @@ class Target:
         self, matrix: Matrix, platform: str, release: str, options: PackerOptions | None = None, asked: str = ""
     ) -> None:
         self.matrix = matrix
-        self.platform = matrix.platform(platform)
+        self.platform = matrix.platform(platform).on(release)
         self.release = matrix.releases[release]
         self.asked = asked or release
         """Differs where the release that was asked about has no records, and this one stands in for it."""

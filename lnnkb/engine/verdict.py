@@ -133,8 +133,13 @@ def _evidence_gaps(analysis: Analysis) -> _Gaps:
             if not at_least(level := target.level(claim), floors[stage]):
                 gaps[stage, f"the evidence for {claim.rule} is `{level}`, short of `{floors[stage]}`"].append(node)
                 break
+    doubted: dict[tuple[Stage, Level], list[str]] = defaultdict(list)
     for rule, condition in analysis.judge.doubted.items():
-        gaps[condition.stage, f"the evidence for {rule} is {target.level(condition)}; run `lnnkb verify`"] = []
+        doubted[condition.stage, target.level(condition)].append(rule)
+    for (stage, level), (rule, *others) in doubted.items():
+        more = f" and {len(others)} more rules" if others else ""
+        remedy = "lnnkb verify --pending" if level == "stale" else "lnnkb toolchain measure"
+        gaps[stage, f"the evidence for {rule}{more} is {level}; run `{remedy}`"] = []
     if only_read and not any(it.thinker == target.release.version for it in target.matrix.operators[GRAPH].sources):
         gaps["pack", f"the rules on whole graphs were not read for Thinker {target.release.version}"] = []
     return gaps

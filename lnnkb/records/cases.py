@@ -26,10 +26,11 @@ def changed(rule: R, change: WrittenRule, without: frozenset[str] = frozenset())
     if "probes" in fields:
         stated = {name: getattr(change.probes, name) for name in change.probes.model_fields_set}
         fields["probes"] = rule.probes.model_copy(update=stated)
-    if any(fields.get(name) and not getattr(rule, name) for name in _SUBJECTS):
+    if any(fields.get(name) and not getattr(rule, name, True) for name in _SUBJECTS):
         # What was said of the former subject says nothing of the new one.
-        kept = {name: getattr(rule, name) for name in rule.model_fields_set - _OF_SUBJECT}
-        rule = type(rule).model_construct(**kept)
+        bare = rule.model_copy(update={name: type(rule).model_fields[name].get_default() for name in _OF_SUBJECT})
+        bare.model_fields_set.difference_update(_OF_SUBJECT)
+        return bare.model_copy(update=fields)
     return rule.model_copy(update=fields)
 
 

@@ -27,6 +27,10 @@ def measured_stage(rule: Rule) -> Stage:
     return "pack" if isinstance(rule, Claim) and rule.probes.accepts else rule.stage
 
 
+def constants_in(probe: Probe | None) -> list[str]:
+    return _CONSTANT.findall(str(probe))
+
+
 def example_digest(operator: Operator) -> str:
     return digest({key: value for key, value in vars(operator.example).items() if key != "variants"})
 
@@ -113,7 +117,7 @@ class Identities:
         return _Recipe(
             digest([names[0], probe, [self._examples[record.operator] for record in records]]),
             [variant for record in records for variant in record.example.variants],
-            _CONSTANT.findall(str(probe)),
+            constants_in(probe),
         )
 
     def _constants(self, release: str, platform: str) -> dict[str, Any]:

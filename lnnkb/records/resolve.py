@@ -9,6 +9,7 @@ from packaging.specifiers import InvalidSpecifier
 
 from lnnkb.records import structured
 from lnnkb.records.cases import SCOPE_KEYS, changed, forms
+from lnnkb.records.departures import Departures
 from lnnkb.records.expression.evaluate import Unknown, evaluate
 from lnnkb.records.expression.syntax import ExpressionError, operands
 from lnnkb.records.expression.typecheck import check_expression, did_you_mean
@@ -58,6 +59,7 @@ class Resolver:
         self.toolchains = self._all(WrittenToolchains)[0]
         self.releases = resolve_releases(self._by_name(WrittenRelease, "version"), self.fault)
         self.scopes = Scopes(self.platforms, self.releases, self.toolchains.since)
+        self.departures = Departures(self.releases.values())
         self.names: dict[str, dict[str, Type]] = {}
 
     def resolve(self) -> None:
@@ -74,6 +76,7 @@ class Resolver:
             self._operator(operator, extensions[name])
         for rewrite in self.rewrites.values():
             self._rewrite(rewrite)
+        self.scopes.subject = ""
         if self.problems:
             raise InvalidMatrix(self.problems)
 
@@ -103,6 +106,12 @@ class Resolver:
         for release in toolchains.thinker:
             self._known(release.file, ("default_platform",), release.default_platform, self.platforms, "platform")
             release.packers = [tool.digest for tool in tools if tool.release == release.version]
+            for key, other in (("like", release.like), *(("as_in", other) for other in release.as_in.values())):
+                if other:
+                    self._known(release.file, (key,), other, self.releases, "release")
+            for name, constants in release.constants.items():
+                if self._known(release.file, ("constants", name), name, self.platforms, "platform"):
+                    self.platforms[name].constants[release.version] = constants
         self._known(toolchains.file, ("since",), toolchains.since, self.releases, "release")
         if self.problems:
             raise InvalidMatrix(self.problems)
@@ -158,6 +167,7 @@ class Resolver:
 
     def _operator(self, operator: WrittenOperator, extensions: list[RuntimeRecord]) -> None:
         file = operator.file
+        self.scopes.subject = operator.operator
         declared = {
             name: WrittenAttribute(type=it) if isinstance(it, str) else it for name, it in operator.attributes.items()
         }
@@ -215,31 +225,35 @@ class Resolver:
                 self.fault(file, at, "needs an `id`, or `use`")
                 continue
             rule.rule, rule.file, rule.at = f"{operator.operator}/{rule.id}", file, at
+            self.scopes.subject = rule.rule
             # What is stated beside `use` counts over the history of the shared rule.
             own = written.model_fields_set - SCOPE_KEYS
-            cases: list[tuple[WrittenRule, list[str | int]]]
-            cases = [(changed(case, written, _all_but(case, own)), at) for case in rule.cases if written.use]
-            cases += [(case, [*at, "cases", number]) for number, case in enumerate(written.cases)]
+            shared_cases = [changed(case, written, _all_but(case, own)) for case in rule.cases if written.use]
+            cases: list[WrittenRule] = [*shared_cases, *written.cases]
             faults = len(self.problems)
             self._scope(file, at, rule, names)
-            for case, where in cases:
-                case.at = where
-                self._scope(file, where, case, names)
+            for number, case in enumerate(cases, -len(shared_cases)):
+                case.at = at if number < 0 else [*at, "cases", number]
+                self._scope(file, case.at, case, names)
                 for name in {"id", "use", "cases"} & case.model_fields_set:
-                    self.fault(file, (*where, name), "a case cannot have this key")
+                    self.fault(file, (*case.at, name), "a case cannot have this key")
             spelled = cases and faults == len(self.problems)
-            for form in forms(rule, [case for case, _ in cases]) if spelled else [rule]:
+            recorded = forms(rule, cases) if spelled else [rule]
+            for form in (form for one in recorded for form in self.departures.applied(one)):
                 form.graph = form.graph or ("loaded" if form.stage in ("export", "pack") else "rewritten")
                 form.evidence = {}
                 self._wording(form, names)
                 yield form
+        self.scopes.subject = ""
 
     def _wording(self, rule: WrittenRule, names: Mapping[str, Type]) -> None:
         file, at = rule.file, rule.at
         for name in PLACEHOLDER.findall(f"{rule.says} {rule.advice} {rule.effect}"):
             self._expression(file, at, name, names)
         if _MESSAGE.search(rule.refusal):
-            rule.refusals = {name: self._refusal(rule, self.releases[name]) for name in rule.releases}
+            rule.refusals = {
+                name: self._refusal(rule, self.releases[self.scopes.taken_as(name)]) for name in rule.releases
+            }
             rule.refusal = "|".join(dict.fromkeys(rule.refusals.values()))
         try:
             re.compile(rule.refusal)
@@ -349,6 +363,7 @@ class Resolver:
         proof.probes = WrittenProbes(accept=proof.probe)
 
     def _rewrite(self, rewrite: WrittenRewrite) -> None:
+        self.scopes.subject = ""
         for name in self._releases(rewrite.file, (), rewrite.thinker):
             passes = self.releases[name].passes
             if rewrite.rewrite not in passes and not rewrite.function:
@@ -357,6 +372,7 @@ class Resolver:
                 rewrite.functions[name] = function
         for name, parameters in rewrite.operators.items():
             if self._known(rewrite.file, ("operators", name), name, self.operators, "operator"):
+                self.scopes.subject = name
                 for key, formula in parameters.items():
                     parameters[key] = self._formula(rewrite.file, ("operators", name, key), formula, self.names[name])
 

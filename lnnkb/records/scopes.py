@@ -3,16 +3,25 @@
 from collections.abc import Iterable, Mapping
 
 from packaging.specifiers import SpecifierSet
-from packaging.version import Version
 
 from lnnkb.records.models.platform import WrittenPlatform
+from lnnkb.records.models.release import WrittenRelease
 
 
 class Scopes:
-    def __init__(self, platforms: Mapping[str, WrittenPlatform], releases: Iterable[str], since: str) -> None:
-        self._platforms, self._since = platforms, since
-        self._numbers = {name: Version(name) for name in releases}
-        self._ranges: dict[tuple[str, str], list[str]] = {}
+    def __init__(
+        self, platforms: Mapping[str, WrittenPlatform], releases: Mapping[str, WrittenRelease], since: str
+    ) -> None:
+        self._platforms, self._releases, self._since = platforms, releases, since
+        self._ranges: dict[tuple[str, ...], list[str]] = {}
+        self.subject = ""
+        """The operator or rule whose scopes are being read. A release may have it `as_in` another."""
+
+    def taken_as(self, name: str) -> str:
+        """The release whose records hold for the subject."""
+        release = self._releases[name]
+        other = release.as_in.get(self.subject) or release.as_in.get(self.subject.partition("/")[0])
+        return other or release.like or name
 
     def platforms(self, listed: Iterable[str]) -> list[str]:
         named = {name.lower() for name in listed}
@@ -20,11 +29,14 @@ class Scopes:
 
     def releases(self, written: str, since: str = "") -> list[str]:
         """Raises InvalidSpecifier."""
-        if (written, since) not in self._ranges:
+        if written.startswith("==="):
+            return [name for name in self._releases if name == written[3:]]
+        numbers = [self.taken_as(name) for name in self._releases]
+        if (key := (written, since, *numbers)) not in self._ranges:
             bounds = SpecifierSet(written) & SpecifierSet(f">={since}" if since else "")
             # Nothing is known of what came before the matrix's first release, so an open range does not reach there.
             if not any(bound.operator in (">", ">=", "==", "~=") for bound in bounds):
                 bounds &= SpecifierSet(f">={self._since}")
-            inside = (name for name, number in self._numbers.items() if bounds.contains(number, prereleases=True))
-            self._ranges[written, since] = list(inside)
-        return self._ranges[written, since]
+            pairs = zip(self._releases, numbers, strict=True)
+            self._ranges[key] = [name for name, number in pairs if bounds.contains(number, prereleases=True)]
+        return self._ranges[key]

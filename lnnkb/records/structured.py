@@ -7,7 +7,7 @@ from lnnkb.records.models.base import Probe
 from lnnkb.records.models.operator import WrittenAttribute, WrittenCondition, WrittenOperator
 from lnnkb.records.specs import TensorSpec
 
-_DTYPES = ("int8", "int16", "int32", "float32")
+DTYPES = ("int8", "int16", "int32", "float32")
 
 
 def either(items: Sequence[object], word: str = "or") -> str:
@@ -66,7 +66,7 @@ def _on_tensor(condition: WrittenCondition, operator: WrittenOperator) -> _Deriv
         if condition.dtype:
             if spec.dtype not in condition.dtype:
                 accept = {name: str(spec._replace(dtype=condition.dtype[0]))}
-            other = next((dtype for dtype in _DTYPES if dtype not in condition.dtype), "int64")
+            other = next((dtype for dtype in DTYPES if dtype not in condition.dtype), "int64")
             reject = {name: str(spec._replace(dtype=other))}
         elif ranks:
             reject = {name: str(spec._replace(dims=f"[{'1, ' * (max(ranks) + 1 - spec.rank)}{spec.dims[1:]}"))}

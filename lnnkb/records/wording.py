@@ -28,6 +28,7 @@ class PlatformFacts:
     """The facts that need no node: `limits.*` and `target.*`."""
 
     def __init__(self, platform: Platform, release: str) -> None:
+        platform, own = platform.on(release), platform.constants.get(release, {})
         self.known: dict[str, Any] = {
             "target.name": platform.platform,
             "target.family": platform.like or platform.platform,
@@ -37,7 +38,7 @@ class PlatformFacts:
         }
         for name, limit in platform.limits.items():
             if case := next((case for case in limit.value if release in case.releases), None):
-                self.known[f"limits.{name}"] = evaluate(case.value, self)
+                self.known[f"limits.{name}"] = own[name] if name in own else evaluate(case.value, self)
 
     def get(self, name: str) -> Any:
         if name not in self.known:

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lnnkb.records.compiled.base import Formula, Record, Source
 
@@ -30,6 +30,15 @@ class Platform(Record):
     limits: dict[str, Limit]
     probe_attributes: dict[str, str]
     without_runtime: WithoutRuntime | None
+    constants: dict[str, dict[str, int]]
+    """By release: the limits and memory sizes that its own record states."""
+
+    def on(self, release: str) -> "Platform":
+        """With the memory sizes of that release."""
+        if not (own := self.constants.get(release)):
+            return self
+        shared, psram = own.get("share_mem_bytes", self.share_mem_bytes), own.get("psram_bytes", self.psram_bytes)
+        return replace(self, share_mem_bytes=shared, psram_bytes=psram)
 
     @property
     def title(self) -> str:

@@ -16,6 +16,7 @@ class Release(Record):
 
     version: str
     extends: str
+    like: str
     status: Literal["measured", "read"]
     repository: str
     commit: str

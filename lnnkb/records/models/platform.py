@@ -1,8 +1,9 @@
 from typing import Annotated
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
-from lnnkb.records.models.base import Name, Part, RecordFile, WrittenFormula, WrittenSource
+from lnnkb.records.models.base import Name, Part, RecordFile, WrittenFormula, WrittenSource, derived
 
 
 class WrittenLimit(Part):
@@ -39,3 +40,5 @@ class WrittenPlatform(RecordFile):
     probe_attributes: dict[str, str] = {}
     """Given to every quantized node of a probe, beside `platform`."""
     without_runtime: WrittenWithoutRuntime | None = None
+
+    constants: SkipJsonSchema[dict[str, dict[str, int]]] = derived({})

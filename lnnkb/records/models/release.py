@@ -3,6 +3,7 @@ from typing import Literal
 from pydantic.json_schema import SkipJsonSchema
 
 from lnnkb.records.models.base import Id, Name, Part, RecordFile, derived
+from lnnkb.records.models.operator import WrittenCondition
 
 
 class WrittenInstallation(Part):
@@ -13,16 +14,26 @@ class WrittenInstallation(Part):
     """Python versions on which those requirements install, preferred first."""
 
 
+class WrittenDeparture(Part):
+    """One form of a rule, as it is on one platform of this release alone."""
+
+    rule: str
+    platform: str
+    when: str = ""
+    """The guard of the form that is meant."""
+    change: WrittenCondition
+
+
 class WrittenRelease(RecordFile):
-    """A release of Thinker. Of what it `extends`, it inherits all but `status`, `commit`, `install` and `note`."""
+    """A release of Thinker. It inherits the keys from `repository` to `passes` from the one that it `extends`."""
 
     version: str
     extends: str = ""
     status: Literal["measured", "read"] = "read"
     """Of a measured release, lint demands complete evidence. One that was read passes `pack` on sources."""
-    repository: str = ""
     commit: str = ""
     """The commit that `sources` refer to."""
+    repository: str = ""
     default_platform: str = ""
     """What the packer takes a graph, or a node, for when it names no platform."""
     option_defaults: dict[str, int | bool] = {}
@@ -33,6 +44,13 @@ class WrittenRelease(RecordFile):
     install: WrittenInstallation | None = None
     note: str = ""
     """Said in every report on this release."""
+    like: str = ""
+    """Take every scope as that release does, whatever this one's number. `thinker: ===VERSION` still names it alone."""
+    as_in: dict[str, str] = {}
+    """Operators and rules that are as in yet another release."""
+    constants: dict[str, dict[Name, int]] = {}
+    """By platform: the limits and memory sizes that differ from the platform's record."""
+    departures: list[WrittenDeparture] = []
 
     packers: SkipJsonSchema[list[str]] = derived([])
 

@@ -65,7 +65,8 @@ def stale_evidence(linted: Linted) -> Iterator[LintFault]:
 
 def contradicted_evidence(linted: Linted) -> Iterator[LintFault]:
     """The toolchain did not do what the rule says."""
-    for job in _jobs(linted, "contradicted"):
+    # In a release that `toolchain measure` wrote, this is what makes a claim count for nothing.
+    for job in (job for job in _jobs(linted, "contradicted") if not linted.matrix.releases[job.release].like):
         yield _fault(job, f"is contradicted by the toolchain; `lnnkb verify {job.rule.rule} --replay` shows how")
 
 
