@@ -1,55 +1,95 @@
-"""Keeping the compiled matrix between runs. A cache that is missing, corrupt or read-only only costs time."""
+"""Finding the compiled matrix: shipped with an installed copy, kept from an earlier run, or compiled now.
+
+It is named by a hash of the records and of the compiler. For the bundled records, the files' times spare that hash.
+A cache that is missing, corrupt or read-only only costs time.
+"""
 
 import contextlib
-import hashlib
-import io
 import os
 import pickle
-from collections.abc import Mapping
-from dataclasses import is_dataclass
+import time
+import zlib
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from lnnkb.errors import RecordError
 from lnnkb.files import write_atomically
+from lnnkb.records.location import SHIPPED, matrix_files, matrix_roots
+from lnnkb.records.packing import Parts, from_file, pack, to_file
 
-_COMPILED = "lnnkb.records.compiled."
+_COMPILER = (Path(__file__).parent, Path(__file__).parent.parent / "engine" / "kernels")
 _KEPT = 16
-_CHECKSUM_BYTES = 32
+_SETTLING_NS = 2 * 10**9
+"""An installer writes its files within this time, and no file system's clock is coarser."""
 
 
-def compiled_kinds(files: Mapping[str, Path]) -> dict[str, bytes]:
-    """Each kind of record, packed apart so that a command unpacks only the kinds it uses."""
-    path = _cache_folder() / f"matrix-{_content_key(files)}.bin"
-    with contextlib.suppress(OSError, pickle.UnpicklingError):
-        content = path.read_bytes()
-        checksum, payload = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-        if hashlib.sha256(payload).digest() == checksum:
-            return dict(unpack(payload))
+def compiled_parts(roots: list[Path]) -> Parts:
+    changed = _last_change([*roots, *_COMPILER]) if roots == matrix_roots(None) else None
+    shipped = _load(SHIPPED)
+    if shipped and changed and changed <= _changed_at(SHIPPED.stat()) + _SETTLING_NS:
+        return shipped[1]
+    folder = _cache_folder()
+    # Which compiled matrix the bundled records gave, the last time that they had this time of change.
+    memo = folder / f"checkout-{zlib.crc32(os.fsencode(roots[0])):08x}-{changed}.key"
+    with contextlib.suppress(OSError, ValueError):
+        if changed and (kept := _load(folder / f"matrix-{memo.read_text('ascii')}.bin")):
+            return kept[1]
+    files = matrix_files(roots)
+    key = _content_key(files)
+    if shipped and shipped[0] == key:
+        return shipped[1]
+    path = folder / f"matrix-{key}.bin"
+    parts = kept[1] if (kept := _load(path)) else _compile(files)
+    with contextlib.suppress(OSError):
+        if not kept:
+            write_atomically(path, to_file(key, parts))
+        if changed and changed + _SETTLING_NS < time.time_ns() and changed == _last_change([*roots, *_COMPILER]):
+            write_atomically(memo, key)
+        for pattern in ("matrix-*.bin", "checkout-*.key"):
+            for old in sorted(folder.glob(pattern), key=lambda file: file.stat().st_mtime)[:-_KEPT]:
+                old.unlink()
+    return parts
 
+
+def shipped_form() -> bytes:
+    """The bundled records, compiled for a wheel."""
+    files = matrix_files(matrix_roots(None))
+    return to_file(_content_key(files), _compile(files))
+
+
+def _compile(files: Mapping[str, Path]) -> Parts:
     from lnnkb.records.compile import compile_matrix
 
-    kinds = {kind: pickle.dumps(records) for kind, records in compile_matrix(files).items()}
-    payload = pickle.dumps(kinds)
-    with contextlib.suppress(OSError):
-        write_atomically(path, hashlib.sha256(payload).digest() + payload)
-        for old in sorted(path.parent.glob("matrix-*.bin"), key=lambda it: it.stat().st_mtime)[:-_KEPT]:
-            old.unlink()
-    return kinds
+    return pack(compile_matrix(files))
 
 
-class _PlainUnpickler(pickle.Unpickler):
-    """Builds data and nothing else, whoever wrote the file."""
-
-    def find_class(self, module: str, name: str) -> Any:
-        found = super().find_class(module, name) if module.startswith(_COMPILED) and name.isidentifier() else None
-        if not (isinstance(found, type) and is_dataclass(found)):
-            raise pickle.UnpicklingError(f"{module}.{name} does not belong in a compiled matrix")
-        return found
+def _load(path: Path) -> tuple[str, Parts] | None:
+    try:
+        return from_file(path.read_bytes())
+    except (OSError, pickle.UnpicklingError):
+        return None
 
 
-def unpack(payload: bytes) -> Any:
-    return _PlainUnpickler(io.BytesIO(payload)).load()
+def _changed_at(status: os.stat_result) -> int:
+    return max(status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _last_change(folders: Iterable[Path]) -> int | None:
+    """When a file in them was last written, added or removed. None if that cannot be told."""
+    pending = [str(folder) for folder in folders]
+    latest = 0
+    try:
+        for folder in pending:
+            with os.scandir(folder) as found:
+                entries = [entry for entry in found if entry.name != "__pycache__"]
+            pending += [entry.path for entry in entries if entry.is_dir(follow_symlinks=False)]
+            files = [entry.stat() for entry in entries if entry.is_file()]
+            # Python writes its own cache into the compiler's folders, so there only the files tell.
+            own = [] if any(entry.name == "__init__.py" for entry in entries) else [os.stat(folder)]  # noqa: PTH116
+            latest = max([latest, *map(_changed_at, files + own)])
+    except OSError:
+        return None
+    return latest
 
 
 def _cache_folder() -> Path:
@@ -62,11 +102,11 @@ def _cache_folder() -> Path:
 
 def _content_key(files: Mapping[str, Path]) -> str:
     """Covers the compiler's own source too, so an upgrade never meets an older form."""
-    key = hashlib.sha256()
-    records = Path(__file__).parent
-    sources = (*records.rglob("*.py"), *(records.parent / "engine" / "kernels").glob("*.py"))
-    compiler = {path.name + path.parent.name: path for path in sorted(sources)}
-    for name, path in (*compiler.items(), *files.items()):
+    from hashlib import sha256
+
+    key = sha256()
+    sources = sorted(path for folder in _COMPILER for path in folder.rglob("*.py"))
+    for name, path in (*((path.name + path.parent.name, path) for path in sources), *files.items()):
         try:
             content = _head(path)
         except OSError as error:
@@ -76,7 +116,7 @@ def _content_key(files: Mapping[str, Path]) -> str:
 
 
 def _head(path: Path) -> bytes:
-    """As much as a record may hold, and a little more. Unbuffered, since every run reads every file."""
+    """As much as a record may hold, and a little more. It does not wait for a pipe."""
     descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0))
     try:
         return os.read(descriptor, min(os.fstat(descriptor).st_size, 1 << 21))

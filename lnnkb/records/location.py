@@ -9,6 +9,8 @@ from lnnkb.errors import UsageError
 from lnnkb.files import real_path
 
 _PACKAGE = Path(__file__).parent.parent
+SHIPPED = _PACKAGE / "_data" / "records.compiled"
+"""The bundled matrix in its compiled form; only an installed copy has it."""
 _SUFFIXES = {"yaml": "yaml", "yml": "yaml", "json": "json"}
 _RECORD_SUFFIX = re.compile(r"(?i)\.(ya?ml|json)\W")
 _BACKUP = re.compile(r"(~|\.(bak|orig|rej|old|swp|disabled|off)|:Zone\.Identifier)$")

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.errors import UsageError
-from lnnkb.records.cache import compiled_kinds, unpack
+from lnnkb.records.cache import compiled_parts
 from lnnkb.records.location import matrix_files, matrix_roots
+from lnnkb.records.packing import OPERATORS, unpack
 from lnnkb.records.terms import GRAPH, NODE, UNRECORDED
 
 if TYPE_CHECKING:
@@ -29,22 +31,51 @@ if TYPE_CHECKING:
     from lnnkb.records.compiled.rewrite import Rewrite
 
 
+class Operators(Mapping[str, "Operator"]):
+    """Each record is unpacked when it is first asked for: a model uses a dozen of the two hundred."""
+
+    def __init__(self, owners: dict[str, str], part: Callable[[str], Operator]) -> None:
+        self._owners, self._part = owners, part
+
+    def __getitem__(self, name: str) -> Operator:
+        return self._part(f"{OPERATORS}/{self._owners[name]}")
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._owners
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._owners)
+
+    def __len__(self) -> int:
+        return len(self._owners)
+
+    def __or__(self, other: Mapping[str, Operator]) -> dict[str, Operator]:
+        return {**self, **other}
+
+
 class Matrix:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         """The bundled matrix, a whole other one, or the bundled one under an overlay."""
         self.folder = folder
         self.roots: list[Path] = matrix_roots(folder)
-        self.files: dict[str, Path] = matrix_files(self.roots)
-        self._packed = compiled_kinds(self.files)
-        self._unpacked: dict[str, list[Any]] = {}
+        self._packed = compiled_parts(self.roots)
+        self._unpacked: dict[str, Any] = {}
+
+    @cached_property
+    def files(self) -> dict[str, Path]:
+        return matrix_files(self.roots)
+
+    def _part(self, name: str) -> Any:
+        if name not in self._unpacked:
+            self._unpacked[name] = unpack(self._packed[name]) if name in self._packed else []
+        return self._unpacked[name]
 
     def records(self, kind: str) -> list[Any]:
         """The records of one folder of the matrix, in path order. The properties below give them with their types."""
         if kind == "releases":
             return self.toolchains.thinker
-        if kind not in self._unpacked:
-            self._unpacked[kind] = unpack(self._packed[kind]) if kind in self._packed else []
-        return self._unpacked[kind]
+        records: list[Any] = list(self.operators.values()) if kind == OPERATORS else self._part(kind)
+        return records
 
     @cached_property
     def toolchains(self) -> Toolchains:
@@ -61,15 +92,16 @@ class Matrix:
         return {record.platform: record for record in self.records("platforms")}
 
     @cached_property
-    def operators(self) -> dict[str, Operator]:
+    def operators(self) -> Operators:
         """Includes the records Graph, Node and Unrecorded."""
-        return {record.operator: record for record in self.records("operators")}
+        return Operators({name: name for name in self._part(OPERATORS)}, self._part)
 
     @cached_property
-    def op_types(self) -> dict[str, Operator]:
+    def op_types(self) -> Operators:
         """Each operator under every type name that a file may give it."""
-        real = [record for name, record in self.operators.items() if name not in (GRAPH, NODE, UNRECORDED)]
-        return {name: record for record in real for name in record.names} | {it.operator: it for it in real}
+        real = {name: others for name, others in self._part(OPERATORS).items() if name not in (GRAPH, NODE, UNRECORDED)}
+        spellings = {other: name for name, others in real.items() for other in others}
+        return Operators(spellings | {name: name for name in real}, self._part)
 
     @cached_property
     def rewrites(self) -> list[Rewrite]:

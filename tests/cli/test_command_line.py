@@ -81,7 +81,7 @@ def test_concurrent_first_runs_share_a_cache(data, tmp_path):
     command = [sys.executable, "-m", "lnnkb", "check", data / "layer_conv2d.arcs.onnx", "--through", "pack"]
     environment = {**os.environ, "LNNKB_CACHE_DIR": str(tmp_path)}
     runs = [subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL) for _ in range(2)]
-    assert [it.wait() for it in runs] == [0, 0] and len(list(tmp_path.iterdir())) == 1
+    assert [it.wait() for it in runs] == [0, 0] and len(list(tmp_path.glob("*matrix*"))) == 1
 
 
 def test_shell_completion(matrix):

@@ -1,0 +1,51 @@
+"""The compiled matrix as bytes. Each part is packed apart, so that a command unpacks only what it uses."""
+
+import io
+import pickle
+import zlib
+from collections.abc import Mapping
+from dataclasses import is_dataclass
+from typing import Any
+
+OPERATORS = "operators"
+"""This part lists each operator's other names; the operator itself is the part `operators/NAME`."""
+_COMPILED = "lnnkb.records.compiled."
+_PROTOCOL = 5  # a wheel that any Python built is read by every other
+_CHECKSUM_BYTES = 4
+
+Parts = dict[str, bytes]
+
+
+def pack(kinds: Mapping[str, list[Any]]) -> Parts:
+    operators = {f"{OPERATORS}/{record.operator}": record for record in kinds[OPERATORS]}
+    names = {record.operator: record.names for record in kinds[OPERATORS]}
+    return {name: pickle.dumps(part, _PROTOCOL) for name, part in {**kinds, **operators, OPERATORS: names}.items()}
+
+
+def to_file(key: str, parts: Parts) -> bytes:
+    """`key` names the records and the compiler that made it."""
+    payload = pickle.dumps((key, parts), _PROTOCOL)
+    return zlib.crc32(payload).to_bytes(_CHECKSUM_BYTES, "big") + payload
+
+
+def from_file(content: bytes) -> tuple[str, Parts]:
+    """Raises UnpicklingError if it is damaged."""
+    checksum, payload = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+    if not payload or zlib.crc32(payload) != int.from_bytes(checksum, "big"):
+        raise pickle.UnpicklingError("the compiled matrix is damaged")
+    key, parts = unpack(payload)
+    return key, parts
+
+
+class _PlainUnpickler(pickle.Unpickler):
+    """Builds data and nothing else, whoever wrote the file."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name) if module.startswith(_COMPILED) and name.isidentifier() else None
+        if not (isinstance(found, type) and is_dataclass(found)):
+            raise pickle.UnpicklingError(f"{module}.{name} does not belong in a compiled matrix")
+        return found
+
+
+def unpack(payload: bytes) -> Any:
+    return _PlainUnpickler(io.BytesIO(payload)).load()
