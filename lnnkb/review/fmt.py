@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +13,19 @@ from ruamel.yaml.error import YAMLError
 from lnnkb.errors import RecordError, UsageError
 from lnnkb.files import decode_text
 from lnnkb.records.kinds import KINDS, kind_of
-from lnnkb.records.loading import load_record
+from lnnkb.records.loading import load_record, read_data
 from lnnkb.records.location import matrix_files, matrix_roots
 from lnnkb.records.models.base import WrittenScope
 from lnnkb.records.models.operator import WrittenExample, WrittenProof
 from lnnkb.records.schema import schema_name
+from lnnkb.records.terms import FORMAT_VERSION
+from lnnkb.records.upgrade import listed_releases
 from lnnkb.records.yaml_data import YamlFault, parse_yaml
 from lnnkb.review.yaml_layout import write_document
-from lnnkb.review.yaml_tree import SCHEMA_LINE, YamlDocument, YamlValue, comments_of, read_document
+from lnnkb.review.yaml_tree import SCHEMA_LINE, Entry, YamlDocument, YamlValue, comments_of, read_document
 
 # A rule reads: which one, where it applies, what it tests, what it tells the user, how it is measured.
 _FIRST = (
-    "<<",
     "id",
     "use",
     "claim",
@@ -65,11 +67,14 @@ def _place(path: Path) -> str:
 def formatted(file: str, path: Path) -> str:
     """The canonical text of the record at `file` within its matrix. Raises RecordError if it does not load."""
     record = load_record(file, path)
+    if listed_releases({file: read_data(path)}):
+        raise RecordError(f"{path} has format 1, which lists the releases; run `lnnkb fmt` on its whole folder")
     text = decode_text(path.read_bytes())
     try:
         document = read_document(text)
     except (RecordError, YAMLError) as error:
         raise RecordError(f"{path}: cannot be formatted: {error}") from None
+    _upgrade(document.root)
     in_blocks = {document.root, *_arrange(document.root, record)}
     in_blocks |= {entry.value for entry in document.root.entries if _holds_entries(entry.value)}
     _name_schema(document, file, path)
@@ -77,6 +82,31 @@ def formatted(file: str, path: Path) -> str:
     if result != text and _content(result) != _content(text):
         raise RecordError(f"{path}: cannot be formatted without changing what it says; it is left as it is")
     return result
+
+
+def _upgrade(root: YamlValue) -> None:
+    for entry in root.entries:
+        if entry.key and entry.key.text == "format_version":
+            entry.value.text = str(FORMAT_VERSION)
+    _spell_out_merges(root)
+
+
+def _spell_out_merges(value: YamlValue) -> None:
+    """A merge key hides what a rule says. A mapping's own entries win, then those of the earlier source."""
+    for entry in value.entries:
+        _spell_out_merges(entry.value)
+    if merge := next((entry for entry in value.entries if entry.key and entry.key.text == "<<"), None):
+        value.entries.remove(merge)
+        sources = [item.value for item in merge.value.entries] if merge.value.kind == "list" else [merge.value]
+        for entry in (entry for source in sources for entry in source.entries):
+            if entry.key and all(own.key and own.key.text != entry.key.text for own in value.entries):
+                value.entries.append(Entry(entry.key, _without_comments(entry.value)))
+        value.entries[0].above[:0] = [*merge.above, *filter(None, [merge.beside])]
+
+
+def _without_comments(value: YamlValue) -> YamlValue:
+    entries = [Entry(entry.key, _without_comments(entry.value)) for entry in value.entries]
+    return replace(value, anchor="", entries=entries)
 
 
 def _holds_entries(value: YamlValue) -> bool:
@@ -91,7 +121,7 @@ def _arrange(value: YamlValue, model: Any, *, is_case: bool = False) -> Iterator
     """
     if isinstance(model, BaseModel):
         fields = {field.alias or name: name for name, field in type(model).model_fields.items()}
-        order = ["<<", *fields]
+        order = list(fields)
         if isinstance(model, WrittenScope):
             order = [*_FIRST, *(name for name in fields if name not in (*_FIRST, *_LAST)), *_LAST]
             yield from () if is_case or isinstance(model, WrittenProof) else [value]
@@ -128,7 +158,7 @@ def _content(text: str) -> tuple[str, list[str]]:
         return list(map(plain, value)) if isinstance(value, list) else repr(value)
 
     try:
-        data = plain(parse_yaml(text))
+        data = plain({**parse_yaml(text), "format_version": FORMAT_VERSION})
     except YamlFault:
         data = None
     return json.dumps(data, sort_keys=True), sorted(it for it in comments_of(text) if not SCHEMA_LINE.match(it))
