@@ -34,12 +34,16 @@ def check(
     options: PackerOptions | Sequence[str] = (),
     matrix: Matrix | None = None,
     budget: Budget | None = None,
+    states: Mapping[str, str] | None = None,
 ) -> Report:
-    """Judge a model, given as a path or a ModelProto. `options` are tpacker's, such as `["--threshold4", "65536"]`."""
+    """Judge a model, given as a path or a ModelProto. `options` are tpacker's, such as `["--threshold4", "65536"]`.
+
+    `states` gives, by an input's name, the output that is fed back into it.
+    """
     settings = Settings(
         matrix or bundled_matrix(), platform, toolchain, linger, input_shapes or {}, through, packer_options(options)
     )
-    settings.budget = budget or Budget()
+    settings.budget, settings.states = budget or Budget(), states or {}
     return check_model(model, settings)
 
 
@@ -112,6 +116,7 @@ def fix(
     through: Stage | None = None,
     options: PackerOptions | Sequence[str] = (),
     matrix: Matrix | None = None,
+    states: Mapping[str, str] | None = None,
 ) -> Fix:
     """Repair a copy of a Linger export. Nothing is written until the result's `save` is called."""
     from lnnkb.repair.fixing import fix_model  # needs numpy and onnx, which a check does not
@@ -119,6 +124,7 @@ def fix(
     settings = Settings(
         matrix or bundled_matrix(), platform, toolchain, None, input_shapes or {}, through, packer_options(options)
     )
+    settings.states = states or {}
     return fix_model(model, settings, approximate=approximate, skip=skip)
 
 

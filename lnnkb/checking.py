@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lnnkb.costs.budget import hold_to_budget
@@ -11,6 +11,7 @@ from lnnkb.engine.dimensions import bind_dimensions
 from lnnkb.engine.pipeline import Analysis, analyse, stated_platforms
 from lnnkb.engine.report import Finding, Report
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.state import bind_states
 from lnnkb.engine.verdict import build_report
 from lnnkb.errors import ModelError, UsageError
 from lnnkb.graph.model import Graph
@@ -54,10 +55,11 @@ def examine_model(model: str | os.PathLike[str] | ModelProto, settings: Settings
 
 def examine(graph: Graph, name: str, settings: Settings) -> Examination:
     notes: list[str] = []
+    bind_states(graph, settings.states)
     if graph.source and not is_export(graph, settings.matrix):
         plain, on_upgrade = upgraded(graph)
         if is_float(plain, settings.matrix):  # the packer is given an export as it is
-            graph, notes = plain, on_upgrade
+            graph, notes = replace(plain, states=graph.states), on_upgrade
     target = settings.target(platform_for(graph, settings))
     notes += bind_dimensions(graph, settings.input_shapes, settings.options)
     if is_float(graph, settings.matrix):

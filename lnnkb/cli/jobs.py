@@ -1,4 +1,4 @@
-"""The options of the commands that take the user's models: the budget and the project file."""
+"""The options of the commands that take the user's models: state, the budget and the project file."""
 
 import functools
 from collections.abc import Callable
@@ -10,6 +10,7 @@ import click
 
 from lnnkb.cli.options import with_settings
 from lnnkb.engine.settings import Budget, Settings
+from lnnkb.engine.state import parse_states
 from lnnkb.errors import UsageError
 from lnnkb.project.jobs import Job, Planner
 from lnnkb.render.escape import plain
@@ -17,6 +18,13 @@ from lnnkb.render.escape import plain
 _Command = Callable[..., None]
 _COUNT = click.IntRange(0)
 _OPTIONS = (
+    click.option(
+        "--state",
+        "states",
+        multiple=True,
+        metavar="INPUT=OUTPUT",
+        help="An output that your code feeds back as an input of the next call.",
+    ),
     click.option("--max-macs", "macs", type=_COUNT, metavar="N", help="Budget: multiply-accumulates of one call."),
     click.option("--max-share-mem", "share_mem_bytes", type=_COUNT, metavar="BYTES", help="Budget: shared memory."),
     click.option("--max-psram", "psram_bytes", type=_COUNT, metavar="BYTES", help="Budget: PSRAM."),
@@ -46,6 +54,7 @@ def with_planner(command: _Command, *, several_platforms: bool = True) -> _Comma
         if project_file and no_project:
             raise UsageError("give --project or --no-project, not both")
         settings = replace(settings, budget=Budget(**{part.name: values.pop(part.name) for part in fields(Budget)}))
+        settings.states = parse_states(values.pop("states"))
         command(planner=Planner(settings, values.pop("platforms", ()), project_file, not no_project), **values)
 
     with_options = functools.reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), run)

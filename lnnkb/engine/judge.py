@@ -63,8 +63,10 @@ class Judge:
             for condition in conditions:
                 self._test(condition, facts, node, {})
 
-    def graph(self, operator: ScopedOperator, moment: str, graph_facts: Mapping[str, Any]) -> None:
-        self._apply(None, operator, moment, graph_facts)
+    def graph(
+        self, operator: ScopedOperator, moment: str, graph_facts: Mapping[str, Any], at: Node | None = None
+    ) -> None:
+        self._apply(at, operator, moment, graph_facts)
 
     def claim(self, node: Node) -> Claim | None:
         facts = NodeFacts(node, self.target)

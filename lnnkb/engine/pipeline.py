@@ -13,6 +13,7 @@ from lnnkb.engine.report import MemoryUse
 from lnnkb.engine.rewrites import REWRITES
 from lnnkb.engine.rewrites.edit import Edit
 from lnnkb.engine.rewrites.stream import STATE_NOTE
+from lnnkb.engine.state import state_pairs, suggest_states
 from lnnkb.engine.target import Target
 from lnnkb.errors import RecordError, UsageError
 from lnnkb.graph.model import Dynamic, Graph, Node, Tensor, execution_order
@@ -67,6 +68,9 @@ def analyse(graph: Graph, target: Target, *, whole_model: bool = True, lowered: 
     if whole_model:
         judge.graph(record, "loaded", graph_facts)
         judge.graph(record, "rewritten", graph_facts | rewritten_facts)
+        for pair in state_pairs(graph, working):
+            judge.graph(record, "state", graph_facts | {"state_in": pair.fed, "state_out": pair.kept}, pair.reader)
+        analysis.notes += suggest_states(graph, working, scales_known=not lowered)
     else:
         # A lone node has no graph to judge, but what it needs of memory it needs in any graph.
         any_graph = {"graph.constants": 1, "graph.unfed": (), "graph.outputs": (), "graph.lowered": lowered}

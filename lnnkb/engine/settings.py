@@ -39,6 +39,8 @@ class Settings:
     through: Stage | None = None
     options: PackerOptions = field(default_factory=PackerOptions)
     budget: Budget = field(default_factory=Budget, kw_only=True)
+    states: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """By an input's name, the output that is fed back into it. By default those that the file states."""
     _targets: dict[str, Target] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:

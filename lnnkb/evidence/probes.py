@@ -12,6 +12,7 @@ from lnnkb.engine.target import Target
 from lnnkb.errors import RecordError
 from lnnkb.evidence.builder import GraphBuilder, platform_changes
 from lnnkb.evidence.damage import DAMAGES
+from lnnkb.graph.ports import store_states
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.specs import probe_operators
 
@@ -39,11 +40,21 @@ def build_probe(matrix: Matrix, operator: str, probe: Mapping[str, Any], platfor
     for step in _steps(probe, "after"):
         builder.add(step)
     model = builder.finish(dequant=probe.get("dequant", True), anchor=probe.get("anchor", True))
+    store_states(model, _carried(probe, builder, model))
     if damage := probe.get("damage"):
         if str(damage) not in DAMAGES:
             raise RecordError(f"a probe's `damage` is one of {', '.join(DAMAGES)}")
         DAMAGES[damage](model.graph)
     return BuiltProbe(model, options)
+
+
+def _carried(probe: Mapping[str, Any], builder: GraphBuilder, model: onnx.ModelProto) -> dict[str, str]:
+    """`carries` gives, by a graph input's name, the `as` of the step whose result is fed back into it."""
+    carries, outputs = probe.get("carries", {}), [output.name for output in model.graph.output]
+    if not isinstance(carries, dict) or not all(str(label) in builder.named for label in carries.values()):
+        raise RecordError("a probe's `carries` maps inputs, such as input1, to the `as` of a step")
+    results = {fed: builder.named[label].name for fed, label in carries.items()}
+    return {fed: f"{name}.real" if f"{name}.real" in outputs else name for fed, name in results.items()}
 
 
 def _steps(probe: Mapping[str, Any], key: str) -> list[Mapping[str, Any]]:

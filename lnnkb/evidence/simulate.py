@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from lnnkb.errors import UsageError
-from lnnkb.graph.model import Graph, Tensor
+from lnnkb.evidence.feedback import find_loops, pieces_of_whole
+from lnnkb.graph.model import Graph
+from lnnkb.graph.ports import paired_outputs
 from lnnkb.graph.reader import read_graph
 from lnnkb.reference import Expected, NoReferenceError, expected_outputs, random_inputs
 from lnnkb.reference.inputs import input_value
@@ -23,7 +25,8 @@ from lnnkb.toolchain.simulator import Simulator, SimulatorRun
 if TYPE_CHECKING:
     from onnx import ModelProto
 
-# Full-range inputs come first; quieter ones follow only while the reference saturates or vanishes.
+CHAINED_CALLS = 20
+# Full-range inputs come first; quieter ones follow only while agreement with the reference would prove little.
 _QUIETER_BY_BITS = (0, 3, 6)
 _LEAST_TELLING_SHARE = 0.02
 _DYNAMIC_RANGE = re.compile(r"(\w+)=(\d+):(\d+):(\d+)")
@@ -31,12 +34,19 @@ _DYNAMIC_RANGE = re.compile(r"(\w+)=(\d+):(\d+):(\d+)")
 _BASE_SECONDS = 1.0
 _BYTES_PER_SECOND = 15_000
 
+Inputs = Mapping[str, Array]
+"""One call's, in the form that `random_inputs` gives."""
+
 
 @dataclass(frozen=True)
 class Trial:
+    """One call."""
+
     fed: dict[str, Array]
     expected: list[Expected]
     run: SimulatorRun
+    inputs: Inputs = field(default_factory=dict)
+    """What the reference was given."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,9 @@ class SimulationResult:
     """`ran`: there was no reference to compare with, or agreeing with it proves too little."""
     detail: str = ""
     trial: Trial | None = field(default=None, compare=False, repr=False)
-    """The run that failed or first differed, else the last one."""
+    """The call that failed or first differed, else the last one."""
+    calls: Sequence[Trial] = field(default=(), compare=False, repr=False)
+    """The sequence that holds it."""
 
 
 def simulate(
@@ -53,44 +65,131 @@ def simulate(
     packed: PackResult,
     simulator: Simulator,
     seeds: Sequence[int] = (0, 1),
-    inputs: Mapping[str, Array] | None = None,
+    inputs: Inputs | Sequence[Inputs] | None = None,
     timeout: float | None = None,
+    calls: int = CHAINED_CALLS,
 ) -> SimulationResult:
     """A dynamic model gets its largest size with the first seed, its smallest with the second, then any.
 
-    `inputs`, in the form that `random_inputs` gives, are run once in place of random ones.
+    A model with state is called `calls` times in a row, from a state of zeros. `inputs`, for one call or for each of
+    several, are run once in place of random ones; those of the first call may hold another state to start from.
     Raises IncompleteSimulatorError where the simulator lacks a library that the model needs.
     """
     if packed.package is None or not seeds:
         raise UsageError("a simulation needs a package and at least one seed")
-    graph, interface = read_graph(model), read_interface(packed.package)
-    _cut_outputs(graph, interface, packed.arguments)
     timeout = timeout or _BASE_SECONDS + (len(packed.package) + sum(packed.memory.values())) // _BYTES_PER_SECOND
-    difference, unproven, trial = None, None, None
-    for turn, seed in enumerate(seeds[:1] if inputs else seeds):
-        shapes = _input_shapes(interface, packed.arguments, turn, seed)
-        for bits in (0,) if inputs else _QUIETER_BY_BITS:
-            fed, expected, why_not = _case(graph, interface, shapes, seed, bits, inputs, simulator.platform)
-            run = simulator.run(packed.package, fed, timeout)
-            if run.outputs is None:
-                return SimulationResult("fails", run.reason, Trial(fed, expected, run))
-            trial = trial if difference else Trial(fed, expected, run)
-            found, weakness = judge_outputs(graph, expected, run.outputs)
-            difference = difference or found
-            if difference or why_not or not weakness:
-                unproven = unproven or why_not
+    caller = _Caller(read_graph(model), packed.package, packed.arguments, simulator, timeout)
+    if inputs:
+        return caller.run([inputs] if isinstance(inputs, Mapping) else inputs)
+    results = []
+    for turn, seed in enumerate(seeds[:1] if caller.loops and not caller.interface.dynamic else seeds):
+        shapes = _input_shapes(caller.interface, packed.arguments, turn, seed)
+        for bits in _QUIETER_BY_BITS:
+            draws = range(seed * calls, (seed + 1) * calls) if caller.loops else [seed]
+            result = caller.run([caller.draw(number, shapes, bits) for number in draws])
+            if result.outcome != "ran" or not result.calls[0].expected:
                 break
-        else:
-            unproven = unproven or weakness
-    if difference:
-        return SimulationResult("mismatch", difference, trial)
-    return SimulationResult("ran", unproven, trial) if unproven else SimulationResult("matched", "", trial)
+        if result.outcome == "fails":
+            return result
+        results.append(result)
+    return min(results, key=lambda result: ("mismatch", "ran", "matched").index(result.outcome))
 
 
-def _cut_outputs(graph: Graph, interface: Interface, arguments: Sequence[str]) -> None:
-    if any(argument.startswith("--outputs") for argument in arguments):
-        tensors = {tensor.name: tensor for tensor in graph.tensors()}
-        graph.outputs = [tensors[port.name] for port in interface.outputs if port.name in tensors] or graph.outputs
+class _Caller:
+    """Calls a package as firmware would: each state output goes back in, byte for byte."""
+
+    def __init__(
+        self, graph: Graph, package: bytes, arguments: Sequence[str], simulator: Simulator, timeout: float
+    ) -> None:
+        self.graph, self.package, self.simulator, self.timeout = graph, package, simulator, timeout
+        self.interface = read_interface(package)
+        if any(argument.startswith("--outputs") for argument in arguments):
+            tensors = {tensor.name: tensor for tensor in graph.tensors()}
+            cut = [tensors[port.name] for port in self.interface.outputs if port.name in tensors]
+            graph.outputs = cut or graph.outputs
+        self.loops = find_loops(graph, self.interface)
+        self._tensors = {tensor.name: tensor for tensor in graph.inputs}
+
+    def draw(self, seed: int, shapes: Mapping[str, Sequence[int]], quieter_by: int) -> Inputs:
+        """Random inputs without the states. One that the graph lacks gets zeros and ones."""
+        rng = np.random.default_rng(seed)
+        drawn = {port.name: rng.integers(0, 2, shapes[port.name]).astype(port.dtype) for port in self.interface.inputs}
+        unused = {name: [size or 1 for size in tensor.shape or ()] for name, tensor in self._tensors.items()}
+        try:
+            random = random_inputs(self.graph, seed, {**unused, **shapes})
+        except NoReferenceError:
+            random = {}
+        drawn |= {name: data >> quieter_by if data.dtype.kind == "i" else data for name, data in random.items()}
+        return {name: data for name, data in drawn.items() if all(loop.fed.name != name for loop in self.loops)}
+
+    def run(self, sequence: Sequence[Inputs]) -> SimulationResult:
+        trials: list[Trial] = []
+        verdicts: list[tuple[str | None, str | None]] = []
+        fault = next(filter(None, (loop.fault for loop in self.loops)), None)
+        for trial, why_not in self._calls(sequence[:1] if fault else sequence):
+            trials.append(trial)
+            if trial.run.outputs is None:
+                return SimulationResult("fails", self._at(len(trials), sequence) + trial.run.reason, trial, trials)
+            verdicts.append((None, why_not) if why_not else _judge(self.graph, trial.expected, trial.run.outputs))
+        if fault:
+            return SimulationResult("mismatch", fault, trials[0], trials)
+        for number, (difference, _) in enumerate(verdicts, 1):
+            if difference:
+                return SimulationResult("mismatch", self._at(number, sequence) + difference, trials[number - 1], trials)
+        doubt = next(filter(None, (doubt for _, doubt in verdicts)), None)
+        if not doubt and not any(all(map(_is_telling, trial.expected)) for trial in trials):
+            doubt = "the reference is nearly all zero or saturated"
+        return SimulationResult("ran" if doubt else "matched", doubt or "", trials[-1], trials)
+
+    def _at(self, number: int, sequence: Sequence[Inputs]) -> str:
+        return f"call {number} of {len(sequence)}: " if len(sequence) > 1 else ""
+
+    def _calls(self, sequence: Sequence[Inputs]) -> Iterator[tuple[Trial, str | None]]:
+        """Each call, and why it has no reference if it has none."""
+        reset = {loop.fed.name: np.zeros(loop.fed.shape, loop.fed.dtype) for loop in self.loops}
+        raw: dict[str, Array] = {}
+        real: dict[str, Array] = {}
+        shares, why_not = self._shares(sequence)
+        for index, given in enumerate(sequence):
+            inputs = {**reset, **given, **real}
+            fed = {port.name: self._as_port(inputs[port.name], port) for port in self.interface.inputs} | raw
+            expected: list[Expected] = shares[index] if shares else []
+            if not shares and not why_not:
+                try:
+                    expected = expected_outputs(self.graph, inputs, self.simulator.platform)
+                except NoReferenceError as error:
+                    why_not = str(error)
+            run = self.simulator.run(self.package, fed, self.timeout)
+            yield Trial(fed, expected, run, inputs), why_not
+            for loop in self.loops if run.outputs else ():
+                raw[loop.fed.name] = state = (run.outputs or {})[loop.kept.name]
+                # The reference goes on from the value that the state stands for, as the trainer's next call would.
+                if expected and loop.output is not None:
+                    scale = expected[loop.output].value.scale
+                    is_real = (
+                        scale and state.dtype.kind == "i" and input_value(self._tensors[loop.fed.name], state).is_float
+                    )
+                    real[loop.fed.name] = state / scale if is_real else state
+
+    def _shares(self, sequence: Sequence[Inputs]) -> tuple[list[list[Expected]], str | None]:
+        """What each call must give where the packer added the state, or why no call has a reference."""
+        looped = {loop.fed.name for loop in self.loops}
+        names = (port.name for port in self.interface.inputs)
+        if strangers := sorted(name for name in names if name not in self._tensors and name not in looped):
+            return [], f"the packer made {strangers[0]!r} an input"
+        if all(loop.output is not None for loop in self.loops):
+            return [], None
+        try:
+            if self.graph.states or len(sequence) < 2:
+                raise NoReferenceError("the state that --isstream adds is compared only over several calls, and alone")
+            return pieces_of_whole(self.graph, sequence, self.simulator.platform), None
+        except NoReferenceError as error:
+            return [], str(error)
+
+    def _as_port(self, data: Array, port: Port) -> Array:
+        """Where the packer has kept the Quant, the package takes real numbers in place of steps."""
+        takes_real = port.dtype.startswith("float") and port.name in self._tensors
+        return (input_value(self._tensors[port.name], data).real if takes_real else data).astype(port.dtype)
 
 
 def _input_shapes(interface: Interface, arguments: Sequence[str], turn: int, seed: int) -> dict[str, list[int]]:
@@ -105,57 +204,19 @@ def _input_shapes(interface: Interface, arguments: Sequence[str], turn: int, see
     }
 
 
-def _case(
-    graph: Graph,
-    interface: Interface,
-    shapes: Mapping[str, Sequence[int]],
-    seed: int,
-    quieter_by: int,
-    given: Mapping[str, Array] | None,
-    platform: str,
-) -> tuple[dict[str, Array], list[Expected], str | None]:
-    """The package's inputs, and either the outputs to expect or the reason why there are none."""
-    tensors = {tensor.name: tensor for tensor in graph.inputs}
-    rng = np.random.default_rng(seed)
-    fed = {port.name: rng.integers(0, 2, shapes[port.name]).astype(port.dtype) for port in interface.inputs}
-    fed |= given or {}
-    if strangers := sorted(fed.keys() - tensors.keys()):
-        return fed, [], f"the packer made {strangers[0]!r} an input"
-    try:
-        unused = {name: [size or 1 for size in tensor.shape or ()] for name, tensor in tensors.items()}
-        drawn = {**random_inputs(graph, seed, {**unused, **shapes}), **(given or {})}
-        drawn = {name: data >> quieter_by if data.dtype.kind == "i" else data for name, data in drawn.items()}
-        fed = {port.name: _as_port(tensors[port.name], drawn[port.name], port) for port in interface.inputs}
-        return fed, expected_outputs(graph, drawn, platform), None
-    except NoReferenceError as error:
-        return fed, [], str(error)
-
-
-def _as_port(tensor: Tensor, data: Array, port: Port) -> Array:
-    """Where the packer has kept the Quant, the package takes real numbers in place of steps."""
-    return (input_value(tensor, data).real if port.dtype.startswith("float") else data).astype(port.dtype)
-
-
-def paired_outputs(graph: Graph, outputs: Collection[str]) -> list[str | None]:
-    """The package's name for each output of the graph; None where it has none."""
-    names = [next((name for name in _aliases(tensor) if name in outputs), None) for tensor in graph.outputs]
-    unclaimed = (name for name in outputs if name not in names)
-    return [name or next(unclaimed, None) for name in names]
-
-
-def judge_outputs(
-    graph: Graph, expected: Sequence[Expected], outputs: Mapping[str, Array]
-) -> tuple[str | None, str | None]:
-    """How the outputs differ from the reference; or else why their agreement proves too little, if it does."""
-    weakness = None
-    for index, (wanted, name) in enumerate(zip(expected, paired_outputs(graph, outputs), strict=False)):
+def _judge(graph: Graph, expected: Sequence[Expected], outputs: Mapping[str, Array]) -> tuple[str | None, str | None]:
+    """How the outputs differ from the reference; or else why the reference is too vague to tell, if it is."""
+    doubt = None
+    for index, (wanted, name) in enumerate(zip(expected, paired_outputs(graph, outputs), strict=True)):
         difference = _compare(wanted, outputs[name]) if name else "the package lacks it"
-        if difference and name and wanted.widest and wanted.might_agree(outputs[name]):
-            weakness = weakness or f"{difference}, perhaps only because {wanted.reasons[0]}"
-        elif difference:
+        reasons = "; and ".join(wanted.reasons)
+        if difference and not (name and wanted.widest and wanted.might_agree(outputs[name])):
             return f"output {index}: {difference}" if len(expected) > 1 else difference, None
-        weakness = weakness or _weakness(wanted)
-    return None, weakness
+        if wanted.widest > WIDEST_TELLING_TOLERANCE:
+            doubt = doubt or f"the reference is only known to {wanted.widest} steps, because {reasons}"
+        elif difference:
+            doubt = doubt or f"{difference}, perhaps only because {reasons}"
+    return None, doubt
 
 
 def _compare(expected: Expected, actual: Array) -> str | None:
@@ -165,22 +226,11 @@ def _compare(expected: Expected, actual: Array) -> str | None:
     return expected.difference(actual)
 
 
-def _aliases(output: Tensor) -> Iterator[str]:
-    """When the packer removes the nodes that end a graph, the output takes the name of a tensor before them."""
-    tensor: Tensor | None = output
-    while tensor:
-        yield tensor.name
-        tensor = tensor.producer.inputs[0] if tensor.producer and tensor.producer.inputs else None
-
-
-def _weakness(expected: Expected) -> str | None:
-    """Why agreeing with it would mean little: a wide tolerance, an unwritten or a saturated buffer must not pass."""
-    if expected.widest > WIDEST_TELLING_TOLERANCE:
-        return f"the reference is only known to {expected.widest} steps, because {'; and '.join(expected.reasons)}"
+def _is_telling(expected: Expected) -> bool:
+    """Whether agreeing with it means anything: an unwritten or saturated buffer must not pass."""
     data = expected.value.data
     telling = np.abs(data.astype(np.float64)) > expected.tolerance
     if data.dtype.kind == "i":
         limits = np.iinfo(data.dtype)
         telling &= (data > limits.min + expected.tolerance) & (data < limits.max - expected.tolerance)
-    enough = np.count_nonzero(telling) >= max(1, _LEAST_TELLING_SHARE * data.size)
-    return None if enough else "the reference is nearly all zero or saturated"
+    return bool(np.count_nonzero(telling) >= max(1, _LEAST_TELLING_SHARE * data.size))

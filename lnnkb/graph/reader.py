@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from lnnkb.errors import ModelError
 from lnnkb.graph.constants import check_dims, dtype_name, lacks_data, stored_tensor
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
+from lnnkb.graph.ports import stored_states
 from lnnkb.graph.protobuf import load_proto
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def graph_of(model: ModelProto, folder: Path | None) -> Graph:
     if not graph.outputs:
         raise ModelError("the graph has no outputs")
     graph.opset = next((entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), None)
-    graph.producer_name = _text(model.producer_name)
+    graph.producer_name, graph.states = _text(model.producer_name), stored_states(model)
     if model.functions or (graph.opset or OLDEST_OPSET) < OLDEST_OPSET:
         graph.source = model, folder
     return graph

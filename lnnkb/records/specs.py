@@ -23,6 +23,7 @@ PROBE_KEYS = (
     "anchor",
     "built_for",
     "damage",
+    "carries",
 )
 """Keys of a probe that are not an input, an attribute or a size."""
 

@@ -11,9 +11,11 @@ from lnnkb.checking import examine, is_float, platform_for
 from lnnkb.costs.tally import tally
 from lnnkb.engine.dimensions import bind_dimensions
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.state import bind_states
 from lnnkb.engine.target import Target
 from lnnkb.errors import UsageError
 from lnnkb.graph.model import execution_order
+from lnnkb.graph.ports import store_states
 from lnnkb.graph.reader import read_graph
 from lnnkb.records.expression.typecheck import did_you_mean
 from lnnkb.repair.compare import Original
@@ -48,12 +50,16 @@ def fix_model(
     document = Document(model)
     name = os.fspath(model) if isinstance(model, str | os.PathLike) else str(model.graph.name) or "model"
     target = settings.target(platform_for(document.graph, settings))
+    bind_states(document.graph, settings.states)
+    store_states(document.proto, document.graph.states)
     bind_dimensions(document.graph, settings.input_shapes, settings.options)
     notes = (
         ["The weights of the external data files are now in the model itself."] if document.had_external_data else []
     )
     if resized := document.fix_input_shapes(settings.input_shapes):
         notes.append(f"The size of {', '.join(resized)} is now written in the model; tpacker has no --input-shape.")
+    if settings.states:
+        notes.append("The pairs of --state are now in the model's metadata, so later commands need no --state.")
     repairs = [it for it in usable_repairs(target, first) if it.repair not in skip]
     if is_float(document.graph, settings.matrix):
         repairs = []

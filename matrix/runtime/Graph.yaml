@@ -45,3 +45,47 @@ conditions:
     holds: "'flash' not in options.placements"
     shows: [options.placements]
     says: The simulator has no flash, so placing tensors there was not measured.
+  - id: state-shape
+    stage: numerics
+    graph: state
+    holds: state_in.shape == state_out.shape
+    shows: [state_in.name, state_in.shape, state_out.shape]
+    says: A state must leave in the shape in which it enters.
+    advice: Return exactly the frames that the next call takes. Check that --state pairs the right two.
+    refusal: enters as
+    probes:
+      given: &history
+        op: iqCat
+        parts: ["int8[1, 8, 2, 4]", "int8[1, 8, 4, 4]"]
+        axis: 2
+        after: [{op: Slice, starts: "int64 = [4]", axes: "int64 = [2]", as: kept}]
+        carries: {input: kept}
+      reject: {after: [{op: Slice, starts: "int64 = [3]", axes: "int64 = [2]", as: kept}]}
+  - id: state-type
+    stage: numerics
+    graph: state
+    holds: state_in.dtype == state_out.dtype
+    shows: [state_in.name, state_in.dtype, state_out.dtype]
+    says: A state must leave the package in the type in which it enters.
+    advice: Let a quantized layer both read and write the state, with the same number of bits.
+    refusal: enters as
+    probes:
+      given: &running-sum
+        op: iqAdd
+        b: int8[1, 8, 4, 4] @ 32
+        scale_o: 32
+        as: kept
+        carries: {input1: kept}
+      reject: {after: [{op: Requant, o_bits: 32, scale_o: 32, as: kept}]}
+  - id: state-scale
+    when: not graph.lowered and state_in.dtype == state_out.dtype and state_in.dtype != 'float32'
+    stage: numerics
+    graph: state
+    holds: state_in.scale == state_out.scale
+    shows: [state_in.name, state_in.scale, state_out.scale]
+    says: A state must leave at the scale at which it enters.
+    effect: The next call misreads it by the ratio of the two.
+    advice: >-
+      Train with the state fed back, so that both ends see the same values; or rescale it in your code between calls.
+    refusal: call 2 of
+    probes: {given: *running-sum, reject: {b: "int8[1, 8, 4, 4] @ 64"}}

@@ -36,7 +36,7 @@ class Rule(Scope):
     file: str
     at: list[str | int]
     stage: Stage
-    graph: Literal["loaded", "marked", "rewritten"]
+    graph: Literal["loaded", "marked", "rewritten", "state"]
     says: str
     effect: str
     advice: str

@@ -61,6 +61,8 @@ NODE_FACTS: dict[str, tuple[Type, str]] = {
 }
 
 GRAPH_FACTS: dict[str, tuple[Type, str]] = {
+    "state_in": ("tensor", "With `graph: state`, the package's input that takes a state."),
+    "state_out": ("tensor", "With `graph: state`, the package's output that is fed back into it."),
     "graph.inputs": ("list", "Input tensors."),
     "graph.outputs": ("list", "Output tensors."),
     "graph.unfed": ("list", "Tensors that nodes read, but that are neither computed, stored nor inputs."),

@@ -55,9 +55,10 @@ class WrittenRule(WrittenScope):
     """Start from the entry of this id in matrix/rules/; fields given here replace its fields."""
     stage: Stage = "pack"
     """The stage that breaks."""
-    graph: Literal["loaded", "marked", "rewritten"] | None = None
+    graph: Literal["loaded", "marked", "rewritten", "state"] | None = None
     """Which graph is judged: by default the loaded one for `pack`, and the rewritten one for later stages.
-    `marked` is the loaded one once the rewrites have left their marks on it."""
+    `marked` is the loaded one once the rewrites have left their marks on it. With `state`, a rule of
+    Graph is judged once for each pair of --state."""
     says: str = ""
     """One sentence for both the diagnostic and the page. `{limits.NAME}` is filled in."""
     effect: str = ""

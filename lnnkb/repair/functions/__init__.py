@@ -9,6 +9,7 @@ from lnnkb.repair.functions import (
     options,
     pooling,
     recurrent,
+    state,
     tables,
 )
 from lnnkb.repair.functions.registry import EDITS, OPTION_CHOICES
@@ -24,5 +25,6 @@ __all__ = [
     "options",
     "pooling",
     "recurrent",
+    "state",
     "tables",
 ]
