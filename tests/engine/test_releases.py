@@ -3,9 +3,8 @@ import json
 import pytest
 
 import lnnkb
-from lnnkb.engine.settings import Settings
+from lnnkb.evidence.jobs import Ledger
 from lnnkb.evidence.probes import build_probe
-from lnnkb.evidence.verify import all_jobs
 
 SEVEN = {"kernel_shape": [7, 7], "pads": [3, 3, 3, 3]}
 
@@ -38,14 +37,14 @@ def test_a_measurement_never_counts_for_another_release(judged, matrix):
     assert judged("3.0.4", "Conv2dInt").verdict == "supported"
     report = judged("3.0.14", "Conv2dInt")
     assert (report.verdict, report.stages["pack"], report.stages["run"]) == ("unknown", "pass", "unknown")
-    assert matrix.measured_releases == ["3.0.4"]
+    assert "3.0.14" not in matrix.measured_releases
 
 
 def test_a_defect_of_the_older_runtime_only_warns(judged):
     old, new = (judged(release, "AvgPool2dInt", scale_o=128) for release in ("3.0.4", "3.0.14"))
     assert old.verdict == "blocked" and not old.errors()[0].later
     assert new.verdict == "unknown" and rules(new, "warning") == rules(old)
-    assert "measured with Thinker 3.0.4; whether it holds for 3.0.14 is not known" in new.findings[0].message
+    assert "measured with Thinker 3.0.10; whether it holds for 3.0.14 is not known" in new.findings[0].message
 
 
 @pytest.mark.parametrize(
@@ -67,7 +66,6 @@ def test_later_is_said_only_where_the_node_would_pass(judged):
     def later(*arguments, **changes):
         return judged("3.0.4", *arguments, **changes).errors("pack")[0].later
 
-    assert later("QGelu", "venusa") == "lifted in Thinker 3.0.14 (read from source, not run)"
     assert later("QGelu", "arcs") == later("Conv2dInt", "venus", **SEVEN) == ""
     assert later("Conv2dInt", kernel_shape=[13, 13]) == ""
     assert later("Conv2dInt", N=2, **SEVEN).endswith("but there the node breaks Conv2dInt/single-sample")
@@ -87,31 +85,38 @@ def test_what_was_not_read_is_unknown(judged, operator, changes):
     assert judged("3.0.14", operator, **changes).stages["pack"] == "unknown"
 
 
-@pytest.mark.parametrize(("asked", "answers"), [("3.0.6", "3.0.4"), ("3.0.12", "3.0.14"), ("3.1.0", "3.0.14")])
-def test_an_unrecorded_release_is_answered_from_the_nearest(run, data, asked, answers):
-    output = run("check", data / "layer_conv2d.arcs.onnx", "--toolchain", asked, "--format", "json").stdout
-    (report,) = json.loads(output)["reports"]
-    assert report["toolchain"] == answers
-    assert any(f"Thinker {asked} has no records" in note for note in report["notes"])
-
-
 @pytest.mark.parametrize(
-    ("distribution", "program", "release"),
-    [("pythinker", "tpacker", "3.0.14"), ("thinker", "tpacker", "3.0.14"), ("thinker", "unrelated", "3.0.4")],
+    ("asked", "nearest"), [("1.0", "3.0.4"), ("2.1.1", "3.0.4"), ("3.0.11", "3.0.10"), ("3.1.0", "3.0.14")]
 )
-def test_the_default_is_the_installed_release(matrix, tmp_path, monkeypatch, distribution, program, release):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("sys.path", [str(tmp_path)])
-    assert Settings(matrix).release == "3.0.4"
-    (record := tmp_path / f"{distribution}-3.0.14.dist-info").mkdir()
-    (record / "entry_points.txt").write_text(f"[console_scripts]\n{program} = a:b\n")
-    assert Settings(matrix).release == release
+@pytest.mark.parametrize("model", ["layer_conv2d.arcs.onnx", "resnet_stem7.arcs.onnx"])
+def test_an_unrecorded_release_passes_no_stage(run, data, asked, nearest, model):
+    result = run("check", data / model, "--toolchain", asked, "--through", "export", "--format", "json")
+    (report,) = json.loads(result.stdout)["reports"]
+    assert (result.exit_code, report["toolchain"], set(report["stages"].values())) == (3, asked, {"unknown"})
+    assert {finding["severity"] for finding in report["findings"]} == ({"warning"} if "stem" in model else set())
+    assert any(f"Thinker {asked} has no records" in note and nearest in note for note in report["notes"])
+
+
+def test_an_open_range_does_not_reach_before_the_first_release(tmp_path, write):
+    matrix = lnnkb.Matrix(write(tmp_path, {"releases/2.1.1.yaml": 'version: "2.1.1"\nextends: "3.0.4"\n'}))
+    assert not any("2.1.1" in rule.releases for rule in matrix.operators["Relu"].rules)
+
+
+def test_the_conditions_before_a_pass_are_judged_even_where_it_does_nothing(matrix, edit):
+    folder = edit("rewrites/split-outputs.yaml", "\norder:", '\nthinker: "<3.0.4"\norder:')
+    wide = {"C": 4, "M": 2, "H": 4, "W": 513, "kernel_shape": [4, 4], "pads": [0, 0, 0, 0]}
+    model = build_probe(matrix, "Conv2dInt", wide, "arcs", "3.0.4").model
+    assert "Conv2dInt/band" in rules(lnnkb.check(model, matrix=lnnkb.Matrix(folder)))
+
+
+def test_a_finding_names_the_first_measured_release_that_lifts_it(judged):
+    assert judged("3.0.4", "QGelu", "venusa").errors()[0].later.startswith("lifted in Thinker 3.0.9")
 
 
 def test_unmeasured_probes_straddle_their_own_rule(matrix):
     """No packer has judged them, so at least the records must not contradict themselves."""
-    jobs = [it for it in all_jobs(matrix, "3.0.14") if it.stage == "pack" and "3.0.4" not in it.rule.releases]
-    assert len(jobs) > 100
+    jobs = [it for it in Ledger(matrix).jobs("3.0.14") if it.stage == "pack" and it.rule.releases == ["3.0.14"]]
+    assert len(jobs) > 50
     wrong = []
     for job in jobs:
         for rejects, probe in enumerate((job.rule.probes.accept, job.rule.probes.reject)):

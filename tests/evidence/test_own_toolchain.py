@@ -4,8 +4,10 @@ import sys
 
 import pytest
 
+import lnnkb
 from lnnkb.records.matrix import Matrix
 from lnnkb.review.scan_inventory import Device, read_thinker
+from lnnkb.toolchain.packer import Packer
 
 
 def write(root, files):
@@ -61,31 +63,78 @@ def test_verify_tells_a_tighter_limit(run, checkout):
 
 
 def test_an_unrecorded_release_is_measured_and_kept_only_when_asked(run, widened, matrix_copy):
-    replace(widened / "tools/setup.py", "3.0.4", "3.0.5")
+    replace(widened / "tools/setup.py", "3.0.4", "3.0.4.1")
     arguments = ("verify", "SoftmaxInt", "-p", "arcs", "--toolchain-root", widened, "--matrix", matrix_copy)
     before = contents(matrix_copy)
     result = run(*arguments)
-    assert "SoftmaxInt/length: looser" in result.stdout and "--add-release" in result.stdout
+    assert "SoftmaxInt/length: looser" in result.stdout and "toolchain measure" in result.stdout
     assert contents(matrix_copy) == before
 
     assert run(*arguments, "--add-release").exit_code == 1
     changed = {path.as_posix() for path, content in contents(matrix_copy).items() if content != before.get(path)}
-    assert changed == {"toolchains.yaml", "evidence/3.0.5/operators/SoftmaxInt.json"}
+    assert changed == {"releases/3.0.4.1.yaml", "evidence/operators/SoftmaxInt.json", "evidence/tools/3.0.4.1.json"}
     matrix = Matrix(matrix_copy)
+    assert "3.0.4.1" not in matrix.measured_releases
     levels = matrix.rules("SoftmaxInt/length")[0].evidence
-    assert (levels["3.0.4/arcs"], levels["3.0.5/arcs"], levels["3.0.5/venus"]) == ("packed", "contradicted", "none")
-    assert matrix.rules("SoftmaxInt/direct")[-1].evidence["3.0.5/arcs"] == "packed"
+    assert (levels["3.0.4/arcs"], levels["3.0.4.1/arcs"], levels["3.0.4.1/venus"]) == ("packed", "contradicted", "none")
+    assert matrix.rules("SoftmaxInt/direct")[-1].evidence["3.0.4.1/arcs"] == "packed"
 
 
 def test_a_fork_gets_a_matrix_of_its_own(run, checkout, data, tmp_path):
     out = tmp_path / "ours"
     arguments = ("Relu", "-p", "arcs", "--toolchain-root", checkout, "--toolchain", "3.0.4+ours", "--out-dir", out)
     assert run("verify", *arguments).exit_code == 0
-    assert (out / "evidence/3.0.4+ours/operators/Relu.json").is_file()
+    assert "3.0.4+ours" in (out / "evidence/operators/Relu.json").read_text()
     result = run("check", data / "layer_conv2d.arcs.onnx", "--matrix", out, "--toolchain", "3.0.4+ours")
     assert result.exit_code == 3 and "with Thinker 3.0.4+ours" in result.stdout
     again = run("verify", *arguments)
     assert again.exit_code == 2 and "not an empty folder" in again.stderr
+
+
+def test_measure_finds_a_new_kernel_limit_and_memory_size(run, checkout, probe, tmp_path):
+    package, out = checkout / "tools/tpacker", tmp_path / "ours"
+    convolution = package / "graph_analysis/ops/Conv2dInt.py"
+    convolution.write_text(convolution.read_text("utf-8").replace("] <= 5,", "] <= 7,"), "utf-8")
+    replace(package / "devices/arcs.py", "384 * 1024", "512 * 1024")
+    replace(package / "graph_analysis/ops/SoftmaxInt.py", "2048", "4096")
+    result = run(
+        "toolchain", "measure", "--toolchain-root", checkout, "-p", "arcs", "--name", "3.0.4+ours", "--out-dir", out
+    )
+    assert result.exit_code == 0
+    assert "share_mem_bytes: 393216 → 524288" in result.stdout and "Conv2dInt/kernel: at most 5 → 7" in result.stdout
+
+    def judged(operator, **changes):
+        return lnnkb.check(probe(operator, **changes).model, toolchain="3.0.4+ours", matrix=matrix)
+
+    matrix = Matrix(out)
+    kernels = [judged("Conv2dInt", kernel_shape=[side, side]) for side in (7, 8)]
+    assert [report.stages["pack"] for report in kernels] == ["pass", "fail"]
+    assert kernels[0].memory.share_mem_capacity == 524288
+    # A limit within an expression is not searched for, and leaves only the models beyond it unknown.
+    assert [judged("SoftmaxInt", F=length).stages["pack"] for length in (2048, 3000)] == ["pass", "unknown"]
+
+
+def test_an_interrupted_measurement_goes_on_where_it_stopped(run, packer, tmp_path, monkeypatch):
+    real, packed = Packer.pack, []
+
+    def pack(self, model, *arguments):
+        if len(packed) % 6 == 5:
+            packed.append(None)
+            raise KeyboardInterrupt
+        packed.append((model.SerializeToString(), *map(str, arguments)))
+        return real(self, model, *arguments)
+
+    monkeypatch.setattr(Packer, "pack", pack)
+    arguments = ("toolchain", "measure", "-j", "1", "--name", "3.0.4+ours", "--out-dir", tmp_path / "ours")
+    assert run(*arguments).exit_code == 130
+    assert "Going on from" in run(*arguments).stderr
+    runs = list(filter(None, packed))
+    assert len(runs) == len(set(runs)) >= 10
+
+
+def test_measure_leaves_a_foreign_folder_alone(run, tmp_path):
+    result = run("toolchain", "measure", "--name", "3.1.0", "--out-dir", write(tmp_path, {"notes.txt": ""}))
+    assert result.exit_code == 2 and "neither empty nor" in result.stderr
 
 
 def test_verify_names_what_is_wrong_with_a_checkout(run, checkout, tmp_path):
@@ -97,6 +146,7 @@ def test_verify_names_what_is_wrong_with_a_checkout(run, checkout, tmp_path):
     assert "no tpacker" in complaint("--toolchain-root", write(tmp_path / "other", {"README": ""}))
     assert "not a release number" in complaint("--toolchain-root", checkout, "--toolchain", "newest")
     (checkout / "tools/setup.py").unlink()
+    write(checkout, {"tools/tpacker/ours.py": ""})
     assert "states no release" in complaint("--toolchain-root", checkout)
 
 
@@ -109,14 +159,14 @@ def test_the_installed_packer_agrees_with_the_records(run, packer):
 
 def test_scan_reports_each_difference(run, checkout):
     package = checkout / "tools/tpacker"
-    replace(checkout / "tools/setup.py", "3.0.4", "3.0.5")
+    replace(checkout / "tools/setup.py", "3.0.4", "3.0.4.1")
     replace(package / "devices/arcs.py", "384 * 1024", "512 * 1024")
     replace(package / "devices/arcs.py", '"ArgMax"', '"Resize"')
     replace(package / "load_model.py", "QLayerNorm2d", "QLayerNorm")
     result = run("scan", "--toolchain-root", checkout, "--format", "json")
     assert result.exit_code == 1
     assert [(it["platform"], it["subject"], it["found"]) for it in json.loads(result.stdout)["differences"]] == [
-        (None, "release", "3.0.5"),
+        (None, "release", "3.0.4.1"),
         (None, "QLayerNorm", "known to the packer"),
         (None, "QLayerNorm2d", "unknown to the packer"),
         ("arcs", "shared memory", "524288 bytes"),

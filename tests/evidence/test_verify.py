@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -12,6 +13,14 @@ FILE = "operators/SoftmaxInt.yaml"
 
 def snapshot(folder):
     return {path: path.read_bytes() for path in (folder / "evidence").rglob("*.json")}
+
+
+def forget(folder, release):
+    path = folder / "evidence/operators/Relu.json"
+    evidence = json.loads(path.read_text())
+    for line in evidence["observations"]:
+        line["releases"] = [other for other in line["releases"] if other != release]
+    path.write_text(json.dumps(evidence))
 
 
 def test_a_changed_limit_changes_the_answer_and_fails_verify(run, packer, edit, probe, matrix):
@@ -40,14 +49,14 @@ def test_rewording_makes_nothing_stale(edit):
 
 def test_verify_writes_the_evidence_that_is_committed(run, packer, matrix_copy):
     before = snapshot(matrix_copy)
-    (matrix_copy / "evidence/3.0.4/operators/Relu.json").unlink()
+    forget(matrix_copy, "3.0.4")
     assert "missing" in run("verify", "operators/Relu.yaml", "--check", "--matrix", matrix_copy).stdout
     assert run("verify", "operators/Relu.yaml", "--matrix", matrix_copy).exit_code == 0
     assert snapshot(matrix_copy) == before
 
 
 def test_an_interrupted_verify_writes_nothing(run, packer, matrix_copy, monkeypatch):
-    (matrix_copy / "evidence/3.0.4/operators/Relu.json").unlink()
+    forget(matrix_copy, "3.0.4")
     before, real = snapshot(matrix_copy), measure.Bench.measure
 
     def interrupted(bench, job):
@@ -58,6 +67,13 @@ def test_an_interrupted_verify_writes_nothing(run, packer, matrix_copy, monkeypa
     monkeypatch.setattr(measure.Bench, "measure", interrupted)
     assert run("verify", "operators/Relu.yaml", "--matrix", matrix_copy).exit_code == 130
     assert snapshot(matrix_copy) == before
+
+
+def test_a_simulator_of_another_release_is_refused(run, packer, tmp_path):
+    (program := tmp_path / "test_thinker").write_bytes(b"#!/bin/sh\n\x003.0.10\x00")
+    program.chmod(0o755)
+    result = run("verify", "Relu", "--check", "--simulator", f"arcs={tmp_path}")
+    assert result.exit_code == 2 and "built from Thinker 3.0.10, but the packer is 3.0.4" in result.stderr
 
 
 def test_a_hanging_packer_is_ended_and_the_next_job_runs(packer, probe):

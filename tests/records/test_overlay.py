@@ -8,7 +8,7 @@ from pathlib import Path
 import onnx
 import pytest
 
-from lnnkb.evidence.verify import select_jobs
+from lnnkb.evidence.jobs import Ledger
 from lnnkb.records.matrix import Matrix
 from lnnkb.review.lint.evidence import missing_evidence
 from lnnkb.review.lint.faults import Linted
@@ -19,7 +19,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 def records_on(page):
     """The YAML blocks that a page gives a file name."""
     return dict(
-        re.findall(r'```yaml title="\w+/(.+?)"\nformat_version: 1\n(.*?)```', (DOCS / page).read_text(), re.DOTALL)
+        re.findall(r'```yaml title="\w+/(.+?)"\nformat_version: 2\n(.*?)```', (DOCS / page).read_text(), re.DOTALL)
     )
 
 
@@ -88,9 +88,9 @@ def test_lint_only_warns_that_the_platform_is_unmeasured(run, team):
 
 
 def test_verify_leaves_the_platform_alone_until_asked(team):
-    matrix = Matrix(team)
-    assert "jupiter" not in {job.platform for job in select_jobs(matrix, "3.0.4")}
-    assert select_jobs(matrix, "3.0.4", platforms=["jupiter"])
+    ledger = Ledger(Matrix(team))
+    assert "jupiter" not in {job.platform for job in ledger.select("3.0.4")}
+    assert ledger.select("3.0.4", platforms=["jupiter"])
 
 
 def test_diff_of_an_overlay_in_the_teams_repository(run, git, team, tmp_path):
@@ -109,5 +109,8 @@ def test_the_claim_on_the_contributor_page(run, packer, tmp_path, write):
     assert run("fmt", "--check", folder).exit_code == 0
     assert "Sinh/unregistered has no evidence" in next(missing_evidence(Linted(Matrix(folder)))).message
     assert run("verify", "Sinh", "--matrix", folder).exit_code == 0
-    assert [path.name for path in folder.rglob("*.json")] == ["Sinh.json"]
-    assert "Sinh/unregistered: definition-only, added; evidence packed" in run("diff", "bundled", folder).output
+    assert {path.name for path in folder.rglob("*.json")} == {"Sinh.json", "3.0.4.json"}
+    assert (
+        "Sinh/unregistered: definition-only, added; evidence packed"
+        in run("diff", "bundled", folder, "--toolchain", "3.0.4").output
+    )

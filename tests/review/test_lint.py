@@ -77,6 +77,14 @@ FAULTY = {
             path: end-to-end
             probes: {only: neither, because: A test.}
         """,
+    "runtime/ours.yaml": """
+        operator: Relu
+        conditions:
+          - id: small  # unprobed-clause: no rejecting probe for `x.shape[2] < 99`
+            holds: x.rank > 2 and x.shape[1] < 99 and x.shape[2] < 99
+            says: Said.
+            probes: {reject: {x: "int8[1, 99, 4, 4]"}, guards: [x.rank > 2]}
+        """,
     "rules/zz.yaml": """
         conditions:
           - {id: unused, holds: x.constant}
@@ -124,10 +132,10 @@ EXPECTED = [
     if "  # " in line
 ]
 TAMPERED = {
-    "stale-evidence": ("Abs", {"hash": "000000000000"}, "operators/Abs.yaml"),
-    "contradicted-evidence": ("Cos", {"level": "contradicted"}, "operators/Cos.yaml"),
-    "edited-evidence": ("Erf", {"level": "matched"}, "evidence/3.0.4/operators/Erf.json"),
-    "orphaned-evidence": ("Exp", {"rule": "Exp/gone"}, "evidence/3.0.4/operators/Exp.json"),
+    "stale-evidence": ("Abs", {"probe": "000000000000"}, "operators/Abs.yaml"),
+    "contradicted-evidence": ("Cos", {"outcome": "packed"}, "operators/Cos.yaml"),
+    "edited-evidence": ("Erf", {"outcome": "matched"}, "evidence/operators/Erf.json"),
+    "orphaned-evidence": ("Exp", {"rule": "Exp/gone"}, "evidence/operators/Exp.json"),
 }
 
 
@@ -135,11 +143,13 @@ TAMPERED = {
 def overlay(tmp_path_factory, write):
     folder = write(tmp_path_factory.mktemp("faulty"), FAULTY)
     for operator, change, _ in TAMPERED.values():
-        file = Path("evidence/3.0.4/operators", f"{operator}.json")
+        file = Path("evidence/operators", f"{operator}.json")
         evidence = json.loads((data_folder("matrix") / file).read_text())
-        evidence["results"][0] |= change
+        lines = [
+            line | change | {"releases": ["3.0.4"]} for line in evidence["observations"] if "3.0.4" in line["releases"]
+        ]
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
-        (folder / file).write_text(json.dumps(evidence))
+        (folder / file).write_text(json.dumps(evidence | {"observations": lines}))
     return folder
 
 
@@ -161,7 +171,7 @@ def test_a_fault_is_found_at_its_line(findings, file, line, check, words):
 
 def test_sound_lines_get_no_finding(findings):
     found = {(file, it.line, it.check) for it in findings for file in FAULTY if it.file.endswith(file)}
-    assert found == {fault[:3] for fault in EXPECTED}
+    assert found == {fault[:3] for fault in EXPECTED} | {("runtime/ours.yaml", 4, "missing-evidence")}
 
 
 @pytest.mark.parametrize("check", TAMPERED)
@@ -223,8 +233,8 @@ def test_a_matrix_that_does_not_load_gives_findings(run, tmp_path, write, monkey
     ("file", "old", "new", "cause"),
     [
         ("platforms/arcs.yaml", "value: 16384", "value: 1 // 0", "a limit must come out as a number"),
-        ("toolchains.yaml", 'version: "3.0.4"', "version: v3.0.4", "write this release as '3.0.4'"),
-        ("platforms/arcs.yaml", "format_version: 1", 'format_version: "1"', "take the quotes away"),
+        ("releases/3.0.4.yaml", 'version: "3.0.4"', "version: v3.0.4", "write this release as '3.0.4'"),
+        ("platforms/arcs.yaml", "format_version: 2", 'format_version: "2"', "take the quotes away"),
         ("platforms/arcs.yaml", "spelling: ", "spelling\uff1a", "a plain colon and a plain space"),
     ],
 )
