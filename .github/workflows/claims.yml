@@ -42,11 +42,15 @@ jobs:
           lnnkb diff HEAD^ HEAD --format markdown --models examples >> "$GITHUB_STEP_SUMMARY" ||
             echo "The claims could not be compared in full; the log says why." >> "$GITHUB_STEP_SUMMARY"
 
+      - name: Replay the stored observations
+        if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+        run: lnnkb verify --replay
+
       - name: Verify the touched claims against the real packer
         if: ${{ !cancelled() && steps.install.outcome == 'success' }}
         run: |
           # After a change of the record format the base does not load, and everything counts as touched.
-          lnnkb diff HEAD^ HEAD --format rules > "$RUNNER_TEMP/rules" || echo '*' > "$RUNNER_TEMP/rules"
+          lnnkb diff HEAD^ HEAD --toolchain 3.0.4 --format rules > "$RUNNER_TEMP/rules" || echo '*' > "$RUNNER_TEMP/rules"
           mapfile -t rules < "$RUNNER_TEMP/rules"
           if [ "${#rules[@]}" -gt 0 ]; then
             lnnkb toolchain install
