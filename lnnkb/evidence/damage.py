@@ -19,6 +19,11 @@ def _returned(graph: GraphProto, name: str) -> None:
     graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
 
 
+def _constant_returned(graph: GraphProto) -> None:
+    graph.node.append(helper.make_node("Constant", [], ["constant"], value=graph.initializer[0]))
+    _returned(graph, "constant")
+
+
 def _constant_renamed(graph: GraphProto, new: str) -> None:
     old, graph.initializer[0].name = graph.initializer[0].name, new
     for node in graph.node:
@@ -34,7 +39,7 @@ DAMAGES: dict[str, Callable[[GraphProto], None]] = {
     "nodes-reversed": _nodes_reversed,
     "data-dropped": _data_dropped,
     "input-returned": lambda graph: _returned(graph, graph.input[0].name),
-    "constant-returned": lambda graph: _returned(graph, graph.initializer[0].name),
+    "constant-returned": _constant_returned,
     "first-result-returned": lambda graph: _returned(graph, graph.node[0].output[0]),
     "named-scale": lambda graph: _constant_renamed(graph, "Scale_1"),
     "named-blank": lambda graph: _constant_renamed(graph, " "),

@@ -241,7 +241,7 @@ signatures:
     tools: [tpacker]
     stage: pack
     pattern: ^exit status (124|137|142|143|152)\b|^KeyboardInterrupt in op_split\.py
-    elsewhere: 5\. Hardware-Aware.*+(?!\n+5\.1 adapt)
+    elsewhere: 5\. Hardware-Aware.*(?!.)(?!\n+5\.1 adapt)
     example: exit status 124 (timeout)
     means: The packer never finished splitting a layer.
     causes:

@@ -17,6 +17,8 @@ attributes:
   dilations: {type: ints, default: [1, 1]}
   output_padding: {type: ints, default: [0, 0]}
   group: {type: int, default: 1}
+  auto_pad: string
+  output_shape: ints
   act_type: int
 shape: conv_transpose
 let:
@@ -25,8 +27,10 @@ let:
   filter_bytes: align(w.shape[0], 8) * kernel_shape[0] * kernel_shape[1]
   arranged_bytes: align(w.shape[1], limits.out_channel_step) * filter_bytes
   weight_limit:
-    - {platforms: [venus, venusa], since: "3.0.14", value: "min(limits.weight_bytes, options.threshold1)"}
-    - {value: "max(limits.weight_bytes, options.threshold1)"}
+    - platforms: [venus, venusa]
+      since: "3.0.14"
+      value: min(limits.weight_bytes, options.threshold1)
+    - value: max(limits.weight_bytes, options.threshold1)
   output_limit: max(limits.output_bytes, options.threshold2)
 plans:
   # row_bytes, band_bytes, input_bytes, step_rows
@@ -44,14 +48,19 @@ plans:
     weight_limit=weight_limit, output_limit=output_limit)
 memory:
   workspace:
-    - {platforms: [venusa], since: "3.0.14", value: "0 if y.shared else min(y.bytes, limits.output_bytes)"}
-    - {platforms: [venusa], value: "0 if w.shared else min(y.size, limits.output_bytes)"}
+    - platforms: [venusa]
+      since: "3.0.14"
+      value: 0 if y.shared else min(y.bytes, limits.output_bytes)
+    - platforms: [venusa]
+      value: 0 if w.shared else min(y.size, limits.output_bytes)
   prefetched: true
   storage:
     w:
       bytes:
-        - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
-        - {value: arranged_bytes}
+        - since: "3.0.14"
+          when: parameter_bits == 4
+          value: arranged_bytes // 2
+        - value: arranged_bytes
     bias: {bytes: 4 * bias.size}
 example:
   sizes: {N: 1, C: 8, H: 8, W: 8, M: 8}
@@ -102,12 +111,10 @@ conditions:
     probes: {accept: {op_type: QConvTranspose2d}, reject: {op_type: QConvTransposeBN2d}}
   - use: platform-quant
   - use: quant-mode
-    cases:
-      - {since: "3.0.14", one_of: [], probes: {reject: {quant_mode: null}}}
+    cases: [{since: "3.0.14", one_of: [], probes: {reject: {quant_mode: null}}}]
   - use: attributes
   - use: input
-    cases:
-      - {platforms: [venusa], thinker: <3.0.14, dtype: [int8, int16]}
+    cases: [{platforms: [venusa], thinker: <3.0.14, dtype: [int8, int16]}]
   - use: weights
     probes: {reject: {w: "const int32[8, 8, 2, 2]"}}
   - use: bias
@@ -142,7 +149,9 @@ conditions:
     refusal: Kernel width exceeds limit
     cases:
       - {platforms: [arcs, venusa], max: 12, probes: {given: {H: 13, W: 13}}}
-      - {since: "3.0.14", platforms: [arcs, venusa], probes: {given: {strides: [1, 1], M: 4}}}
+      - platforms: [arcs, venusa]
+        since: "3.0.14"
+        probes: {given: {strides: [1, 1], M: 4}}
   - use: stride
   - use: kernel-covers-stride
   - id: dilation
@@ -167,19 +176,22 @@ conditions:
     refusal: and weight.* do not match
     probes: {accept: [{H: 2}, {W: 2}], reject: [{H: 1}, {W: 1}]}
   - use: input-bits
-    cases:
-      - {platforms: [venusa], thinker: <3.0.14, one_of: [8, 16]}
+    cases: [{platforms: [venusa], thinker: <3.0.14, one_of: [8, 16]}]
   - use: weight-bits
     cases:
       - {platforms: [venusa], thinker: <3.0.14, one_of: [4, 8, 16]}
-      - {since: "3.0.14", platforms: [venus], one_of: [8], refusal: int8 weights, probes: {reject: {parameter_bits: 4}}}
+      - platforms: [venus]
+        since: "3.0.14"
+        one_of: [8]
+        refusal: int8 weights
+        probes: {reject: {parameter_bits: 4}}
   - use: output-bits
     one_of: [8]
     refusal: just support output of int8
     cases:
       - {since: "3.0.10", one_of: [8, 16, 32], refusal: output bits must}
-      - {since: "3.0.10", platforms: [arcs], one_of: [8, 32], refusal: ^AssertionError in .*infer_tensor$}
-      - {since: "3.0.14", platforms: [arcs, venusa], one_of: [8], refusal: int8 output}
+      - {platforms: [arcs], since: "3.0.10", one_of: [8, 32], refusal: ^AssertionError in .*infer_tensor$}
+      - {platforms: [arcs, venusa], since: "3.0.14", one_of: [8], refusal: int8 output}
   - use: fixed-channels
     probes:
       given: {x: "int8[1, 't', 8, 8]"}
@@ -211,7 +223,8 @@ conditions:
       accept: {W: =limits.band_bytes // 32}
       reject: {W: =limits.band_bytes // 32 + 1}
     cases:
-      - {since: "3.0.14", probes: {only: neither, because: The input size is reached with it.}}
+      - since: "3.0.14"
+        probes: {only: neither, because: The input size is reached with it.}
   - id: piece
     when: group == 1
     before: split-outputs
@@ -236,9 +249,7 @@ conditions:
     probes:
       given: {H: 32, W: t, options: "-c t=8:32:8 --threshold2 65536"}
       accept: {M: 16}
-      reject:
-        - {M: 17}
-        - {C: 128, M: 66, H: 4, options: "-c t=4:8:4 --threshold1 32768"}
+      reject: [{M: 17}, {C: 128, M: 66, H: 4, options: "-c t=4:8:4 --threshold1 32768"}]
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}]
   - id: input-size
     platforms: [venus, arcs]
@@ -249,7 +260,9 @@ conditions:
     refusal: Input size of deconv exceeds limit
     probes: {given: {W: 64, M: 2}, accept: {H: 128}, reject: {H: 129}}
     cases:
-      - {platforms: [arcs], refusal: ^AssertionError, probes: {accept: {H: 32}, reject: {H: 33}}}
+      - platforms: [arcs]
+        refusal: ^AssertionError
+        probes: {accept: {H: 32}, reject: {H: 33}}
       - {platforms: [arcs], thinker: <3.0.14, lifted: true}
   - id: weight-size
     platforms: [venus, arcs]
@@ -261,7 +274,9 @@ conditions:
     probes: {given: {C: 128}, accept: {M: 64}, reject: {M: 65}}
     cases:
       - {platforms: [venus], since: "3.0.14", lifted: true}
-      - {platforms: [arcs], refusal: ^AssertionError, probes: {given: {C: 64}, accept: {M: 32}, reject: {M: 33}}}
+      - platforms: [arcs]
+        refusal: ^AssertionError
+        probes: {given: {C: 64}, accept: {M: 32}, reject: {M: 33}}
       - {platforms: [arcs], thinker: <3.0.14, lifted: true}
   - id: placement
     platforms: [venus, arcs]
@@ -271,10 +286,12 @@ conditions:
     says: Input and output must lie in shared memory.
     advice: Raise --threshold4, or name the tensors in -m.
     refusal: AssertionError in ConvTranspose2dInt.py:get_ConvTranspose2dInt_workspace
-    probes: {accept: {options: --threshold4 2048}, reject: [{options: --threshold4 2047}, {options: "-m input:psram"}]}
+    probes:
+      accept: {options: --threshold4 2048}
+      reject: [{options: --threshold4 2047}, {options: "-m input:psram"}]
     cases:
-      - since: "3.0.14"
-        platforms: [arcs]
+      - platforms: [arcs]
+        since: "3.0.14"
         holds: y.shared
         says: The output must lie in shared memory.
         probes: {reject: {options: --threshold4 2047}}
@@ -304,6 +321,18 @@ conditions:
     probes: {accept: {output_padding: [1, 1]}, reject: {output_padding: [2, 2]}}
   - use: single-sample
   - use: scale-shift
+  - id: implied-padding
+    holds: (auto_pad is None or auto_pad == 'NOTSET') and (output_shape is None or max(output_shape) == 0)
+    says: The padding must be given as pads, not through auto_pad or output_shape.
+    advice: Write the pads in numbers, as Linger does.
+    refusal: in ConvTranspose2dInt.py:checkparams
+    probes: {reject: [{auto_pad: SAME_UPPER}, {output_shape: [16, 16]}]}
+  - id: output-padding-byte
+    attribute: output_padding
+    max: 255
+    advice: Keep output_padding below the stride.
+    refusal: ^OverflowError
+    probes: {accept: {output_padding: [0, 1]}, reject: {output_padding: [0, 256]}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/ConvTranspose2dInt.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}

@@ -128,6 +128,67 @@ conditions:
     violation: unknown
     holds: options.isstream is None
     says: The conversion for streaming was rewritten, and is not recorded for this release.
+  - id: node-order
+    holds: len(graph.misplaced) == 0
+    affects: graph.misplaced
+    says: Each node must stand in the file behind those whose results it reads.
+    effect: The packer stops with a KeyError that names a tensor.
+    advice: Sort the nodes, as `lnnkb fix` does. A script that appends nodes to a graph leaves them so.
+    refusal: ^KeyError in load_model.py
+    probes: {given: {op: Relu}, reject: {damage: nodes-reversed}}
+  - id: weight-data
+    holds: len(graph.dataless) == 0
+    shows: [graph.dataless]
+    says: Every stored tensor must hold one value for each element, even an unused one.
+    advice: Check the file that still has its weights, or export again.
+    refusal: in load_model.py:_parse_array
+    probes:
+      given: {op: Conv2dInt}
+      reject: {damage: data-dropped}
+      platforms: [venus, arcs, venusa]
+      because: The probe needs a layer with weights.
+  - id: dimension-name
+    holds: >-
+      all(is_identifier(name) and name not in ['floor', 'Max', 'Min'] and utf8_bytes(name) <= 32
+      for name in graph.varying_dims)
+    shows: [graph.varying_dims]
+    says: >-
+      The name of a dynamic dimension must be a Python identifier of at most 32 bytes, and none of floor, Max and Min.
+    effect: The packer evaluates sizes as Python.
+    advice: Rename it in the dynamic_axes of the export, such as to seq_len.
+    refusal: Failed to evaluate expression|exceeds size limit
+    probes:
+      given: {op: Relu}
+      accept: {H: a_name_of_exactly_thirty_2_bytes, options: "-c a_name_of_exactly_thirty_2_bytes=8:16:8"}
+      reject:
+        - {H: lambda, options: "-c lambda=8:16:8"}
+        - {H: floor, options: "-c floor=8:16:8"}
+        - {H: a_name_of_exactly_thirty_3_bytes_, options: "-c a_name_of_exactly_thirty_3_bytes_=8:16:8"}
+  - id: tensor-name
+    holds: all(name != ' ' and not starts_with(name, 'Scale') for name in graph.read_names)
+    shows: ["[name for name in graph.read_names if name == ' ' or starts_with(name, 'Scale')]"]
+    says: No tensor's name may be blank, or begin with "Scale", which the packer looks up as "scale".
+    advice: Rename the module or parameter, such as from self.Scale to self.scale; no retraining is needed.
+    refusal: in load_model.py:_convert_from_onnx_model
+    probes: {given: {op: Relu}, reject: [{damage: named-scale}, {damage: named-blank}]}
+  - id: dead-node
+    holds: len(graph.dead_with_empty_attribute) == 0
+    shows: [graph.dead_with_empty_attribute]
+    says: No attribute may be an empty list, even on a node that no output needs.
+    advice: Remove the unused node.
+    refusal: Cannot parse attribute
+    probes: {given: {op: Relu}, reject: {damage: dead-node}}
+  - id: computed-outputs
+    when: len(graph.inputs) > 0
+    graph: rewritten
+    holds: all(tensor.producer is not None or tensor.constant and tensor.uses > 0 for tensor in graph.outputs)
+    shows: ["[tensor for tensor in graph.outputs if tensor.producer is None]"]
+    says: Every output must be computed by a node; an input cannot, nor a constant that no node reads.
+    advice: Do not return it from forward(), or name the other outputs with --outputs.
+    refusal: ^AttributeError in (memory|venus)\.py|in Graph.py:recurse_sort_nodes
+    probes:
+      given: {op: Relu}
+      reject: [{damage: input-returned}, {damage: constant-returned}]
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/load_model.py}
   - {thinker: "3.0.4", file: tools/tpacker/load_device.py}

@@ -116,6 +116,16 @@ conditions:
     thinker: ">=3.0.14"
   - use: shared-tensors
     platforms: [venusa]
+  - id: fixed-features
+    holds: not is_dynamic(x.shape[-1])
+    shows: [x.shape]
+    says: The normalised axis must have a fixed size.
+    advice: Normalise over the features, with time on another axis.
+    refusal: Layer norm not supported|[Ww]eight
+    probes:
+      given: {x: "int8[1, 4, 't']", w: "const int8[32]", bias: "const int32[32]"}
+      accept: {options: "-c t=32:32:1"}
+      reject: {options: "-c t=16:32:1"}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LayerNormInt.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/LayerNormInt.py}

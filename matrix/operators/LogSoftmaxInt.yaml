@@ -46,5 +46,9 @@ conditions:
   - use: scale-x
   - use: scale-o
   - use: input-scale
+  - id: other-rounding
+    violation: unknown
+    holds: quant_mode is None or lower(quant_mode) in ['floor', 'floor_add', 'round', 'ceil', 'luna_quant']
+    says: Attribute quant_mode names no rounding mode.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LogSoftmaxInt.py}

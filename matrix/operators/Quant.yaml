@@ -76,6 +76,13 @@ conditions:
     violation: unknown
     holds: data_bits == 8
     says: Thinker documents int8 alone, and the packer's checks on Quant could not be read.
+  - id: returned
+    graph: marked
+    holds: "'returned' not in marks"
+    says: The quantized form of a graph input must not be an output.
+    advice: Leave it out of the outputs, or pass -s Remove_QuantDequant.
+    refusal: in Graph.py:recurse_sort_nodes
+    probes: {given: {after: [Relu]}, reject: {damage: first-result-returned}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Quant.py}
   - {thinker: "3.0.14", file: docs/support_quant_ops.md}

@@ -28,5 +28,9 @@ conditions:
   - use: scale-x
   - use: scale-o
   - use: known-input-scale
+  - id: other-rounding
+    violation: unknown
+    holds: platform_quant is None or platform_quant == 'luna_quant'
+    says: Of the values of platform_quant, only luna_quant was measured.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Requant.py}

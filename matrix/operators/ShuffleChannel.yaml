@@ -40,6 +40,15 @@ conditions:
     rank: 4
     advice: Feed it a map of batch, channels, height and width.
     refusal: Input tensor must be 4-dimensional
+  - id: group-count
+    platforms: [venus]
+    thinker: <3.0.14
+    attribute: groups
+    min: 0
+    max: 255
+    advice: Use fewer groups.
+    refusal: ^OverflowError
+    probes: {accept: {groups: 2}, reject: [{groups: -1}, {groups: 256}]}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/ShuffleChannel.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/__init__.py}

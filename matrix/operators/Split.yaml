@@ -74,6 +74,12 @@ conditions:
     advice: Use slices.
     refusal: ^AssertionError
     probes: {reject: {dims: 3}}
+  - id: no-parts
+    holds: has('split') or dims != 0
+    says: Attribute dims must not be 0.
+    advice: Write the number of parts.
+    refusal: ^ZeroDivisionError
+    probes: {given: {outputs: 1}, accept: {dims: 2}, reject: {dims: 0}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Split.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Split.py}
