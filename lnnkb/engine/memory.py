@@ -8,6 +8,7 @@ from lnnkb.engine.allocation import STRATEGIES, Request
 from lnnkb.engine.facts import BUFFER_ALIGNMENT, NodeFacts
 from lnnkb.engine.options import PSRAM, SHARE_MEM
 from lnnkb.engine.report import Buffer, MemoryUse
+from lnnkb.engine.rewrites.rows import ROW_PIECE
 from lnnkb.engine.target import Target
 from lnnkb.engine.workspace import hand_out_workspace
 from lnnkb.graph.model import Graph, Node, Tensor
@@ -98,7 +99,8 @@ def _request_activations(graph: Graph, facts: list[NodeFacts], requests: _Reques
 
 
 def _is_late(node: Node) -> bool:
-    return {"piece", "split-outputs"} <= node.marks
+    of_rows = ROW_PIECE in node.marks or (node.origin is not None and ROW_PIECE in node.origin.marks)
+    return of_rows or {"piece", "split-outputs"} <= node.marks
 
 
 def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> tuple[Request | None, set[int]]:

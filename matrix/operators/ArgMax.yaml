@@ -31,22 +31,26 @@ claims:
     says: It has its own kernel.
 conditions:
   - id: axis
-    thinker: <3.0.14
     holds: has('axis') and -x.rank <= axis < x.rank
     says: The node must carry axis, within the rank.
     advice: Pass dim to torch.argmax.
-    refusal: KeyError in Operator.py:__getitem__
-    probes: {reject: {axis: null}}
-  - id: axis
-    thinker: ">=3.0.14"
-    holds: axis in [-1, x.rank - 1] and select_last_index == 0 and (x.rank == 1 or x.shape[0] == 1)
-    says: It must reduce the last axis, with a batch of 1 and select_last_index 0.
-    advice: Pass dim=-1 to torch.argmax, for one sample.
-    refusal: last axis
-    probes: {reject: {axis: 0}}
+    refusal: KeyError in Operator.py:__getitem__|in ArgMax.py:infer_tensor
+    probes: {reject: [{axis: null}, {axis: 2}, {axis: -3}]}
+    cases:
+      - since: "3.0.10"
+        holds: has('axis') and axis in [-1, x.rank - 1]
+        says: It must reduce the last axis.
+        advice: Pass dim=-1 to torch.argmax.
+        probes: {reject: [{axis: null}, {axis: 0}]}
+      - since: "3.0.14"
+        holds: axis in [-1, x.rank - 1] and select_last_index == 0 and (x.rank == 1 or x.shape[0] == 1)
+        says: It must reduce the last axis, with a batch of 1 and select_last_index 0.
+        advice: Pass dim=-1 to torch.argmax, for one sample.
+        refusal: last axis
+        probes: {reject: {axis: 0}}
   - id: input
     platforms: [venus, arcs]
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     holds: x.dtype == 'int8' or [target.family, x.dtype] in [['venus', 'float32'], ['arcs', 'int32']]
     says: The input must be int8. On venus it may be float32, and on arcs int32.
     advice: Set Linger's activation bits to 8; needs retraining.

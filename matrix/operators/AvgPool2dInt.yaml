@@ -23,13 +23,11 @@ attributes:
   divisor_override: int
 shape: pool
 let:
-  spans_height: kernel_shape[0] == x.shape[2] + pads[0] + pads[2]
-  spans_width: kernel_shape[1] == x.shape[3] + pads[1] + pads[3]
-  layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
-  layout_column_bytes: >-
-    align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
   row_bytes: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1])
-  is_global: spans_height and spans_width
+  checked_window:
+    - since: "3.0.14"
+      value: not is_global
+    - value: slides
   window: kernel_shape[0] * kernel_shape[1]
   input_bytes: align(x.shape[1], 8) * x.shape[2] * x.shape[3] if is_global else row_bytes * x.shape[2]
   sums: (8 if input_bytes > 65536 else x.shape[1]) * y.shape[2] * y.shape[3]
@@ -47,38 +45,43 @@ let:
     - value: min(x.shape[1], 8)
   step_sums: 4 * step_channels * y.shape[2] * y.shape[3]
   map_area: x.shape[2] * x.shape[3]
+  sum_bytes:
+    - platforms: [venus]
+      value: 2
+    - value: 4
+plans:
+  span: window_span(shape=x.shape, kernel=kernel_shape, pads=pads)
+  layout: >-
+    layout_bands(shape=x.shape, kernel=kernel_shape, strides=strides, channel_step=limits.layout_channel_step,
+    side_step=8)
 memory:
   workspace:
     - platforms: [arcs]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       value: >-
         step_sums * (1 if is_power_of_two(window) else 3) + (0 if y.shared else step_sums // 4)
         + align(map_area if is_global else 0 if x.shared else step_channels * map_area, 4)
     - platforms: [venusa]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       value: >-
         (align(map_area, 4) if is_global and is_power_of_two(window) else 0) + step_sums + (0 if y.shared else y.size)
         + (0 if is_power_of_two(window) else max(align(map_area, 4) if is_global else 0, step_sums))
     - platforms: [venus]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       when: is_global and step_channels == x.shape[1]
       value: max(map_area, step_sums // 2) if is_power_of_two(window) else max(x.size, step_sums) + step_sums
     - platforms: [venus]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       when: is_power_of_two(window)
       value: max(map_area, step_sums) if is_global else step_sums // 2
     - platforms: [venus]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       value: 2 * step_sums
-    - when: is_global
-      value: max(x.shape[2] * x.shape[3], 4 * sums) + (0 if is_power_of_two(window) else 4 * sums)
-    - when: not is_power_of_two(window)
-      value: 8 * sums
-    - platforms: [venus]
-      value: 2 * sums
-    - value: 4 * sums
+    - value: >-
+        average_workspace(sums=sums, ones=map_area if is_global
+        else 0, divides=not is_power_of_two(window), sum_bytes=sum_bytes)
   workspace_in:
-    - thinker: ">=3.0.14"
+    - since: "3.0.14"
       value: "'share-mem'"
     - value: x.memory
 example:
@@ -100,88 +103,108 @@ claims:
     says: A 2-D average pool has its own kernel.
 conditions:
   - id: attributes
-    thinker: <3.0.14
     requires: [strides, pads, kernel_shape, ceil_mode]
     advice: Write each attribute out; the packer knows no ONNX defaults.
     refusal: Missing required attribute
-  - id: attributes
-    thinker: ">=3.0.14"
-    requires: [strides, pads, kernel_shape]
-    advice: Write each attribute out; the packer knows no ONNX defaults.
-    refusal: Missing required attribute
+    cases: [{since: "3.0.14", requires: [strides, pads, kernel_shape]}]
   - use: input
     advice: Feed it an 8-bit quantized map of batch, channels, height and width. For a 1-D pool, add a height of 1.
   - use: kernel-covers-stride
     advice: Use a kernel as large as the stride.
+    cases: [&unchecked {thinker: ">=3.0.5,<3.0.14", when: not slides, lifted: true}]
   - use: padding-within-kernel
-  - id: padding-within-kernel
-    use: padding-below-kernel
-  - use: ceil-mode-value
+    cases: [*unchecked]
+  - id: ceil-mode-value
+    attribute: ceil_mode
+    one_of: [0, 1]
+    advice: Export again.
+    refusal: not a valid CeilMode
+    cases:
+      - since: "3.0.14"
+        one_of: [0]
+        advice: Use ceil_mode=False, with a map that the stride divides.
+        refusal: ^AssertionError
   - use: kernel-byte
-    thinker: <3.0.14
-  - use: kernel-byte
-    thinker: ">=3.0.14"
-    probes: {only: neither, because: Only a pool over the whole map reaches it.}
+    cases:
+      - since: "3.0.14"
+        probes: {only: neither, because: Only a pool over the whole map reaches it.}
   - use: pool-layout
-  - use: pool-layout
-    thinker: ">=3.0.14"
-    violation: unknown
-    effect: So it is in Thinker 3.0.4; the files that choose the layout could not be read.
-    probes: {only: neither, because: The limit was not read.}
+    thinker: ""
+    cases:
+      - since: "3.0.14"
+        violation: unknown
+        effect: So it is in Thinker 3.0.10; the files that choose the layout could not be read.
+        probes: {only: neither, because: The limit was not read.}
   - use: scale-x
   - use: scale-o
   - use: input-scale
-  - id: ceil-mode-value
-    use: no-ceil-mode
   - id: kernel
-    platforms: [venus]
-    thinker: ">=3.0.14"
-    when: not is_global
-    where: unless it spans the whole map
+    platforms: [venus, arcs, venusa]
+    since: "3.0.5"
+    when: checked_window
+    where: unless a side spans the whole map
     attribute: kernel_shape
     min: 1
     max: 5
-    advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
-    refusal: ^AssertionError
-  - id: kernel
-    platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
-    when: not is_global
-    where: unless it spans the whole map
-    attribute: kernel_shape
-    min: 1
-    max: 7
-    advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
-    refusal: ^AssertionError
-  - use: stride
-    thinker: ">=3.0.14"
-    when: not is_global
-    where: unless it spans the whole map
-    refusal: only supports stride
+    advice: Stack smaller pools, or use a depthwise Conv2d with constant weights.
+    alternative: AvgPool2dInt/direct
+    refusal: kernel_w for Conv2dInt exceed limit
+    cases:
+      - {platforms: [arcs], max: 12, probes: {given: {platform: arcs}}}
+      - {platforms: [venusa], lifted: true}
+      - {since: "3.0.14", where: unless it spans the whole map, lifted: false, refusal: ^AssertionError}
+      - platforms: [arcs, venusa]
+        since: "3.0.14"
+        max: 7
+        probes: {given: {platform: =target.spelling}}
+  - id: padding
+    platforms: [venus, arcs]
+    thinker: ">=3.0.5,<3.0.14"
+    when: slides
+    attribute: pads
+    min: 0
+    max: 4
+    advice: Use less padding.
+    refusal: pad_left for Conv2dInt exceed limit
+    probes: {given: {kernel_shape: [5, 5]}}
+    cases:
+      - platforms: [arcs]
+        max: 11
+        probes: {given: {kernel_shape: [12, 12], platform: arcs}}
+  - id: stride
+    since: "3.0.5"
+    attribute: strides
+    one_of: [1, 2, 4]
+    length: 2
+    advice: Use stride 1, 2 or 4. A pool over the whole map gives the same with stride 1.
+    refusal: Stride width exceeds limit
+    probes: {given: {kernel_shape: [5, 5]}}
+    cases:
+      - {since: "3.0.6", lifted: true}
+      - since: "3.0.14"
+        when: not is_global
+        where: unless it spans the whole map
+        lifted: false
+        refusal: only supports stride
   - use: single-sample
   - use: shared-tensors
     platforms: [venus]
   - id: kept-scale
-    platforms: [venus]
-    thinker: ">=3.0.14"
-    when: is_power_of_two(window)
-    where: when the window's area is a power of two
-    holds: scale_o == scale_x
-    says: The output must keep the input's scale.
+    platforms: [venus, arcs]
+    since: "3.0.14"
+    holds: scale_o == scale_x or not is_power_of_two(window)
+    says: When the window's area is a power of two, the output must keep the input's scale.
     advice: Give the pool's input and output one scale; needs calibrating again.
     refusal: ^AssertionError
     probes: {reject: {scale_o: 64}}
-  - id: kept-scale
-    platforms: [arcs]
-    thinker: ">=3.0.14"
-    holds: scale_o * (window if is_power_of_two(window) else 1) >= scale_x
-    says: The output's scale, times the window's area if that is a power of two, must reach the input's.
-    advice: Give the pool's input and output one scale; needs calibrating again.
-    refusal: ^AssertionError
-    probes: {accept: {scale_o: 8}, reject: {scale_o: 4}}
+    cases:
+      - platforms: [arcs]
+        holds: scale_o * (window if is_power_of_two(window) else 1) >= scale_x
+        says: The output's scale, times the window's area if that is a power of two, must reach the input's.
+        probes: {accept: {scale_o: 8}, reject: {scale_o: 4}}
   - id: input-size
     platforms: [venus, venusa]
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     graph: rewritten
     holds: align(min(x.shape[1], 8), limits.depthwise_in_step) * plane_bytes <= limits.depthwise_band_bytes
     says: Eight padded channels of the input must fit {limits.depthwise_band_bytes} bytes.
@@ -193,7 +216,7 @@ conditions:
       reject: {H: =limits.depthwise_band_bytes // 512 + 2}
   - id: channel-split
     platforms: [arcs]
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     graph: rewritten
     violation: unknown
     holds: >-
@@ -202,4 +225,5 @@ conditions:
     says: How the packer splits a pool of which eight channels exceed {limits.band_bytes} bytes is not modelled.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Pool.py}
+  - {thinker: "3.0.10", file: tools/tpacker/graph_analysis/ops/Pool.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Pool.py}

@@ -20,18 +20,16 @@ let:
   right_bytes: align(inner, 8) * align(columns, 4)
   part_rows:
     - platforms: [venus]
-      value: ceil_div(x.shape[-2], ceil_div(x.shape[-2], align_down(limits.matrix_left_bytes // align(inner, 8), 4)))
-  staging_bytes:
-    - when: x.shared
-      value: 0 if y.shared else part_rows * columns
-    - value: part_rows * (inner if y.shared else max(inner, columns) + 4 * columns)
+      value: rows_per_product(rows=x.shape[-2], row_bytes=align(inner, 8), limit=limits.matrix_left_bytes, step=4)
+  staging_bytes: >-
+    product_staging(rows=part_rows, inner=inner, columns=columns, input_shared=x.shared, output_shared=y.shared)
 memory:
   workspace:
     - platforms: [venus]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       value: >-
         (0 if b.shared else inner * columns) + part_rows * ((0 if x.shared else inner) + (0 if y.shared else columns))
-    - thinker: ">=3.0.14"
+    - since: "3.0.14"
       when: not y.shared
       value: x.shape[-2] * columns * y.item_bytes
     - platforms: [venus]
@@ -53,49 +51,29 @@ claims:
     says: It has its own kernel.
 conditions:
   - use: platform-quant
-  - use: quant-mode
-    thinker: <3.0.14
-    required: false
-    probes: {reject: {quant_mode: other}}
+    thinker: <3.0.10
   - id: quant-mode
-    use: stated-rounding
+    use: operand-rounding
   - id: inputs
-    platforms: [venus, mars, arcs]
-    thinker: <3.0.14
     consequence: true
     holds: x.dtype == 'int8' and b.dtype == 'int8'
     says: Both operands must be int8.
     advice: Set Linger's activation bits to 8; needs retraining.
-    refusal: Inputs must be int8
-    probes: {reject: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}}
-  - id: inputs
-    platforms: [venusa]
-    consequence: true
-    holds: x.dtype == b.dtype
-    says: Both operands must have the same dtype.
-    advice: Quantize both to the same width; needs retraining.
-    refusal: Input tensors must have the same data type
-    probes:
-      accept: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}
-      reject: {x: "int16[2, 8, 16]"}
-  - id: inputs
-    platforms: [venus]
-    thinker: ">=3.0.14"
-    consequence: true
-    holds: x.dtype == 'int8' and b.dtype == 'int8'
-    says: Both operands must be int8.
-    advice: Set Linger's activation bits to 8; needs retraining.
-    refusal: Inputs must be int8
-    probes: {reject: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}}
-  - id: inputs
-    platforms: [arcs]
-    thinker: ">=3.0.14"
-    consequence: true
-    holds: x.dtype == b.dtype and x.dtype in ['int8', 'int32']
-    says: Both operands must be int8, or both int32.
-    advice: Set Linger's activation bits to 8; needs retraining.
-    refusal: ^AssertionError
-    probes: {reject: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}}
+    refusal: Inputs must be int8|must have the same data type
+    probes: {reject: [{x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}, {b: "int16[2, 16, 8]"}]}
+    cases:
+      - platforms: [venusa]
+        holds: x.dtype == b.dtype
+        says: Both operands must have the same dtype.
+        advice: Quantize both to the same width; needs retraining.
+        probes:
+          accept: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}
+          reject: {x: "int16[2, 8, 16]"}
+      - platforms: [arcs]
+        since: "3.0.14"
+        holds: x.dtype == b.dtype and x.dtype in ['int8', 'int32']
+        says: Both operands must be int8, or both int32.
+        refusal: ^AssertionError
   - id: rank
     tensor: x
     rank: [2, 3]
@@ -106,7 +84,7 @@ conditions:
     says: The inner sizes must agree.
     advice: If an earlier finding changes a shape, mend that first.
     refusal: Matrix dimensions must match
-    probes: {reject: {b: "int8[2, 8, 8]"}}
+    probes: {reject: {b: "int8[2, 8, 8]"}, guards: [b.rank >= 2]}
   - use: dynamic-operand
     when: b.rank >= 2
     holds: is_dynamic(x.shape[-1]) == is_dynamic(b.shape[-2])
@@ -118,24 +96,10 @@ conditions:
       reject: {options: "-c t=4:8:4"}
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/BmmInt.py}]
   - use: output-bits
-    thinker: <3.0.14
     required: false
-  - use: output-bits
-    platforms: [venusa]
-    thinker: ">=3.0.14"
-    required: false
-  - use: output-bits
-    platforms: [venus]
-    thinker: ">=3.0.14"
-    required: false
-    one_of: [8]
-    refusal: int8 output
-  - use: output-bits
-    platforms: [arcs]
-    thinker: ">=3.0.14"
-    required: false
-    one_of: [8, 32]
-    refusal: int32 output
+    cases:
+      - {platforms: [venus], since: "3.0.14", one_of: [8], refusal: int8 output}
+      - {platforms: [arcs], since: "3.0.14", one_of: [8, 32], refusal: int32 output}
   - use: scale-x
     probes: {given: {scale_o: 2}}
   - use: scale-y
@@ -157,22 +121,19 @@ conditions:
     probes: {accept: {scale_o: 1024}, reject: {scale_o: 2048}}
   - id: right-size
     platforms: [venus]
-    thinker: <3.0.14
     holds: right_bytes <= limits.matrix_right_bytes
     says: One padded matrix of the second operand must fit {limits.matrix_right_bytes} bytes.
     advice: Use a shorter sequence, or more heads of fewer features.
     refusal: Input2 size must not exceed 32KB
     probes: {given: {K: 128}, accept: {M: 256}, reject: {M: 257}}
-  - id: right-size
-    platforms: [venus]
-    thinker: ">=3.0.14"
-    holds: 4 * align(inner, 8) <= limits.matrix_right_bytes
-    says: Four padded columns of the second operand must fit {limits.matrix_right_bytes} bytes.
-    advice: Use a shorter sequence, or more heads of fewer features.
-    refusal: column-split limit
-    probes: {given: {B: 1, R: 4, M: 4}, accept: {K: 8192}, reject: {K: 8193}}
+    cases:
+      - since: "3.0.14"
+        holds: 4 * align(inner, 8) <= limits.matrix_right_bytes
+        says: Four padded columns of the second operand must fit {limits.matrix_right_bytes} bytes.
+        refusal: column-split limit
+        probes: {given: {B: 1, R: 4, M: 4}, accept: {K: 8192}, reject: {K: 8193}}
   - id: same-batch
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     holds: x.shape[:-2] == b.shape[:-2]
     shows: [x.shape, b.shape]
     says: Both operands must have the same rank and batch size.
@@ -181,7 +142,7 @@ conditions:
     probes: {reject: {b: "int8[1, 16, 8]"}}
   - id: staging
     platforms: [venus]
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     graph: rewritten
     holds: b.shared or y.shared or not x.shared
     says: With the first operand in shared memory, the second and the output must not both lie outside it.

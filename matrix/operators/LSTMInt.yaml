@@ -12,13 +12,15 @@ outputs:
   y:
     scale: scale_o
     packer_shape:
-      - thinker: <3.0.14
+      - thinker: <3.0.6
         value: "[1, x.shape[2] if batch_first != 0 else x.shape[1], hidden_size]"
+      - thinker: <3.0.10
+        value: "[1, steps, hidden_size]"
   hidden: {dtype: "'int8'", scale: scale_o, packer_shape: "[1, 1, hidden_size]"}
   cell:
     dtype: "'int32'"
     scale:
-      - thinker: ">=3.0.14"
+      - since: "3.0.14"
         value: 32768
       - value: scale_h
     packer_shape: "[1, 1, hidden_size]"
@@ -28,6 +30,7 @@ attributes:
   batch_first: int
   go_forward: {type: int, default: 1}
   num_layers: int
+  has_hidden: {type: int, means: Written from Linger 3.0.8 on.}
   scale_iw: float
   scale_hw: float
   scale_h: float
@@ -36,14 +39,18 @@ shape: recurrent
 let:
   # The packer finds the weights by counting: six inputs begin with lengths, eight with lengths and both states.
   parameters:
-    - thinker: ">=3.0.14"
+    - since: "3.0.14"
       value: operands[-4:]
     - value: operands[3:] if len(inputs) == 8 else operands[1:] if len(inputs) == 6 else operands
   w_ih: parameters[0]
   w_hh: parameters[1]
+  steps: x.shape[0 if batch_first == 0 else 1]
+  batch: x.shape[1 if batch_first == 0 else 0]
 memory:
   workspace:
     - platforms: [venus]
+      value: 32 * hidden_size
+    - thinker: ==3.0.6
       value: 32 * hidden_size
     - value: 32 * hidden_size + sum(tensor.bytes for tensor in parameters[:4])
   prefetched: true
@@ -95,7 +102,6 @@ conditions:
     refusal: LSTMInt operator must have more than 3 inputs
     probes: {reject: {operands: ["const int8[64, 16]", "const int8[64, 16]"]}}
   - id: operands
-    thinker: <3.0.14
     consequence: true
     holds: x.dtype == w_ih.dtype and x.dtype == w_hh.dtype
     shows: [len(inputs), x.dtype, w_ih.dtype, w_hh.dtype]
@@ -112,26 +118,24 @@ conditions:
           - const int8[64, 16]
           - const int32[64]
           - const int32[64]
-  - id: operands
-    thinker: ">=3.0.14"
-    consequence: true
-    holds: all(it.dtype == 'int8' for it in [x, w_ih, w_hh])
-    shows: [len(inputs), x.dtype, w_ih.dtype, w_hh.dtype]
-    says: Input and weights must be int8.
-    advice: Use 8-bit activations and weights.
-    refusal: Input, i2h_w, and h2h_w must have the same dtype
-    probes: {reject: {x: "int16[1, 8, 16]"}}
+    cases:
+      - since: "3.0.14"
+        holds: all(tensor.dtype == 'int8' for tensor in [x, w_ih, w_hh])
+        says: Input and weights must be int8.
+        effect: ""
+        advice: Use 8-bit activations and weights.
+        probes: {reject: {x: "int16[1, 8, 16]"}}
   - use: scale-x
   - use: scale-o
   - id: inner-scales
     holds: is_power_of_two(scale_iw) and is_power_of_two(scale_hw) and is_power_of_two(scale_h)
     says: The scales of the weights and of the state must be present and be powers of two.
     advice: Train with Linger's power-of-two quantizer; needs retraining.
-    refusal: Hidden state scale must be a power of 2
-    probes: {reject: {scale_h: 12}}
+    refusal: scale must be a power of 2
+    probes: {reject: [{scale_h: 12}, {scale_iw: 12}, {scale_hw: 12}]}
   - use: input-scale
   - id: initial-state
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     holds: >-
       scale_c in [None, 32768] and
       (len(inputs) < 7 or [[it.dtype, it.scale] for it in operands[-6:-4]] == [['int8', scale_h], ['int32', 32768]])
@@ -141,10 +145,10 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {scale_c: 128}}
   - use: single-sample
-    holds: x.shape[1 if batch_first == 0 else 0] == 1
+    holds: batch == 1
     probes: {reject: {B: 2}}
   - id: kept-state-scale
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     holds: scale_o == scale_h
     says: The output and the hidden state must have one scale.
     advice: Give both one scale before the export; needs calibrating again.

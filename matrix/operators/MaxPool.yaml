@@ -19,25 +19,36 @@ attributes:
   dilations: {type: ints, default: [1, 1]}
 shape: pool
 let:
-  spans_height: kernel_shape[0] == x.shape[2] + pads[0] + pads[2]
-  spans_width: kernel_shape[1] == x.shape[3] + pads[1] + pads[3]
-  layout_row_bytes: align(x.shape[1], limits.layout_channel_step) * align(x.shape[3], 8 * strides[1]) * kernel_shape[0]
-  layout_column_bytes: >-
-    align(x.shape[1], limits.layout_channel_step) * align(x.shape[2], 8 * strides[0]) * kernel_shape[1]
+  checked_window:
+    - platforms: [venusa]
+      since: "3.0.14"
+      value: true
+    - since: "3.0.14"
+      value: not is_global
+    - value: slides
+  checked_stride:
+    - thinker: ">=3.0.6,<3.0.14"
+      value: slides
+    - value: true
   row_bytes: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1])
   pooled_bytes: >-
     align(x.shape[3], 8 * strides[1])
     * (align(x.shape[1], 4) * (x.shape[2] + min(pads[0], 1)) if y.shared else 4 * x.shape[2])
+plans:
+  span: window_span(shape=x.shape, kernel=kernel_shape, pads=pads)
+  layout: >-
+    layout_bands(shape=x.shape, kernel=kernel_shape, strides=strides, channel_step=limits.layout_channel_step,
+    side_step=8)
 memory:
   workspace:
     - platforms: [venus]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       when: row_bytes * x.shape[2] > limits.band_bytes
       value: >-
         max(prod(y.shape[1:]), x.shape[1] * x.shape[3]
         * band_rows(x.shape[2], y.shape[2], strides[0], kernel_shape[0], row_bytes, limits.band_bytes))
     - platforms: [venus, arcs]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       value: (0 if x.shared else align(prod(x.shape[1:]), 4)) + (0 if y.shared else prod(y.shape[1:]))
     - platforms: [venus]
       when: row_bytes * x.shape[2] > limits.band_bytes
@@ -65,21 +76,30 @@ conditions:
     advice: Feed it an 8-bit quantized map of batch, channels, height and width. For a 1-D pool, add a height of 1.
   - use: kernel-covers-stride
     advice: Use a kernel as large as the stride.
+    cases: [&unchecked {thinker: ">=3.0.5,<3.0.14", when: not slides, lifted: true}]
   - use: padding-within-kernel
-  - id: padding-within-kernel
-    use: padding-below-kernel
-  - use: ceil-mode-value
+    cases: [*unchecked]
+  - id: ceil-mode-value
+    attribute: ceil_mode
+    one_of: [0, 1]
+    advice: Export again.
+    refusal: not a valid CeilMode
+    cases:
+      - since: "3.0.14"
+        one_of: [0]
+        advice: Use ceil_mode=False, with a map that the stride divides.
+        refusal: ^AssertionError
   - use: kernel-byte
-    thinker: <3.0.14
-  - use: kernel-byte
-    thinker: ">=3.0.14"
-    probes: {only: neither, because: The limit on the kernel is reached first.}
+    cases:
+      - since: "3.0.14"
+        probes: {only: neither, because: The limit on the kernel is reached first.}
   - use: pool-layout
-  - use: pool-layout
-    thinker: ">=3.0.14"
-    violation: unknown
-    effect: So it is in Thinker 3.0.4; the files that choose the layout could not be read.
-    probes: {only: neither, because: The limit was not read.}
+    thinker: ""
+    cases:
+      - since: "3.0.14"
+        violation: unknown
+        effect: So it is in Thinker 3.0.10; the files that choose the layout could not be read.
+        probes: {only: neither, because: The limit was not read.}
   - id: indices
     holds: len(outputs) == 1
     says: The node must not give indices.
@@ -87,9 +107,8 @@ conditions:
     refusal: IndexError in Graph.py:init_tensor
     probes: {reject: {outputs: 2}}
   - id: kernel
-    platforms: [venus]
-    thinker: <3.0.14
-    when: not spans_height and not spans_width
+    platforms: [venus, arcs, venusa]
+    when: checked_window
     where: unless a side spans the whole map
     attribute: kernel_shape
     min: 1
@@ -97,68 +116,28 @@ conditions:
     advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8; no retraining is needed.
     alternative: MaxPool/direct
     refusal: kernel_w for Conv2dInt exceed limit
-  - id: kernel
-    platforms: [arcs]
-    thinker: <3.0.14
-    when: not spans_height and not spans_width
-    where: unless a side spans the whole map
-    attribute: kernel_shape
-    min: 1
-    max: 12
-    advice: Stack smaller pools; no retraining is needed.
-    alternative: MaxPool/direct
-    refusal: kernel_w for Conv2dInt exceed limit
-    probes: {given: {platform: arcs}}
-  - id: kernel
-    platforms: [venus]
-    thinker: ">=3.0.14"
-    when: not (spans_height and spans_width)
-    where: unless it spans the whole map
-    attribute: kernel_shape
-    min: 1
-    max: 5
-    advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
-    refusal: ^AssertionError
-  - id: kernel
-    platforms: [arcs]
-    thinker: ">=3.0.14"
-    when: not (spans_height and spans_width)
-    where: unless it spans the whole map
-    attribute: kernel_shape
-    min: 1
-    max: 7
-    advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
-    refusal: ^AssertionError
-    probes: {given: {platform: arcs}}
-  - id: kernel
-    platforms: [venusa]
-    thinker: ">=3.0.14"
-    attribute: kernel_shape
-    min: 1
-    max: 7
-    advice: Stack smaller pools, such as 4x4 and then 2x2 for 8x8.
-    refusal: ^AssertionError
-    probes: {given: {platform: venusA}}
+    cases:
+      - {platforms: [arcs], max: 12, probes: {given: {platform: arcs}}}
+      - {platforms: [venusa], lifted: true}
+      - {since: "3.0.14", where: unless it spans the whole map, lifted: false, refusal: ^AssertionError}
+      - platforms: [arcs, venusa]
+        since: "3.0.14"
+        max: 7
+        probes: {given: {platform: =target.spelling}}
   - id: padding
-    platforms: [venus]
+    platforms: [venus, arcs]
     thinker: <3.0.14
-    when: not spans_height and not spans_width
+    when: slides
     attribute: pads
     min: 0
     max: 4
     advice: Use less padding.
     refusal: pad_left for Conv2dInt exceed limit
     probes: {given: {kernel_shape: [5, 5]}}
-  - id: padding
-    platforms: [arcs]
-    thinker: <3.0.14
-    when: not spans_height and not spans_width
-    attribute: pads
-    min: 0
-    max: 11
-    advice: Use less padding.
-    refusal: pad_left for Conv2dInt exceed limit
-    probes: {given: {kernel_shape: [12, 12], platform: arcs}}
+    cases:
+      - platforms: [arcs]
+        max: 11
+        probes: {given: {kernel_shape: [12, 12], platform: arcs}}
   - id: band
     platforms: [venus]
     graph: rewritten
@@ -168,12 +147,18 @@ conditions:
     advice: Use a narrower map, or a multiple of 8 channels.
     refusal: only support H split
     probes: {given: {C: 2, H: 4}, accept: {W: 4096}, reject: {W: 4098}}
-  - id: ceil-mode-value
-    use: no-ceil-mode
-  - use: stride
-    thinker: ">=3.0.14"
+  - id: stride
+    since: "3.0.5"
+    when: checked_stride
+    attribute: strides
+    one_of: [1, 2, 4]
+    length: 2
     advice: Use stride 1, 2 or 4. A pool over the whole map gives the same with stride 1.
-    refusal: only supports stride
+    refusal: Stride width exceeds limit
+    probes: {given: {kernel_shape: [5, 5]}}
+    cases:
+      - {thinker: ">=3.0.6,<3.0.14", where: unless a side spans the whole map}
+      - {since: "3.0.14", refusal: only supports stride}
   - id: shared-output
     use: shared-tensors
     platforms: [venus, arcs]
@@ -183,7 +168,7 @@ conditions:
     probes: {given: {H: 96, W: 96}}
   - id: input-size
     platforms: [venusa]
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     graph: rewritten
     holds: pooled_bytes <= limits.depthwise_band_bytes
     says: >-
@@ -193,4 +178,5 @@ conditions:
     probes: {given: {W: 64}, accept: {H: 64}, reject: {H: 66}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Pool.py}
+  - {thinker: "3.0.10", file: tools/tpacker/graph_analysis/ops/Pool.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Pool.py}

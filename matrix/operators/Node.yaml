@@ -60,6 +60,27 @@ conditions:
     shows: ["outputs[0].shape"]
     says: Tensors without elements were not measured.
     advice: Give the layer a larger input, or more padding.
+  - id: swapped-flat
+    platforms: [venus, arcs, venusa]
+    since: "3.0.7"
+    graph: rewritten
+    holds: "'swapped-flat' not in marks"
+    shows: ["outputs[0].shape"]
+    says: A run of layers with height and width swapped must end before a tensor has fewer than four axes.
+    effect: Behind a wide map the packer's search puts off transposing back, and then trips over this node.
+    advice: Put a pool ahead of this node, which ends the run. A 1x1 MaxPool2d keeps the function.
+    refusal: IndexError in Operator.py:layout_convert|Number of axes exceeds
+    probes:
+      given: {op: Reshape, shape: "int64 = [1, -1]", after: [Relu]}
+      accept:
+        before:
+          - &wide {op: Relu, C: 8, H: 3, W: =limits.band_bytes // 24 + 8}
+          - Relu
+          - Relu
+          - &swapped {op: Conv2dInt, M: 2}
+          - {op: MaxPool, kernel_shape: [1, 1], strides: [1, 1]}
+      reject: {before: [*wide, Relu, Relu, *swapped]}
+    sources: [{thinker: "3.0.10", file: tools/tpacker/graph_optimizer/layout_convert.py}]
   - id: unread-rewrite
     thinker: ">=3.0.14"
     graph: marked

@@ -14,7 +14,7 @@ attributes:
 shape: transpose
 value: transpose
 folds:
-  - thinker: ">=3.0.14"
+  - since: "3.0.8"
     value: all_constant
 let:
   moved_axes: "[axis for axis in perm if x.shape[axis] != 1 or is_dynamic(x.shape[axis])]"
@@ -35,8 +35,8 @@ let:
   core_rows: core_shape[0 if core_perm in [[2, 1, 0], [1, 2, 0]] and x.rank < 5 else 1]
 memory:
   workspace:
-    - thinker: ">=3.0.14"
-      value: x.bytes * sum(1 for it in [x, y] if not it.shared)
+    - since: "3.0.14"
+      value: x.bytes * sum(1 for tensor in [x, y] if not tensor.shared)
     - value: min((0 if x.shared else x.bytes) + (0 if y.shared or x.bytes < 65536 else y.bytes), 65536)
 example:
   sizes: {N: 1, C: 8, H: 4, W: 6}
@@ -45,7 +45,7 @@ example:
   attributes: {perm: [0, 2, 3, 1]}
 claims:
   - use: folded
-    thinker: ">=3.0.14"
+    since: "3.0.8"
     probe: {x: "const int8[1, 4, 4, 8]", perm: [0, 3, 1, 2], after: [{op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@last"}]}
   - id: reshaped
     when: "'reshaped' in marks"
@@ -63,9 +63,8 @@ conditions:
     says: The node must carry perm, with every axis in it.
     advice: Use permute with all axes written out.
     refusal: AssertionError in transpose_to_reshape.py:_convert_transpose_to_reshape
-    probes: {reject: {perm: null}}
+    probes: {reject: {perm: null}, guards: [has('perm')]}
   - id: rank
-    thinker: <3.0.14
     holds: x.rank <= 6
     says: The input may have 6 dimensions at most.
     advice: Merge the axes that stay together.
@@ -73,16 +72,15 @@ conditions:
     probes:
       accept: {x: "int8[2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 5, 4]}
       reject: {x: "int8[2, 2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 4, 6, 5]}
-  - id: rank
-    thinker: ">=3.0.14"
-    holds: 2 <= x.rank <= 5
-    says: The input must have 2 to 5 dimensions.
-    advice: Merge the axes that stay together.
-    refusal: at most 5
-    probes: {reject: {x: "int8[2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 5, 4]}}
+    cases:
+      - since: "3.0.14"
+        holds: 2 <= x.rank <= 5
+        says: The input must have 2 to 5 dimensions.
+        refusal: at most 5
+        probes: {accept: {}, reject: {x: "int8[2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 5, 4]}}
   - id: known-order
-    platforms: [venus]
-    thinker: ">=3.0.14"
+    platforms: [venus, arcs, venusa]
+    since: "3.0.14"
     holds: >-
       perm != range(x.rank) and (x.rank < 4 or perm == [0, 2, 1, 3, 4]
       or (x.rank == 4 and (perm[0] == 0 or merged_axis < 3)))
@@ -93,19 +91,16 @@ conditions:
     advice: Merge the axes that stay together, or permute in two steps.
     refusal: ^AssertionError
     probes: {reject: {perm: [3, 2, 1, 0]}}
-  - id: known-order
-    platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
-    graph: rewritten
-    holds: x.rank < 4 or (x.rank == 4 and (perm[0] == 0 or target.family == 'arcs'))
-    shows: [perm]
-    says: The input may have four axes at most, and on venusa the first of four must stay.
-    advice: Merge the axes that stay together.
-    refusal: ^AssertionError
-    probes: {reject: {x: "int8[1, 2, 3, 4, 5]", perm: [0, 2, 1, 3, 4]}}
+    cases:
+      - platforms: [arcs, venusa]
+        graph: rewritten
+        holds: x.rank < 4 or (x.rank == 4 and (perm[0] == 0 or target.family == 'arcs'))
+        says: The input may have four axes at most, and on venusa the first of four must stay.
+        advice: Merge the axes that stay together.
+        probes: {reject: {x: "int8[1, 2, 3, 4, 5]", perm: [0, 2, 1, 3, 4]}}
   - id: matrix-size
-    platforms: [venus]
-    thinker: ">=3.0.14"
+    platforms: [venus, venusa]
+    since: "3.0.14"
     holds: >-
       align(core_rows, 2 if x.item_bytes == 4 else 4) * align(core_shape[2], 8 if x.item_bytes == 1 else 2)
       * x.item_bytes <= limits.matrix_left_bytes
@@ -117,23 +112,14 @@ conditions:
       given: {perm: [0, 2, 1]}
       accept: {x: "int8[1, 256, 256]"}
       reject: {x: "int8[1, 257, 256]"}
-  - id: matrix-size
-    platforms: [venusa]
-    thinker: ">=3.0.14"
-    when: x.rank > 2 and x.dtype == 'int8'
-    graph: rewritten
-    holds: align(core_rows, 4) * align(core_shape[2], 8) <= limits.band_bytes
-    shows: [x.shape, perm]
-    says: The padded matrix that the kernel transposes must fit {limits.band_bytes} bytes.
-    advice: Transpose a smaller tensor, or slices of it.
-    refusal: ^AssertionError
-    probes:
-      given: {perm: [0, 2, 1]}
-      accept: {x: "int8[1, 256, 256]"}
-      reject: {x: "int8[1, 257, 256]"}
+    cases:
+      - platforms: [venusa]
+        graph: rewritten
+        holds: x.rank <= 2 or x.dtype != 'int8' or align(core_rows, 4) * align(core_shape[2], 8) <= limits.band_bytes
+        says: The padded matrix that the kernel transposes must fit {limits.band_bytes} bytes.
   - id: element-type
     platforms: [arcs]
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     graph: rewritten
     tensor: x
     dtype: [int8, int32, float32]
@@ -141,9 +127,9 @@ conditions:
     refusal: ^AssertionError
   - id: staging
     platforms: [venus]
-    thinker: ">=3.0.14"
+    since: "3.0.14"
     graph: rewritten
-    holds: x.bytes * sum(1 for it in [x, y] if not it.shared) <= limits.matrix_left_bytes
+    holds: x.bytes * sum(1 for tensor in [x, y] if not tensor.shared) <= limits.matrix_left_bytes
     says: What lies outside shared memory must fit {limits.matrix_left_bytes} bytes.
     advice: Raise --threshold4.
     refusal: ^AssertionError

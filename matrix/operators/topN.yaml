@@ -28,7 +28,7 @@ example:
   attributes: {dim: -1, max_num: 1}
   variants:
     - platforms: [venus, mars]
-      thinker: ">=3.0.14"
+      since: "3.0.14"
       probe: {x: "raw int8[N, F]"}
 claims:
   - use: unregistered
@@ -52,5 +52,15 @@ conditions:
     advice: Use one row, or raise --threshold3 so that the linear layer is not split.
     refusal: Only shape
     probes: {reject: {N: 2}}
+  - id: best-only
+    platforms: [venus]
+    since: "3.0.10"
+    holds: x.dtype == 'int8' and max_num == 1 and dim in [-1, x.rank - 1]
+    shows: [x.dtype, max_num, dim]
+    says: It must give the single best int8 value along the last axis.
+    advice: Give the linear layer ahead of an ArgMax an 8-bit output, or raise --threshold3 so that it is not split.
+    refusal: on venus only supports
+    probes: {reject: [{x: "int16[1, 16]"}, {max_num: 2}, {dim: 0}]}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/topN.py}
+  - {thinker: "3.0.10", file: tools/tpacker/graph_analysis/ops/topN.py}

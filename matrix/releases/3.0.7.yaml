@@ -4,3 +4,5 @@ version: "3.0.7"
 extends: "3.0.6"
 status: read
 commit: adcc27f62db833ecfd44627720f2023ea0b74873
+passes:
+  swap-layout: search_layouts

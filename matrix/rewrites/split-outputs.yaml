@@ -39,7 +39,11 @@ operators:
     total: w.shape[0]
     weight_axis: 0
     output_axis: -1
-    ranks_pieces: y.consumers[:1] == ['ArgMax']
+    ranks_pieces:
+      - platforms: [venusa]
+        since: "3.0.10"
+        value: y.consumers == ['ArgMax']
+      - value: y.consumers[:1] == ['ArgMax']
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}

@@ -10,5 +10,9 @@ operators:
     frames: pads[0]
     one_frame: x.shape[2] == 1
     pads: "[kernel_shape[0] - 1, pads[1], kernel_shape[0] - strides[0] + output_padding[0], pads[3]]"
+    states_first:
+      - since: "3.0.9"
+        value: true
+      - value: false
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}

@@ -3,6 +3,13 @@ format_version: 2
 operator: AvgPool2dInt
 let:
   shifts: is_power_of_two(window)
+  keeps_scale:
+    - platforms: [venus]
+      value: shifts
+    - platforms: [venusa]
+      since: "3.0.5"
+      value: not is_global
+    - value: shifts or not is_global
   reach: kernel_shape[0]
   # The library pads a row to a multiple that doubles with every second step of the stride.
   row_multiple: 2 ** (min(strides[1], 48) // 2)
@@ -18,33 +25,8 @@ let:
     limits.depthwise_band_bytes //
     (align(channels, limits.depthwise_in_step) * align(x.shape[3], limits.row_step * row_multiple))
   spare_rows: (x.shape[2] + pads[0] + pads[2] - reach) % strides[0]
-  band:
-    - platforms: [venusa]
-      value: max((step_rows - reach - pads[0]) // strides[0] + 1, 1)
-    - value: largest_divisor(y.shape[2], min((step_rows - reach) // strides[0] + 1, y.shape[2] // 2))
-  last_band: (y.shape[2] - 1) % band + 1
-  banded:
-    - platforms: [venusa]
-      value: not is_global and x.shape[2] + min(pads[0], 1) > step_rows and y.shape[2] > band
-    - value: not is_global and x.shape[2] > step_rows
   # A global pool multiplies by a vector of ones, which it keeps in the workspace.
   ones: x.shape[2] * x.shape[3]
-  scratch_bytes:
-    - platforms: [venus]
-      when: is_global and not shifts and not in_eights
-      value: channels * (max(ones, 4) + 4)
-    - platforms: [venus]
-      when: shifts
-      value: max(ones, (4 if in_eights else 2) * means) if is_global else 2 * means
-    - when: is_global
-      value: ones + 4 * means if shifts else max(ones, 8 * means)
-    - value: (4 if shifts else 8) * means
-  # On venus a global pool that divides puts its sums a whole input's length into the workspace.
-  untouched_bytes:
-    - platforms: [venus]
-      when: is_global and not shifts and not in_eights and max(ones, 4 * channels) <= workspace_bytes
-      value: scratch_bytes - 4 * channels
-    - value: 0
   overwritten: "[name for start, end, name in workspace_neighbours if start < scratch_bytes and end > untouched_bytes]"
   # The output has a rule of its own, and the last sums land only on input that has been read.
   harmless:
@@ -52,30 +34,50 @@ let:
       when: is_global and shifts
       value: "[y.name, x.name] if x.uses == 1 and not x.is_output and ones <= 2 * channels else [y.name]"
     - value: "[]"
+plans:
+  bands:
+    - platforms: [venusa]
+      value: >-
+        full_bands(rows_in=0 if is_global
+        else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows, top_pad=pads[0])
+    - value: >-
+        equal_bands(rows_in=0 if is_global
+        else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows)
+  scratch:
+    - platforms: [venus]
+      value: >-
+        narrow_average_scratch(means=means, ones=ones if is_global
+        else 0, divides=not shifts, in_groups=in_eights, given=workspace_bytes)
+    - value: wide_average_scratch(means=means, ones=ones if is_global else 0, divides=not shifts)
 conditions:
   - id: rescale
-    when: shifts
+    when: keeps_scale
     where: with a window whose area is a power of two
     stage: numerics
     holds: scale_o == scale_x
-    says: &same The output scale must be the input scale.
-    effect: The kernel ignores the change of scale, or shifts the sums the wrong way and gives zeros.
+    says: The output scale must be the input scale.
+    effect: The kernel ignores the change of scale, or shifts the sums the wrong way.
     advice: &conv >-
       Use a depthwise Conv2d with constant weights, which rescales correctly; or give the pool its input's scale, and
       the next layer that scale_x.
     alternative: Conv2dInt/direct
     probes: {reject: {scale_o: 64}}
-  - id: rescale
-    platforms: [arcs, venusa]
-    when: not shifts and not is_global
-    where: with a sliding window
+    cases:
+      - platforms: [arcs, venusa]
+        where: with a sliding window, or one whose area is a power of two
+        probes: {accept: [{}, {kernel_shape: [3, 3]}], reject: [{scale_o: 64}, {kernel_shape: [3, 3], scale_o: 64}]}
+      - {platforms: [venusa], since: "3.0.5", where: with a sliding window}
+      - {platforms: [venusa], since: "3.0.9", lifted: true}
+  - id: left-shift
+    platforms: [venusa]
+    thinker: ">=3.0.5,<3.0.9"
+    when: is_global and shifts
+    where: for a global pool whose area is a power of two
     stage: numerics
-    holds: scale_o == scale_x
-    says: *same
-    effect: The kernel shifts the sums the wrong way.
-    advice: *conv
-    alternative: Conv2dInt/direct
-    probes: {given: {kernel_shape: [3, 3]}, reject: {scale_o: 64}}
+    holds: scale_o <= window * scale_x
+    says: The output scale must not exceed the input scale times the window's area.
+    advice: Lower scale_o; the extra bits carry no information.
+    probes: {given: {x: "int8[1, 2, 2, 2]"}, accept: {scale_o: 128}, reject: {scale_o: 256}}
   - id: coarser-output
     when: not shifts
     stage: numerics
@@ -86,6 +88,7 @@ conditions:
       given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7]}
       accept: {scale_o: 64}
       reject: {scale_o: 16}
+    cases: &mended [{platforms: [venusa], since: "3.0.9", lifted: true}]
   - id: trained-rounding
     when: not shifts and divisor_override is not None and scale_o > scale_x
     where: in an export that carries divisor_override
@@ -100,6 +103,34 @@ conditions:
     probes:
       given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7], divisor_override: -1}
       reject: {scale_o: 128}
+    cases: *mended
+  - id: rounded-twice
+    platforms: [venusa]
+    since: "3.0.9"
+    when: not shifts and divisor_override is None
+    where: in an export without divisor_override
+    stage: numerics
+    holds: scale_o <= scale_x
+    says: The output scale must not exceed the input scale.
+    effect: >-
+      The kernel rounds the mean to the input scale before it rescales, and that Linger does not; they differ by up to
+      half an input step.
+    advice: Export with Linger 3.0.9, which trains with the same rounding.
+    probes:
+      given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7]}
+      accept: [{}, {scale_o: 16}, {scale_o: 128, divisor_override: -1}]
+      reject: {scale_o: 128}
+  - id: placement
+    platforms: [venusa]
+    since: "3.0.5"
+    stage: run
+    holds: x.shared and y.shared
+    shows: [x.memory, y.memory]
+    says: Input and output must lie in shared memory.
+    effect: The kernel returns 40002.
+    advice: Raise --threshold4, or name the tensors in -m as share-mem.
+    refusal: ret = 40002
+    probes: {reject: [{options: "-m anchor.out:psram"}, {options: "-m subject.out:psram"}]}
   - id: divisor
     stage: numerics
     holds: >-
@@ -127,11 +158,14 @@ conditions:
   - use: luna-quant
   - use: int8-output
   - use: one-sample
-  - use: one-sample
-    platforms: [venus]
-    when: in_eights
-    where: for a map above 65536 padded bytes
-    probes: {given: {C: 24, H: 64, W: 64}}
+    platforms: [venus, arcs, venusa]
+    cases:
+      - {platforms: [venus], lifted: true}
+      - platforms: [venus]
+        when: in_eights
+        where: for a map above 65536 padded bytes
+        lifted: false
+        probes: {given: {C: 24, H: 64, W: 64}}
   - id: large-map
     platforms: [arcs, venusa]
     when: not is_global
@@ -143,7 +177,7 @@ conditions:
     effect: The kernel pools eight channels at a time but writes sums for all, so it gives wrong values or crashes.
     advice: Use a depthwise Conv2d with constant weights.
     alternative: Conv2dInt/direct
-    probes: {given: {C: 24, W: 64}, accept: {H: 42}, reject: {H: 64}}
+    probes: {given: {C: 24, H: 64}, accept: {W: 32}, reject: {W: 33}}
   - id: channel-groups
     platforms: [venus]
     when: in_eights
@@ -179,6 +213,12 @@ conditions:
       given: {C: 2, H: 24, W: 24}
       accept: {kernel_shape: [11, 11]}
       reject: {kernel_shape: [11, 12]}
+    cases:
+      - since: "3.0.5"
+        probes:
+          given: {C: 2, H: 8, W: 24}
+          accept: {kernel_shape: [8, 15]}
+          reject: {kernel_shape: [8, 17]}
   - id: sixteen-bit-sums
     platforms: [venus]
     when: not is_global or (shifts and not in_eights)
@@ -215,7 +255,7 @@ conditions:
     when: "'swapped' in marks"
     where: on a map that the packer transposes
     stage: numerics
-    holds: kernel_shape[0] == kernel_shape[1] and strides[0] == strides[1] and pads[0] == pads[1] and pads[2] == pads[3]
+    holds: kernel_shape[0] == kernel_shape[1] and strides[0] == strides[1] and pads[::2] == pads[1::2]
     shows: [kernel_shape, strides, pads]
     says: The window must be the same on both axes; the packer does not swap it with the map.
     advice: Use a square window, or a narrower map.
@@ -224,7 +264,22 @@ conditions:
         C: =64 if target.family == 'venus' else 8
         H: 4
         W: =528 if target.family == 'venus' else limits.band_bytes // 16 + 16
-      reject: {kernel_shape: [2, 4]}
+      reject:
+        - {kernel_shape: [2, 4]}
+        - {kernel_shape: [4, 4], strides: [4, 2]}
+        - {pads: [0, 1, 0, 1]}
+  - id: unchecked-window
+    since: "3.0.5"
+    when: not slides
+    where: with a side that spans the whole map
+    stage: run
+    violation: unknown
+    holds: >-
+      all(step <= side for step, side in zip(strides, kernel_shape))
+      and all(pad <= side for pad, side in zip(pads, kernel_shape + kernel_shape))
+    shows: [kernel_shape, strides, pads]
+    says: Strides and padding larger than the kernel, which the packer lets through here, were not measured.
+    advice: Along a side that spans the map, stride 1 keeps the function.
   - use: band-remainder
   - use: equal-bands
     probes: {given: {W: 256, kernel_shape: [5, 5], strides: [1, 4], pads: [2, 2, 2, 2]}}
@@ -301,7 +356,17 @@ proofs:
   - id: global-rescaled
     claim: direct
     probe: {C: 32, H: 3, W: 3, kernel_shape: [3, 3], scale_o: 64}
+    cases:
+      - platforms: [venusa]
+        since: "3.0.9"
+        probe: {C: 32, H: 3, W: 3, kernel_shape: [3, 3], scale_o: 64, divisor_override: -1}
   - {id: batch, claim: direct, platforms: [venus], probe: {N: 3}}
   - id: psram
     claim: direct
     probe: {options: "-m anchor.out:psram,subject.out:psram"}
+    cases: [{platforms: [venusa], since: "3.0.5", lifted: true}]
+  - id: rescaled
+    claim: direct
+    platforms: [venusa]
+    since: "3.0.9"
+    probe: {scale_o: 256}

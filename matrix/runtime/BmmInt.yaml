@@ -7,9 +7,9 @@ conditions:
     stage: run
     holds: x.rank == b.rank
     says: Both operands must have the same number of dimensions.
-    effect: The kernel returns -1.
+    effect: The kernel returns an error.
     advice: &repeat Repeat the smaller operand, or use a Linear layer if it is a weight.
-    refusal: ret = -1
+    refusal: ret = (-1|30000)
     probes: {reject: {b: "int8[K, M]"}}
   - id: batches
     stage: numerics
@@ -19,23 +19,20 @@ conditions:
     advice: *repeat
     probes: {reject: {b: "int8[1, K, M]"}}
   - id: kernel-types
-    platforms: [venus]
+    platforms: [venus, arcs]
     stage: run
     holds: y.dtype == 'int8'
     says: The output must have 8 bits.
-    effect: The kernel returns -1.
+    effect: The kernel returns an error.
     advice: Quantize the product to 8 bits.
-    refusal: ret = -1
+    refusal: ret = (-1|30000|40002)
     probes: {reject: {o_bits: 32}}
-  - id: kernel-types
-    platforms: [arcs]
-    stage: run
-    holds: y.dtype != 'int16'
-    says: The output must have 8 or 32 bits.
-    effect: The kernel returns 40002.
-    advice: Quantize the product to 8 or 32 bits.
-    refusal: ret = 40002
-    probes: {accept: {o_bits: 32}, reject: {o_bits: 16}}
+    cases:
+      - platforms: [arcs]
+        holds: y.dtype != 'int16'
+        says: The output must have 8 or 32 bits.
+        advice: Quantize the product to 8 or 32 bits.
+        probes: {accept: {o_bits: 32}, reject: {o_bits: 16}}
   - id: integer-inputs
     platforms: [venusa]
     stage: run

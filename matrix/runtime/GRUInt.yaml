@@ -4,20 +4,32 @@ operator: GRUInt
 conditions:
   - id: prefetch
     use: recurrent-prefetch
-  - id: prefetch
-    platforms: [venus]
-    stage: run
-    holds: "False"
-    says: The runtime always reads four DMA tensors, which the packer never supplies.
-    effect: It crashes, with DMA prefetch or without.
-    advice: &other-layer Use nn.LSTM or 1-D convolutions; needs retraining.
-    refusal: SIGSEGV
-    probes:
-      reject: {options: --dma_prefetch False}
-      only: reject
-      because: No option avoids the crash.
+    platforms: [venus, arcs, venusa]
+    cases:
+      - {since: "3.0.9", lifted: true}
+      - platforms: [venus]
+        lifted: false
+        holds: "False"
+        says: The runtime always reads four DMA tensors, which the packer never supplies.
+        effect: It crashes, with DMA prefetch or without.
+        advice: &other-layer Use nn.LSTM or 1-D convolutions; needs retraining.
+        probes:
+          accept: null
+          reject: {options: --dma_prefetch False}
+          only: reject
+          because: No option avoids the crash.
+      - platforms: [venus]
+        since: "3.0.10"
+        holds: options.dma_prefetch and not all(tensor.shared for tensor in inputs if tensor.constant)
+        says: The weights must be prefetched by DMA.
+        effect: The runtime reads a DMA tensor that the packer does not supply, and crashes.
+        advice: Leave --dma_prefetch on, and the parameters in PSRAM.
+        probes:
+          accept: {}
+          reject: [{options: --dma_prefetch False}, {options: "-m params:share-mem"}]
+          only: null
+          because: ""
   - id: kernel
-    platforms: [arcs, venusa]
     stage: numerics
     holds: "False"
     says: The kernel is wrong for every input.
@@ -28,9 +40,107 @@ conditions:
       reject: {options: --dma_prefetch False}
       only: reject
       because: No graph gives the right values.
+    cases:
+      - since: "3.0.9"
+        holds: has('has_hidden')
+        shows: []
+        says: The layer must have been trained with Linger 3.0.8 or later, which writes has_hidden.
+        effect: >-
+          The kernel applies the reset gate before the recurrent product, and older Linger after it, as PyTorch does.
+        advice: Fine-tune and export with Linger 3.0.9, which trains the chip's own variant.
+        alternative: GRUInt/direct
+        probes: {accept: {has_hidden: 0}, reject: {}, only: null, because: ""}
+      - {platforms: [venusa], since: "3.0.9", lifted: true}
+      - {platforms: [venus], thinker: <3.0.10, lifted: true}
+      - platforms: [venus]
+        since: "3.0.10"
+        effect: The kernel's update gate weighs the new value, where that of PyTorch and older Linger weighs the old.
+  - id: output-placement
+    platforms: [venus, venusa]
+    since: "3.0.9"
+    stage: run
+    holds: y.shared
+    shows: [y.memory]
+    says: The output must lie in shared memory.
+    effect: The kernel returns 50000.
+    advice: Raise --threshold4, or name the tensor in -m as share-mem.
+    refusal: ret = 50000
+    probes: {reject: {options: "-m subject.out:psram"}}
+    cases: &from-tenth [{platforms: [venus], thinker: <3.0.10, lifted: true}]
+  - id: batch
+    platforms: [arcs, venusa]
+    since: "3.0.9"
+    stage: numerics
+    holds: batch == 1 or batch_first == 1
+    shows: [x.shape, batch_first]
+    says: A batch above 1 must be the first axis.
+    effect: The kernel expects the batch behind the features, and moves it there only for batch_first.
+    advice: Use batch_first=True, or a batch of 1.
+    probes: {given: {has_hidden: 0, B: 2}, reject: {batch_first: 0}}
+  - id: last-state
+    since: "3.0.9"
+    stage: numerics
+    holds: hidden is None or (hidden.uses == 0 and not hidden.is_output)
+    shows: []
+    says: The last state must not be used.
+    effect: The packer types it as float32, while the kernel writes int8 or nothing.
+    advice: Take the last step of the output sequence, which is the same; no retraining is needed.
+    probes:
+      given: {has_hidden: 0, as: layer}
+      reject: {after: [{op: Reshape, x: "@layer.1", shape: "int64 = [1, -1]"}]}
+    cases: *from-tenth
+  - id: state
+    since: "3.0.9"
+    when: has_state
+    where: with an initial state
+    stage: numerics
+    violation: unknown
+    holds: >-
+      target.family != 'venus' and batch == 1 and operands[0].dtype == 'int8' and operands[0].scale == scale_h
+      and not operands[0].constant and operands[0].uses == 1 and not operands[0].is_output
+    shows: ["operands[0].dtype", "operands[0].scale", scale_h]
+    says: >-
+      The state must be computed or fed as int8 at scale_h, for this layer alone and for one sequence, and not on venus.
+    effect: The kernel works in the state's own buffer. On venus it starts from zeros.
+    advice: Make the state an input of the model.
+  - id: widths
+    since: "3.0.9"
+    stage: numerics
+    violation: unknown
+    holds: >-
+      x.dtype == 'int8' and o_bits in [None, 8] and parameter_bits in [None, 8] and scale_o == scale_h
+      and len(inputs) >= 5 and min(scale_x * scale_iw, scale_h * scale_hw) >= (2048 if target.family == 'venus' else 1)
+    shows: [x.dtype, o_bits, parameter_bits, scale_o, scale_h]
+    says: >-
+      Only 8-bit layers with both biases and scale_o equal to scale_h were measured, on venus with gates at a scale of
+      2048 or more.
+    advice: Use Linger's defaults for the layer; needs retraining.
 proofs:
   - id: runs
     claim: direct
     platforms: [arcs, venusa]
+    thinker: <3.0.9
     reaches: ran
     probe: {options: --dma_prefetch False}
+  - id: forward
+    claim: direct
+    since: "3.0.9"
+    probe: {has_hidden: 0}
+    cases: *from-tenth
+  - id: backward
+    claim: direct
+    since: "3.0.9"
+    probe: {has_hidden: 0, x: "int8[5, 1, F]", F: 21, hidden_size: 27, batch_first: 0, go_forward: 0}
+    cases: *from-tenth
+  - id: initial-state
+    claim: direct
+    platforms: [arcs, venusa]
+    since: "3.0.9"
+    probe:
+      has_hidden: 1
+      operands:
+        - int8[1, 1, 16] @ 128
+        - const int8[48, 16]
+        - const int8[48, 16]
+        - const int32[48]
+        - const int32[48]

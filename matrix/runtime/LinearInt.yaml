@@ -5,7 +5,12 @@ let:
   output_channels: w.shape[0]
   prefetched: options.dma_prefetch and not w.shared
   nibbles_line_up: 2 * align(w.shape[0] * ceil_div(w.shape[1], 2), 16) == w.bytes
-  scratch_bytes: 0 if y.shared else max(x.size * w.item_bytes, y.size * y.item_bytes) + y.size * y.item_bytes
+  scratch_bytes:
+    - thinker: <3.0.7
+      value: 0 if y.shared else max(x.size * w.item_bytes, result_bytes) + result_bytes
+    - thinker: <3.0.10
+      value: 0
+    - value: max(x.size + (result_bytes if results_in_parts or not y.shared else 0), 0 if x.shared else 2 * x.size)
 conditions:
   - id: rank
     platforms: [arcs, venusa]
@@ -38,6 +43,7 @@ conditions:
     probes: {given: {M: 2, scale_w: 4096}, accept: {K: 8192}, reject: {K: 8193}}
   - id: one-row
     platforms: [venusa]
+    thinker: <3.0.6
     when: y.shared
     where: with the output in shared memory
     stage: numerics
@@ -53,20 +59,67 @@ conditions:
     platforms: [venusa]
     holds: scratch_bytes <= workspace_room
     advice: Keep the output in shared memory; for several rows use a 1x1 Conv2d, whose weights carry over.
+    cases:
+      - {since: "3.0.7", lifted: true}
+      - {since: "3.0.10", lifted: false, advice: "Keep input and output in shared memory, with --threshold4 or -m."}
+  - id: no-workspace
+    platforms: [venusa]
+    thinker: ==3.0.7
+    stage: run
+    holds: workspace_bytes > 0
+    shows: [y.memory]
+    says: The output must lie in PSRAM, or be so large that it is transposed in parts.
+    effect: The packer reserves no workspace for the transposed input, and the kernel crashes.
+    advice: Name the output in -m as psram.
+    refusal: SIGSEGV
+    probes: {accept: {options: "-m subject.out:psram"}, reject: {}}
+  - id: input-placement
+    platforms: [venusa]
+    thinker: ">=3.0.7,<3.0.10"
+    stage: numerics
+    holds: x.shared or align(rows, 4) * row_bytes <= 65536
+    shows: [x.memory, x.shape]
+    says: A padded input above 65536 bytes must lie in shared memory.
+    effect: The kernel copies its workspace over the input, in place of the other way round.
+    advice: Raise --threshold4, or name the input in -m as share-mem.
+    probes:
+      given: {K: 256, scale_w: 1024, options: "-m input:psram,subject.out:psram"}
+      accept: {R: 256}
+      reject: {R: 257}
+    cases:
+      - since: "3.0.9"
+        holds: x.shared
+        says: The input must lie in shared memory.
+        probes: {given: {}, accept: {}, reject: {options: "-m input:psram"}}
+  - id: staged-result
+    platforms: [venusa]
+    since: "3.0.7"
+    when: results_in_parts and not y.shared
+    where: with an output above 65536 padded bytes in PSRAM
+    stage: numerics
+    holds: x.size <= result_bytes
+    shows: [x.shape, y.shape]
+    says: The input must not be larger than the output.
+    effect: Their places in the workspace overlap.
+    advice: Raise --threshold4, or name the output in -m as share-mem.
+    probes:
+      given: {R: 520, M: 128, scale_w: 1024, options: "-m subject.out:psram"}
+      accept: {K: 128}
+      reject: {K: 160}
+    cases:
+      - {since: "3.0.8", lifted: true}
+      - since: "3.0.10"
+        lifted: false
+        holds: o_bits != 8 or result_bytes <= x.size
+        says: An 8-bit output must not be larger than the input.
+        probes: {reject: {K: 96}}
   - use: rounding
   - use: luna-quant
   - use: right-shift
-    platforms: [venus]
     stage: run
-    effect: The kernel returns -1.
-    refusal: ret = -1
-  - use: right-shift
-    platforms: [arcs, venusa]
-    when: o_bits == 8
-    where: with an 8-bit output
-    stage: run
-    effect: The kernel returns 40000.
-    refusal: ret = 40000
+    effect: The kernel returns an error.
+    refusal: ret = (-1|30000|40000|40002)
+    cases: [{platforms: [arcs, venusa], when: o_bits != 8, lifted: true}]
   - use: long-shift
   - id: kernel-types
     platforms: [arcs, venusa]
@@ -77,7 +130,19 @@ conditions:
     effect: The kernel returns 40002.
     advice: Use 8-bit weights, and an 8- or 32-bit output.
     refusal: ret = 40002
-    probes: {accept: {o_bits: 32}, reject: {o_bits: 16}}
+    probes: {accept: {o_bits: 32}, reject: [{o_bits: 16}, {parameter_bits: 4, o_bits: 32}]}
+    cases:
+      - platforms: [venusa]
+        since: "3.0.7"
+        holds: parameter_bits != 4
+        says: The weights must not have 4 bits.
+        advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
+        probes: {accept: [{o_bits: 16}, {o_bits: 32}], reject: {parameter_bits: 4}}
+      - platforms: [venusa]
+        since: "3.0.9"
+        holds: parameter_bits != 4 or o_bits == 8
+        says: With 4-bit weights the output must have 8 bits.
+        probes: {reject: {parameter_bits: 4, o_bits: 32}}
   - id: stored-width
     platforms: [arcs, venusa]
     stage: run
@@ -85,13 +150,19 @@ conditions:
     holds: (parameter_bits == 32) == (w.dtype == 'int32')
     shows: [parameter_bits, w.dtype]
     says: Weights that are stored in another width than they declare were not measured.
+    cases:
+      - platforms: [venusa]
+        since: "3.0.9"
+        holds: x.dtype == 'int8' and w.dtype == 'int8' and parameter_bits <= 8
+        shows: [x.dtype, w.dtype, parameter_bits]
+        says: Inputs and weights of 32 bits were not measured.
   - use: int32-bias
-    platforms: [arcs, venusa]
-  - use: int32-bias
-    platforms: [venus]
-    stage: run
-    says: The bias must be int32; the sums take its width, and the workspace is planned for less than the kernel asks.
-    refusal: ret = -1
+    cases:
+      - platforms: [venus]
+        stage: run
+        says: >-
+          The bias must be int32; the sums take its width, and the workspace is planned for less than the kernel asks.
+        refusal: ret = (-1|4003)
   - use: stored-bias
   - use: adjacent-bias
     probes:
@@ -99,17 +170,18 @@ conditions:
       accept: {options: --dma_prefetch False}
       reject: {}
   - use: four-bit-bias
-    platforms: [arcs]
+    cases: [{platforms: [venusa], thinker: <3.0.9, lifted: true}]
   - use: four-bit-size
-    platforms: [arcs]
     probes:
       given: {parameter_bits: 4, scale_w: 64, options: --dma_prefetch False}
       accept: {K: 32}
       reject: {K: 31}
+    cases: [{platforms: [venusa], thinker: <3.0.9, lifted: true}]
   - use: four-bit-neighbours
-    platforms: [arcs]
+    cases: [{platforms: [venusa], thinker: <3.0.9, lifted: true}]
   - id: four-bit-weights
     platforms: [venusa]
+    thinker: <3.0.6
     stage: numerics
     holds: parameter_bits != 4
     says: The weights must not have 4 bits.
@@ -138,7 +210,9 @@ conditions:
     says: The output must lie in shared memory, and the input must fit {limits.matrix_left_bytes} bytes.
     effect: The kernel moves one byte per element, so most values are wrong.
     advice: Raise --threshold4 and use fewer rows, or use an 8-bit output.
-    probes: {given: {o_bits: 32}, reject: {options: "-m subject.out:psram"}}
+    probes:
+      given: {o_bits: 32}
+      reject: [{options: "-m subject.out:psram"}, {R: 300, K: 256}]
   - id: staged-in-input
     platforms: [venus]
     when: bias is not None and x.shared and not y.shared
@@ -152,20 +226,40 @@ conditions:
     says: The kernel builds its result in the input's buffer, which must be large enough and not needed again.
     advice: Place both tensors in one memory, with --threshold4 or -m.
 proofs:
-  - {id: one-row, claim: direct}
-  - {id: odd-sizes, claim: direct, probe: {K: 77, M: 3, bias: null}}
-  - {id: large, claim: direct, probe: {K: 700, M: 130, scale_w: 2048}}
+  - {id: one-row, claim: direct, cases: &staged [{platforms: [venusa], thinker: ==3.0.7, lifted: true}]}
+  - {id: odd-sizes, claim: direct, probe: {K: 77, M: 3, bias: null}, cases: *staged}
+  - id: large
+    claim: direct
+    probe: {K: 700, M: 130, scale_w: 2048}
+    cases:
+      - {platforms: [venusa], thinker: ==3.0.7, probe: {R: 300, M: 250}}
+      - {platforms: [venusa], since: "3.0.10", probe: {K: 700, M: 88, scale_w: 2048}}
   - id: rows
     claim: direct
-    platforms: [venus, arcs]
     probe: {x: "int8[3, 100, K]", K: 250, M: 9, scale_w: 1024}
+    cases: [{platforms: [venusa], thinker: <3.0.8, lifted: true}]
   - id: psram
     claim: direct
     probe: {R: 4, options: "-m input:psram,subject.out:psram"}
+    cases:
+      - platforms: [venusa]
+        thinker: ==3.0.9
+        probe: {R: 4, options: "-m subject.out:psram"}
   - id: dynamic
     claim: direct
-    platforms: [venus, arcs]
     probe: {x: "int8[1, 't', K]", options: "-c t=8:64:8"}
+    cases:
+      - {platforms: [venusa], thinker: <3.0.8, lifted: true}
+      - {platforms: [venusa], since: "3.0.10", lifted: true}
   - id: pieces
     claim: split
     probe: {K: 512, M: 200, scale_w: 1024, options: --threshold3 65536}
+    cases:
+      - platforms: [venusa]
+        thinker: ==3.0.7
+        probe: {K: 512, M: 200, scale_w: 1024, options: --threshold3 65536 --threshold4 1}
+  - id: row-pieces
+    claim: split
+    platforms: [venusa]
+    since: "3.0.10"
+    probe: {R: 130, K: 512, M: 130, scale_w: 1024, options: --threshold3 65536}

@@ -8,18 +8,16 @@ let:
     align(x.shape[1], limits.depthwise_in_step) * align(x.shape[3], limits.row_step * 2 ** (min(strides[1], 48) // 2))
   step_rows: limits.depthwise_band_bytes // step_row_bytes
   spare_rows: (x.shape[2] + pads[0] + pads[2] - reach) % strides[0]
-  band:
-    - platforms: [venusa]
-      value: max((step_rows - reach - pads[0]) // strides[0] + 1, 1)
-    - value: largest_divisor(y.shape[2], min((step_rows - reach) // strides[0] + 1, y.shape[2] // 2))
-  last_band: (y.shape[2] - 1) % band + 1
   # On venusa an output in PSRAM is made a few channels at a time.
   in_channel_runs: not y.shared and prod(y.shape[1:]) > workspace_bytes
-  banded:
-    - platforms: [venusa]
-      value: x.shape[2] + min(pads[0], 1) > step_rows and y.shape[2] > band and not in_channel_runs
-    - value: x.shape[2] > step_rows
   scratch_bytes: x.shape[1] * x.shape[3] * ((band - 1) * strides[0] + reach) if banded else 0
+plans:
+  bands:
+    - platforms: [venusa]
+      value: >-
+        full_bands(rows_in=0 if in_channel_runs
+        else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows, top_pad=pads[0])
+    - value: equal_bands(rows_in=x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows)
 conditions:
   - id: ceil-mode
     when: ceil_mode != 0 and x.shape == x.true_shape
@@ -69,6 +67,18 @@ conditions:
     shows: [strides]
     says: Strides above 4 on a map that is cut into bands, and strides above 48, were not measured.
     advice: If the window spans the map, set the stride to 1; that keeps the function.
+  - id: unchecked-window
+    since: "3.0.5"
+    when: not slides
+    where: with a side that spans the whole map
+    stage: run
+    violation: unknown
+    holds: >-
+      all(step <= side for step, side in zip(strides, kernel_shape))
+      and all(pad <= side for pad, side in zip(pads, kernel_shape + kernel_shape))
+    shows: [kernel_shape, strides, pads]
+    says: Strides and padding larger than the kernel, which the packer lets through here, were not measured.
+    advice: Along a side that spans the map, stride 1 keeps the function.
   - use: band-remainder
   - use: equal-bands
   - use: last-band
@@ -103,6 +113,9 @@ proofs:
   - id: odd-sizes
     claim: direct
     probe: {N: 2, C: 11, H: 13, W: 9, kernel_shape: [5, 3], strides: [1, 3], pads: [2, 1, 2, 0]}
+    cases:
+      - since: "3.0.5"
+        probe: {N: 2, C: 11, H: 13, W: 9, kernel_shape: [5, 3], strides: [1, 2], pads: [2, 1, 2, 0]}
   - {id: global, claim: direct, probe: {kernel_shape: [16, 16], strides: [1, 1]}}
   - id: swapped
     claim: direct

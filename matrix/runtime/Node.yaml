@@ -53,6 +53,22 @@ conditions:
     shows: [options.isstream]
     says: A streamed node carries state from call to call, which was not measured.
     advice: Compare a few chunks with the whole sequence on the simulator.
+  - id: swapped-map
+    since: "3.0.7"
+    when: >-
+      'stranded' in marks or ('swapped' in marks
+      and outputs[0].producer not in ['Conv2dInt', 'ConvTranspose2dInt', 'MaxPool', 'AvgPool2dInt'])
+    where: on a map that the packer swaps for a neighbour's sake
+    stage: numerics
+    violation: unknown
+    holds: >-
+      all(tensor.constant or tensor.shape[2:] == outputs[0].shape[2:] for tensor in inputs if tensor is not None)
+      and (outputs[0].producer in ['BatchNorm2dInt', 'Dequant', 'Quant', 'Relu', 'Requant', 'iqSigmoid', 'iqTanh']
+      or outputs[0].producer in ['Split', 'iqAdd', 'iqCat', 'iqMul', 'iqSub'] and 'stranded' not in marks
+      and all(not tensor.constant or prod(tensor.shape[-2:]) == 1 for tensor in inputs))
+    shows: []
+    says: The node must work on each pixel alone; the packer does not swap its axes or constants with the map.
+    advice: Put a pool ahead of this node, which ends the run. A 1x1 MaxPool2d keeps the function.
   - id: workspace-name
     stage: run
     violation: unknown

@@ -22,10 +22,14 @@ conditions:
     says: The rank must be at most 5. Counting axes that stay together as one, three may move, behind a fixed first.
     advice: &in-steps >-
       Reshape to fewer axes, and permute in steps that each swap two groups of axes; no retraining is needed.
-    refusal: ":40000"
-    probes: {given: {N: 2}, accept: {perm: [3, 2, 0, 1]}, reject: {perm: [3, 2, 1, 0]}}
+    refusal: ret = [34]0000
+    probes:
+      given: {N: 2}
+      accept: {perm: [3, 2, 0, 1]}
+      reject: [{perm: [3, 2, 1, 0]}, {x: "int8[2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 5, 4]}]
   - id: four-axes
     platforms: [venusa]
+    thinker: <3.0.6
     when: one_group and x.rank <= 5 and perm[0] == 0 and y.shared
     stage: run
     holds: joined_rank != 4
@@ -35,44 +39,39 @@ conditions:
     advice: Drop the batch axis with reshape before the permute, and restore it after; no retraining is needed.
     refusal: SIGSEGV
     probes: {accept: {x: "int8[8, 4, 6]", perm: [1, 0, 2]}, reject: {perm: [0, 2, 1, 3]}}
-  - &groups
-    id: groups
-    platforms: [arcs, venusa]
+  - id: groups
     when: x.rank <= 5
     stage: run
     holds: one_group
     shows: [perm]
     says: At most one group of axes may stay together.
     effect: The runtime joins only the last group, and passes on a wrong permutation.
-    advice: Join each group with reshape before the permute; no retraining is needed.
-    refusal: ":-1"
+    advice: &join Join each group with reshape before the permute; no retraining is needed.
+    refusal: ret = -1
     probes:
       given: {N: 2}
       accept: {x: "int8[16, 24]", perm: [1, 0]}
       reject: {perm: [2, 3, 0, 1]}
-  - <<: *groups
-    platforms: [venus]
-    stage: numerics
-    refusal: ""
-  - <<: *groups
-    id: groups-of-five
+    cases: [{platforms: [venus], stage: numerics, refusal: ""}]
+  - id: groups-of-five
     platforms: [venus]
     when: x.rank == 5
+    stage: run
     violation: unknown
-    probes: {}
-  - &dtype
-    id: element-size
-    platforms: [arcs]
+    holds: one_group
+    shows: [perm]
+    says: Of five axes, at most one group may stay together.
+    effect: The runtime joins only the last group, and the wrong permutation may crash the kernel.
+    advice: *join
+  - id: element-size
     stage: numerics
-    holds: x.item_bytes in [1, 4]
+    holds: x.item_bytes == 1
     shows: [x.dtype]
-    says: The elements must have 8 or 32 bits.
+    says: The elements must have 8 bits.
     advice: Set Linger's activation bits to 8; needs retraining.
     probes: {reject: {x: "int16[N, C, H, W]"}}
-  - <<: *dtype
-    platforms: [venus, venusa]
-    holds: x.item_bytes == 1
-    says: The elements must have 8 bits.
+    cases:
+      - {platforms: [arcs], holds: "x.item_bytes in [1, 4]", says: The elements must have 8 or 32 bits.}
   - id: to-psram
     when: x.shared and not y.shared
     where: from shared memory to PSRAM
@@ -81,8 +80,21 @@ conditions:
     shows: [x.bytes]
     says: The tensor must have at least 65536 bytes; for a smaller one the packer reserves no workspace.
     advice: &keep-shared Keep both tensors in shared memory, with a larger --threshold4 or with -m.
-    refusal: SIGSEGV|:4003
+    refusal: SIGSEGV|ret = 4003
     probes: {reject: {options: "-m subject.out:psram"}}
+  - id: matrix-to-psram
+    platforms: [venusa]
+    since: "3.0.5"
+    when: joined_rank == 2 and one_group
+    where: with two groups of axes
+    stage: run
+    holds: y.shared
+    shows: [perm, y.memory]
+    says: The output must lie in shared memory.
+    effect: The kernel goes on into its code for three axes.
+    advice: *keep-shared
+    refusal: ret = |SIG
+    probes: {given: {x: "int8[20, 24]", perm: [1, 0]}, reject: {options: --threshold4 100}}
   - id: from-psram
     when: not x.shared and joined_rank <= 3
     where: with the input in PSRAM
@@ -95,7 +107,7 @@ conditions:
     says: >-
       The tensor, or each plane that is transposed alone, must fit the workspace; twice, if the output is in PSRAM too.
     advice: *keep-shared
-    refusal: ":4003"
+    refusal: ret = 4003
     probes:
       given: {options: --threshold4 65536, C: 2, H: 200, W: 200}
       accept: {perm: [0, 1, 3, 2], C: 20, H: 60, W: 60}
@@ -108,7 +120,7 @@ conditions:
     shows: [x.shape, x.memory, y.memory, workspace_bytes]
     says: One sample must fit the workspace, once for each of input and output that lies in PSRAM.
     advice: *keep-shared
-    refusal: ":4003"
+    refusal: ret = 4003
     probes:
       given: {perm: [0, 2, 1, 3]}
       accept: {x: "int8[8, 4, 6]", perm: [1, 0, 2]}
@@ -151,8 +163,8 @@ proofs:
   - {id: reversed, claim: direct, probe: {x: "int8[3, 5, 7]", perm: [2, 1, 0]}}
   - id: heads
     claim: direct
-    platforms: [venus, arcs]
     probe: {N: 2, perm: [0, 2, 1, 3]}
+    cases: [{platforms: [venusa], thinker: <3.0.6, lifted: true}]
   - {id: unit-axis, claim: reshaped, probe: {perm: [1, 0, 2, 3]}}
   - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}
   - id: planes-in-psram

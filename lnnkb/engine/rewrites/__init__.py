@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from lnnkb.engine.rewrites import boundaries, divide, layout, placement, simplify, stream
+from lnnkb.engine.rewrites import boundaries, divide, layout, placement, rows, simplify, stream
 from lnnkb.engine.rewrites.edit import Edit
 
 REWRITES: dict[str, Callable[[Edit], None]] = {
     function.__name__: function
     for function in (
+        stream.pad_for_streaming,
         stream.carry_padding_as_state,
         stream.carry_overlap_as_state,
         simplify.fuse_activation,
@@ -20,6 +21,8 @@ REWRITES: dict[str, Callable[[Edit], None]] = {
         divide.divide_groups,
         layout.pad_ahead,
         layout.swap_height_and_width,
+        layout.search_layouts,
+        rows.split_rows,
         divide.split_outputs,
         simplify.merge_concatenations,
         placement.place_tensors,

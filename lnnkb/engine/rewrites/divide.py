@@ -69,7 +69,8 @@ def join(edit: Edit, node: Node, parts: Sequence[Tensor], whole: Tensor, axis: i
 
 def _rank_pieces(edit: Edit, node: Node, results: Sequence[Tensor], starts: Sequence[int]) -> None:
     """Ahead of an ArgMax, each piece gives only its best value and index, and the best of those wins."""
-    argmax, best_one = node.outputs[0].consumers[0], {"dim": -1, "max_num": 1}
+    argmax = node.outputs[0].consumers[0]
+    best_one = {"dim": -1, "max_num": 1, "platform": edit.target.platform.spelling}
     bests = [Tensor(f"{result.name}_best") for result in results]
     for index, (result, start, best) in enumerate(zip(results, starts, bests, strict=True)):
         offset = index_list(f"{result.name}_offset", start)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from lnnkb.engine.facts import NodeFacts
 from lnnkb.engine.judge import Judge, Undecided
+from lnnkb.errors import RecordError
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
 from lnnkb.records.expression.evaluate import Unknown
 
@@ -32,6 +33,11 @@ class Edit:
     def listed(self, constant: str) -> list[str]:
         value = self.record.constants.get(constant, [])
         return value if isinstance(value, list) else []
+
+    def number(self, constant: str) -> int:
+        if not isinstance(value := self.record.constants.get(constant), int):
+            raise RecordError(f"{self.record.file}: the constant {constant!r} must be a number")
+        return value
 
     def triggered(self) -> Iterator[tuple[Node, dict[str, Any]]]:
         """The nodes whose trigger holds, each with the record's parameters for it."""

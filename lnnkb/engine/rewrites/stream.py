@@ -1,5 +1,8 @@
 """`--isstream`: padding along time becomes history that the caller feeds in and gets back."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from lnnkb.engine.rewrites.edit import Edit, index_list
 from lnnkb.graph.model import Node, Tensor
 
@@ -10,19 +13,52 @@ STATE_NOTE = (
 )
 
 
+def pad_for_streaming(edit: Edit) -> None:
+    """Move a convolution's padding along time into an iqPad, which then becomes history like any other."""
+    served: set[Node] = set()
+    for node, parameters in list(edit.triggered()):
+        source = edit.source(node)
+        if node in served:
+            continue
+        padded = source.like(f"{source.name}_prepads")
+        padded.kept_to_end = False
+        constants = [index_list(f"{node.name}_pads", *parameters["moved"]), index_list(f"{node.name}_fill", 0)]
+        pad = edit.add(node, "iqPad", "pads", [source, *constants], padded)
+        pad.attributes = {"mode": "constant", "platform": node.attributes.get("platform")}
+        # Beside a second convolution, every reader of the input gets the padded one in place of its first input.
+        alike = sum(edit.operator(reader) == edit.operator(node) for reader in source.consumers)
+        for reader in source.consumers if alike > 1 else [node]:
+            reader.inputs[0], reader.attributes["pads"] = padded, parameters["kept"]
+            served.add(reader)
+            edit.mark(reader, "streamed")
+            edit.alter(reader)
+
+
 def carry_padding_as_state(edit: Edit) -> None:
     for node, parameters in edit.triggered():
-        frames = parameters["frames"]
-        time_first, _ = _prepend_history(edit, node, parameters["axis"], frames, node.outputs[0])
-        _give_state(edit, node, _last_frames(edit, node, time_first, frames))
+        frames, readers = parameters["frames"], node.outputs[0].consumers
+        kept_frames = _undilate(edit, readers[0]) if len(readers) == 1 else None
+        history = frames if kept_frames is None else kept_frames
+        time_first, _ = _prepend_history(edit, node, parameters["axis"], history, node.outputs[0])
+        _give_state(edit, node, _last_frames(edit, node, time_first, frames), parameters)
         edit.remove(node, "streamed")
+
+
+def _undilate(edit: Edit, reader: Node) -> int | None:
+    """A dilated convolution loses its dilation, and gets a frame of history for each further row of its kernel."""
+    if edit.operator(reader) not in edit.listed("undilated") or set(reader.attributes.get("dilations", (1,))) == {1}:
+        return None
+    reader.attributes["dilations"] = (1, 1)
+    edit.alter(reader)
+    return int(reader.attributes.get("kernel_shape", (1,))[0]) - 1
 
 
 def carry_overlap_as_state(edit: Edit) -> None:
     for node, parameters in edit.triggered():
         extended = Tensor(f"{node.name}_extended")
         time_first, joined = _prepend_history(edit, node, parameters["axis"], parameters["frames"], extended)
-        _give_state(edit, node, _last_frames(edit, node, joined, 1) if parameters["one_frame"] else time_first)
+        state = _last_frames(edit, node, joined, 1) if parameters["one_frame"] else time_first
+        _give_state(edit, node, state, parameters)
         node.inputs[0], node.attributes["pads"] = extended, parameters["pads"]
         edit.mark(node, "streamed")
         edit.alter(node)
@@ -56,7 +92,9 @@ def _last_frames(edit: Edit, node: Node, source: Tensor, frames: int) -> Tensor:
     return state
 
 
-def _give_state(edit: Edit, node: Node, state: Tensor) -> None:
+def _give_state(edit: Edit, node: Node, state: Tensor, parameters: Mapping[str, Any]) -> None:
+    outputs, leads = edit.graph.outputs, parameters.get("states_first")
     state.kept_to_end = True
-    edit.graph.outputs.insert(-1, state)
-    edit.notes.append(f"Streaming adds a state output for {node.root.name}, placed before the last output.")
+    outputs.insert(-sum(tensor.is_output for tensor in outputs) if leads else -1, state)
+    place = "the model's own outputs" if leads else "the last output"
+    edit.notes.append(f"Streaming adds a state output for {node.root.name}, placed before {place}.")

@@ -15,6 +15,8 @@ from lnnkb.reference.values import Array, Value, rescale, saturate
 _CELL_SCALE = 32768.0
 """Of an LSTM's cell state, in exports that do not state it."""
 _PARAMETERS = 4
+_OLDER_GATE_STEPS = 2
+_OLDER_GATES = "the gates of the Linger releases that do not export has_hidden are not measured"
 _UNROUNDED = "Linger trains with the recurrent output at scale_h, which is finer than scale_o"
 
 
@@ -121,6 +123,8 @@ def lstm(call: Call) -> list[Value]:
         return rescale(emitted, layer.scale_h / GATE_SCALE**2)
 
     results = layer.scan(gates, step)
+    if "has_hidden" not in call.node.attributes:
+        results = [result if result.doubt else result.within(_OLDER_GATE_STEPS, _OLDER_GATES) for result in results]
     return [*results, Value(saturate(rescale(cell[np.newaxis], scale_c / GATE_SCALE), 32), scale_c)]
 
 
