@@ -11,6 +11,7 @@ from lnnkb.repair.functions import (
     recurrent,
     state,
     tables,
+    wide,
 )
 from lnnkb.repair.functions.registry import EDITS, OPTION_CHOICES
 
@@ -27,4 +28,5 @@ __all__ = [
     "recurrent",
     "state",
     "tables",
+    "wide",
 ]
