@@ -27,25 +27,13 @@ conditions:
         says: The node must carry platform, round by floor_add and give 8 bits.
         refusal: ^AssertionError
         probes: {reject: {quant_mode: floor}}
-  - id: smooth-range
-    platforms: [venusa]
-    since: "3.0.9"
-    stage: numerics
-    holds: scale_x >= 8 or scale_o >= 8
-    says: Input or output must lie within -16 to 16, so scale_x or scale_o must be at least 8.
-    effect: The kernel saturates its input at 16.
-    advice: Clamp the input to -16 to 16 during training, so that Linger picks a finer scale.
-    probes:
-      accept: [{x: "int8[1, 999] @ 8", scale_o: 4}, {x: "int8[1, 999] @ 4", scale_o: 8}]
-      reject: {x: "int8[1, 999] @ 4", scale_o: 4}
   - id: smooth-scales
     platforms: [venusa]
     since: "3.0.9"
     stage: numerics
     violation: unknown
-    holds: 1 <= scale_x <= 512 and 1 <= scale_o <= 1024
-    says: Attribute scale_x must be 1 to 512, and scale_o 1 to 1024.
-    effect: At finer scales the error of the kernel's table grows to several steps.
+    holds: 1 <= scale_x <= 32768 and 1 <= scale_o <= 32768
+    says: Attributes scale_x and scale_o must be 1 to 32768.
   - id: smooth-output
     platforms: [venusa]
     since: "3.0.9"

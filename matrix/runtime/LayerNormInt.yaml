@@ -20,6 +20,7 @@ let:
     - when: op_type != 'LayerNormInt'
       value: scale_x
     - value: 1024
+  trained_scale: normal_scale if scale_y_normal is not None or op_type == 'LayerNormInt' else 32768
 conditions:
   - id: bias
     stage: run
@@ -43,28 +44,33 @@ conditions:
           accept: &int16 {w: "const int16[F] ~ 100", parameter_bits: 16}
           reject: {}
   - id: bias-scale
-    when: normal_scale != kernel_normal_scale and bias is not None
+    when: bias is not None
     stage: numerics
-    holds: all(value == 0 for value in bias.values)
+    holds: >-
+      trained_scale == kernel_normal_scale
+      and (normal_scale == kernel_normal_scale or all(value == 0 for value in bias.values))
     shows: [normal_scale]
-    says: The bias must be stored at 1024 times the weights' scale.
+    says: The layer must normalise at the scale 1024, and store its bias at 1024 times the weights' scale.
     effect: >-
-      Linger 3.0.4 stores it at scale_x times and 3.0.9 at 32768 times, so the runtime adds it too small or too large.
+      Linger 3.0.4 stores the bias at scale_x times and 3.0.9 at 32768 times, so the runtime adds it too small or too
+      large. Without a bias, a value in a hundred is off by one step.
     advice: Rescale the stored bias, and set scale_y_normal to 1024; no retraining is needed.
     probes:
       given: {T: 8, bias: "const int32[F] ~ 100000"}
       accept: {scale_y_normal: 1024}
-      reject: {scale_y_normal: 32768}
+      reject: [{scale_y_normal: 32768}, {scale_y_normal: 32768, T: 64, bias: "const int32[F] ~ 0"}]
     cases:
       - platforms: [venus]
         probes:
           given: {w: "const int16[F] ~ 100", parameter_bits: 16, T: 8, bias: "const int32[F] ~ 100000"}
       - platforms: [venusa]
         since: "3.0.10"
-        says: The bias must be stored at 32768 times the weights' scale.
-        effect: Linger 3.0.4 stores it at scale_x times, so the runtime adds it too small.
+        says: The layer must normalise at the scale 32768, and store its bias at 32768 times the weights' scale.
+        effect: Linger 3.0.4 stores the bias at scale_x times, so the runtime adds it too small.
         advice: Export with Linger 3.0.9; or rescale the stored bias, and set scale_y_normal to 32768.
-        probes: {accept: {scale_y_normal: 32768}, reject: {scale_y_normal: 1024}}
+        probes:
+          accept: [{scale_y_normal: 32768}, {scale_y_normal: null, op_type: QLayerNorm, bias: "const int32[F] ~ 0"}]
+          reject: [{scale_y_normal: 1024}, {scale_y_normal: null, op_type: QLayerNorm}]
   - id: batch
     stage: numerics
     holds: prod(x.shape[:-3]) == 1

@@ -2,17 +2,15 @@
 format_version: 2
 operator: QGelu
 conditions:
-  - id: input-range
-    use: smooth-range
   - id: measured-scale
     use: smooth-scales
   - {id: output-width, use: smooth-output}
 proofs:
-  - {id: odd-size, claim: direct, since: "3.0.9", probe: {x: "int8[1, 999]"}}
+  - {id: odd-size, claim: direct, since: "3.0.9", probe: {x: "int8[1, 999] @ 1", scale_o: 1}}
   - id: finest
     claim: direct
     since: "3.0.9"
-    probe: {x: "int8[1, 999] @ 512", scale_o: 1024}
+    probe: {x: "int8[1, 999] @ 32768", scale_o: 32768}
   - id: psram
     claim: direct
     since: "3.0.9"

@@ -2,8 +2,6 @@
 format_version: 2
 operator: QSwish
 conditions:
-  - id: input-range
-    use: smooth-range
   - id: measured-scale
     use: smooth-scales
   - {id: output-width, use: smooth-output}
@@ -11,11 +9,11 @@ proofs:
   - id: coarse
     claim: direct
     since: "3.0.9"
-    probe: {x: "int8[3, 333] @ 8", scale_o: 128}
+    probe: {x: "int8[3, 333] @ 1", scale_o: 1}
   - id: finest
     claim: direct
     since: "3.0.9"
-    probe: {x: "int8[1, 999] @ 512", scale_o: 1024}
+    probe: {x: "int8[1, 999] @ 32768", scale_o: 32768}
   - id: psram
     claim: direct
     since: "3.0.9"

@@ -18,7 +18,7 @@ conditions:
     says: Both inputs must have the same shape and dtype.
     advice: Expand the smaller operand first, with expand_as.
     refusal: 4000[02]
-    probes: {reject: [{b: "int8[N, C, 1, W]"}, {b: "int16[N, C, H, W]"}]}
+    probes: {accept: {options: "-m subject.out:psram"}, reject: [{b: "int8[N, C, 1, W]"}, {b: "int16[N, C, H, W]"}]}
     cases:
       - {platforms: [venus, arcs], since: "3.0.5", stage: numerics, effect: The kernel reports success and writes nothing., refusal: ""}
   - id: output-scale
