@@ -51,6 +51,8 @@ class Measurement:
     """Where lnnkb plans other memory than the packer. That says nothing of the rule."""
     masked: bool = False
     """A probe ran into another rule's defect, one that only some of this rule's releases have."""
+    lacks: str = ""
+    """Why the simulator could not finish a probe that may stay unmeasured."""
 
     @property
     def disagreements(self) -> list[str]:

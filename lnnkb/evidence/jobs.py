@@ -102,7 +102,14 @@ class Ledger:
     def test_digest(self, job: Job) -> str:
         return self.identities.test(job.rule, job.release, job.platform, job.probes)
 
+    def may_stay_unmeasured(self, job: Job) -> bool:
+        """Whether it was never run, and only a simulator that was built with an optional library can run it."""
+        operators = self.matrix.platforms[job.platform].needs_library
+        return job.stage != "pack" and job.rule.rule.partition("/")[0] in operators and None in self.observed(job)
+
     def is_pending(self, job: Job) -> bool:
+        if self.may_stay_unmeasured(job):
+            return False
         seen = self.observed(job)
         if job.lifted:
             return None in seen

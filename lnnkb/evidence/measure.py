@@ -40,6 +40,8 @@ class Bench:
         try:
             return self.examiner.examine(job, [self._observe(job, ref) for ref in job.probes])
         except IncompleteSimulatorError as error:
+            if job.rule.rule.partition("/")[0] in self.examiner.matrix.platforms[job.platform].needs_library:
+                return Measurement(job, [], lacks=str(error))
             return Measurement(job, [], mistakes=[str(error)])
         except ToolchainError:
             raise

@@ -23,6 +23,8 @@ class Verification:
     measurements: list[Measurement] = field(default_factory=list)
     not_rerun: list[Job] = field(default_factory=list)
     """Simulator results, for platforms whose simulator was not given."""
+    unmeasured: list[Measurement] = field(default_factory=list)
+    """Those that need a library which the simulator was built without."""
     stored_problems: list[str] = field(default_factory=list)
     written: list[Path] = field(default_factory=list)
 
@@ -33,7 +35,7 @@ def run_jobs(bench: Bench, jobs: Sequence[Job], workers: int, done: Callable[[Me
     pool = ThreadPoolExecutor(workers)
     try:
         for measurement in pool.map(bench.measure, runnable):
-            outcome.measurements.append(measurement)
+            (outcome.unmeasured if measurement.lacks else outcome.measurements).append(measurement)
             done(measurement)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
@@ -46,7 +48,8 @@ def replay(examiner: Examiner, ledger: Ledger, jobs: Iterable[Job], workers: int
     complete: list[Job] = []
     # The releases of one rule follow each other, so that its probes are built once.
     for job in sorted(jobs, key=lambda job: (job.rule.file, job.platform, job.rule.rule)):
-        (outcome.not_rerun if None in ledger.observed(job) else complete).append(job)
+        if not ledger.may_stay_unmeasured(job):
+            (outcome.not_rerun if None in ledger.observed(job) else complete).append(job)
     starts = range(0, len(complete), _JOBS_AT_ONCE)
     _replaying[:] = [(examiner, ledger, complete)]
     if workers > 1 and len(starts) > 1 and "fork" in multiprocessing.get_all_start_methods():

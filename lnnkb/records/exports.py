@@ -20,10 +20,21 @@ _TESTED_MARK = re.compile(r"'([^']*)' (?:not )?in marks")
 def resolve_exports(resolver: Resolver) -> None:
     """Edits the records in place, once the operators are resolved. Raises InvalidMatrix."""
     exports = _ExportResolver(resolver)
-    for record in resolver._by_name(WrittenExport, "name").values():
+    records = resolver._by_name(WrittenExport, "name")
+    _share_conditions(resolver, records)
+    for record in records.values():
         exports.resolve(record)
     if resolver.problems:
         raise InvalidMatrix(resolver.problems)
+
+
+def _share_conditions(resolver: Resolver, records: Mapping[str, WrittenExport]) -> None:
+    written = [(record.file, *entry) for record in records.values() for entry in enumerate(record.conditions)]
+    for file, index, condition in written:
+        for name in condition.also_of:
+            known = resolver._known(file, ("conditions", index, "also_of"), name, records, "construct")
+            if known and all(own.id != condition.id for own in records[name].conditions):
+                records[name].conditions.append(condition.model_copy())
 
 
 class _ExportResolver:

@@ -30,7 +30,7 @@ from lnnkb.records.models.operator import (
     WrittenProof,
     WrittenRule,
 )
-from lnnkb.records.models.platform import WrittenPlatform
+from lnnkb.records.models.platform import WrittenPlatform, WrittenWithoutRuntime
 from lnnkb.records.models.release import WrittenRelease, WrittenToolchains
 from lnnkb.records.models.rewrite import WrittenRewrite
 from lnnkb.records.naming import own_names
@@ -287,31 +287,33 @@ class Resolver:
         for name, platform in self.platforms.items():
             if not (lack := platform.without_runtime):
                 continue
-            refusal = lack.refused.get(operator.operator)
             claims = []
             for claim in operator.claims:
                 if name in claim.platforms and claim.path != "definition-only":
-                    stand_in = WrittenClaim(
-                        id=NO_RUNTIME, path="definition-only", graph="rewritten", sources=lack.sources
-                    )
-                    stand_in.stage, stand_in.refusal = ("pack", refusal) if refusal else ("run", "")
-                    stand_in.says, stand_in.advice, stand_in.platforms = lack.says, lack.advice, [name]
-                    stand_in.rule, stand_in.file, stand_in.at = (
-                        f"{operator.operator}/{NO_RUNTIME}",
-                        claim.file,
-                        claim.at,
-                    )
-                    stand_in.releases, stand_in.probe = claim.releases, claim.probe
-                    # Where nothing can run, the guard matters only to keep a later refusal apart.
-                    stand_in.when = claim.when if operator.claims[-1].path == "definition-only" else ""
-                    if claim.probes.only == "neither" or claim.probes.platforms:
-                        stand_in.probes = claim.probes
-                    self._claim(stand_in)
                     claim.platforms = [other for other in claim.platforms if other != name]
-                    if stand_in.when or claim is operator.claims[-1] or not claim.when:
-                        claims.append(stand_in)
+                    # Where nothing can run, the guard matters only to keep a later refusal apart.
+                    guard = claim.when if operator.claims[-1].path == "definition-only" else ""
+                    if guard or claim is operator.claims[-1] or not claim.when:
+                        claims += self._stand_ins(claim.model_copy(update={"when": guard}), name, lack)
                 claims.append(claim)
             operator.claims = claims
+
+    def _stand_ins(self, claim: WrittenClaim, platform: str, lack: WrittenWithoutRuntime) -> Iterator[WrittenClaim]:
+        """One for the releases that refuse the operator, and one for those that pack it."""
+        operator = claim.rule.partition("/")[0]
+        refusal, since = lack.refused.get(operator, ""), lack.packed_since.get(operator)
+        packing = self.scopes.releases("", since) if since else [] if refusal else claim.releases
+        for packs in (False, True):
+            if releases := [release for release in claim.releases if (release in packing) == packs]:
+                stand_in = WrittenClaim(id=NO_RUNTIME, path="definition-only", graph="rewritten", sources=lack.sources)
+                stand_in.stage, stand_in.refusal = ("run", "") if packs else ("pack", refusal)
+                stand_in.says, stand_in.advice, stand_in.when = lack.says, lack.advice, claim.when
+                stand_in.rule, stand_in.file, stand_in.at = f"{operator}/{NO_RUNTIME}", claim.file, claim.at
+                stand_in.platforms, stand_in.releases, stand_in.probe = [platform], releases, claim.probe
+                if claim.probes.only == "neither" or claim.probes.platforms:
+                    stand_in.probes = claim.probes
+                self._claim(stand_in)
+                yield stand_in
 
     def _condition(self, condition: WrittenCondition, operator: WrittenOperator) -> None:
         file, at, names = condition.file, condition.at, self.names[operator.operator]
@@ -346,7 +348,9 @@ class Resolver:
         if condition.probes.reject is None and not condition.probes.only and condition.violation == "fails":
             self.fault(file, at, "needs `probes.reject`, or `probes.only` with the reason")
         if operator.claims:
-            condition.platforms = [name for name in condition.platforms if _reaches(operator, name, condition)]
+            lacks = ((name, self.platforms[name].without_runtime) for name in condition.platforms)
+            open_to = [name for name, lack in lacks if not (lack and operator.operator in lack.refused)]
+            condition.platforms = [name for name in open_to if _reaches(operator, name, condition)]
         elif condition.stage != "pack":
             condition.platforms = [name for name in condition.platforms if not self.platforms[name].without_runtime]
         return None

@@ -34,6 +34,7 @@ conditions:
     says: The model's input may not be the first operand, if a layer reads it too.
     effect: Linger declares the input int8, and the packer then refuses the layer's Quant.
     advice: Use Linger 3.0.9. Swapping the operands makes it pack, but computes wrong values.
+    also_of: [torch.mul]
 sources:
   linger/ops/iqtensor.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

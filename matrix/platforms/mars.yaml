@@ -17,12 +17,13 @@ without_runtime:
     - {thinker: "3.0.4", file: executor/CMakeLists.txt}
     - {thinker: "3.0.14", file: docs/release_note.md}
   refused:
-    Conv1dInt: for QuantType
-    Conv2dInt: for QuantType
-    ConvTranspose2dInt: for QuantType
-    LinearInt: local variable 'quant_type'
-    LSTMInt: local variable 'quant_type'
-    SoftmaxInt: Unsupported platform
-    LogSoftmaxInt: Unsupported platform
-    MaxPool: ^IndexError in layout_convert
-    AvgPool2dInt: ^IndexError in layout_convert
+    Conv1dInt: for QuantType|local variable 'dtype'
+    Conv2dInt: for QuantType|Unsupported platform
+    ConvTranspose2dInt: for QuantType|Unsupported platform
+    LinearInt: for QuantType|local variable 'quant_type'
+    LSTMInt: for QuantType|local variable 'quant_type'
+    SoftmaxInt: for QuantType|Unsupported platform
+    LogSoftmaxInt: for QuantType|Unsupported platform
+    MaxPool: for QuantType|^IndexError in layout_convert
+    AvgPool2dInt: for QuantType|^IndexError in layout_convert
+  packed_since: {LinearInt: "3.0.10", LSTMInt: "3.0.10"}

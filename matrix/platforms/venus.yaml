@@ -30,3 +30,4 @@ limits:
     means: Linear weights are split above this, or above --threshold3 if that is larger.
 probe_attributes:
   platform_quant: luna_quant
+needs_library: [SoftmaxInt, LogSoftmaxInt, LogSoftmax]

@@ -15,4 +15,4 @@ probes:
     probe: {op: SoftmaxInt, dim: null}
     platforms: [venus]
     reaches: packed
-    because: The softmax of venus needs a library that its simulator lacks.
+    because: The softmax of venus is unmeasured.

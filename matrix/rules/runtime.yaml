@@ -56,8 +56,16 @@ conditions:
     probes:
       given: {x: "int8[2, 4, 16]"}
       reject: {axis: -2}
-      platforms: [arcs, venusa]
-      because: The venus simulator cannot be built with its softmax, which is in a HiFi library.
+    cases:
+      - {platforms: [venus], probes: {reject: {axis: 1}}}
+  - id: counted-axis
+    platforms: [venus]
+    stage: numerics
+    violation: unknown
+    holds: dim == -1 or (dim == 1 and x.rank == 2)
+    shows: [dim, x.shape]
+    says: Attribute dim must be -1, or 1 on a matrix; the kernel counts other axes in its own way.
+    advice: Move the axis to the end with permute, and use dim=-1; no retraining is needed.
   - id: softmax-range
     stage: numerics
     violation: unknown

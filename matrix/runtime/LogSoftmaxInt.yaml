@@ -29,17 +29,20 @@ conditions:
     probes: {reject: {options: "-m subject.out:psram"}}
   - use: last-axis
     platforms: [venus, venusa]
+  - use: counted-axis
   - use: overrun
-    platforms: [venusa]
+    platforms: [venus, venusa]
     holds: >-
       x.dtype == 'int8' and 6 * x.size <= workspace_room
       and all(buffer[0] >= 22 * x.size or buffer[1] <= 18 * x.size for buffer in workspace_neighbours)
     shows: [x.dtype, x.size, workspace_room]
+    cases:
+      - {platforms: [venus], holds: "x.dtype == 'int8' and 8 * x.shape[-1] <= workspace_room"}
   - use: softmax-range
   - use: stated-width
-    platforms: [venusa]
+    platforms: [venus, venusa]
     probes: {given: {scale_o: 16}}
 proofs:
-  - {id: rows, claim: direct, platforms: [venusa]}
-  - {id: long, claim: direct, platforms: [venusa], probe: {N: 1, F: 2048}}
+  - {id: rows, claim: direct, platforms: [venus, venusa]}
+  - {id: long, claim: direct, platforms: [venus, venusa], probe: {N: 1, F: 2048}}
   - {id: runs, claim: direct, platforms: [arcs], reaches: ran}

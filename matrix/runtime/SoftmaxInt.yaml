@@ -21,7 +21,7 @@ conditions:
       - {platforms: [arcs], since: "3.0.5", stage: numerics, effect: The kernel reports success and writes nothing., refusal: ""}
       - platforms: [venus]
         refusal: Int8 data type only
-        probes: {only: reject, because: The softmax of venus is unmeasured.}
+        probes: {only: reject, because: "The accepting side needs the HiFi library, and so is a proof."}
   - id: placement
     platforms: [arcs, venusa]
     stage: run
@@ -43,6 +43,7 @@ conditions:
         refusal: ""
       - {platforms: [venusa], since: "3.0.10", lifted: true}
   - use: last-axis
+  - use: counted-axis
   - id: axis-sign
     platforms: [arcs]
     stage: numerics
@@ -56,7 +57,7 @@ conditions:
     platforms: [venus, arcs, venusa]
     holds: 4 * (x.size + trailing) <= workspace_room
     cases:
-      - {platforms: [venus], holds: 8 * trailing <= workspace_room}
+      - {platforms: [venus], holds: 8 * trailing <= workspace_room and x.shared and y.shared}
       - {platforms: [arcs], since: "3.0.9", lifted: true}
       - platforms: [venusa]
         holds: >-
@@ -70,13 +71,11 @@ conditions:
       - {platforms: [venusa], since: "3.0.10", lifted: true}
   - use: softmax-range
   - use: stated-width
-    platforms: [arcs, venusa]
     probes: {given: {scale_o: 256}}
 proofs:
-  - {id: rows, claim: direct, platforms: [arcs, venusa]}
+  - {id: rows, claim: direct}
   - id: longest
     claim: direct
-    platforms: [arcs, venusa]
     probe: {N: 1, F: 2048, scale_o: 8192}
   - id: int16
     claim: direct
@@ -84,7 +83,6 @@ proofs:
     probe: {x: "int16[4, 16] @ 4096", o_bits: 16, scale_o: 32768}
   - id: dynamic
     claim: direct
-    platforms: [arcs, venusa]
     probe: {N: t, options: "-c t=8:64:8"}
   - id: in-pieces
     claim: direct

@@ -142,3 +142,5 @@ proofs:
   - id: dynamic
     claim: direct
     probe: {H: t, options: "-c t=8:64:8"}
+    cases:
+      - {platforms: [venusa], thinker: ">=3.0.6,<3.0.9", lifted: true}

@@ -15,6 +15,7 @@ class WithoutRuntime:
     advice: str
     sources: list[Source]
     refused: dict[str, str]
+    packed_since: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Platform(Record):
     precisions: list[str]
     limits: dict[str, Limit]
     probe_attributes: dict[str, str]
+    needs_library: list[str]
     without_runtime: WithoutRuntime | None
     constants: dict[str, dict[str, int]]
     """By release: the limits and memory sizes that its own record states."""

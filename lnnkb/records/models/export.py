@@ -56,6 +56,8 @@ class WrittenExportCondition(WrittenLingerScope):
     """The claim, as a rule id, that the advice leads to; its evidence level is shown with the advice."""
     source: str = ""
     """The file of Linger that it was read from, if not the record's."""
+    also_of: list[str] = []
+    """Other constructs of which it holds, each under a rule id of its own."""
 
     rule: SkipJsonSchema[str] = derived("")
     shows: SkipJsonSchema[list[Expression]] = derived([])

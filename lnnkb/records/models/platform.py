@@ -19,6 +19,8 @@ class WrittenWithoutRuntime(Part):
     sources: list[WrittenSource]
     refused: dict[str, str] = {}
     """Operators that do not even pack, each with its `refusal` pattern."""
+    packed_since: dict[str, str] = {}
+    """For some of those: the release from which they pack after all. Their limits there are not recorded."""
 
 
 class WrittenPlatform(RecordFile):
@@ -39,6 +41,8 @@ class WrittenPlatform(RecordFile):
     """Read by expressions as `limits.NAME`."""
     probe_attributes: dict[str, str] = {}
     """Given to every quantized node of a probe, beside `platform`."""
+    needs_library: list[str] = []
+    """Operators whose kernels call a library that the simulator can be built without. Runs may stay unmeasured."""
     without_runtime: WrittenWithoutRuntime | None = None
 
     constants: SkipJsonSchema[dict[str, dict[str, int]]] = derived({})
