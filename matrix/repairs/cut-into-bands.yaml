@@ -6,7 +6,7 @@ grade: exact
 cost: The rows are copied, and each band has its own copy of the weights.
 removes:
   ["*/*band-remainder", "*/equal-bands", "*/*last-band", "*/executor-bands", Conv2dInt/padded-map,
-   Conv2dInt/banded-placement, Conv2dInt/dense-to-psram]
+   Conv2dInt/banded-placement, Conv2dInt/dense-to-psram, Conv2dInt/dilated-bands]
 order: 45
 function: cut_into_bands
 probes:

@@ -6,7 +6,9 @@ let:
   prefetched: options.dma_prefetch and not w.shared
   nibbles_line_up: arranged_bytes % 32 == 0
   reach: spans[0]
-  spare_rows: (x.shape[2] + pads[0] + pads[2] - reach) % strides[0]
+  spare_rows:
+    - {platforms: [venusa], value: "(x.shape[2] + pads[0] + pads[2] - kernel_reach) % strides[0]"}
+    - {value: "(x.shape[2] + pads[0] + pads[2] - reach) % strides[0]"}
   # On venus the executor cuts these maps itself, and leaves the others to the kernel library.
   cut_by_executor:
     - {since: "3.0.10", when: banded and not (x.shared and y.shared), value: true}
@@ -101,15 +103,16 @@ conditions:
       guards: []
     cases: *error-dropped
   - id: dilated-bands
-    platforms: [venusa]
-    when: depthwise and dilations[0] > 1
-    where: when depthwise and dilated
-    stage: run
-    violation: unknown
-    holds: fits_step
-    shows: [x.shape, step_rows]
-    says: The map should fit one step; the library sizes its bands as if there were no dilation, and some sizes fail.
-    advice: Use a smaller map, or fewer channels.
+    use: last-band
+    when: banded and depthwise and dilations[0] > 1
+    where: for a dilated depthwise map that is cut into bands of rows
+    holds: band * strides[0] >= pads[0] and last_band * strides[0] >= pads[2] - spare_rows
+    says: The first and the last band must be no thinner than their padding.
+    probes:
+      given: {group: 8, W: 256, kernel_shape: [5, 5], dilations: [4, 1], pads: [2, 2, 2, 2]}
+      accept: {H: 34}
+      reject: [{H: 33}, {H: 21, W: 680, pads: [2, 2, 0, 2]}]
+      guards: []
   - id: executor-bands
     use: equal-bands
     platforms: [venus]

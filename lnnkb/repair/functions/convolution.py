@@ -93,6 +93,15 @@ def pad_kernel(site: Site) -> None:
 
 
 @edit
+def dilate_idle_axis(site: Site) -> None:
+    """Along an axis on which the kernel has one tap, a dilation changes nothing."""
+    kernel, steps = site.attribute("kernel_shape"), allowed_values(site.target, "Conv2dInt", "dilations")
+    require(1 in kernel and set(site.attribute("dilations")) == {1}, "it has no axis of one tap, or is dilated")
+    require(len(steps) > 1, "the platform has no dilation")
+    site.node.attributes["dilations"] = tuple(steps[1] if side == 1 else 1 for side in kernel)
+
+
+@edit
 def make_dense(site: Site) -> None:
     require(site.attribute("group") > 1, "it has one group")
     weights = _dense(_weights(site), site.attribute("group"))
