@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
 
 Activation = Callable[[Tensor], Tensor]
+_ENTRY_WIDTH = 64
 
 
 def tanh_by_sigmoid(x: Tensor) -> Tensor:
@@ -31,9 +33,9 @@ class Entry(nn.Module):
         self.pool = nn.AvgPool2d(1)
 
     def forward(self, x: Tensor) -> Tensor:
-        if x.dim() == 4:
-            return self.pool(x)  # type: ignore[no-any-return]
-        return self.pool(x.reshape(1, -1, 1, 1)).reshape([int(size) for size in x.shape])  # type: ignore[no-any-return]
+        sizes = [int(size) for size in x.shape]
+        width = math.gcd(math.prod(sizes), _ENTRY_WIDTH)
+        return self.pool(x.reshape(1, 1, -1, width)).reshape(sizes)  # type: ignore[no-any-return]
 
 
 class Attention(nn.Module):
