@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import zip_longest
 from math import prod
 from typing import TYPE_CHECKING, Any
@@ -17,6 +17,7 @@ from lnnkb.records.expression.functions import align
 
 if TYPE_CHECKING:
     from lnnkb.records.compiled.base import Formula
+    from lnnkb.records.compiled.operator import Condition
 
 BUFFER_ALIGNMENT = 16
 OPEN_ATTRIBUTES, OPEN_SCALES = "open-attributes", "open-scales"
@@ -67,11 +68,15 @@ class NodeFacts:
     def evaluate(self, expression: str) -> Any:
         return evaluate(expression, self)
 
+    def unsettled(self, moment: str, conditions: Sequence[Condition]) -> Sequence[Condition]:
+        """Those of the moment's conditions that are not already known to hold."""
+        return conditions
+
     def formula(self, formula: Formula | None, default: Any = None) -> Any:
         """The value of the first case that applies."""
         for case in formula or ():
-            if self.target.covers(case) and (not case.when or evaluate(case.when, self)):
-                return evaluate(case.value, self)
+            if self.target.covers(case) and (not case.when or self.evaluate(case.when)):
+                return self.evaluate(case.value)
         return default
 
     def get(self, name: str) -> Any:

@@ -12,15 +12,17 @@ from lnnkb.graph.shapes import Operands, output_shapes
 from lnnkb.records.expression.evaluate import Unknown
 
 _ITEM_TYPES: dict[str, type | tuple[type, ...]] = {"int": int, "float": (int, float), "string": str, "tensor": Tensor}
+_WRITTEN_AS = {"int": int, "float": float, "string": str}
 _DESCRIPTIONS = {"int": "a whole number", "float": "a number", "ints": "a list of whole numbers", "string": "text"}
 
 
 def normalise_attributes(node: Node, target: Target) -> None:
     """Give each dialect's attributes their recorded names, and refuse one of the wrong type."""
     operator = target.operator(node.op_type)
-    node.attributes = {operator.aliases.get(name, name): value for name, value in node.attributes.items()}
+    aliases, declarations = operator.aliases, operator.attributes
+    node.attributes = {aliases.get(name, name): value for name, value in node.attributes.items()}
     for name, value in node.attributes.items():
-        if declared := operator.attributes.get(name):
+        if (declared := declarations.get(name)) and _WRITTEN_AS.get(declared.type) is not type(value):
             is_list = declared.type in ("ints", "floats")
             item_type = _ITEM_TYPES[declared.type.removesuffix("s")]
             items = value if isinstance(value, tuple) else (value,)
@@ -66,4 +68,4 @@ def infer(node: Node, target: Target) -> None:
 
 def input_signature(node: Node) -> tuple[Any, ...]:
     """Equal signatures give equal results, so a rewrite need only re-infer the nodes whose signature moved."""
-    return tuple(tensor and (tensor.dtype, tensor.shape, tensor.scale, tensor.layout) for tensor in node.inputs)
+    return tuple([tensor and (tensor.dtype, tensor.shape, tensor.scale, tensor.layout) for tensor in node.inputs])

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from lnnkb.engine.alike import answers_for, shared_facts
 from lnnkb.engine.facts import NodeFacts
 from lnnkb.engine.later import later_limit, later_path
 from lnnkb.engine.matching import holds, matching_claim
@@ -18,6 +19,9 @@ from lnnkb.records.wording import show
 
 if TYPE_CHECKING:
     from lnnkb.records.compiled.operator import Claim, Condition
+
+_FEW_CONDITIONS = 2
+"""So few are evaluated sooner than their answers are looked up."""
 
 
 @dataclass(slots=True)
@@ -55,8 +59,11 @@ class Judge:
 
     def node(self, node: Node, moment: str) -> None:
         operator = self.target.operator(node.op_type)
-        self._apply(node, operator, moment)
-        self._apply(node, self.target.record(NODE), moment)
+        general = self.target.record(NODE)
+        if count := len(operator.conditions.get(moment, ())) + len(general.conditions.get(moment, ())):
+            answers = answers_for(node, self.target) if count > _FEW_CONDITIONS else None
+            for record in (operator, general):
+                self._apply(node, shared_facts(node, self.target, record, answers), moment, {})
         unstated = moment == "loaded" and "platform" not in node.attributes
         if unstated and (conditions := self._only_on_fallback(operator)):
             facts = NodeFacts(node, self.target.fallback)
@@ -66,7 +73,8 @@ class Judge:
     def graph(
         self, operator: ScopedOperator, moment: str, graph_facts: Mapping[str, Any], at: Node | None = None
     ) -> None:
-        self._apply(at, operator, moment, graph_facts)
+        facts = NodeFacts(at or Node("", operator.name, [], []), self.target, operator, graph_facts)
+        self._apply(at, facts, moment, graph_facts)
 
     def claim(self, node: Node) -> Claim | None:
         facts = NodeFacts(node, self.target)
@@ -89,11 +97,10 @@ class Judge:
             ]
         return self._fallback_only[operator.name]
 
-    def _apply(self, node: Node | None, operator: ScopedOperator, moment: str, extra: Mapping[str, Any] = {}) -> None:
-        if not (conditions := operator.conditions.get(moment)):
-            return
-        facts = NodeFacts(node or Node("", operator.name, [], []), self.target, operator, extra)
-        for condition in conditions:
+    def _apply(self, node: Node | None, facts: NodeFacts, moment: str, extra: Mapping[str, Any]) -> None:
+        operator = facts.operator
+        conditions = operator.conditions.get(moment, ())
+        for condition in facts.unsettled(moment, conditions):
             self._test(condition, facts, node, extra)
         if (doubtful := self._doubtful.get((operator.name, moment))) is None:
             doubtful = [it for it in conditions if self.target.level(it) in ("stale", "contradicted")]

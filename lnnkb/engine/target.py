@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -39,7 +40,10 @@ class Target:
             "options.dynamic_ranges": tuple(self.options.dynamic_shape.values()),
             "options.cuts": bool(self.options.inputs or self.options.outputs),
         }
+        self.answers: dict[Hashable, dict[str, dict[str, Any]]] = {}
+        """Kept by `lnnkb.engine.alike`."""
         self._operators: dict[str, ScopedOperator] = {}
+        self._by_type: dict[str, ScopedOperator] = {}
 
     def covers(self, scope: Scope) -> bool:
         return self.platform.platform in scope.platforms and self.release.version in scope.releases
@@ -49,8 +53,10 @@ class Target:
 
     def operator(self, op_type: str) -> ScopedOperator:
         """The record for a node's type; `Unrecorded` if there is none."""
-        record = self.matrix.op_types.get(op_type)
-        return self.record(record.operator if record else UNRECORDED)
+        if op_type not in self._by_type:
+            record = self.matrix.op_types.get(op_type)
+            self._by_type[op_type] = self.record(record.operator if record else UNRECORDED)
+        return self._by_type[op_type]
 
     def record(self, name: str) -> ScopedOperator:
         if name not in self._operators:
@@ -94,3 +100,4 @@ class ScopedOperator:
         self.aliases = {alias: name for name, it in self.attributes.items() for alias in it.aliases}
         self.inputs = {name.rstrip("?*"): (index, name.endswith("*")) for index, name in enumerate(record.inputs)}
         self.outputs = {name: index for index, name in enumerate(record.outputs)}
+        self.declared = {*self.inputs, *self.outputs, *self.attributes, *record.let}

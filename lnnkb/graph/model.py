@@ -181,8 +181,7 @@ class Node:
         return node
 
     def reads(self) -> Iterator[Tensor]:
-        yield from filter(None, self.inputs)
-        yield from self.captured
+        return filter(None, [*self.inputs, *self.captured] if self.captured else self.inputs)
 
 
 @dataclass(slots=True, eq=False)

@@ -23,6 +23,8 @@ _OPEN_SIZE, _NAMELESS = -1, ("", "?", "-1")
 OLDEST_OPSET = 11
 """From here on the bounds of Slice, Pad, Clip and Resize are inputs, as Linger writes them."""
 
+_TENSOR, _GRAPH = 4, 5  # AttributeProto's types
+
 
 def read_graph(model: str | os.PathLike[str] | ModelProto) -> Graph:
     """Constant nodes become constant tensors. Stored value_info is ignored: Linger's is not usable."""
@@ -82,6 +84,7 @@ class _Reader:
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
         self.dataless: list[str] = []
+        self._attributes: dict[bytes, tuple[str, Any]] = {}
 
     def _stored(self, name: str, proto: TensorProto) -> Tensor:
         tensor = stored_tensor(name, proto, self.folder)
@@ -144,9 +147,19 @@ class _Reader:
             node.captured = [t for body in bodies for t in body.tensors() if visible.get(t.name) is t]
 
     def attributes(self, proto: NodeProto, node: str, visible: Mapping[str, Tensor]) -> dict[str, Any]:
-        found = {_text(attribute.name): self._value(attribute, node, visible) for attribute in proto.attribute}
+        found = dict([self._attribute(attribute, node, visible) for attribute in proto.attribute])
         if len(found) != len(proto.attribute):
             raise ModelError(f"node {node!r} has two attributes of one name")
+        return found
+
+    def _attribute(self, attribute: AttributeProto, node: str, visible: Mapping[str, Tensor]) -> tuple[str, Any]:
+        """Most attributes recur from node to node, and their bytes are quicker to get than their fields."""
+        is_bulky = attribute.type in (_TENSOR, _GRAPH)
+        if not is_bulky and (known := self._attributes.get(written := attribute.SerializeToString())):
+            return known
+        found = _text(attribute.name), self._value(attribute, node, visible)
+        if not is_bulky and not isinstance(found[1], Tensor | Graph):
+            self._attributes[written] = found
         return found
 
     def _value(self, attribute: AttributeProto, node: str, visible: Mapping[str, Tensor]) -> Any:
