@@ -28,6 +28,10 @@ class Loop:
         fed, kept = (f"{port.dtype}{list(port.shape)}" for port in (self.fed, self.kept))
         return None if fed == kept else f"the state {self.fed.name} enters as {fed} and leaves as {kept}"
 
+    @property
+    def is_sound(self) -> bool:
+        return not self.fault and ("float" in self.fed.dtype or self.fed.exponent == self.kept.exponent)
+
 
 def find_loops(graph: Graph, interface: Interface) -> list[Loop]:
     """The graph's own pairs, then those of --isstream: the ports that the graph lacks, in order."""

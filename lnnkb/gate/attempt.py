@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+import numpy as np
+
 from lnnkb.engine.options import PackerOptions
-from lnnkb.evidence.simulate import SimulationResult, Trial, simulate
+from lnnkb.evidence.feedback import Loop, find_loops
+from lnnkb.evidence.simulate import CHAINED_CALLS, SimulationResult, Trial, simulate
 from lnnkb.gate import comparison
 from lnnkb.gate.inputs import Given, fit_inputs
 from lnnkb.gate.tools import Tools
-from lnnkb.graph.model import Graph
+from lnnkb.graph.model import Graph, Node
 from lnnkb.graph.reader import read_graph
 from lnnkb.records.terms import Stage
 from lnnkb.reference.values import Array
-from lnnkb.toolchain.package import read_interface
+from lnnkb.toolchain.package import Interface, read_interface
 from lnnkb.toolchain.packer import PackResult
 from lnnkb.toolchain.simulator import IncompleteSimulatorError, Simulator
 from lnnkb.toolchain.validator import NoValidatorError, validate
@@ -28,6 +32,8 @@ if TYPE_CHECKING:
 Status = Literal["pass", "fail", "inconclusive", "not-run"]
 RUN_STAGES: tuple[Stage, ...] = ("pack", "run", "numerics")
 OWN_REFERENCE, LINGER = "lnnkb's reference arithmetic", "Linger, through tvalidator"
+EXPECTED = "the outputs of --expect"
+_DIFFERS = "the simulator differs from "
 
 
 @dataclass
@@ -47,9 +53,20 @@ class Attempt:
     options: PackerOptions
     given: Given
     """The user's inputs; empty where random ones were drawn."""
+    wanted: Given = field(default_factory=dict)
+    """The trainer's outputs for them, if the user has these."""
+    random_calls: int = CHAINED_CALLS
+    """How often a model with state is called on random inputs."""
     steps: dict[Stage, Step] = field(default_factory=dict)
     packed: PackResult | None = None
+    outcome: str = ""
+    """Of the simulation against lnnkb's reference."""
     trial: Trial | None = None
+    """The call that decides, one of `calls`."""
+    calls: Sequence[Trial] = ()
+    loops: Sequence[Loop] = ()
+    culprit: Node | None = None
+    """The first node whose result is wrong."""
     reference: dict[str, Array] = field(default_factory=dict)
     """What the package's outputs should be."""
     compared_with: str = ""
@@ -58,6 +75,22 @@ class Attempt:
     @property
     def failed_stage(self) -> Stage | None:
         return next((stage for stage, step in self.steps.items() if step.status == "fail"), None)
+
+    @property
+    def is_callers_fault(self) -> bool:
+        """Whether wrong values come from how the model is called or compared, and not from a kernel."""
+        if self.failed_stage != "numerics":
+            return False
+        explicit = (loop for loop in self.loops if loop.output is not None)
+        only_file_differs = self.compared_with == EXPECTED and self.outcome == "matched"
+        return only_file_differs or not all(loop.is_sound for loop in explicit)
+
+    def blame(self, culprit: Node) -> None:
+        """Put the node into the words of the mismatch, from which the triage takes it."""
+        step, self.culprit = self.steps["numerics"], culprit
+        other, _, difference = step.detail.removeprefix(_DIFFERS).partition(": ")
+        named = _mismatch(other, difference, culprit)
+        step.detail, step.logs[-1] = named.detail, named.logs[-1]
 
     def stop(self, missing: str) -> Attempt:
         """Mark the stages that remain as not run."""
@@ -76,19 +109,27 @@ def run_attempt(attempt: Attempt, tools: Tools, path: Path | None = None, throug
         return attempt.stop("a package")
     if not (simulator := tools.simulators.get(attempt.platform)):
         return attempt.stop(f"the x86 simulator that you built: pass --simulator {attempt.platform}=DIR")
-    graph = read_graph(attempt.model)
-    inputs = fit_inputs(attempt.given, graph, read_interface(packed.package)) if attempt.given else None
+    graph, interface = read_graph(attempt.model), read_interface(packed.package)
+    attempt.loops = find_loops(graph, interface)
+    inputs = fit_inputs(attempt.given, graph, interface) if attempt.given else None
     try:
-        result = simulate(attempt.model, packed, simulator, inputs=inputs, timeout=tools.timeout)
+        result = simulate(
+            attempt.model, packed, simulator, inputs=inputs, timeout=tools.timeout, calls=attempt.random_calls
+        )
     except IncompleteSimulatorError as error:
         return attempt.stop(f"a complete simulator; {error}")
     assert result.trial
-    attempt.trial, attempt.steps["run"] = result.trial, _run_step(result.trial)
+    attempt.outcome, attempt.trial, attempt.calls = result.outcome, result.trial, result.calls
+    attempt.steps["run"] = _run_step(result.trial)
     if result.outcome == "fails":
         return attempt.stop("the simulator's outputs")
     attempt.reference, attempt.compared_with = comparison.reference_outputs(graph, result.trial), OWN_REFERENCE
     attempt.steps["numerics"] = _reference_step(result)
-    if tools.validator:
+    if attempt.wanted:
+        _ask_file(attempt, graph, interface, len(inputs or ()))
+    elif tools.validator and len(attempt.calls) > 1:
+        attempt.notes.append("tvalidator was not run, as it makes one call only. Give Linger's outputs with --expect.")
+    elif tools.validator:
         _ask_linger(attempt, graph, tools, simulator)
     return attempt
 
@@ -115,15 +156,51 @@ def _run_step(trial: Trial) -> Step:
 
 def _reference_step(result: SimulationResult) -> Step:
     if result.outcome == "mismatch":
-        return _mismatch(f"the reference: {result.detail}")
+        return _mismatch("the reference", result.detail)
     if result.outcome == "matched":
-        return Step("pass", f"the outputs agree with {OWN_REFERENCE}")
+        return Step("pass", f"the outputs agree with {OWN_REFERENCE}{_in_each(result.calls)}")
     return Step("inconclusive", f"nothing was proven: {result.detail}")
 
 
-def _mismatch(words: str) -> Step:
-    detail = f"the simulator differs from {words}"
+def _in_each(calls: Sequence[Trial]) -> str:
+    return f" in each of {len(calls)} calls" if len(calls) > 1 else ""
+
+
+def _mismatch(other: str, difference: str, culprit: Node | None = None) -> Step:
+    where = f", first at tensor '{culprit.outputs[0].name}'" if culprit else ""
+    blame = f"; node {culprit.name} ({culprit.op_type}) computes that tensor" if culprit else ""
+    detail = f"{_DIFFERS}{other}{where}: {difference}{blame}"
     return Step("fail", detail, logs=[Log("logs/comparison.log", f"{detail}\n")])
+
+
+def _ask_file(attempt: Attempt, graph: Graph, interface: Interface, calls: int) -> None:
+    """The trainer's word replaces the reference's on the outputs that it gives."""
+    own, expected = attempt.steps["numerics"], comparison.trainer_outputs(attempt.wanted, graph, interface, calls)
+    if len(attempt.calls) < calls:
+        return  # the state could not be fed back, which is the fault to report
+    found = comparison.first_difference(expected, attempt.calls)
+    ungiven = [tensor.name for tensor in graph.outputs if tensor.name not in attempt.wanted]
+    if not found and own.status != "pass" and set(ungiven) - set(graph.states.values()):
+        attempt.notes.append(f"The outputs of --expect agree, but it lacks {', '.join(ungiven)}.")
+        return
+    index = found[0] if found else calls - 1
+    trial = attempt.trial = attempt.calls[index]
+    given = {name: output.value for name, output in expected[index].items()}
+    attempt.reference = comparison.reference_outputs(graph, trial) | comparison.in_package_types(given, trial)
+    attempt.compared_with = EXPECTED
+    if found:
+        attempt.steps["numerics"] = _mismatch("Linger", found[1])
+        if own.status == "pass":
+            attempt.notes.append(
+                "The simulator computes what the file's operators define, so the file and --expect disagree. Usual "
+                "causes: other weights or inputs, a model not in eval mode, an approximate repair, an older Linger."
+            )
+    elif any(np.ptp(output.value.data) or output.value.data.size == 1 for call in expected for output in call.values()):
+        attempt.steps["numerics"] = Step("pass", f"the outputs equal {EXPECTED}{_in_each(attempt.calls)}")
+        if own.status == "fail":
+            attempt.notes.append(f"--expect decides, but the two references disagree: {own.detail}.")
+    else:
+        attempt.steps["numerics"] = Step("inconclusive", f"nothing was proven: {EXPECTED} are all one value")
 
 
 def _ask_linger(attempt: Attempt, graph: Graph, tools: Tools, simulator: Simulator) -> None:
@@ -142,10 +219,12 @@ def _ask_linger(attempt: Attempt, graph: Graph, tools: Tools, simulator: Simulat
         return
     step = own
     if not (wanted := comparison.linger_outputs(validation, outputs)):
-        attempt.notes.append("Linger did not compute every output (logs/tvalidator.log), so the reference decides.")
+        fault = validation.failure or "Linger did not compute every output"
+        attempt.notes.append(f"{fault} (logs/tvalidator.log), so the reference decides.")
     elif found := comparison.difference(wanted, outputs):
         first = comparison.first_to_differ(graph, validation)
-        step = _mismatch("Linger" + (f", first at tensor '{first}'" if first else "") + f": {found}")
+        attempt.culprit = first.producer if first else None
+        step = _mismatch("Linger", found, attempt.culprit)
     elif any(data.any() for data in wanted.values()):
         step = Step("pass", "the outputs agree with Linger")
     if wanted and step is not own:

@@ -14,12 +14,16 @@ from lnnkb.costs.budget import RULES as BUDGET_RULES
 from lnnkb.costs.profile import PackagePort, TimeEstimate
 from lnnkb.engine.report import FORMAT_VERSION, Report, Verdict, as_json, grouped, place
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.state import bind_states
 from lnnkb.errors import ToolchainError, UsageError
 from lnnkb.gate.attempt import RUN_STAGES, Attempt, Status, Step, attempt_files, run_attempt
 from lnnkb.gate.folder import Files, digest
-from lnnkb.gate.inputs import load_model, read_inputs
+from lnnkb.gate.inputs import load_model, read_expected, read_inputs
+from lnnkb.gate.locate import first_wrong_node
 from lnnkb.gate.timing import add_time
 from lnnkb.gate.tools import Tools
+from lnnkb.gate.weakness import saturated_inputs, unmoved_outputs
+from lnnkb.graph.ports import store_states
 from lnnkb.graph.reader import read_graph
 from lnnkb.records.terms import STAGES, Stage
 from lnnkb.toolchain.package import Port, read_interface
@@ -52,6 +56,9 @@ class Gate:
     inputs: str | None = None
     """`user`, or `random` for workflow validation; None if nothing was simulated."""
     compared_with: str | None = None
+    calls: int = 0
+    """How many calls in a row were compared."""
+    first_wrong_node: str | None = None
     triage: Triage | None = None
     blockers: list[str] = field(default_factory=list)
     contradictions: list[str] = field(default_factory=list)
@@ -93,16 +100,29 @@ def settings_for_run(path: Path, settings: Settings, tools: Tools) -> Settings:
     return replace(settings, toolchain=settings.toolchain or tools.version, options=options)
 
 
-def prepare(path: Path, settings: Settings, inputs: Sequence[str]) -> tuple[Examination, Attempt]:
+def prepare(
+    path: Path, settings: Settings, inputs: Sequence[str], expected: Sequence[str] = ()
+) -> tuple[Examination, Attempt]:
     """Raises for a model that is unusable, or that a vendor tool must not be given."""
     screen(graph := read_graph(path))
     examination = examine_model(path, settings)
     platform = examination.analysis.target.platform.platform
-    return examination, Attempt(load_model(path), platform, settings.options, read_inputs(inputs, graph))
+    bind_states(graph, settings.states)
+    store_states(model := load_model(path), graph.states)
+    given, wanted = read_inputs(inputs, graph), read_expected(expected, graph)
+    return examination, Attempt(model, platform, settings.options, given, wanted)
 
 
-def run_gate(path: Path, settings: Settings, tools: Tools, inputs: Sequence[str]) -> tuple[Gate, Attempt, Files]:
-    examination, attempt = prepare(path, settings, inputs)
+def run_gate(
+    path: Path,
+    settings: Settings,
+    tools: Tools,
+    inputs: Sequence[str],
+    expected: Sequence[str] = (),
+    calls: int | None = None,
+) -> tuple[Gate, Attempt, Files]:
+    examination, attempt = prepare(path, settings, inputs, expected)
+    attempt.random_calls = calls or attempt.random_calls
     report, profile = examination.report, examination.profile()
     gate = Gate(str(path), digest(path.read_bytes()), report)
     gate.interface = {"inputs": profile.inputs, "outputs": profile.outputs}
@@ -110,10 +130,13 @@ def run_gate(path: Path, settings: Settings, tools: Tools, inputs: Sequence[str]
         attempt.stop("Linger's export of this float model")
     else:
         run_attempt(attempt, tools, path)
-    if stage := attempt.failed_stage:
+        _scrutinise(attempt, tools)
+    if (stage := attempt.failed_stage) and not attempt.is_callers_fault:
         gate.triage = triage(attempt.steps[stage].logs[-1:], settings, Subject(path, settings))
     if attempt.trial:
         gate.inputs, gate.compared_with = "user" if attempt.given else "random", attempt.compared_with or None
+        gate.calls, gate.first_wrong_node = len(attempt.calls), attempt.culprit.name if attempt.culprit else None
+        gate.notes += _chain_note(attempt)
         gate.notes += [] if attempt.given else [RANDOM_INPUTS]
         gate.notes += [*attempt.notes, "The vendor's x86 simulator ran the model; a chip did not."]
     if tools.version and settings.toolchain != tools.version:
@@ -131,6 +154,39 @@ def run_gate(path: Path, settings: Settings, tools: Tools, inputs: Sequence[str]
         files |= add_time(profile, attempt.model, settings, tools)
         gate.profile = profile.time
     return gate, attempt, files
+
+
+def _scrutinise(attempt: Attempt, tools: Tools) -> None:
+    """Of a mismatch, find where it starts; of an agreement, whether it means anything."""
+    step, graph = attempt.steps["numerics"], read_graph(attempt.model)
+    if step.status == "fail" and attempt.outcome == "mismatch" and not (attempt.culprit or attempt.is_callers_fault):
+        culprit = first_wrong_node(attempt, tools)
+        if not culprit:
+            attempt.notes.append(
+                "No part of the model that could be run alone differs. The fault needs the whole: its memory plan, "
+                "or the state that it carries."
+            )
+            return
+        attempt.blame(culprit.node)
+        if culprit.unchecked:
+            attempt.notes.append(
+                f"{culprit.unchecked} of the nodes ahead of {culprit.node.name} could not be run alone."
+            )
+    elif step.status == "pass":
+        unmoved = unmoved_outputs(graph, attempt.calls, attempt.platform)
+        results = {tensor.name for tensor in graph.outputs} - set(graph.states.values())
+        fatal = list(unmoved.values()) if results and results <= unmoved.keys() else []
+        if reasons := [*saturated_inputs(attempt.calls, graph.states), *fatal]:
+            step.status, step.detail = "inconclusive", f"{step.detail}, but that proves little: {'; '.join(reasons)}"
+        attempt.notes += [f"Part of the comparison proves little: {why}." for why in unmoved.values() if not fatal]
+
+
+def _chain_note(attempt: Attempt) -> list[str]:
+    if not (names := [loop.fed.name for loop in attempt.loops]):
+        return []
+    reset = ", ".join(f"{name} from {'your --input' if name in attempt.given else 'zeros'}" for name in names)
+    whole = "" if attempt.loops[-1].output is not None else " The reference is the model on the whole sequence."
+    return [f"Each call's state was fed back byte for byte, starting with {reset}.{whole}"]
 
 
 def _port(port: Port) -> PackagePort:

@@ -20,13 +20,16 @@ from lnnkb.toolchain.package import read_interface
 from lnnkb.toolchain.process import ProcessResult, run_process
 from lnnkb.toolchain.programs import program_environment
 from lnnkb.toolchain.simulator import Simulator
-from lnnkb.toolchain.validator_worker import MISSING_STATUS
+from lnnkb.toolchain.validator_worker import MISSING_STATUS, STARTED
 
 if TYPE_CHECKING:
     from onnx import ModelProto
 
 SETTING = "LNNKB_VALIDATOR_PYTHON"
 _LIBRARY = "libthinker.so"
+# Where each side writes its tensors, and where later releases then move them, under the model's name.
+_LINGER_DUMPS = ("data/onnxrunner_int", "workspace/model/dump_linger")
+_SIMULATOR_DUMPS = ("workspace/data", "workspace/model/dump_thinker")
 
 
 class NoValidatorError(ToolchainError):
@@ -41,6 +44,15 @@ class Validation:
     """Flat integer steps, by `dump_name`."""
     simulator: dict[str, NDArray[Any]]
     """The same; empty unless the library was built to dump its tensors."""
+
+    @property
+    def failure(self) -> str | None:
+        """Why there are no values at all, if it ended before Linger computed any."""
+        if self.linger or self.process.exit_code == 0:
+            return None
+        last_line = next(filter(None, map(str.strip, reversed(self.process.log.splitlines()))), "it said nothing")
+        stage = "stopped before Linger computed anything" if STARTED in self.process.log else "failed to start"
+        return f"tvalidator {stage}: {'timeout' if self.process.timed_out else last_line[:200]}"
 
 
 def dump_name(tensor: str) -> str:
@@ -67,12 +79,12 @@ def validate(
         done = run_process(command, folder, timeout, program_environment())
         if done.exit_code == MISSING_STATUS:
             raise NoValidatorError(f"{python} lacks {done.log.strip()}")
-        return Validation(command, done, _dumps(folder / "data/onnxrunner_int"), _dumps(folder / "workspace/data"))
+        return Validation(command, done, _dumps(folder, _LINGER_DUMPS), _dumps(folder, _SIMULATOR_DUMPS))
 
 
-def _dumps(folder: Path) -> dict[str, NDArray[Any]]:
+def _dumps(folder: Path, places: Sequence[str]) -> dict[str, NDArray[Any]]:
     found = {}
-    for path in folder.glob("*##*.txt"):
+    for path in (path for place in places for path in (folder / place).glob("*##*.txt")):
         try:
             found[path.name.partition("##")[0]] = np.array(path.read_bytes().split(), dtype=np.int64)
         except (ValueError, OverflowError):

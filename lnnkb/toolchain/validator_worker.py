@@ -8,6 +8,7 @@ import importlib.util
 import sys
 
 MISSING_STATUS = 78
+STARTED = "lnnkb: tvalidator has started"
 
 
 def main() -> None:
@@ -17,6 +18,7 @@ def main() -> None:
         sys.exit(MISSING_STATUS)
     library, kind = sys.argv[1:]
     vendor = importlib.import_module("tvalidator.validator")
+    print(STARTED, flush=True)
     vendor.Validator.try_open_vscode_diff = lambda *_: None  # it would open an editor on a mismatch
     with importlib.import_module("numpy").load("inputs.npz") as stored:
         inputs = [stored[f"arr_{index}"] for index in range(len(stored.files))]

@@ -17,6 +17,19 @@ MANIFEST = "gate_manifest.json"
 
 @click.command("gate")
 @run_options
+@click.option(
+    "--expect",
+    "expected_files",
+    multiple=True,
+    metavar="[NAME=]FILE",
+    help="What Linger's forward pass gave for --input, as .npy, .npz or raw bytes.",
+)
+@click.option(
+    "--calls",
+    type=click.IntRange(2, 1000),
+    metavar="N",
+    help="How often a model with state is called on random inputs. By default 20.",
+)
 @click.option("--auto-bundle", is_flag=True, help="Also write DIR/bundle when the toolchain looks at fault.")
 @log_options
 @format_option(("text", "json", "markdown"))
@@ -30,6 +43,8 @@ def command(
     validator_python: Path | None,
     timeout: int | None,
     redact: bool,
+    expected_files: tuple[str, ...],
+    calls: int | None,
     auto_bundle: bool,
     log_files: tuple[str, ...],
     tools: tuple[str, ...],
@@ -50,17 +65,21 @@ def command(
 
     if log_files and (input_files or auto_bundle):
         raise UsageError("--log runs nothing, so it goes with neither --input nor --auto-bundle")
+    if expected_files and not input_files:
+        raise UsageError("--expect needs the inputs that gave those outputs; add --input")
+    if calls and input_files:
+        raise UsageError("--calls is for random inputs; the files of --input hold their own number of calls")
     if redact and not auto_bundle:
         raise UsageError("--redact applies to the bundle; add --auto-bundle")
     folder = OutputFolder(out_dir, MANIFEST)
-    with folder.claimed([model, *map(Path, log_files), *(input_file(it)[1] for it in input_files)]):
+    with folder.claimed([model, *map(Path, log_files), *(input_file(it)[1] for it in (*input_files, *expected_files))]):
         if logs := given_logs(log_files, tools, exit_codes):
             gate, files = gate_from_logs(model, settings, logs)
         else:
             with open_tools(settings.matrix, python, simulators, validator_python, timeout) as found:
                 settings = settings_for_run(model, settings, found)
-                gate, attempt, files = run_gate(model, settings, found, input_files)
-                if auto_bundle and gate.blames_toolchain:
+                gate, attempt, files = run_gate(model, settings, found, input_files, expected_files, calls)
+                if auto_bundle and gate.blames_toolchain and not attempt.is_callers_fault:
                     files |= add_bundle(gate, attempt, settings, found, redact=redact)
         gate.artifacts = sorted(files)
         files["report.md"] = f"{render_gate.as_markdown(gate)}\n".encode()
