@@ -23,6 +23,7 @@ def entry_for(fix: Fix, written: Path, settings: Settings, project_file: Path) -
         "toolchain": fix.report.toolchain,
         "through": settings.through,
         "tpacker": fix.tpacker_args,
+        "states": dict(settings.states),
         "budget": {name: most for name, most in vars(settings.budget).items() if most is not None},
     }
     return {key: value for key, value in entry.items() if value}

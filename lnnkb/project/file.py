@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.engine.options import PackerOptions
+from lnnkb.engine.state import parse_states
 from lnnkb.errors import UsageError
 from lnnkb.records.location import data_folder
 
@@ -48,6 +49,7 @@ class Entry:
     patterns: list[str]
     platforms: list[str]
     options: PackerOptions
+    states: dict[str, str]
     accepted: list[Acceptance]
     values: Mapping[str, Any]
     """The table as it is written."""
@@ -143,8 +145,10 @@ def _entry(folder: Path, table: Mapping[str, Any]) -> Entry:
     options = PackerOptions.parse(_config_beside(words, folder))
     platforms = _listed(table.get("platform") or options.platform or [])
     patterns = [_portable(pattern) for pattern in _listed(table["path"])]
+    pairs = table.get("states", ())
+    states = {fed: str(kept) for fed, kept in pairs.items()} if isinstance(pairs, dict) else parse_states(pairs)
     accepted = [Acceptance(it["rule"].strip(), it["because"], it.get("node")) for it in table.get("accept", ())]
-    return Entry(folder, patterns, [name.strip().lower() for name in platforms], options, accepted, table)
+    return Entry(folder, patterns, [name.strip().lower() for name in platforms], options, states, accepted, table)
 
 
 def _config_beside(words: Sequence[str], folder: Path) -> list[str]:

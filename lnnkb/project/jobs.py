@@ -146,6 +146,7 @@ def _completed(
         through=given.through or stated.get("through"),
         input_shapes={**shapes, **given.input_shapes},
         options=_layered(*(entry.options for entry in entries), given.options),
+        states=given.states or {fed: kept for entry in entries for fed, kept in entry.states.items()},
         budget=_layered(*budgets, given.budget),
     )
 

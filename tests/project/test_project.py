@@ -122,6 +122,13 @@ def test_a_faulty_file_is_an_error_that_names_the_cause(project, run, text, caus
     assert done.exit_code == 2 and cause in done.stderr and "lnnkb.toml" in done.stderr
 
 
+@pytest.mark.parametrize("states", ['{input = "output"}', '["input=output"]'])
+def test_states_are_judged(project, check, states):
+    project(f'[[models]]\npath = "models/good.onnx"\nstates = {states}')
+    status, (report,) = check()
+    assert status == 1 and "Graph/state-shape" in rules_of(report)
+
+
 def test_a_path_that_matches_nothing_fails_and_loses_no_other_report(project, check):
     project('[[models]]\npath = ["models/good.onnx", "old/*.onnx"]')
     status, reports = check()
