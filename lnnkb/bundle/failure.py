@@ -24,7 +24,7 @@ from lnnkb.triage.locate import Subject
 from lnnkb.triage.reading import LogReader
 
 # Sizes, addresses and the index of a node change with the cut; a status code or a source line does not.
-_INCIDENTAL = re.compile(r"(?<!code :)(?<!ret = )(?<!status )(?<!\.[ch]:)\b\d+\b")
+_INCIDENTAL = re.compile(r"(?<!code :)(?<!ret = )(?<!ret=)(?<!status )(?<!\.[ch]:)\b\d+\b")
 _REDACTION_SEEDS = range(3)
 
 

@@ -32,8 +32,6 @@ class Cutter:
         entering = [tensor for tensor in part.tensors() if tensor.producer is None and not tensor.constant]
         if not all(self._enter(tensor, part, names, added) for tensor in entering):
             return None
-        if needs_constant and not any(tensor.constant for tensor in part.tensors()):
-            _anchor(part, added, names)
         ends = {tensor.name for tensor in self._graph.outputs}
         for node in list(part.nodes):
             used = [
@@ -43,6 +41,8 @@ class Cutter:
             ]
             part.outputs += [self._leave(tensor, part, names) for tensor in used]
         part.nodes[:0] = added
+        if needs_constant and not any(tensor.constant for tensor in part.tensors()):
+            _anchor(part, names)
         same_platform = stated_platforms(part) == stated_platforms(self._graph)
         return part if same_platform and part.outputs and part.inputs else None
 
@@ -102,17 +102,16 @@ def _fresh(name: str, taken: set[str]) -> str:
     return name
 
 
-def _anchor(part: Graph, added: list[Node], names: set[str]) -> None:
+def _anchor(part: Graph, names: set[str]) -> None:
     """The packer needs a constant; a Reshape that changes nothing supplies one."""
-    quant = next((node for node in (*added, *part.nodes) if node.op_type == "Quant"), None)
+    quant = next((node for node in part.nodes if node.op_type == "Quant"), None)
     source = quant.inputs[0] if quant else None
     if not quant or not source or source.dims is None:
         return
     result, quant.outputs = quant.outputs[0], [Tensor(_fresh("anchor.in", names))]
     shape = constant_tensor(_fresh("anchor.shape", names), "int64", (len(source.dims),), source.dims)
     reshape = Node(_fresh("anchor", names), "Reshape", [quant.outputs[0], shape], [result])
-    nodes = added if quant in added else part.nodes
-    nodes.insert(nodes.index(quant) + 1, reshape)
+    part.nodes.insert(part.nodes.index(quant) + 1, reshape)
 
 
 def shrink(

@@ -13,7 +13,7 @@ from lnnkb.engine.settings import Settings
 from lnnkb.records.terms import STAGES, Stage
 from lnnkb.triage.locate import Location, Subject
 from lnnkb.triage.logs import Log
-from lnnkb.triage.reading import LogReader, Match, Reading
+from lnnkb.triage.reading import LogReader, Match, Reading, status_meaning
 
 Outcome = Literal["ok", "failed", "unrecognised", "no-evidence"]
 EXIT_STATUS: dict[Outcome, int] = {"ok": 0, "failed": 1, "unrecognised": 3, "no-evidence": 3}
@@ -89,21 +89,22 @@ def _failure(match: Match, reading: Reading, settings: Settings, subject: Subjec
     rules = list(dict.fromkeys([*signature.rules, *(rule.rule for rule in match.rules)]))
     rules = rules if len(rules) <= _MOST_RULES and not subject else signature.rules
     tool = event.tool or reading.tool_name
-    diagnostic = Diagnostic(
-        event.text, match.log.name, event.line, tool, signature.stage, signature.id, signature.means, rules
-    )
+    means = f"{signature.means} {status_meaning(settings.matrix, match.groups)}".strip()
+    diagnostic = Diagnostic(event.text, match.log.name, event.line, tool, signature.stage, signature.id, means, rules)
     if finding := place.finding:
         diagnostic.rules, diagnostic.finding, diagnostic.advice = [finding.rule], finding.message, finding.advice
     rule = diagnostic.rules[0] if len(diagnostic.rules) == 1 else None
-    name, op_type = (place.node.name, place.node.op_type) if place.node else (None, None)
+    name, op_type = (place.node.name, place.node.op_type) if place.node else (match.groups.get("node"), None)
     hypotheses = [
         Hypothesis(it.cause, it.reason, _command(it.next, settings, subject), name, op_type, place.affects, rule)
         for it in signature.causes
     ]
     if subject and place.finding:
         _test_thresholds(hypotheses, place.finding, subject)
+        if signature.stage == "run" and place.finding.severity == "error":
+            hypotheses.sort(key=lambda it: it.cause == "environment")  # the model alone is enough to explain it
     notes = [place.note] if place.note else []
-    if not subject and signature.stage:
+    if not subject and signature.stage and not name:
         notes.append("Pass --model, with the packer's options, to have the node named.")
     return Triage("failed" if match.recognised else "unrecognised", diagnostic, hypotheses, notes)
 

@@ -85,6 +85,8 @@ class Subject:
     def _suspects(self, match: Match) -> list[Node] | None:
         """The user's nodes that the diagnostic can be about, in order; None if it does not narrow them."""
         groups, analysis = match.groups, self.analysis
+        if "node" in groups:
+            return [node for node in self.graph.nodes if node.name == groups["node"]] or None
         if "tensor" in groups:
             # Dumps are named after their tensor, with underscores for slashes.
             wanted = groups["tensor"].replace("/", "_")

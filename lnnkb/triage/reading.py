@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from lnnkb.engine.settings import Settings
@@ -67,11 +67,22 @@ def signatures_of(matrix: Matrix) -> list[Signature]:
     return sorted(listed, key=lambda it: (it.vague, it.broad))
 
 
+def status_meaning(matrix: Matrix, groups: dict[str, str]) -> str:
+    """What the runtime means by the code that a line holds. A line that names no call is a kernel's."""
+    call = groups.get("call", "tForward")
+    for status in (status for record in matrix.diagnostics for status in record.statuses):
+        if str(status.code) == groups.get("status"):
+            meaning = next((text for calls, text in status.means.items() if re.fullmatch(calls, call)), "")
+            return f"{call} returned {status.code}, {status.name}: {meaning}"
+    return ""
+
+
 class LogReader:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._tools = tools_of(settings.matrix)
         self._signatures = [(it, re.compile(it.pattern)) for it in signatures_of(settings.matrix)]
+        self._locators = [re.compile(it) for record in settings.matrix.diagnostics for it in record.locators]
         self._packages = {package: tool.name for tool in self._tools.values() for package in tool.packages}
         routine = (it for tool in self._tools.values() for it in (tool.begins, tool.succeeds, tool.harmless) if it)
         self._routine = [re.compile(pattern) for pattern in dict.fromkeys(routine)]
@@ -96,9 +107,13 @@ class LogReader:
         elif fits is None and telling:
             reading.foreign = True
         elif fits is None:
-            reading.succeeded = bool(events) and log.exit_code == 0 and not (reading.tool and reading.tool.succeeds)
+            tool, ended_well = reading.tool, log.exit_code == 0
+            says_so = bool(tool and tool.succeeds)
+            reading.succeeded = ended_well and (bool(tool and tool.silent) or (bool(events) and not says_so))
             if not reading.succeeded:
-                reading.notes.append(f"{log.name} shows neither success nor failure.")
+                ran = ended_well and tool and not says_so
+                shown = "no failure; a good run looks like this" if ran else "neither success nor failure"
+                reading.notes.append(f"{log.name} shows {shown}.")
         return reading
 
     def _tool(self, name: str | None) -> Tool | None:
@@ -149,15 +164,25 @@ class LogReader:
         for index, event in enumerate(distinct):
             match = next(self._matches(log, event, text, context), None)
             if match and match.recognised:
-                # A kernel prints its complaint, and only then does the runtime name the node.
-                for later in distinct[index + 1 : index + _LINES_OF_ONE_FAILURE]:
-                    for other in self._matches(log, later, text, context):
-                        match.groups |= other.groups if "index" in other.groups else {}
+                self._complete(match, distinct[index : index + _LINES_OF_ONE_FAILURE], text, context)
                 # A bare crash or timeout says less than a traceback of a known kind.
                 return vague if vague and vague.event.files and event.is_exit else match
             if match and (vague is None or (match.signature.causes and not vague.signature.causes)):
                 vague = match
         return vague
+
+    def _complete(self, match: Match, lines: list[Event], text: str, context: dict[str, re.Match[str] | None]) -> None:
+        """A kernel prints its complaint, and only then does the runtime give the status and name the node."""
+        for line in lines:
+            for other in self._matches(match.log, line, text, context):
+                if "status" in other.groups and "status" not in match.groups:
+                    match.groups |= {name: other.groups[name] for name in ("call", "status") if name in other.groups}
+            for found in filter(None, (locator.search(line.text) for locator in self._locators)):
+                match.groups |= found.groupdict()
+        if match.signature.stage == "run" and not match.event.is_exit:
+            # Records know a simulator's failure by its last lines together.
+            whole = replace(match.event, text=" / ".join(line.text for line in lines if not line.is_exit))
+            match.rules = self._rules(match.signature, whole, match.groups) or match.rules
 
     def _matches(self, log: Log, event: Event, text: str, context: dict[str, re.Match[str] | None]) -> Iterator[Match]:
         for signature, pattern in self._signatures:

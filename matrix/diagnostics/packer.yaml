@@ -83,15 +83,13 @@ signatures:
     rules: [Graph/open-dimension, Graph/dynamic-factor]
   - id: unknown-operator
     stage: pack
-    pattern: "'NoneType' object has no attribute 'set_input'"
+    pattern: "'NoneType' object has no attribute 'set_input'|Node '(?P<node>.*)' has no op"
     example: "'NoneType' object has no attribute 'set_input'"
     means: >-
       The graph holds an operator that the packer does not know.
       A float model, or a layer that Linger left in float, ends here.
     causes:
-      - cause: structure
-        reason: The packer names no node; the check names every such node and what to use in its place.
-        next: *check
+      - {cause: structure, reason: "The check names every such node, and what to use in its place.", next: *check}
       - cause: toolchain
         reason: Linger exports a few supported layers under names that the packer lacks.
         next: &fix lnnkb fix MODEL -o fixed.onnx -p PLATFORM
@@ -100,11 +98,11 @@ signatures:
     pattern: name 'platform' is not defined|platform:\S+ do not support (?P<op>\w+)
     example: name 'platform' is not defined
     means: >-
-      An operator that is not in this device's list remains in the graph. The packer crashes while it words that error.
+      An operator that is not in this device's list remains in the graph. Early releases crash as they word that error.
     causes:
       - {cause: structure, reason: Such an operator works only where it is folded into a constant., next: *check}
       - cause: toolchain
-        reason: The crash hides the operator's name.
+        reason: The packer may know the operator, and this device's list lack it.
         next: &bundle lnnkb bundle MODEL -p PLATFORM --out-dir bundle
   - id: clip
     stage: pack
@@ -120,7 +118,7 @@ signatures:
     example: "Unknown enum name: None for QuantType."
     means: >-
       The packer wants a rounding attribute that the node lacks.
-      Linger 3 writes quant_mode, and the venus code reads platform_quant.
+      Linger 3 writes quant_mode; the venus code reads platform_quant, or takes the one for the other.
     causes:
       - {cause: toolchain, reason: The exporter and the packer disagree on the attribute., next: *fix}
       - cause: environment
@@ -145,7 +143,7 @@ signatures:
   - id: no-platform-code
     tools: [tpacker]
     stage: pack
-    pattern: "(^|: )Unsupported platform"
+    pattern: "(^|: )Unsupported platform(?!: <)"
     example: Unsupported platform
     means: >-
       The operator has no code for the platform that the node names. That is so for mars, and for a misspelled platform.
@@ -260,6 +258,27 @@ signatures:
         reason: Most often a float operator sits between two quantized ones, and the node after it is blamed.
         next: *check
       - {cause: toolchain, reason: The packer loses track of scales across some operators., next: *bundle}
+  - id: malformed-file
+    tools: [tpacker]
+    stage: pack
+    pattern: ^(KeyError in load_model\.py:_convert_from|ValueError in load_model\.py:_(parse_array|convert_from))
+    example: "KeyError in load_model.py:_convert_from_onnx_model: 't4'"
+    means: >-
+      The file is not a graph that the packer can load: a node is out of order, or a tensor lacks its name or data.
+    causes:
+      - cause: structure
+        reason: The file was probably edited after the export; the check names the fault.
+        next: *check
+  - id: config-value
+    tools: [tpacker]
+    pattern: ^TypeError in .*not supported between instances of .*'str'
+    elsewhere: 1\.2 Parse config file input passed
+    example: "TypeError in op_split.py:op_split: '>' not supported between instances of 'str' and 'int'"
+    means: A number in the file of --config_file stands in quotes.
+    causes:
+      - cause: environment
+        reason: tpacker uses the file's values as they are.
+        next: lnnkb check MODEL -p PLATFORM --config_file FILE
   - id: packer-bug
     tools: [tpacker]
     stage: pack
@@ -275,7 +294,7 @@ signatures:
   - id: operator-limit
     tools: [tpacker]
     stage: pack
-    pattern: ^(AssertionError|ValueError|NotImplementedError) in \w+\.py:(infer_tensor|checkparams|__init__|normalize|get_\w*workspace|\w+_rearrange|pack_params|calc_\w+|op_split|op_divide|stream_convert)\b
+    pattern: ^(AssertionError|ValueError|NotImplementedError) in \w+\.py:(infer_tensor|checkparams|__init__|normalize|get_\w*workspace|\w+_rearrange|pack_params|combine4bit_8bit|calc_\w+|op_split|op_divide|stream_convert)\b
     example: "AssertionError in Conv2dInt.py:checkparams: kernel_w for Conv2dInt exceed limit"
     means: A node is outside what its operator accepts on this platform, in type, shape or attributes.
     causes:
@@ -296,13 +315,13 @@ signatures:
   - id: packer-crash
     tools: [tpacker]
     stage: pack
-    pattern: ^(?!Assertion|Value|NotImplemented)\w+Error in \w+\.py
+    pattern: ^(?!Assertion|Value|NotImplemented|Keyboard|SystemExit|Memory)\w+ in \w+\.py|^exit status 13[2-69]\b
     example: "IndexError in remove_slice.py:remove_slice: list index out of range"
     means: The packer crashed on a graph that it did not expect.
     causes:
       - {cause: toolchain, reason: It should have packed the graph or refused it in words., next: *bundle}
       - {cause: structure, reason: Another form of the same computation may pack., next: *check}
-    vague: true
+    broad: true
   - id: refused
     tools: [tpacker]
     stage: pack

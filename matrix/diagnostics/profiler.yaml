@@ -1,11 +1,12 @@
 # yaml-language-server: $schema=../../schema/diagnostics.schema.json
-format_version: 1
+format_version: 2
 title: tprofile
 tools:
   - name: tprofile
     platforms: [arcs]
     packages: [tprofile]
     succeeds: ^op_name, op_cycles|^[^;\s]+;.*;(cpu|dma|luna) \d+$
+    silent: true
     caveat: tprofile counts no cycles for an operator that it does not know.
 signatures:
   - id: profile-input
@@ -42,4 +43,12 @@ signatures:
       - cause: toolchain
         reason: The model is not at fault; --outputs can cut it before that node.
         next: lnnkb gate MODEL -p PLATFORM --out-dir gate --outputs NAME
+    broad: true
+  - id: profiler-crash
+    tools: [tprofile]
+    pattern: ^(?!Keyboard|SystemExit|Memory)\w+ in \w+\.py
+    example: "KeyError in onnx_profile.py:main: 'x'"
+    means: tprofile itself crashed.
+    causes:
+      - {cause: toolchain, reason: Its estimate never decides whether a model works., next: *gate}
     broad: true

@@ -8,6 +8,68 @@ tools:
     caveat: &caveat >-
       The simulator prints nothing when it succeeds, nor when it computes wrong values. Compare its output.
   - {name: test_dynamic, stage: run, harmless: *dump, caveat: *caveat}
+# How each release names the node at which tForward stopped.
+locators: ['index ?:(?P<index>\d+), op[ _]name: ?(?P<op>\w+)']
+statuses:
+  - code: -1
+    name: T_ERR_FAIL
+    means:
+      tForward: A kernel, or the chip's library under it, failed without a more exact code.
+      .*: The call failed without a more exact code.
+  - code: 4003
+    name: T_ERR_NO_WORKSPACE
+    means: {.*: "A kernel was given no scratch space, or too little."}
+  - code: 10002
+    name: T_ERR_INVALID_PLATFROM
+    means:
+      tForward: An operand lies in PSRAM, and this kernel works only in shared memory.
+      tCreateExecutor: The runtime was built for none of the platforms.
+      .*: The package is for another platform than the runtime was built for.
+  - code: 20000
+    name: T_ERR_RES_MISSING
+    means: {.*: "The package's pointer is null, or its size 0."}
+  - code: 20001
+    name: T_ERR_RES_INCOMPLETE
+    means: {.*: The package is shorter than its header says.}
+  - code: 20002
+    name: T_ERR_RES_CRC_CHECK
+    means: {.*: The package's checksum is wrong.}
+  - code: 30000
+    name: T_ERR_INVALID_PARA
+    means:
+      tForward: A kernel refused an attribute, a shape or a shift between scales.
+      tGetOutputByName: No output has this name, or the pointer for it is null.
+      .*: A pointer that the call fills or reads is null.
+  - code: 30001
+    name: T_ERR_INVALID_INST
+    means: {.*: "The handle is null or was released: the call that should have made it failed, or has not run."}
+  - code: 30002
+    name: T_ERR_INVALID_DATA
+    means:
+      tForward: A kernel refused the shape, layout or placement of an operand.
+      tSetInput.*: The input is null, has another rank than the package's, or exceeds its largest size.
+      tUpdateShape|tSetShapeInfer.*: An axis has a name that -c did not give, or two inputs disagree on its size.
+      .*: The pointer to the tensor's description is null.
+  - code: 40000
+    name: T_ERR_NO_IMPLEMENTED
+    means:
+      tForward: The kernel has no code for this combination of types, shapes and memories, or for this platform.
+      .*: The runtime cannot compute a size that the package asks for.
+  - code: 40001
+    name: T_ERR_INDEX_OF_BOUND
+    means:
+      tForward: An index or axis lies outside its tensor.
+      .*: The package has no input or output of this number or name.
+  - code: 40002
+    name: T_ERR_INVALID_DATATYPE
+    means:
+      tForward: The kernel has no variant for these element types, or for this rank.
+      .*: The input's element type has another width than the package's; it usually takes int8, not float.
+  - code: 50000
+    name: T_ERR_NO_SUPPORT_OP
+    means:
+      tForward: The kernel cannot write its result in this type, or to PSRAM.
+      .*: The runtime has no kernel for one of the package's operators.
 signatures:
   - id: simulator-usage
     pattern: "^Usage: .*<model_file>|num of input file is not correct|Invalid dynamic_axis format"
@@ -26,7 +88,7 @@ signatures:
     causes:
       - {cause: environment, reason: "The path is wrong, or the packer failed and wrote no package.", next: *gate}
   - id: other-platform
-    pattern: 'Incompatible resource for \w+ platform|(ret = |code: )10002\b'
+    pattern: Incompatible resource for \w+ platform|\b(?P<call>tGetMemoryPlan|tModelInit|tCreateExecutor)\b.*[ =](?P<status>10002)\b
     example: Incompatible resource for venusA platform!
     means: The simulator was built for the platform that it names, and the package is for another.
     causes:
@@ -34,7 +96,7 @@ signatures:
         reason: Each platform needs its own build of the simulator.
         next: lnnkb gate MODEL --out-dir gate --simulator PLATFORM=DIR
   - id: damaged-package
-    pattern: '(ret = |code: )2000[012]\b'
+    pattern: '(?:\b(?P<call>t[A-Z]\w+)\b.*)?(ret ?= ?|code: )(?P<status>2000[012])\b'
     example: "Failed to tGetMemoryPlan: ret = 20001"
     means: The file is not a whole Thinker package, or its checksum is wrong.
     causes:
@@ -42,13 +104,26 @@ signatures:
         reason: It was cut short in copying, or is another file, such as the ONNX model.
         next: tpacker -g MODEL -d False -o model.pkg
   - id: input-mismatch
-    pattern: 'input (shape|dims|dtype) :\d+, model|tSetInput( failed|: ret)|Input mismatch: Model needs'
+    pattern: 'input (shape|dims|dtype) :\d+, model|\b(?P<call>tSetInput\w*)( failed|: ret).*[ =](?P<status>30002|40002)\b|Input mismatch: Model needs'
     example: 2, input shape :100, model max shape:64
     means: An input's type, rank or size is not what the package was packed for.
     causes:
       - cause: environment
         reason: A dynamic axis may not exceed the maximum that -c gave.
         next: tpacker -g MODEL -d False -c NAME=MIN:MAX:FACTOR
+  - id: dynamic-axes
+    pattern: '\b(?P<call>tUpdateShape|tSetShapeInfer\w+)( failed|: ret).*[ =](?P<status>30002)\b|shape_infer\.c:\d+ \| num <= graph->num_input_ failed'
+    example: "Failed to tUpdateShape: ret = 30002"
+    means: The dynamic axes that the runtime was given are not those of the package.
+    causes: [{cause: environment, reason: Each axis must be named as in -c., next: *gate}]
+  - id: wrong-call
+    pattern: '\b(?P<call>t(?!Forward\b)[A-Z]\w+)( failed|: ret).*[ =](?P<status>3000[012]|40001)\b|\btForward( failed|: ret).*[ =]30001\b'
+    example: "Failed to tGetOutput: ret = 40001"
+    means: The program called the runtime wrongly.
+    causes:
+      - cause: environment
+        reason: The fault lies in the calling code or its arguments, not in the model; check each call's status.
+        next: *gate
   - id: simulator-memory
     stage: run
     pattern: (psram|share) size (is too much|exceeded)
@@ -61,7 +136,7 @@ signatures:
       - {cause: structure, reason: A slightly smaller model fits., next: &check lnnkb check MODEL -p PLATFORM}
   - id: no-kernel
     stage: run
-    pattern: 'init model not support op : (?P<op>\w+)|(ret = |code: )50000\b'
+    pattern: 'init model not support op : (?P<op>\w+)|\b(?P<call>tModelInit|tInitModel)\b.*[ =](?P<status>50000)\b'
     example: "init model not support op : Sigmoid, register op count:52"
     means: The packer accepts this operator, but the runtime has no kernel for it.
     causes:
@@ -70,9 +145,11 @@ signatures:
       - cause: environment
         reason: The runtime may be older than the packer or built with fewer operators.
         next: *gate
+  # Up to 3.0.4 one line names the node and the code. From 3.0.5 the kernel's function names the code first, and from
+  # 3.0.9 a further line names the node again.
   - id: no-workspace
     stage: run
-    pattern: 'forward error code :4003, op index :(?P<index>\d+), op name: (?P<op>\w+)|workspace exceed'
+    pattern: '(forward error code :|forward failed and ret=|Failed to (?:(?P<op>\w+)_luna|(?!t[A-Z])\S+): ret = |tForward(: ret =| failed with code:) )(?P<status>4003)\b|workspace exceed|workspace tensor is required'
     example: "forward error code :4003, op index :2, op name: Transpose"
     means: A kernel needs more scratch space than the packer planned for it.
     causes:
@@ -80,13 +157,19 @@ signatures:
       - cause: threshold
         reason: Tensors in PSRAM need more workspace; a higher --threshold4 may avoid it.
         next: *check
+  - id: kernel-placement
+    stage: run
+    pattern: '(forward error code :|forward failed and ret=|Failed to (?:(?P<op>\w+)_luna|(?!t[A-Z])\S+): ret = |tForward(: ret =| failed with code:) )(?P<status>10002)\b'
+    example: "Failed to softmaxint_luna: ret = 10002"
+    means: A kernel refused the memory that an operand lies in.
+    causes:
+      - {cause: threshold, reason: --threshold4 and -m decide which tensors go to PSRAM., next: *check}
+      - {cause: toolchain, reason: The packer should have kept it in shared memory., next: *bundle}
   - id: kernel-refuses
     stage: run
-    pattern: 'forward error code :-?\d+, op index :(?P<index>\d+), op name: (?P<op>\w+)'
+    pattern: '(forward error code :|forward failed and ret=|^Failed to (?:(?P<op>\w+)_luna|(?!t[A-Z])\S+): ret = |tForward(: ret =| failed with code:) )(?P<status>-?\d+)\b'
     example: "forward error code :40002, op index :0, op name: LinearInt"
-    means: >-
-      A kernel refused its operands: 40000 is a case that it does not implement, 40002 a type or rank, and 30000 a
-      parameter. The index counts the packed graph's nodes.
+    means: A kernel refused its operands. An index counts the packed graph's nodes.
     causes:
       - {cause: structure, reason: The kernel takes less than the packer lets through., next: *check}
       - {cause: toolchain, reason: The packer should have refused the node., next: *bundle}
@@ -101,7 +184,7 @@ signatures:
       - {cause: environment, reason: "A static package belongs to test_thinker, not to test_dynamic.", next: *gate}
   - id: kernel-limit
     stage: run
-    pattern: \b(?P<op>\w+)\.[ch]:\d+ \| .*([Ss]upport|Only)|^(\w+ )?do not support|^(Unsupported (padding|data type\.)|Invalid padding|Only .* supported!|Data type not supported|pads error|SoftmaxInt supports)
+    pattern: \b(?P<op>\w+)\.[ch]:\d+ \| .*([Ss]upport|Only)|^(\w+ )?do not support|^(Unsupported (padding|data type\.)|Invalid padding|Only .* supported!|Data type not supported|Resize:.Unsupported|Unsupported (axis|group)|pads error|SoftmaxInt supports)
     example: "conv2d do not support: kernel > 12"
     means: A kernel says that it does not handle this node's type, shape or attributes.
     causes:
@@ -119,8 +202,8 @@ signatures:
     broad: true
   - id: runtime-call
     stage: run
-    pattern: 'Failed to t\w+: ret = |\bt[A-Z]\w+ failed (with code|for input)'
-    example: "Failed to tForward: ret = -1"
+    pattern: '\b(?P<call>t[A-Z]\w+)(: ret| failed (with code|for input|at index)).*[ =](?P<status>-?\d+)\b'
+    example: "Failed to tModelInit: ret = -1"
     means: A call into the runtime returned an error.
     causes:
       - {cause: toolchain, reason: The package was accepted and then could not be run., next: *gate}

@@ -46,7 +46,7 @@ signatures:
         next: *gate
       - {cause: environment, reason: The library may have been built without THINKER_RESULT_DUMP., next: *gate}
   - id: no-dumps
-    pattern: "Error: Directory not found at"
+    pattern: "Error: Directory not found at|Expected dump directory does not exist"
     example: "Error: Directory not found at 'workspace/data'"
     means: One side wrote no dumps.
     causes:
@@ -62,6 +62,13 @@ signatures:
       - cause: environment
         reason: The path is wrong or the simulator is not built.
         next: ls -l bin/libthinker.so model.pkg
+  - id: validator-platform
+    pattern: "Unsupported platform: <"
+    example: "Unsupported platform: <None>"
+    means: tvalidator takes the platform from the model's nodes, and has no simulator for what it found there.
+    causes:
+      - {cause: toolchain, reason: The gate compares without it., next: *gate}
+      - {cause: environment, reason: "The model may be a float one, or from Linger 1.", next: *check}
   - id: build
     pattern: '^CMake Error|^make(\[\d+\])?: \*\*\*|in validator\.py:_build_thinker'
     example: 'CMake Error: The source directory "." does not appear to contain CMakeLists.txt.'
@@ -108,11 +115,11 @@ signatures:
       - {cause: environment, reason: The model may stem from another Linger release., next: python -m pip show linger}
   - id: validator-crash
     tools: [tvalidator]
-    pattern: ^\w+Error in \w+\.py
+    pattern: ^(?!Keyboard|SystemExit|Memory)\w+ in \w+\.py
     example: "KeyError in validator.py:_generate_input: 'x'"
     means: tvalidator itself crashed.
     causes: [{cause: toolchain, reason: The gate can compare without it., next: *gate}]
-    vague: true
+    broad: true
   - id: outputs-differ
     stage: numerics
     pattern: "^the simulator differs from (the reference|Linger)(, first at tensor '(?P<tensor>.*)')?: "

@@ -14,7 +14,15 @@ class Tool:
     begins: str
     succeeds: str
     harmless: str
+    silent: bool
     caveat: str
+
+
+@dataclass(frozen=True)
+class Status:
+    code: int
+    name: str
+    means: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -46,4 +54,6 @@ class Signature:
 class Diagnostics(Record):
     title: str
     tools: list[Tool]
+    locators: list[str]
+    statuses: list[Status]
     signatures: list[Signature]

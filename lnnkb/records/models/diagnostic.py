@@ -33,8 +33,19 @@ class WrittenTool(Part):
     succeeds: Pattern = ""
     harmless: Pattern = ""
     """Lines that are no failure. For a tool that never says it succeeded, these and exit status 0 are a good run."""
+    silent: bool = False
+    """Exit status 0 without a word shows a good run. Not so for a tool that is as silent when its result is wrong."""
     caveat: str = ""
     """What a good run does not prove."""
+
+
+class WrittenStatus(Part):
+    """A status code of the runtime."""
+
+    code: int
+    name: str
+    means: dict[Pattern, str]
+    """By the calls that return it, the first that fits. A kernel's code goes by tForward; `.*` is any other call."""
 
 
 class WrittenCause(Part):
@@ -54,7 +65,7 @@ class WrittenSignature(Part):
     """The stage whose findings can explain it. None where the model is not at issue."""
     pattern: Pattern
     """Searched in each line, in each traceback as `Kind in file:function: message`, and in `exit status N`.
-    The groups `op`, `index` and `tensor` locate the node."""
+    The groups `op`, `index`, `node` and `tensor` locate the node; `status` and `call` look up a status code."""
     elsewhere: Pattern = ""
     """Must be found somewhere in the same log too."""
     exceeds: list[Name] = []
@@ -91,4 +102,7 @@ class WrittenDiagnostics(RecordFile):
 
     title: str
     tools: list[WrittenTool] = []
+    locators: list[Pattern] = []
+    """Searched in a failure's line and the next few, for the groups that locate its node."""
+    statuses: list[WrittenStatus] = []
     signatures: list[WrittenSignature] = []
