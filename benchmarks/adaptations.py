@@ -29,7 +29,9 @@ def main():
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     with Toolchain(arguments) as toolchain:
-        records = [it for it in toolchain.matrix.adaptations if any(fnmatch(it.adaptation, at) for at in arguments.only)]
+        records = [
+            it for it in toolchain.matrix.adaptations if any(fnmatch(it.adaptation, at) for at in arguments.only)
+        ]
         tried = set(product((record.adaptation for record in records), [toolchain.release], toolchain.simulators))
         stored = json.loads(TRIALS.read_text())["trials"] if TRIALS.exists() else []
         trials = [old for old in stored if (old["adaptation"], old["release"], old["platform"]) not in tried]
@@ -53,7 +55,10 @@ def run_trial(record, probe, platform, toolchain):
         return None
     before = toolchain.deploy(name, model, model.sample, platform, repair=False)
     after = toolchain.deploy(f"{name}.adapted", adapted.model, model.sample, platform)
-    print(f"{name} on {platform}: {before.name} ({before.detail[:80]}), then {after.name} ({after.detail})", *after.repairs)
+    print(
+        f"{name} on {platform}: {before.name} ({before.detail[:80]}), then {after.name} ({after.detail})",
+        *after.repairs,
+    )
     if after.name == "unproven":
         return None
     trial = dict(zip(KEY, (record.adaptation, probe.id, toolchain.release, platform), strict=True))

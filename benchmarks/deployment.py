@@ -12,6 +12,7 @@ import linger
 import numpy as np
 import onnx
 import torch
+from linger.quant.ops.qconfig import self_module
 from torch import nn
 
 import lnnkb
@@ -100,7 +101,7 @@ class Toolchain(contextlib.ExitStack):
     def _export(self, model, sample, platform, path):
         torch.manual_seed(0)
         linger.QUANT_CONFIGS.platform = linger.PlatForm[self.matrix.platform(platform).spelling]
-        linger.quant.ops.qconfig.self_module.clear()  # a crash leaves its modules on this stack
+        self_module.clear()  # a crash leaves its modules on this stack
         example, checkpoint = sample(1), copy.deepcopy(model.state_dict())
         with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()), torch.no_grad():
             warnings.simplefilter("ignore")

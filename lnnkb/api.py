@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from lnnkb.checking import check_model, examine_model
 from lnnkb.costs.profile import Profile
+from lnnkb.engine.linger_config import ConfigSource, LingerConfig
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Budget, Settings
@@ -35,15 +36,19 @@ def check(
     matrix: Matrix | None = None,
     budget: Budget | None = None,
     states: Mapping[str, str] | None = None,
+    config: ConfigSource = None,
+    disable_submodel: Sequence[str] = (),
 ) -> Report:
     """Judge a model, given as a path or a ModelProto. `options` are tpacker's, such as `["--threshold4", "65536"]`.
 
-    `states` gives, by an input's name, the output that is fed back into it.
+    `states` gives, by an input's name, the output that is fed back into it. For a float model, `config` and
+    `disable_submodel` are what `linger.init` will be given.
     """
     settings = Settings(
         matrix or bundled_matrix(), platform, toolchain, linger, input_shapes or {}, through, packer_options(options)
     )
     settings.budget, settings.states = budget or Budget(), states or {}
+    settings.linger_config = LingerConfig.read(config, disable_submodel)
     return check_model(model, settings)
 
 

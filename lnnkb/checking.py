@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from lnnkb.costs.budget import hold_to_budget
 from lnnkb.engine.dimensions import bind_dimensions
+from lnnkb.engine.linger_config import LingerConfig
 from lnnkb.engine.pipeline import Analysis, analyse, stated_platforms
 from lnnkb.engine.report import Finding, Report
 from lnnkb.engine.settings import Settings
@@ -67,6 +68,8 @@ def examine(graph: Graph, name: str, settings: Settings) -> Examination:
 
         report, analysis = preflight(graph, name, target, settings)
     else:
+        if settings.linger_config != LingerConfig():
+            notes.append("Linger's configuration was not used: an export states its own widths and rounding.")
         analysis = analyse(graph, target)
         report = build_report(analysis, name, settings.through or "numerics")
     hold_to_budget(report, settings.budget, graph, target)
@@ -90,7 +93,7 @@ def is_float(graph: Graph, matrix: Matrix) -> bool:
 
 def platform_for(graph: Graph, settings: Settings) -> str:
     """The given platform, else the graph's own. None is assumed."""
-    if platform := settings.platform or next(iter(stated_platforms(graph)), None):
+    if platform := settings.platform or next(iter(stated_platforms(graph)), settings.linger_config.platform):
         return settings.matrix.platform(platform).platform
     raise UsageError(f"the graph states no platform; pass -p with one of {', '.join(settings.matrix.platforms)}")
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from lnnkb.engine.linger_config import LingerConfig
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
@@ -97,13 +98,24 @@ def with_settings(command: Callable[..., None], *, several_platforms: bool = Fal
         shapes = dict(map(_input_shape, values.pop("input_shapes")))
         stated = [values.pop(name, None) for name in ("platform", "toolchain", "linger")]
         matrix, options = Matrix(values.pop("matrix_folder")), PackerOptions.from_values(packer)
-        settings = Settings(matrix, stated[0], stated[1], stated[2], shapes, values.pop("through"), options)
+        config = LingerConfig.read(values.pop("linger_config"), values.pop("disabled_modules"))
+        through = values.pop("through")
+        settings = Settings(matrix, stated[0], stated[1], stated[2], shapes, through, options, linger_config=config)
         command(settings=settings, **values)
 
     options = [
         _platforms_option if several_platforms else platform_option,
         toolchain_option,
         click.option("--linger", metavar="RELEASE", help="Linger's release, for a float model."),
+        click.option(
+            "--linger-config",
+            type=click.Path(),
+            metavar="FILE",
+            help="The YAML file for linger.init, for a float model.",
+        ),
+        click.option(
+            "--disable-submodel", "disabled_modules", multiple=True, metavar="MODULE", help="As linger.init takes it."
+        ),
         click.option("--input-shape", "input_shapes", multiple=True, metavar="NAME=1,3,32,32", help="An input's size."),
         click.option("--through", type=click.Choice(STAGES, case_sensitive=False), help="The last stage that counts."),
         matrix_option,

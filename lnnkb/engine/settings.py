@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from lnnkb.engine.linger_config import LingerConfig
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.target import Target
 from lnnkb.errors import UsageError
@@ -34,11 +35,12 @@ class Settings:
     toolchain: str | None = None
     """By default LNNKB_TOOLCHAIN, else the release of the installed packer, else the newest measured one."""
     linger: str | None = None
-    """By default the installed release, else the newest recorded one."""
+    """By default the installed release, else the newest that has been run."""
     input_shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
     through: Stage | None = None
     options: PackerOptions = field(default_factory=PackerOptions)
     budget: Budget = field(default_factory=Budget, kw_only=True)
+    linger_config: LingerConfig = field(default_factory=LingerConfig, kw_only=True)
     states: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     """By an input's name, the output that is fed back into it. By default those that the file states."""
     _targets: dict[str, Target] = field(default_factory=dict, init=False, repr=False)
@@ -73,7 +75,8 @@ class Settings:
         recorded = [release.version for release in self.matrix.toolchains.linger]
         if not recorded:
             raise UsageError("the matrix records no Linger release, which a float model needs")
-        return self.linger or installed_version("linger") or max(recorded, key=version_key)
+        tried = [release.version for release in self.matrix.toolchains.linger if not release.only_read]
+        return self.linger or installed_version("linger") or max(tried or recorded, key=version_key)
 
     @cached_property
     def linger_release(self) -> str:

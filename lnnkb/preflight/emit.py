@@ -6,11 +6,16 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
+from lnnkb.preflight.configured import Widths, is_disabled, widths_of
 from lnnkb.preflight.constructs import Constructs
 from lnnkb.preflight.exporter import Exporter
 
 if TYPE_CHECKING:
     from lnnkb.records.compiled.export import Export, ExportResult
+
+_STAND_IN_BITS = 8
+"""The width for which the records give their stand-in scales and their dtypes."""
+_SELECTING = ("Slice", "Gather", "Split", "Relu", "Clip", "MaxPool")
 
 
 @dataclass(slots=True)
@@ -32,6 +37,7 @@ class _Integer:
     scale: float
     lost_by: Node | None = None
     """The construct at which it stopped following this one."""
+    bits: int = _STAND_IN_BITS
 
 
 class Emitter:
@@ -43,9 +49,12 @@ class Emitter:
         self._nodes: list[Node] = []
         self._integers: dict[Tensor | None, _Integer] = {}
         self._same_as: dict[Tensor | None, Tensor] = {}
-        self._inputs_behind: dict[Tensor | None, Tensor] = {tensor: tensor for tensor in found.graph.inputs}
-        """For each input of the model, and each float rearrangement of one, that input."""
-        self._first_quantizer: dict[Tensor, Node] = {}
+        self._inputs_behind: dict[Tensor | None, tuple[Tensor, Tensor]] = {x: (x, x) for x in found.graph.inputs}
+        """For each float view of an input of the model: that input, and the part of it whose values the view holds."""
+        self._first_quantized: dict[Tensor, Tensor] = {}
+        self._fed_with_floats: dict[Tensor | None, Node] = {}
+        """By their weights, the layers that had to quantize their input."""
+        self._widths = Widths(_STAND_IN_BITS, _STAND_IN_BITS, _STAND_IN_BITS, None)
         self._scale = float(exporter.common_attributes.get("scale_o", 1))
 
     def emit(self) -> Graph:
@@ -56,6 +65,10 @@ class Emitter:
             node.marks |= self._operand_marks(node)
             record = self.exporter.record(node)
             lowered = Lowered(node, record, self.exporter.result(record, node) if record else None)
+            if record and lowered.result and lowered.result.role == "quantizes":
+                self._widths = widths_of(record, node, self.exporter)
+                if is_disabled(record, node, self.exporter):
+                    lowered.result, node.marks = None, node.marks | {"disabled"}
             self.lowered.append(lowered)
             if record and lowered.result:
                 self._exported(lowered, lowered.result, self.exporter.attributes(record, lowered.result, node))
@@ -93,23 +106,51 @@ class Emitter:
             inputs = self._quantized_inputs(node, result)
             if self.exporter.target.operator(op_type).record.quantized:
                 attributes = {**self.exporter.common_attributes, **self._input_scales(op_type, inputs), **attributes}
+                attributes |= self._configured(attributes, inputs[0])
+            self._mark_mixed_calls(node, first is inputs[0])
             lowered.nodes.append(self._write(node, op_type, inputs, attributes))
             # A recurrent layer's final states count as real values.
-            self._integers[node.outputs[0]] = _Integer(attributes.get("scale_o", self._scale))
+            self._integers[node.outputs[0]] = _Integer(attributes.get("scale_o", self._scale), bits=self._widths.output)
         else:
             lowered.nodes.append(self._write(node, op_type, list(node.inputs), attributes))
             if state := self._integers.get(first):
                 lost_by = state.lost_by or (node if result.role == "untracks" else None)
-                self._integers |= dict.fromkeys(node.outputs, _Integer(state.scale, lost_by))
+                self._integers |= dict.fromkeys(node.outputs, replace(state, lost_by=lost_by))
             elif source := self._inputs_behind.get(first):
-                self._inputs_behind |= dict.fromkeys(node.outputs, source)
+                selects = node.op_type in _SELECTING
+                self._inputs_behind |= {y: (source[0], y if selects else source[1]) for y in node.outputs}
+
+    def _configured(self, attributes: dict[str, Any], first: Tensor | None) -> dict[str, Any]:
+        """The attributes that depend on the widths and the rounding. An input keeps the width that it comes with."""
+        widths, state = self._widths, self._integers.get(first)
+        changes: dict[str, Any] = {"o_bits": widths.output, "parameter_bits": widths.weights}
+        changes |= {"data_bits": state.bits if state else widths.input}
+        changes |= {"quant_mode": widths.rounding} if widths.rounding else {}
+        for name, bits in (("scale_o", widths.output), ("scale_w", widths.weights)):
+            changes[name] = _at_width(attributes[name], bits) if name in attributes else None
+        return changes
+
+    def _mark_mixed_calls(self, node: Node, is_given_integers: bool) -> None:
+        weights = node.inputs[1] if len(node.inputs) > 1 else None
+        if "shared" in node.marks and is_given_integers and (earlier := self._fed_with_floats.get(weights)):
+            earlier.marks |= {"input-again"}
+        elif weights and weights.constant and not is_given_integers:
+            self._fed_with_floats.setdefault(weights, node)
 
     def _quantized_inputs(self, node: Node, result: ExportResult) -> list[Tensor | None]:
         inputs: list[Tensor | None] = []
         dtypes = iter(result.parameters or ["int8"] * len(node.inputs))
         for index, tensor in enumerate(filter(None, node.inputs)):
             if tensor.constant:
-                inputs += [self._parameter(tensor, dtype)] if (dtype := next(dtypes, None)) else []
+                if dtype := next(dtypes, None):
+                    bits = (
+                        self._widths.input
+                        if node.op_type in ("Add", "Mul", "Concat", "MatMul")
+                        else self._widths.weights
+                    )
+                    inputs.append(
+                        self._parameter(tensor, _holding(bits) if dtype == _holding(_STAND_IN_BITS) else dtype)
+                    )
             elif index and "initial-state" in node.marks and result.state != "quantized":
                 if result.state == "after-lengths":
                     lengths = [constant_tensor(f"{node.name}.lengths", "int64", (1,))] if index == 1 else []
@@ -155,11 +196,12 @@ class Emitter:
         if state and state.lost_by:
             state.lost_by.marks |= {"requantized"}
         source = self._inputs_behind.get(tensor)
-        if source and self._first_quantizer.setdefault(source, reader) is not reader:
+        if source and self._first_quantized.setdefault(*source) is not source[1]:
             reader.marks |= {"input-again"}
-        attributes = {**self.exporter.common_attributes, "scale_x": self._scale} | ({"data_bits": bits} if bits else {})
+        scale = _at_width(self._scale, self._widths.input)
+        attributes = {**self.exporter.common_attributes, "scale_x": scale, "data_bits": bits or self._widths.input}
         result = self._convert("Quant", self._real(tensor, reader) or tensor, reader, attributes)
-        self._integers[result] = _Integer(self._scale)
+        self._integers[result] = _Integer(scale, bits=self._widths.input)
         return result
 
     def _left_in_float(self, lowered: Lowered) -> None:
@@ -205,3 +247,11 @@ class Emitter:
         # Packer options name the output, so the Dequant's result takes the name.
         result.name, tensor.name = tensor.name, f"{tensor.name}.quantized"
         return result
+
+
+def _at_width(scale: float, bits: int) -> float:
+    return scale if bits == _STAND_IN_BITS else scale * 2.0 ** (bits - _STAND_IN_BITS)
+
+
+def _holding(bits: int) -> str:
+    return next(f"int{width}" for width in (8, 16, 32) if bits <= width)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.engine.facts import NodeFacts
+from lnnkb.engine.linger_config import LingerConfig
 from lnnkb.engine.target import Target
 from lnnkb.errors import RecordError
 from lnnkb.graph.model import Node
@@ -18,8 +19,9 @@ if TYPE_CHECKING:
 
 
 class Exporter:
-    def __init__(self, target: Target, version: str) -> None:
-        self.target, self.version = target, version
+    def __init__(self, target: Target, version: str, config: LingerConfig | None = None) -> None:
+        self.target, self.version, self.config = target, version, config or LingerConfig()
+        self.release = next(release for release in target.matrix.toolchains.linger if release.version == version)
         self.records: list[Export] = target.matrix.exports
         self._by_op_type: dict[str, list[Export]] = defaultdict(list)
         for record in self.records:

@@ -9,6 +9,7 @@ from lnnkb.engine.settings import Settings
 from lnnkb.engine.target import Target
 from lnnkb.engine.verdict import build_report
 from lnnkb.graph.model import Graph, Node
+from lnnkb.preflight.configured import configuration_notes, described
 from lnnkb.preflight.exporter import Exporter
 from lnnkb.preflight.findings import retold
 from lnnkb.preflight.prediction import Prediction, predict
@@ -18,7 +19,7 @@ _MOST_LISTED = 6
 
 
 def preflight(graph: Graph, name: str, target: Target, settings: Settings) -> tuple[Report, Analysis]:
-    exporter = Exporter(target, settings.linger_release)
+    exporter = Exporter(target, settings.linger_release, settings.linger_config)
     prediction = predict(graph, exporter)
     return report_on(prediction, graph, name, exporter, settings), prediction.analysis
 
@@ -34,7 +35,8 @@ def report_on(prediction: Prediction, graph: Graph, name: str, exporter: Exporte
             finding.advice = threshold_advice(graph, exporter, prediction) or finding.advice
     report.linger, report.depends_on = exporter.version, prediction.still_open
     report.nodes = _node_results(graph, report, prediction)
-    report.notes += [*_notes(prediction, exporter.version, settings), *prediction.notes]
+    report.notes += [*_notes(prediction, exporter, settings), *prediction.notes]
+    report.notes += configuration_notes([lowered.construct for lowered in prediction.constructs], exporter)
     return report
 
 
@@ -58,15 +60,17 @@ def _node_results(graph: Graph, report: Report, prediction: Prediction) -> list[
     return [results.get(node) or NodeResult(node.name, node.op_type, "supported", None, None) for node in graph.nodes]
 
 
-def _notes(prediction: Prediction, version: str, settings: Settings) -> list[str]:
+def _notes(prediction: Prediction, exporter: Exporter, settings: Settings) -> list[str]:
+    version = exporter.version
     counts = Counter(it.result.becomes for it in prediction.constructs if it.result and it.result.becomes)
     listed = [f"{count} {op_type}" for op_type, count in counts.most_common(_MOST_LISTED)]
     listed += ["..."] if len(counts) > _MOST_LISTED else []
     nodes = f" ({', '.join(listed)})" if listed else ""
     notes = [
-        f"This float model gets preflight guidance, not proof: what Linger {version} would export at 8 bits{nodes} "
-        "is predicted. Check the real export too."
+        f"This float model gets preflight guidance, not proof: what Linger {version} would export "
+        f"{described(exporter)}{nodes} is predicted. Check the real export too."
     ]
+    notes += [" ".join(exporter.release.note.split())] if exporter.release.note else []
     if settings.asked_linger.strip().lstrip("vV") != version:
         notes.append(f"Warning: Linger {settings.asked_linger} has no records; this answer is for {version}.")
     return notes

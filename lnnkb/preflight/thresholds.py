@@ -22,7 +22,7 @@ def threshold_advice(graph: Graph, exporter: Exporter, first: Prediction) -> str
         size = 1 << (max(use.share_mem_capacity // share, 1).bit_length() - 1)
         options = replace(target.given_options, threshold1=size, threshold3=size, threshold4=size)
         other = Target(target.matrix, target.platform.platform, target.release.version, options)
-        attempt = predict(graph, Exporter(other, exporter.version))
+        attempt = predict(graph, Exporter(other, exporter.version, exporter.config))
         plan = attempt.analysis.memory
         if plan and plan.share_mem_bytes <= plan.share_mem_capacity and _refusals(attempt) <= _refusals(first):
             flags = " ".join(f"--threshold{number} {size}" for number in (1, 3, 4))

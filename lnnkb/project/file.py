@@ -13,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lnnkb.engine.linger_config import LingerConfig
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.state import parse_states
 from lnnkb.errors import UsageError
@@ -65,6 +66,11 @@ class Entry:
         found = {identity(path): False for paths in self.matches.values() for path in paths}
         named = (self.folder / pattern for pattern in self.patterns)
         return found | {identity(path): True for path in named if os.path.lexists(path)}
+
+    @cached_property
+    def linger_config(self) -> LingerConfig:
+        stated = self.values.get("linger_config")
+        return LingerConfig.read(stated and self.folder / _portable(stated), self.values.get("disable_submodel", ()))
 
     def _expand(self, pattern: str) -> list[Path]:
         if os.path.lexists(self.folder / pattern):

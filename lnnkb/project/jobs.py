@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from lnnkb.engine.linger_config import LingerConfig
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.settings import Budget, Settings
 from lnnkb.errors import UsageError
@@ -137,12 +138,14 @@ def _completed(
     stated = {key: value for entry in entries for key, value in entry.values.items()}
     shapes = {name: size for entry in entries for name, size in entry.values.get("input_shapes", {}).items()}
     budgets = (Budget(**entry.values.get("budget", {})) for entry in entries)
+    configs = [given.linger_config, *(entry.linger_config for entry in reversed(entries))]
     return replace(
         given,
         matrix=matrix,
         platform=platform,
         toolchain=release,
         linger=given.linger or stated.get("linger"),
+        linger_config=next((config for config in configs if config != LingerConfig()), given.linger_config),
         through=given.through or stated.get("through"),
         input_shapes={**shapes, **given.input_shapes},
         options=_layered(*(entry.options for entry in entries), given.options),

@@ -22,7 +22,7 @@ class CallJudge:
 
     def __init__(self, settings: Settings, platform: str) -> None:
         self.target = settings.target(platform)
-        self.exporter = Exporter(self.target, settings.linger_release)
+        self.exporter = Exporter(self.target, settings.linger_release, settings.linger_config)
         self.settings = settings if settings.through else replace(settings, through="numerics")
 
     def judge(self, text: str, shapes: Sequence[Dims]) -> JudgedCall:

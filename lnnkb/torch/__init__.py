@@ -10,6 +10,7 @@ except ModuleNotFoundError as error:
     raise ModuleNotFoundError("lnnkb.torch needs PyTorch 2: pip install torch", name="torch") from error
 
 from lnnkb.api import bundled_matrix, packer_options
+from lnnkb.engine.linger_config import ConfigSource, LingerConfig
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.settings import Settings
 from lnnkb.records.matrix import Matrix
@@ -29,12 +30,18 @@ def check(
     *,
     toolchain: str | None = None,
     linger: str | None = None,
+    config: ConfigSource = None,
+    disable_submodel: Sequence[str] = (),
     through: Stage | None = None,
     options: PackerOptions | Sequence[str] = (),
     matrix: Matrix | None = None,
 ) -> ModuleReport:
-    """Foresee what Linger and Thinker make of a float module, which stays as it is. `example` is its input."""
+    """Foresee what Linger and Thinker make of a float module, which stays as it is. `example` is its input.
+
+    `config`, a YAML file or its contents, and `disable_submodel` are what `linger.init` will be given.
+    """
     settings = Settings(matrix or bundled_matrix(), platform, toolchain, linger, {}, through, packer_options(options))
+    settings.linger_config = LingerConfig.read(config, disable_submodel)
     return judge(trace(model, example), settings)[0]
 
 
@@ -47,9 +54,12 @@ def adapt(
     skip: Sequence[str] = (),
     toolchain: str | None = None,
     linger: str | None = None,
+    config: ConfigSource = None,
+    disable_submodel: Sequence[str] = (),
     options: PackerOptions | Sequence[str] = (),
     matrix: Matrix | None = None,
 ) -> Adapted:
     """A new module without what would fail. `retrain` allows changes of the function; `skip` names adaptations."""
     settings = Settings(matrix or bundled_matrix(), platform, toolchain, linger, options=packer_options(options))
+    settings.linger_config = LingerConfig.read(config, disable_submodel)
     return adapt_module(model, example, settings, retrain=retrain, skip=skip)

@@ -23,7 +23,7 @@ def judge(program: Program, settings: Settings) -> tuple[ModuleReport, dict[str,
     if settings.platform is None:
         raise UsageError(f"name a platform: one of {', '.join(settings.matrix.platforms)}")
     built = Builder(program)
-    exporter = Exporter(settings.target(settings.platform), settings.linger_release)
+    exporter = Exporter(settings.target(settings.platform), settings.linger_release, settings.linger_config)
     prediction = predict(built.graph, exporter)
     prediction.findings += _untraced(program, built)
     plain = report_on(prediction, built.graph, type(program.root.module).__name__, exporter, settings)

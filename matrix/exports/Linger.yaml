@@ -74,7 +74,7 @@ conditions:
     linger: ">=3.0.9"
     severity: warning
     source: linger/quant/ops/qmodule/qmodule.py
-    says: Several layers read one input of the model, and each quantizes it at a scale of its own.
+    says: Several layers read parts of one input of the model, and each quantizes its part at a scale of its own.
     effect: The package takes that input at one scale, so the others read wrong values unless training makes all equal.
     advice: Pass the input through one layer first, such as nn.AvgPool2d(1).
 sources:

@@ -3,6 +3,7 @@ format_version: 2
 name: nn.Tanh
 summary: Quantized behind a quantized layer, as a module or a function.
 onnx: [Tanh]
+tensor_operation: true
 results:
   - when: "'quantized' in marks"
     linger: <3

@@ -4,6 +4,7 @@ name: torch.add
 summary: The sum of two tensors, or of a tensor and a number.
 onnx: [Add]
 operator: iqAdd
+tensor_operation: true
 advice: >-
   Write a + b with both operands from quantized layers.
   Fold a constant into the bias of the layer next to it, and normalise the input before the model.
@@ -31,10 +32,10 @@ conditions:
     stage: pack
     linger: ==3.0.4
     source: linger/onnx/update_dequant.py
+    also_of: [torch.mul]
     says: The model's input may not be the first operand, if a layer reads it too.
     effect: Linger declares the input int8, and the packer then refuses the layer's Quant.
     advice: Use Linger 3.0.9. Swapping the operands makes it pack, but computes wrong values.
-    also_of: [torch.mul]
 sources:
   linger/ops/iqtensor.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

@@ -4,6 +4,7 @@ name: torch.matmul
 summary: Any other matrix product.
 onnx: [MatMul]
 when: "'bmm' not in marks"
+tensor_operation: true
 advice: >-
   Reshape both operands to rank 3 and call torch.bmm; for a constant matrix use nn.Linear. No retraining is needed.
 alternative: BmmInt/direct

@@ -13,7 +13,13 @@ platforms: [arcs]
 probes:
   - id: pointwise
     probe:
-      {op: Conv2dInt, C: =limits.band_bytes // 8 + 64, M: 4, H: 2, W: 2, kernel_shape: [1, 1], pads: [0, 0, 0, 0],
-       scale_w: 8192}
+      op: Conv2dInt
+      C: =limits.band_bytes // 8 + 64
+      M: 4
+      H: 2
+      W: 2
+      kernel_shape: [1, 1]
+      pads: [0, 0, 0, 0]
+      scale_w: 8192
   - id: padded
     probe: {op: Conv2dInt, C: =limits.band_bytes // 16, M: 4, H: 2, W: 2, scale_w: 8192}

@@ -11,4 +11,10 @@ constants:
   narrowest: 8
 probes:
   - id: wide-map
-    probe: {op: Conv2dInt, C: 256, M: 4, H: =limits.band_bytes // 768 + 8, W: =limits.band_bytes // 768 + 8, scale_w: 4096}
+    probe:
+      op: Conv2dInt
+      C: 256
+      M: 4
+      H: =limits.band_bytes // 768 + 8
+      W: =limits.band_bytes // 768 + 8
+      scale_w: 4096

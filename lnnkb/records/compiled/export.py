@@ -47,6 +47,7 @@ class Export(Record):
     when: str
     operator: str
     only_in_float: bool
+    tensor_operation: bool
     advice: str
     alternative: str
     results: list[ExportResult]

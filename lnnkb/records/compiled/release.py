@@ -35,6 +35,8 @@ class LingerRelease:
     version: str
     repository: str
     commit: str
+    only_read: bool
+    disables_by_glob: bool
     note: str
 
 

@@ -77,6 +77,9 @@ class WrittenExport(RecordFile):
     """The operator whose inputs and attributes its expressions name."""
     only_in_float: bool = False
     """Finding it in a graph without Linger's nodes shows that the model has not been through Linger."""
+    tensor_operation: bool = False
+    """Linger meets it as a call on a quantized tensor, and replaces no module. A part of its configuration and
+    `disable_submodel` do not reach it."""
     advice: str = ""
     """Given in place of the operator's own where the packer has no path for what Linger writes."""
     alternative: str = ""

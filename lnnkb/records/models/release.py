@@ -59,6 +59,10 @@ class WrittenLingerRelease(Part):
     version: str
     repository: str
     commit: str
+    only_read: bool = False
+    """Its records were read from source, and never held against a run. It answers only where it is asked for."""
+    disables_by_glob: bool = False
+    """`disable_submodel` takes patterns, and a disabled module is given real values."""
     note: str = ""
 
 
