@@ -7,15 +7,17 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from lnnkb.engine.fitting import with_channel_count
 from lnnkb.engine.judge import Violation
 from lnnkb.engine.references import docs_for
 from lnnkb.engine.report import Finding, Severity
+from lnnkb.engine.sentences import observation, requirement
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Node
 from lnnkb.records.compiled.operator import Claim, Condition, Rule
 from lnnkb.records.matrix import Matrix
-from lnnkb.records.terms import UNRECORDED, at_least, evidence_key
-from lnnkb.records.wording import label, probe_difference
+from lnnkb.records.terms import UNRECORDED, Level, at_least, evidence_key
+from lnnkb.records.wording import probe_difference
 
 if TYPE_CHECKING:
     from lnnkb.records.compiled.repair import Repair
@@ -76,16 +78,18 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
     rule, judged_as, node = violation.rule, violation.target, violation.node
     level, condition = judged_as.level(rule), rule if isinstance(rule, Condition) else None
     limit, advice = judged_as.wording.fill(rule.says), judged_as.wording.fill(rule.advice)
-    facts = [f"{label(name)} is {value}" for name, value in violation.observed.items()]
+    facts = observation(violation.observed)
+    if node and condition:
+        advice = with_channel_count(advice, condition, node, judged_as)
     if node and rule.rule.startswith(f"{UNRECORDED}/"):
         similar = nearest_operators(target.matrix, node.op_type)
-        facts = [f"{node.op_type} has no record"]
+        facts = f"{node.op_type} has no record"
         advice += f" Similar names, which imply no support: {', '.join(similar)}." if similar else ""
     place = f"on {judged_as.platform.platform}"
     if judged_as is not target:
         place = f"the node has no platform attribute, so the packer judges it as {place}"
     scope = ", ".join(filter(None, (place, condition.where if condition else "")))
-    sentences = ["; ".join(filter(None, (", ".join(facts), f"{scope}, {_uncapitalise(limit, target.matrix)}")))]
+    sentences = ["; ".join(filter(None, (facts, f"{scope}, {requirement(limit, violation.observed, target.matrix)}")))]
     if node and loaded and node.name != loaded.name:
         sentences[0] = f"in the {node.op_type} that the packer makes of it, {sentences[0]}"
     sentences.append(judged_as.wording.fill(rule.effect))
@@ -106,7 +110,7 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
         node.root.name if node else None,
         node.root.op_type if node else None,
         " ".join(filter(None, sentences)),
-        with_alternative(advice, rule.alternative or _own_path(rule, target), target),
+        advice,
         level,
         violation.affects,
         violation.observed,
@@ -116,6 +120,7 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
         docs=docs_for(target.matrix, rule.rule),
         repair=repair.repair if repair else "",
         repair_grade=repair.grade if repair else "",
+        advice_evidence=path_evidence(rule.alternative or _own_path(rule, target), target),
     )
 
 
@@ -132,17 +137,9 @@ def _unmeasured(rule: Rule, target: Target) -> str:
     return f"This was not measured on {platform} with Thinker {version}."
 
 
-def _uncapitalise(sentence: str, matrix: Matrix) -> str:
-    word = sentence.partition(" ")[0].rstrip(",:").removesuffix("'s")
-    is_name = word in matrix.op_types or word in ("Linger", "Thinker") or not word.istitle()
-    return sentence if is_name else sentence[0].lower() + sentence[1:]
-
-
-def with_alternative(advice: str, alternative: str, target: Target) -> str:
-    """The advice, and how well the claim that it leads to is known."""
-    claims = [claim for claim in target.matrix.rules(alternative) if target.covers(claim)]
-    known = f"(Evidence for {alternative}: {target.level(claims[0])}.)" if claims and advice else ""
-    return f"{advice} {known}".strip()
+def path_evidence(claim: str, target: Target) -> Level | None:
+    """How well the claim that some advice leads to is known."""
+    return next((target.level(variant) for variant in target.matrix.rules(claim) if target.covers(variant)), None)
 
 
 def _own_path(rule: Rule, target: Target) -> str:

@@ -42,6 +42,12 @@ class Finding:
     """For a PyTorch module, the user's file and line."""
     accepted: str = ""
     """The project file's reason for accepting it. It then no longer counts towards the exit status."""
+    module: str = ""
+    """The path of the node's PyTorch module, where the file tells it."""
+    behind: str = ""
+    """For a node without one, the nearest module before it."""
+    advice_evidence: Level | None = None
+    """How well the path that the advice leads to is known."""
 
 
 @dataclass(slots=True)
@@ -147,4 +153,11 @@ def grouped(findings: list[Finding]) -> list[list[Finding]]:
 
 def place(finding: Finding) -> str:
     where = f"node {finding.node} ({finding.op_type})" if finding.node else "whole graph"
-    return f"{where} at {finding.source}" if finding.source else where
+    if finding.source:
+        return f"{where} at {finding.source}"
+    if finding.module:
+        return f"module {finding.module} ({finding.op_type})"
+    if finding.behind:
+        # A name with slashes is the exporter's own, and says no more than the operator.
+        return f"{finding.op_type if '/' in str(finding.node) else where} behind module {finding.behind}"
+    return where

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
+from lnnkb.engine.causes import causes_first
 from lnnkb.engine.findings import build_findings
 from lnnkb.engine.judge import Undecided
 from lnnkb.engine.memory import describe_overflow
 from lnnkb.engine.pipeline import Analysis
+from lnnkb.engine.places import locate, short_name
 from lnnkb.engine.references import docs_for
 from lnnkb.engine.report import Finding, NodeResult, OpenCondition, Outcome, Report, Verdict
 from lnnkb.graph.model import Node
@@ -36,10 +39,8 @@ def build_report(
         report.findings += _undecided_findings(undecided, analysis)
     if target.asked != target.release.version:
         _doubt_everything(report, analysis, gaps)
-    position = {node.root.name: index for index, node in enumerate(analysis.loaded.nodes)}
-    report.findings.sort(
-        key=lambda it: (STAGES.index(it.stage), it.severity != "error", position.get(it.node or "", -1))
-    )
+    report.findings = causes_first(report.findings, analysis.loaded)
+    locate(report.findings, analysis.loaded)
 
     unsettled = {stage for stage, _ in gaps} | {it.stage for it in report.depends_on}
     unsettled |= {finding.stage for finding in report.findings if finding.severity == "warning"}
@@ -71,7 +72,7 @@ def _doubt_everything(report: Report, analysis: Analysis, gaps: _Gaps) -> None:
 
 
 def _at(nodes: list[Node]) -> str:
-    names = list(dict.fromkeys(node.root.name for node in nodes))
+    names = list(dict.fromkeys(short_name(node.root.name) for node in nodes))
     return f" (at {names[0]}{f' and {len(names) - 1} more' if len(names) > 1 else ''})" if names else ""
 
 
@@ -80,7 +81,8 @@ def _explain_overflow(report: Report) -> None:
     if use and (use.share_mem_bytes > use.share_mem_capacity or use.psram_bytes > use.psram_capacity):
         for finding in report.errors("pack"):
             if {"graph.share_mem_bytes", "graph.psram_bytes"} & finding.observed.keys():
-                finding.message += f" {describe_overflow(use, shared='graph.share_mem_bytes' in finding.observed)}"
+                named = replace(use, largest=[replace(it, node=it.node and short_name(it.node)) for it in use.largest])
+                finding.message += f" {describe_overflow(named, shared='graph.share_mem_bytes' in finding.observed)}"
                 finding.affects = list(dict.fromkeys(block.node for block in use.largest if block.node))[:3]
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from lnnkb.engine.findings import with_alternative
+from lnnkb.engine.findings import path_evidence
 from lnnkb.engine.references import docs_for
 from lnnkb.engine.report import Finding
+from lnnkb.engine.sentences import observation
 from lnnkb.graph.model import Node
 from lnnkb.preflight.emit import Lowered
 from lnnkb.preflight.exporter import Exporter
@@ -65,10 +66,10 @@ def _judge(record: Export, condition: ExportCondition, node: Node, exporter: Exp
             finding.observed[expression] = show(facts.evaluate(expression))
         except Unknown:
             continue
-    seen = ", ".join(f"{expression} is {value}" for expression, value in finding.observed.items())
+    seen = observation(finding.observed)
     sentence = says if condition.severity == "note" else _with_release(says, condition, exporter)
     finding.message = f"{'; '.join(filter(None, (seen, sentence)))} {effect}".strip()
-    finding.advice = with_alternative(advice, condition.alternative, target)
+    finding.advice, finding.advice_evidence = advice, path_evidence(condition.alternative, target)
     if source := exporter.source(record):
         finding.evidence = "source"
         finding.evidence_note = f"read from {condition.source or source} of Linger {exporter.version}"
@@ -105,8 +106,7 @@ def retold(findings: list[Finding], constructs: list[Lowered], exporter: Exporte
             refused |= {finding.node} if pathless else set()
             _name_construct(finding, candidates, operator, pathless, exporter)
         if candidates and (module := _module_name(candidates[-1].construct)):
-            finding.observed["module"] = module
-            finding.message = f"in {module}, {finding.message}"
+            finding.module = finding.observed["module"] = module
         yield finding
 
 
@@ -130,8 +130,9 @@ def _name_construct(
             continue
         if not lowered.result:
             finding.message = f"Linger {exporter.version} leaves this {record.name} in float; {finding.message}"
-        elif node.op_type != finding.op_type:
+        elif pathless and node.op_type != finding.op_type:
             finding.message = f"{record.name} becomes {node.op_type}; {finding.message}"
         if pathless and record.advice:
-            finding.advice = with_alternative(target.wording.fill(record.advice), record.alternative, target)
+            finding.advice = target.wording.fill(record.advice)
+            finding.advice_evidence = path_evidence(record.alternative, target)
         return

@@ -54,6 +54,15 @@ def gate(found: Constructs, node: Node, x: Tensor) -> None:
         product.marks |= {"gate"}
 
 
+@pattern("Softplus")
+def mish(found: Constructs, node: Node, x: Tensor) -> None:
+    """Linger does not see the product inside nn.Mish, so all of it stays in float."""
+    tanh = found.reader(node.outputs[0], "Tanh")
+    product = tanh and found.reader(tanh.outputs[0], "Mul")
+    if tanh and product and other_operand(product, tanh.outputs[0]) is x and found.modules[product].call == "mish":
+        found.add("Mish", node, [x], product.outputs, members=[node, tanh, product])
+
+
 @pattern("Erf", "Tanh")
 def gelu(found: Constructs, node: Node, argument: Tensor) -> None:
     """x * (1 + erf(...)) * 0.5, with the factors in any order."""

@@ -39,9 +39,9 @@ class Prediction:
 def predict(graph: Graph, exporter: Exporter) -> Prediction:
     """Leaves `graph` as it is; every node of the result has one of its nodes as its root."""
     target, working = exporter.target, graph.copy()
+    for twin, node in zip(working.nodes, graph.nodes, strict=True):
+        twin.marks = node.marks
     if isinstance(graph, ConstructGraph):
-        for twin, node in zip(working.nodes, graph.nodes, strict=True):
-            twin.marks = node.marks
         found, notes, attention = Constructs(working), [], []
         wholes = [Lowered(node, exporter.record(node), None) for node in graph.asides]
     else:

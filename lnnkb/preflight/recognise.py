@@ -13,7 +13,7 @@ def recognise(graph: Graph) -> Constructs:
         if node.op_type in PATTERNS and node not in found.owners and (x := operand(node, 0)):
             PATTERNS[node.op_type](found, node, x)
     for member, owner in found.owners.items():
-        owner.marks |= member.marks & {"shared"}
+        owner.marks |= (member.marks & {"shared"}) | member.root.marks
     found.commit()
     return found
 

@@ -33,7 +33,7 @@ def take_open_conditions(analysis: Analysis, trained: list[Tensor]) -> list[Open
     undecidable: set[tuple[str, Node | None]] = set()
     candidates: dict[str, list[Condition]] = {}
     for graph, rewritten in ((analysis.loaded, False), (analysis.rewritten, True)):
-        for node in graph.nodes:
+        for node in (node for node in graph.nodes if "usual-scales" not in node.root.marks):
             operator = target.operator(node.op_type)
             if operator.name not in candidates:
                 candidates[operator.name] = _on_scales(operator)

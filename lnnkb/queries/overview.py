@@ -12,7 +12,7 @@ from lnnkb.engine.target import Target
 from lnnkb.preflight.exporter import Exporter
 from lnnkb.queries.answers import Answer, QueryReport, ShownLimit, TriedCall
 from lnnkb.queries.call import as_query_report
-from lnnkb.queries.judging import CallJudge
+from lnnkb.queries.judging import CallJudge, JudgedCall
 from lnnkb.queries.names import Spelling, op_types_named, spellings
 from lnnkb.queries.nearest import replacements
 from lnnkb.queries.node import query_operator
@@ -23,9 +23,23 @@ if TYPE_CHECKING:
     from lnnkb.records.compiled.operator import Condition
 
 
+def layer_overviews(settings: Settings, platform: str) -> list[QueryReport]:
+    """Of each layer under its first name, without what to write instead."""
+    known = spellings(settings.matrix)
+    firsts = [spelling for spelling in known.values() if spelling.name == spelling.layer.names[0]]
+    judge = CallJudge(settings, platform) if firsts else None
+    return [_overview(spelling, judge)[0] for spelling in firsts if judge]
+
+
 def layer_overview(spelling: Spelling, settings: Settings, platform: str) -> QueryReport:
+    report, uses = _overview(spelling, CallJudge(settings, platform))
+    if blocked := next((use for use in uses if use.broken), None):
+        report.instead = replacements(blocked, vary=False)
+    return report
+
+
+def _overview(spelling: Spelling, judge: CallJudge) -> tuple[QueryReport, list[JudgedCall]]:
     """The answer follows from the layer's ordinary uses, each judged as a call."""
-    judge = CallJudge(settings, platform)
     uses = [judge.judge(*_written(spelling, use)) for use in _uses(spelling)]
     limits, fates = design_limits(spelling, judge.exporter), [use.fate for use in uses]
     # A use that is a whole call of its own, such as a fused pair, does not speak for the layer alone.
@@ -44,12 +58,10 @@ def layer_overview(spelling: Spelling, settings: Settings, platform: str) -> Que
     report.answer, report.layer, report.limits, report.linger = answer, spelling.name, limits, first.linger
     report.uses = [use.summary() for use in uses]
     report.example = report.uses[0]
-    report.missing, report.notes = first.missing, settings.release_notes()
+    report.missing, report.notes = first.missing, judge.settings.release_notes()
     if not open_to_design:
         report.stages, report.findings = first.stages, first.findings
-    if blocked := next((use for use in uses if use.broken), None):
-        report.instead = replacements(blocked, vary=False)
-    return report
+    return report, uses
 
 
 def with_node_details(report: QueryReport, name: str, settings: Settings) -> QueryReport:

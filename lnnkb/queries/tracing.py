@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 import operator
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -20,6 +20,7 @@ from lnnkb.records.compiled.layer import Layer
 
 Dims = tuple[int, ...]
 NAMESPACES = ("torch", "nn", "F", "functional", "Tensor")
+_ANY_ARGUMENTS = Layer([], "*others, **options", "x", "pathless", {}, "", {}, None, [1, 64], [], [], [])
 _MOST_LAYERS = 200
 _MOST_NESTING = 60
 # For numbers, and the layer that it is between tensors.
@@ -191,8 +192,7 @@ class Tracer:
                 return known[candidate]
         for op_type in op_types_named(matrix, name)[:1] if "." in name else ():
             if not any(claim.path in ("end-to-end", "decomposition") for claim in matrix.op_types[op_type].claims):
-                layer = Layer([name], "*others, **options", "x", "pathless", {"op": op_type}, "", [1, 64], [], [], [])
-                return Spelling(name, layer)
+                return Spelling(name, replace(_ANY_ARGUMENTS, names=[name], constants={"op": op_type}))
         alike = layer_named(matrix, name)
         close = [alike.name] if alike else get_close_matches(name, known, n=3)
         hint = f"did you mean {', '.join(close)}?" if close else "export the network, and run `lnnkb check` on it"
@@ -210,20 +210,30 @@ class Tracer:
         return x
 
     def _apply(self, spelling: Spelling, positional: Sequence[Any], keywords: Mapping[str, Any] = {}) -> Any:
-        return self.applied(spelling, self._arguments(spelling, positional[1:], keywords), positional[0])
+        taken = spelling.layer.keywords
+        marks = {"keywords"} if taken is not None and keywords.keys() - taken else set()
+        marks |= {"in-place"} if keywords.get("inplace") else set()
+        return self.applied(spelling, self._arguments(spelling, positional[1:], keywords), positional[0], marks=marks)
 
-    def applied(self, spelling: Spelling, arguments: Mapping[str, Any], operand: Any, label: str = "") -> Any:
+    def applied(
+        self,
+        spelling: Spelling,
+        arguments: Mapping[str, Any],
+        operand: Any,
+        label: str = "",
+        marks: Set[str] = frozenset(),
+    ) -> Any:
         if len(self.applications) >= _MOST_LAYERS:
             raise UsageError(f"a call may hold {_MOST_LAYERS} layers at most; export the network, and check that")
         layer = spelling.layer
         for tensor in _tensors_in((operand, *arguments.values())):
             self._shaped(tensor, ordinary_input(layer, arguments))
         # What a record's expression calls is named after the layer that the user wrote.
-        stem = label or (self.calls[-1].spelling if self._scope else spelling).last_part.strip("_")
+        stem = label or (self.calls[-1].spelling if self._scope and self.calls else spelling).last_part.strip("_")
         earlier = sum(it.label.partition(" #")[0] == stem for it in self.applications)
-        application = Application(
-            spelling, arguments, operand, f"{stem} #{earlier + 1}" if earlier else stem, self.target
-        )
+        spelled = {*marks, *filter(None, [layer.marks.get(spelling.name)])}
+        unique = f"{stem} #{earlier + 1}" if earlier else stem
+        application = Application(spelling, arguments, operand, unique, self.target, spelled)
         if not (label or self._scope):
             self.calls.append(application)
         if layer.same_as:

@@ -99,15 +99,18 @@ def _neighbour(x: Tensor, channels: int, label: str, tracer: Tracer) -> Tensor:
 
 
 def _own_faults(neighbour: Application, prediction: Prediction, exporter: Exporter) -> set[tuple[str, Node | None]]:
-    judge, spelling = prediction.analysis.judge, neighbour.spelling
-    found = {key for it in (*judge.violations, *judge.undecided) if (key := _key(it))[1] in neighbour.nodes}
+    spelling, nodes = neighbour.spelling, set[Node | None](neighbour.nodes)
+    found = {key for key in _keys(prediction) if key[1] in nodes}
     if not found:
         return set()
     alone = try_call(spelling.call(write_arguments(spelling, neighbour.arguments)), [neighbour.dims], exporter)
-    rules = {
-        _key(it)[0] for it in (*alone.prediction.analysis.judge.violations, *alone.prediction.analysis.judge.undecided)
-    }
+    rules = {rule for rule, _ in _keys(alone.prediction)}
     return {key for key in found if key[0] in rules}
+
+
+def _keys(prediction: Prediction) -> set[tuple[str, Node | None]]:
+    judge = prediction.analysis.judge
+    return {*map(_key, judge.violations), *map(_key, judge.undecided)}
 
 
 def _key(result: Violation | Undecided) -> tuple[str, Node | None]:

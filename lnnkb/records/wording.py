@@ -13,15 +13,6 @@ if TYPE_CHECKING:
     from lnnkb.records.compiled.platform import Platform
 
 PLACEHOLDER = re.compile(r"\{((?:limits|target)\.\w+)\}")
-_LABELS = {
-    "graph.open_dims": "the list of dimensions without a value",
-    "graph.platform": "the graph's platform",
-    "graph.share_mem_bytes": "the shared memory needed",
-    "graph.psram_bytes": "the PSRAM needed",
-    "min(target.share_mem_bytes, options.ramsize)": "the capacity",
-    "len(inputs)": "the number of inputs",
-    "len(outputs)": "the number of outputs",
-}
 
 
 class PlatformFacts:
@@ -66,13 +57,6 @@ def show(value: Any) -> str:
         is_size = len(value) == 2 and all(isinstance(item, int) and item > 0 for item in value)
         return "x".join(items) if is_size else f"[{', '.join(items)}]"
     return str(getattr(value, "name", value))
-
-
-def label(expression: str) -> str:
-    """What to call an observed value in a sentence."""
-    if option := re.fullmatch(r"options\.(threshold\d|dma_prefetch|isstream|strategy|ramsize|psramsize)", expression):
-        return f"--{option[1]}"
-    return _LABELS.get(expression, expression)
 
 
 def probe_difference(probe: Probe, twin: Probe | None, facts: PlatformFacts | None = None) -> str:

@@ -12,7 +12,7 @@ from lnnkb.engine.report import Finding, Report, grouped
 from lnnkb.render import text
 from lnnkb.render.elements import Content, element
 from lnnkb.render.escape import plain
-from lnnkb.render.summary import headline, memory_lines, repair_hint, some
+from lnnkb.render.summary import headline, memory_lines, next_step, some
 
 if TYPE_CHECKING:
     from lnnkb.torch.result import Adapted, Change
@@ -87,7 +87,7 @@ def _row(group: list[Finding]) -> tuple[Content, ...]:
     first = group[0]
     places = _places([(finding.node or "the whole model", finding.source) for finding in group])
     title = element("span", _coloured(first.severity, first.severity), f" {first.rule} ({first.stage})")
-    return title, places, first.message, repair_hint(first) or first.advice
+    return title, places, first.message, next_step(first, before_export=True)
 
 
 def _places(places: list[tuple[str, str]]) -> Element:

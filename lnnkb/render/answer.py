@@ -2,17 +2,16 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from textwrap import wrap
 
 from click import style
 
 from lnnkb.engine.report import grouped
 from lnnkb.queries.answers import ANSWERS, FATES, Defect, QueryReport, TriedCall, answer_words
 from lnnkb.render import text
+from lnnkb.render.columns import labelled_rows
 from lnnkb.render.escape import plain
 from lnnkb.render.summary import SIMULATED, headline, some
 
-_WIDTH = 120
 _COLOURS = {
     **dict.fromkeys(("supported", ANSWERS["yes"], ANSWERS["conditional"], FATES["works"]), "green"),
     **dict.fromkeys(("blocked", ANSWERS["no"], FATES["fails"]), "red"),
@@ -35,10 +34,10 @@ def _call(report: QueryReport, options: Sequence[str], verbose: bool) -> Iterato
     use, sized = report.uses[0], not any("shape is not given" in line for line in report.missing)
     yield f"{plain(_shown(use) if sized else use.call)}: {_coloured(headline(report), report.verdict, bold=True)}"
     for first, *_ in grouped(report.findings):
-        yield from _rows([(first.severity, f"{first.message} [{first.rule}]")])
+        yield from labelled_rows([(first.severity, f"{first.message} [{first.rule}]")])
         details = {"evidence": verbose and first.evidence_note, "later": first.later}
         details["advice"] = not (report.fix or report.instead) and first.advice
-        yield from _rows((label, detail) for label, detail in details.items() if detail)
+        yield from labelled_rows((label, detail) for label, detail in details.items() if detail)
     rows = [("fix", _mended(report))] if report.verdict == "blocked" else []
     rows += [("instead", _replacement(other, use)) for other in report.instead]
     rows += [("missing", line) for line in report.missing if sized]
@@ -47,7 +46,7 @@ def _call(report: QueryReport, options: Sequence[str], verbose: bool) -> Iterato
         rows += [] if verbose else [("training", f"its scales decide {some([it.rule for it in trained])}")]
     rows += [("note", note) for note in report.notes]
     rows += [("note", SIMULATED)] if report.stages["run"] == "pass" else []
-    yield from _rows(rows)
+    yield from labelled_rows(rows)
     if not sized and report.verdict != "blocked":
         yield f"Next: the verdict needs the input's shape: {_command(use, [report], options)}"
 
@@ -73,17 +72,17 @@ def _overview(reports: list[QueryReport], options: Sequence[str], verbose: bool)
     else:
         yield from (f"{name} with {releases}", "", *_side_by_side(reports))
     sections = {
-        "Limits": _rows(_limits(reports)),
-        "Ordinary uses": _rows((_fate(use), _shown(use)) for use in first.uses) if len(reports) == 1 else (),
-        "What goes wrong": _rows(_merged(reports, _defects)),
-        "Instead": _rows(_merged(reports, _instead)),
-        "All conditions" if verbose else "Conditions": _rows(_conditions(reports, verbose)),
+        "Limits": labelled_rows(_limits(reports)),
+        "Ordinary uses": labelled_rows((_fate(use), _shown(use)) for use in first.uses) if len(reports) == 1 else (),
+        "What goes wrong": labelled_rows(_merged(reports, _defects)),
+        "Instead": labelled_rows(_merged(reports, _instead)),
+        "All conditions" if verbose else "Conditions": labelled_rows(_conditions(reports, verbose)),
     }
     for title, rows in sections.items():
         if lines := list(rows):
             yield from ("", style(title, bold=True), *lines)
     notes = dict.fromkeys(note for report in reports for note in (*report.missing[:1], *report.notes))
-    yield from ("", *_rows(("note", note) for note in notes)) if notes else ()
+    yield from ("", *labelled_rows(("note", note) for note in notes)) if notes else ()
     if first.answer and first.example and any(report.answer != "no" for report in reports):
         yield from ("", f"Next: ask about your own call: {_command(first.example, reports, options)}")
 
@@ -127,7 +126,7 @@ def _defects(report: QueryReport) -> Iterator[tuple[str, str]]:
     stuck = report.answer == "no" and not report.instead
     own = [Defect(it.rule, it.stage, it.limit or it.message, it.advice) for it in report.findings]
     for defect in [defect for use in report.uses for defect in use.defects] if report.uses else own:
-        yield defect.stage, " ".join(filter(None, (defect.says, stuck and defect.advice, f"[{defect.rule}]")))
+        yield defect.stage, " ".join(filter(None, (defect.says, defect.advice * stuck, f"[{defect.rule}]")))
 
 
 def _instead(report: QueryReport) -> Iterator[tuple[str, str]]:
@@ -166,16 +165,6 @@ def _command(use: TriedCall | None, reports: list[QueryReport], options: Sequenc
     platform = ["-p", str(reports[0].platform)] if len(reports) == 1 else []
     question = [use.call, *platform, *(word for dims in _sizes(use) for word in ("--input", dims))] if use else []
     return plain(shlex.join(["lnnkb", "query", *question, *options]))
-
-
-def _rows(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
-    """Labels in one column, and the text wrapped beside it."""
-    listed = list(rows)
-    width = max((8, *(len(label) for label, _ in listed))) + 4
-    for label, words in listed:
-        first, *rest = wrap(plain(words), _WIDTH - width, break_long_words=False, break_on_hyphens=False) or [""]
-        yield f"  {style(plain(label).ljust(width - 2), dim=True)}{first}"
-        yield from (" " * width + line for line in rest)
 
 
 def _coloured(words: str, meaning: str, *, bold: bool = False) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lnnkb.engine.report import Report, grouped, place
 from lnnkb.project.acceptance import standing_verdict
 from lnnkb.render.escape import workflow_data, workflow_property
-from lnnkb.render.summary import headline, repeats
+from lnnkb.render.summary import headline, next_step, repeats
 
 _COMMANDS = {"error": "error", "blocked": "error", "warning": "warning", "unknown": "warning"}
 
@@ -23,7 +23,8 @@ def _report(report: Report) -> Iterator[str]:
     for group in grouped(report.findings) if report.verdict != "error" else ():
         first = group[0]
         also = f" Also at {repeats(group)}." if len(group) > 1 else ""
-        severity, advice = ("note", f"Accepted: {first.accepted}") if first.accepted else (first.severity, first.advice)
+        step = next_step(first, before_export=bool(report.linger))
+        severity, advice = ("note", f"Accepted: {first.accepted}") if first.accepted else (first.severity, step)
         message = f"{place(first)}: {first.message}{also} {advice}".strip()
         yield annotation(severity, message, file=report.model, title=f"{first.rule} ({first.stage})")
     summary = "; ".join((headline(report), *report.missing))

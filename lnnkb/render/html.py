@@ -68,7 +68,7 @@ def _report(report: Report, profile: Profile | None) -> Iterator[Content]:
     sizes = {"Parameters": totals.parameter_bytes, "Shared memory": totals.share_mem_bytes, "PSRAM": totals.psram_bytes}
     yield _figures({"MACs": number(totals.macs), **{f"{name}, bytes": number(size) for name, size in sizes.items()}})
     yield element("h2", "Findings")
-    yield from map(_finding, grouped(report.findings)) if report.findings else [element("p", "None.")]
+    yield from [_finding(group, report) for group in grouped(report.findings)] or [element("p", "None.")]
     if report.depends_on:
         rows = [(condition.rule, condition.stage, condition.limit) for condition in report.depends_on]
         yield element("details", element("summary", "Still open"), _table(Table(("Rule", "Stage", "Condition"), rows)))
@@ -87,12 +87,11 @@ def _figures(values: Mapping[str, Content]) -> Element:
     return element("dl", *cells, class_="figures")
 
 
-def _finding(group: list[Finding]) -> Element:
+def _finding(group: list[Finding], report: Report) -> Element:
     first = group[0]
     title = element("h3", f"{first.severity} {first.rule} ", element("span", f"{first.stage} · {place(first)}"))
-    details = (
-        part for name, text in finding_details(group).items() for part in (element("dt", name), element("dd", text))
-    )
+    shown = finding_details(group, before_export=bool(report.linger))
+    details = (part for name, text in shown.items() for part in (element("dt", name), element("dd", text)))
     return element("article", title, element("p", first.message), element("dl", *details), class_=first.severity)
 
 

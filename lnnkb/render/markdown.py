@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lnnkb.engine.report import Report, grouped, place
 from lnnkb.render.escape import markdown
-from lnnkb.render.summary import headline, memory_lines, repeats
+from lnnkb.render.summary import headline, memory_lines, next_step, repeats
 
 
 def render(reports: list[Report]) -> str:
@@ -28,7 +28,7 @@ def _report(report: Report) -> Iterator[str]:
     for group in grouped(report.findings):
         first = group[0]
         where = place(first) + (f"; also {repeats(group)}" if len(group) > 1 else "")
-        advice = first.advice + (f" ({first.later})" if first.later else "")
+        advice = next_step(first, before_export=bool(report.linger)) + (f" ({first.later})" if first.later else "")
         advice = f"Accepted: {first.accepted}" if first.accepted else advice
         rows.append((f"{first.severity} {first.rule}", first.stage, where, first.message, advice, first.evidence))
     yield from _table(("Rule", "Stage", "Where", "Finding", "Advice", "Evidence"), rows)

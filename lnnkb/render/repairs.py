@@ -6,6 +6,7 @@ from pathlib import Path
 
 from click import style
 
+from lnnkb.engine.places import short_name
 from lnnkb.render import text
 from lnnkb.render.escape import plain
 from lnnkb.render.summary import some
@@ -62,7 +63,7 @@ def describe_cost(cost: CostChange) -> str:
 def _applied(fix: Fix) -> Iterator[str]:
     for it in fix.applied:
         title = style(f"repaired[{plain(it.repair)}]", fg="green" if it.grade == "exact" else "yellow", bold=True)
-        yield f"{title} {it.grade} · {plain(some(it.nodes) or 'the whole graph')}"
+        yield f"{title} {it.grade} · {plain(some(list(dict.fromkeys(map(short_name, it.nodes)))) or 'the whole graph')}"
         yield f"  {plain(it.summary)}"
         details = {"removes": ", ".join(it.rules), "error": it.error, "cost": it.cost, "evidence": it.evidence}
         yield from (labelled(label, detail) for label, detail in details.items() if detail)

@@ -1,4 +1,4 @@
-"""Rules and platforms for the terminal: `explain` and `limits`."""
+"""Rules for the terminal, for `explain`."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def render_rules(entries: list[dict[str, Any]]) -> str:
         details = {
             **{key: entry[key] for key in ("says", "when", "test", "effect")},
             "evidence": f"{entry['evidence_note']} [{entry['evidence']}]",
-            "fix": entry["advice"],
+            "advice": entry["advice"],
             "record": f"matrix/{entry['record']}",
             "page": "".join(entry["docs"][:1]),
             "see": offline(entry["docs"]),
@@ -56,51 +56,3 @@ def render_rules(entries: list[dict[str, Any]]) -> str:
         yield from (labelled(label, text) for label, text in details.items() if text)
 
     return "\n\n".join("\n".join(lines(entry)) for entry in entries)
-
-
-def platform_facts(target: Target) -> dict[str, Any]:
-    platform, known = target.platform, target.wording.known
-    operators: dict[str, list[str]] = {}
-    bounds = []
-    for name in sorted({record.operator for record in target.matrix.op_types.values()}):
-        operator = target.record(name)
-        for path in dict.fromkeys(str(claim.path) for claim in operator.claims):
-            operators.setdefault(path, []).append(name)
-        for condition in operator.conditions["loaded"]:
-            if condition.max is not None or (condition.one_of and not condition.use):
-                says = target.wording.fill(condition.says)
-                bounds.append(
-                    {"rule": condition.rule, "says": f"{says} ({condition.where})" if condition.where else says}
-                )
-    return {
-        "platform": platform.platform,
-        "toolchain": target.release.version,
-        "summary": " ".join(platform.summary.split()),
-        "share_mem_bytes": platform.share_mem_bytes,
-        "psram_bytes": platform.psram_bytes,
-        "precisions": platform.precisions,
-        "limits": {
-            name: {"value": known[f"limits.{name}"], "means": " ".join(limit.means.split())}
-            for name, limit in platform.limits.items()
-            if f"limits.{name}" in known
-        },
-        "attribute_limits": bounds,
-        "operators": operators,
-    }
-
-
-def render_platform(facts: dict[str, Any]) -> str:
-    lines = [
-        style(f"{facts['platform']} with Thinker {facts['toolchain']}", bold=True),
-        f"  {plain(facts['summary'])}",
-        labelled("memory", f"{facts['share_mem_bytes']} bytes shared, {facts['psram_bytes']} bytes PSRAM"),
-        labelled("integers", ", ".join(facts["precisions"])),
-    ]
-    sections = {
-        "Single-compute limits": [f"{name:<26}{it['value']:>8}  {it['means']}" for name, it in facts["limits"].items()],
-        "Attribute limits": [f"{it['rule']:<36}{it['says']}" for it in facts["attribute_limits"]],
-        "Operators": [f"{path}: {', '.join(names)}" for path, names in facts["operators"].items()],
-    }
-    for title, rows in sections.items():
-        lines += ["", style(title, bold=True), *(f"  {plain(row)}" for row in rows)] if rows else []
-    return "\n".join(lines)

@@ -1,7 +1,9 @@
 """What the formats for people have in common."""
 
+from lnnkb.engine.places import short_name
 from lnnkb.engine.references import offline
 from lnnkb.engine.report import Finding, MemoryUse, Report
+from lnnkb.engine.sentences import observation
 
 SIMULATED = "Run and numerics were measured on the vendor's x86 simulator, not on a chip."
 _NAMES_SHOWN = 3
@@ -17,25 +19,26 @@ def repeats(group: list[Finding]) -> str:
     first, *others = group
 
     def describe(other: Finding) -> str:
-        values = [f"{name} {value}" for name, value in other.observed.items() if first.observed.get(name) != value]
+        differing = {name: value for name, value in other.observed.items() if first.observed.get(name) != value}
+        values = [observation(differing)] if differing and "module" not in differing else []
         values += [str(other.op_type)] if other.op_type != first.op_type else []
-        return f"{other.node} ({', '.join(values)})" if values else str(other.node)
+        name = other.module or short_name(str(other.node))
+        return f"{name} ({', '.join(values)})" if values else name
 
     return some([describe(other) for other in others])
 
 
-def finding_details(group: list[Finding]) -> dict[str, str]:
+def finding_details(group: list[Finding], *, before_export: bool = False) -> dict[str, str]:
     """What stands under a finding's message, by label."""
     first = group[0]
     details = {
         "also at": repeats(group),
-        "affects": some(list(dict.fromkeys(name for finding in group for name in finding.affects))),
+        "affects": some(list(dict.fromkeys(short_name(name) for finding in group for name in finding.affects))),
         "evidence": first.evidence_note and f"{first.evidence_note} [{first.evidence}]",
         "later": first.later,
         "accepted": first.accepted,
-        "fix": first.advice,
-        "repair": repair_hint(first),
         "see": offline(first.docs),
+        "next": next_step(first, before_export=before_export),
     }
     return {label: text for label, text in details.items() if text}
 
@@ -68,6 +71,12 @@ def memory_lines(use: MemoryUse) -> list[tuple[str, str]]:
     ]
 
 
-def repair_hint(finding: Finding) -> str:
-    flag = "" if finding.repair_grade == "exact" else " --approximate"
-    return finding.repair and f"`lnnkb fix{flag}` may remove this without retraining ({finding.repair})"
+def next_step(finding: Finding, *, before_export: bool = False) -> str:
+    """A repair comes before the rule's advice, which `fix` prints itself where the repair does not fit."""
+    if finding.accepted or not finding.repair:
+        return "" if finding.accepted else finding.advice
+    command = "`lnnkb fix`" if finding.repair_grade == "exact" else "`lnnkb fix --approximate`"
+    if not before_export:
+        return f"Run {command}, which has a repair for this that needs no retraining ({finding.repair})."
+    fallback = f" Failing that: {finding.advice}" if finding.advice else ""
+    return f"Leave it to {command} after the export ({finding.repair}).{fallback}"

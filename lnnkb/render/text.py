@@ -6,7 +6,6 @@ from click import style
 
 from lnnkb.engine.report import Finding, Report, grouped, place
 from lnnkb.render.escape import plain
-from lnnkb.render.preflight import finding_lines
 from lnnkb.render.summary import SIMULATED, finding_details, headline, memory_lines, some
 
 _COLOURS = {
@@ -31,12 +30,9 @@ def labelled(label: str, text: str) -> str:
 
 
 def _report(report: Report) -> Iterator[str]:
-    if report.linger:
-        yield from finding_lines(report)
-    elif report.verdict != "error":
-        for group in grouped(report.findings):
-            yield from _group(group)
-            yield ""
+    for group in grouped(report.findings) if report.verdict != "error" else ():
+        yield from _group(group, before_export=bool(report.linger))
+        yield ""
     depends_on = [] if report.linger else report.depends_on
     if depends_on and report.verdict == "blocked":
         yield labelled("open", some([condition.rule for condition in depends_on]))
@@ -56,15 +52,18 @@ def _report(report: Report) -> Iterator[str]:
         yield labelled("path", f"{node.path} ({node.claim}), evidence: {node.evidence}")
     for name, use in memory_lines(report.memory) if report.memory else ():
         yield labelled("memory", f"{name} {use}")
+    if report.linger and report.depends_on:
+        yield labelled("training", f"its scales decide {', '.join(it.rule for it in report.depends_on)}")
     yield from (labelled("missing", line) for line in report.missing)
     yield from (labelled("note", line) for line in report.notes)
     if report.stages["run"] == "pass":
         yield labelled("note", SIMULATED)
 
 
-def _group(group: list[Finding]) -> Iterator[str]:
+def _group(group: list[Finding], *, before_export: bool) -> Iterator[str]:
     first = group[0]
     title = style(f"{first.severity}[{plain(first.rule)}]", fg=_COLOURS.get(first.severity), bold=True)
     yield f"{title} {first.stage} · {plain(place(first))}"
     yield f"  {plain(first.message)}"
-    yield from (labelled(label, text) for label, text in finding_details(group).items())
+    details = finding_details(group, before_export=before_export)
+    yield from (labelled(label, text) for label, text in details.items())

@@ -16,7 +16,7 @@ conditions:
     linger: "!=3.0.4"
     severity: note
     says: Taken for x.chunk(). torch.chunk(x) drops out of quantization, and split gives a node that does not pack.
-    advice: Write x.chunk(n, dim), or slices.
+    advice: Only if the model calls one of those, write x.chunk(n, dim) or slices in its place.
 sources:
   linger/ops/iqtensor.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

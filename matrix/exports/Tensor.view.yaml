@@ -27,7 +27,7 @@ conditions:
     linger: <3
     severity: note
     says: Taken for x.flatten(). torch.flatten(x) gives the same float graph, and an export that does not pack.
-    advice: Write x.flatten(1), or use nn.Flatten.
+    advice: Only if the model calls torch.flatten, write x.flatten(1) in its place.
 sources:
   linger/ops/iqtensor.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

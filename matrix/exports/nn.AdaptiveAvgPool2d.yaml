@@ -6,8 +6,8 @@ onnx: [GlobalAveragePool, AveragePool]
 when: op_type == 'GlobalAveragePool' or ('adaptive' in marks and len(kernel_shape) == 2)
 operator: AvgPool2dInt
 advice: &fixed >-
-  Use nn.AvgPool2d with a fixed kernel, which for a global pool is the size of the map; a sequence needs unsqueeze(2)
-  first. No retraining is needed.
+  Use nn.AvgPool2d with a fixed kernel, if `lnnkb query` accepts that call; it has size limits of its own.
+  A sequence needs unsqueeze(2) first. No retraining is needed.
 alternative: AvgPool2dInt/direct
 results:
   - when: op_type == 'GlobalAveragePool' and x.rank == 4 and 'function' not in marks

@@ -12,7 +12,13 @@ results:
     linger: <3
     becomes: AvgPool2dInt
   - when: "'function' not in marks"
+    linger: ==3.0.4
     becomes: QAvgPool2d
+    attributes: {scale_o: 64}
+  # A mean has a smaller range than its input, so Linger 3 nearly always gives it a finer scale.
+  - when: "'function' not in marks"
+    becomes: QAvgPool2d
+    attributes: {scale_o: 64, divisor_override: =divisor_override if divisor_override is not None else -1}
 conditions:
   - id: kernel
     platforms: [venus]
@@ -54,7 +60,7 @@ conditions:
     when: "'guessed' in marks and 'function' not in marks"
     severity: note
     says: Taken for nn.AvgPool2d. F.avg_pool2d gives the same float graph, but stays in float and does not pack.
-    advice: Write nn.AvgPool2d.
+    advice: Only if the model calls F.avg_pool2d, use the module in its place.
 sources:
   linger/ops/avgpool2d_int.py: ["1.1.1"]
   linger/quant/ops/qmodule/qavgpool2d.py: ["3.0.4", "3.0.9"]

@@ -54,7 +54,7 @@ conditions:
     severity: note
     says: >-
       Taken for a call without a state. A state of zeros gives the same float graph, and an export that does not pack.
-    advice: Write lstm(x), not lstm(x, (h0, c0)).
+    advice: Only if the model passes a state of zeros, leave it out, as in lstm(x).
 sources:
   linger/ops/lstm_int.py: ["1.1.1"]
   linger/quant/ops/qmodule/qlstm.py: ["3.0.4", "3.0.9"]

@@ -61,7 +61,7 @@ conditions:
     linger: ==3.0.4
     severity: note
     says: Taken for nn.MaxPool2d. F.max_pool2d gives the same float graph, and an export that does not pack.
-    advice: Write nn.MaxPool2d.
+    advice: Only if the model calls F.max_pool2d, use the module in its place.
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
   linger/quant/ops/qmodule/qmaxpool2d.py: ["3.0.4", "3.0.9"]

@@ -19,6 +19,13 @@ conditions:
     effect: Training works, and the export stops with an AttributeError.
     advice: Use Linger 3.0.9; or end the model at the logits, and take the softmax outside it.
     alternative: SoftmaxInt/direct
+  - id: dim
+    when: "'no-dim' in marks and ('quantized' in marks or 'function' not in marks)"
+    linger: ">=3.0.9"
+    says: A softmax must be given its dim.
+    effect: Linger stops with a TypeError.
+    advice: Write dim=-1.
+    alternative: SoftmaxInt/direct
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
   linger/quant/ops/qtensor/qsoftmax.py: ["3.0.4", "3.0.9"]

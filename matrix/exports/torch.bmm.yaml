@@ -21,7 +21,7 @@ conditions:
     linger: ">=3"
     severity: note
     says: Taken for torch.bmm. torch.matmul and @ give the same float graph, and an export that does not pack.
-    advice: Write torch.bmm(a, b).
+    advice: Only if the model uses one of those, write torch.bmm(a, b) in its place.
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

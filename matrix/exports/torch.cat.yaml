@@ -36,7 +36,7 @@ conditions:
     linger: ">=3.0.9"
     severity: note
     says: Taken for nested calls. One torch.cat of three or more gives the same float graph, and Linger stops on it.
-    advice: Write torch.cat([torch.cat([a, b], 1), c], 1).
+    advice: Only if the model has one such call, nest it, as in torch.cat([torch.cat([a, b], 1), c], 1).
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

@@ -35,7 +35,7 @@ conditions:
     when: "'guessed' in marks and 'gate' in marks"
     severity: note
     says: Taken for x * torch.sigmoid(x). F.silu gives the same float graph, and does not deploy.
-    advice: Write x * torch.sigmoid(x), not F.silu or nn.SiLU.
+    advice: Only if the model calls F.silu, write x * torch.sigmoid(x) in its place.
 sources:
   linger/ops/iqtensor.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]

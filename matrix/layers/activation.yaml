@@ -51,8 +51,7 @@ layers:
     instead: [{call: nn.ReLU()}]
   - names: [nn.GELU, F.gelu]
     parameters: approximate='none'
-    function: operator
-    constants: {op: Gelu, attributes: {approximate: approximate}}
+    function: gelu
     instead: [{call: x * torch.sigmoid(x)}, {call: nn.ReLU()}]
   - names: [nn.SiLU, F.silu]
     parameters: inplace=False
@@ -61,8 +60,7 @@ layers:
     instead: [{call: x * torch.sigmoid(x), keeps: true}, {call: nn.ReLU()}]
   - names: [nn.Mish, F.mish]
     parameters: inplace=False
-    function: operator
-    constants: {op: Mish}
+    function: mish
     instead: [{call: x * torch.sigmoid(x)}, {call: nn.ReLU()}]
   - names: [nn.Hardswish, F.hardswish]
     parameters: inplace=False

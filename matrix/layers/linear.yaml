@@ -43,6 +43,7 @@ layers:
   - names: [torch.matmul, Tensor.matmul, torch.mm, Tensor.mm]
     parameters: other
     function: product
+    marks: {Tensor.matmul: method, torch.mm: method, Tensor.mm: method}
     input: [16, 16]
     uses: [{arguments: y}]
     instead:

@@ -36,6 +36,7 @@ layers:
     parameters: kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True, divisor_override=None
     function: pool
     constants: {op: AveragePool, axes: 2}
+    marks: {nn.AvgPool2d: usual-scales}
     uses:
       - {arguments: "2"}
       - {arguments: "3, stride=2, padding=1"}
@@ -46,7 +47,6 @@ layers:
       - {of: stride, rule: nn.AvgPool2d/stride}
       - {of: ceil_mode, rule: AvgPool2dInt/ceil-mode, says: "False, unless it changes nothing"}
       - {of: count_include_pad, rule: AvgPool2dInt/divisor, says: "True, and no divisor_override"}
-      - {of: scales, rule: AvgPool2dInt/rescale, says: "training often changes the scale here, which needs `lnnkb fix`"}
       - {of: input, rule: AvgPool2dInt/one-sample, says: a batch of 1}
       - of: input
         rule: AvgPool2dInt/pool-layout

@@ -4,7 +4,7 @@ family: resampling
 title: Padding and resampling
 layers:
   - names: [F.pad]
-    parameters: pad, mode='constant', value=None
+    parameters: pad, mode=None, value=None
     function: pad
     uses: [{arguments: "(1, 1, 1, 1), mode='constant'"}]
   - names: [nn.ZeroPad2d]

@@ -6,6 +6,7 @@ layers:
   - names: [Tensor.view, Tensor.reshape, torch.reshape]
     parameters: "*shape"
     function: reshape
+    keywords: []
     uses: [{arguments: "(1, -1)"}]
   - names: [nn.Flatten]
     parameters: start_dim=1, end_dim=-1
@@ -14,17 +15,20 @@ layers:
   - names: [torch.flatten, Tensor.flatten]
     parameters: start_dim=0, end_dim=-1
     function: flatten
+    keywords: []
     uses: [{arguments: "1"}]
     instead: [{call: x.reshape(y.shape), keeps: true}]
   - names: [nn.Unflatten, Tensor.unflatten]
     parameters: dim, unflattened_size
     function: unflatten
+    marks: {nn.Unflatten: unflatten, Tensor.unflatten: unflatten}
     input: [1, 64]
     uses: [{arguments: "1, (4, 4, 4)"}]
     instead: [{call: x.reshape(y.shape), keeps: true}]
   - names: [Tensor.transpose, torch.transpose]
     parameters: dim0, dim1
     function: transpose
+    keywords: []
     input: [1, 16, 32]
     uses: [{arguments: "1, 2"}]
     limits:
@@ -33,6 +37,7 @@ layers:
   - names: [Tensor.permute, torch.permute]
     parameters: "*dims"
     function: permute
+    keywords: []
     uses: [{arguments: "(0, 2, 3, 1)"}, {arguments: "(0, 2, 1, 3)"}]
     limits:
       - {of: dims, rule: Transpose/permutation}
@@ -41,6 +46,7 @@ layers:
   - names: [Tensor.squeeze, torch.squeeze]
     parameters: dim=None
     function: squeeze
+    keywords: []
     input: [1, 16, 1, 32]
     uses: [{arguments: "2"}]
     limits: [{of: dim, rule: Node/empty-attribute, says: must be given}]
@@ -56,6 +62,8 @@ layers:
     parameters: dim=0
     operand: "[x, y]"
     function: concatenation
+    marks: {torch.concat: stack}
+    keywords: [dim]
     uses: [{arguments: "1"}]
     limits:
       - {of: tensors, rule: torch.cat/two-tensors, says: two at a time; nest the calls for more}
@@ -71,6 +79,7 @@ layers:
   - names: [Tensor.chunk, torch.chunk]
     parameters: chunks, dim=0
     function: chunk
+    marks: {torch.chunk: unfollowed}
     uses: [{arguments: "2, 1"}]
     instead: [{call: "x.chunk(chunks, dim)", keeps: true}]
   - names: [torch.split, Tensor.split]

@@ -55,7 +55,7 @@ def test_check_imports_nothing_heavy(matrix, data):
 
 def test_a_terminal_without_utf8(matrix, data):
     done = spawn("check", data / "resnet_stem7.arcs.onnx", "模型.onnx", PYTHONIOENCODING="ascii")
-    assert done.returncode == 2 and b"pack - node" in done.stdout and rb"\u6a21" in done.stdout and not done.stderr
+    assert done.returncode == 2 and b"pack - module" in done.stdout and rb"\u6a21" in done.stdout and not done.stderr
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")

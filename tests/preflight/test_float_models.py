@@ -193,7 +193,7 @@ def test_the_advised_thresholds_make_the_plan_fit(check):
 
 def test_advice_shows_the_evidence_of_what_it_leads_to(check):
     for net in (image().conv(strides=[3, 3]), image().conv(1, strides=[2, 2]), image().conv().add("Elu")):
-        assert "(Evidence for " in check(net).errors()[0].advice
+        assert check(net).errors()[0].advice_evidence == "matched"
 
 
 def test_every_rule_that_can_block_has_advice(matrix):

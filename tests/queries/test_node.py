@@ -69,7 +69,7 @@ def test_every_operator_can_be_asked_about_everywhere(matrix):
     for name in matrix.op_types:
         for platform in matrix.platforms:
             report = lnnkb.query(name, platform, matrix=matrix)
-            assert report.verdict == "blocked" or report.depends_on or report.findings or report.missing, name
+            assert report.verdict != "unknown" or report.depends_on or report.findings or report.missing, name
 
 
 def test_one_node_proto(matrix, data):

@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 
 import click
@@ -5,24 +6,34 @@ import click
 from lnnkb.cli.options import format_option, matrix_option, platform_option, toolchain_option
 from lnnkb.cli.output import emit, emit_json
 from lnnkb.engine.report import FORMAT_VERSION
+from lnnkb.engine.restating import stated_options
 from lnnkb.engine.settings import Settings
-from lnnkb.errors import UsageError
+from lnnkb.queries.asking import platforms_asked
+from lnnkb.queries.overview import layer_overviews
 from lnnkb.records.matrix import Matrix
-from lnnkb.render.rules import platform_facts, render_platform
+from lnnkb.render.escape import plain
+from lnnkb.render.limits import platform_facts, render_platform, render_platforms
 
 
 @click.command("limits")
 @platform_option
 @toolchain_option
 @matrix_option
+@click.option("-v", "--verbose", is_flag=True, help="Also show the packer's own limits and operators.")
 @format_option(("text", "json"))
-def command(platform: str | None, toolchain: str | None, matrix_folder: Path | None, output_format: str) -> None:
-    """Show a platform's memory, limits and operators."""
-    settings = Settings(Matrix(matrix_folder), platform, toolchain)
-    if settings.platform is None:
-        raise UsageError(f"no platform is given; pass -p with one of {', '.join(settings.matrix.platforms)}")
-    facts = platform_facts(settings.target(settings.platform))
+def command(
+    platform: str | None, toolchain: str | None, matrix_folder: Path | None, verbose: bool, output_format: str
+) -> None:
+    """Show a chip's memory, and which layers it runs within which limits. Without -p, the chips stand side by side."""
+    settings = Settings(Matrix(matrix_folder), None, toolchain)
+    names, notes = platforms_asked(settings, [platform] if platform else []), settings.release_notes()
+    chips = [platform_facts(settings.target(name), layer_overviews(settings, name)) for name in names]
     if output_format == "json":
-        emit_json({"format_version": FORMAT_VERSION, **facts, "notes": settings.release_notes()})
-    else:
-        emit("\n\n".join((render_platform(facts), *settings.release_notes())))
+        emit_json({"format_version": FORMAT_VERSION, **({"chips": chips} if chips[1:] else chips[0]), "notes": notes})
+        return
+    shown = render_platforms(chips) if chips[1:] else render_platform(chips[0], verbose=verbose)
+    if layers := chips[0]["layers"]:
+        most_limited = max(layers, key=lambda name: len(layers[name]["limits"]))
+        question = [most_limited, *([] if chips[1:] else ["-p", names[0]]), *stated_options(settings)]
+        notes.append(f"Next: ask about one layer: lnnkb query {shlex.join(question)}")
+    emit("\n\n".join((shown, *map(plain, notes))))

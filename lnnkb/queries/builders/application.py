@@ -25,6 +25,8 @@ class Application:
     label: str
     """Unique in the graph. Findings call the layer by it."""
     target: Target
+    marks: set[str]
+    """How it was spelled, as far as Linger cares."""
     nodes: list[Node] = field(default_factory=list)
     quantizes_input: bool = False
     """Linger quantizes the input of a layer with weights itself, so that one needs no layer before it."""
@@ -112,7 +114,9 @@ class Application:
     ) -> tuple[Tensor, ...]:
         name = f"{self.label}/{op_type}_{len(self.nodes)}" if self.nodes else self.label
         outputs = [Tensor(f"{name}_output_{index}") for index in range(count)]
-        node = Node(name, op_type, list(inputs), outputs, attributes, namespace=self._namespace())
+        node = Node(
+            name, op_type, list(inputs), outputs, attributes, marks=frozenset(self.marks), namespace=self._namespace()
+        )
         normalise_attributes(node, self.target)
         infer(node, self.target)
         for tensor in outputs:

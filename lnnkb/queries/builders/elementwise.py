@@ -1,5 +1,7 @@
 """Activations, arithmetic and reductions."""
 
+from math import pi, sqrt
+
 from lnnkb.graph.model import Tensor, constant_tensor
 from lnnkb.queries.builders.application import Application, builder
 
@@ -37,6 +39,25 @@ def hard_swish(layer: Application) -> Tensor:
 
 
 @builder
+def mish(layer: Application) -> Tensor:
+    return layer.add("Mul", layer.x, layer.add("Tanh", layer.add("Softplus", layer.x)))
+
+
+@builder
+def gelu(layer: Application) -> Tensor:
+    def number(value: float) -> Tensor:
+        return layer.stored(value, "float32")
+
+    x = layer.x
+    if layer.arguments["approximate"] == "tanh":
+        cubic = layer.add("Add", x, layer.add("Mul", layer.add("Mul", layer.add("Mul", x, x), x), number(0.044715)))
+        curve = layer.add("Tanh", layer.add("Mul", cubic, number(sqrt(2 / pi))))
+    else:
+        curve = layer.add("Erf", layer.add("Div", x, number(sqrt(2))))
+    return layer.add("Mul", layer.add("Mul", x, layer.add("Add", curve, number(1.0))), number(0.5))
+
+
+@builder
 def clamp(layer: Application) -> Tensor:
     low, high = (
         None if layer.arguments[name] is None else layer.stored(layer.number(name), "float32")
@@ -58,6 +79,7 @@ def prelu(layer: Application) -> Tensor:
 
 @builder
 def along_axis(layer: Application) -> Tensor:
+    layer.marks |= {"no-dim"} if layer.arguments["dim"] is None else set()
     # Without `dim`, PyTorch's softmax takes the first axis of one or three, and otherwise the second.
     axis = int(len(layer.dims) not in (1, 3)) if layer.arguments["dim"] is None else layer.axis("dim")
     if layer.constants["op"] != "Glu":

@@ -78,6 +78,8 @@ def adaptive_pool(layer: Application) -> Tensor:
     sizes = layer.sizes("output_size", axes)
     if set(sizes) == {1}:
         return layer.add(layer.constants["whole"], layer.x)
+    if any(side % size for side, size in zip(layer.dims[2:], sizes, strict=True)):
+        layer.marks.add("uneven")
     strides = tuple(max(side // size, 1) for side, size in zip(layer.dims[2:], sizes, strict=True))
     kernel = tuple(max(side - (n - 1) * step, 1) for side, n, step in zip(layer.dims[2:], sizes, strides, strict=True))
     return layer.add(layer.constants["op"], layer.x, kernel_shape=kernel, strides=strides)
@@ -89,8 +91,10 @@ def pad(layer: Application) -> Tensor:
     amounts = layer.sizes("padding", 2 * axes, 0) if axes else layer.sizes("pad", least=0)
     if len(amounts) % 2 or len(amounts) > 2 * len(layer.dims):
         layer.refuse("the padding must be two numbers for each of the input's last dimensions")
+    if not (mode := layer.constants.get("mode") or layer.arguments["mode"]):
+        layer.marks.add("no-mode")
     # PyTorch lists the last axis first.
-    return _padded(layer, amounts[-2::-2], amounts[::-2], layer.constants.get("mode") or layer.arguments["mode"])
+    return _padded(layer, amounts[-2::-2], amounts[::-2], mode or "constant")
 
 
 def _padded(layer: Application, before: tuple[int, ...], after: tuple[int, ...], mode: Any) -> Tensor:

@@ -33,6 +33,8 @@ class Layer:
     function: str | None
     constants: dict[str, Any]
     same_as: str
+    marks: dict[str, str]
+    keywords: list[str] | None
     input: list[int | str]
     uses: list[Use]
     limits: list[DesignLimit]

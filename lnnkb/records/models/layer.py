@@ -47,6 +47,10 @@ class WrittenLayer(Part):
     constants: dict[Name, Any] = {}
     same_as: str = ""
     """In place of `function`: an expression of other layers, on `x` and the parameters."""
+    marks: dict[str, str] = {}
+    """For a name that Linger treats apart, the mark by which the records in exports/ know it."""
+    keywords: list[str] | None = None
+    """The only keyword arguments that Linger's stand-in for the function takes. By default it takes all."""
     input: list[int | str] = [1, 16, 16, 16]
     """An ordinary input's shape. A parameter's name stands for its value."""
     uses: list[WrittenUse] = []

@@ -68,6 +68,7 @@ def gated_linear_unit(builder: Builder, call: Call) -> None:
 @lowers("softmax", "log_softmax")
 def softmax(builder: Builder, call: Call) -> None:
     marks = (*builder.spelling(nn.Softmax, nn.LogSoftmax), *keywords(call, "dim", "_stacklevel", "dtype"))
+    marks += ("no-dim",) if call["dim"] is None else ()
     builder.add("Softmax" if call.name == "softmax" else "LogSoftmax", [call.x], *marks, axis=softmax_axis(call))
 
 
