@@ -33,11 +33,17 @@ theme:
       toggle: {icon: material/weather-sunny, name: Switch to light mode}
 
 extra_css: [assets/site.css]
-extra_javascript: [assets/matrix.js]
+extra_javascript:
+  - assets/data.js
+  - assets/lookup.js
+  - assets/releases.js
+  - assets/search.js
+  - assets/matrix.js
+  - assets/checker.js
 
 plugins:
   - search:
-      separator: '[\s\-,:!=\[\]()"`/]+|\.(?!\d)'
+      separator: '[\s\-,:!=\[\]()"''`/]+|\.(?!\d)'
 
 markdown_extensions:
   - admonition

@@ -1,5 +1,6 @@
 # The site's navigation. A pattern stands for the matching pages that are not listed otherwise.
 - Home: index.md
+- Check: check.md
 - Guide:
     - guide/environment.md
     - guide/model.md
@@ -17,6 +18,9 @@
 - Matrix:
     - matrix/index.md
     - matrix/*
+- Layers:
+    - layers/index.md
+    - layers/*
 - Operators:
     - operators/index.md
     - operators/*

@@ -19,4 +19,5 @@ def main(out: Path, folder: Path | None) -> None:
     click.echo(f"Wrote {len(files)} files to {out / 'docs'}.")
 
 
-main()
+if __name__ == "__main__":
+    main()

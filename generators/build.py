@@ -1,10 +1,12 @@
 """Collecting the written and the generated pages into one folder."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
 from generators import pages
+from generators.browser import engine_files
 from generators.catalog import Catalog
 from generators.machine import llms_text, matrix_json
 from generators.navigation import navigation, navigation_yaml
@@ -15,12 +17,12 @@ CHECKOUT = Path(__file__).parent.parent
 _MARKER = ".generated"
 
 
-def generate(matrix: Matrix, out: Path) -> dict[str, bytes]:
+def generate(matrix: Matrix, out: Path, releases: Sequence[str] = ()) -> dict[str, bytes]:
     """Write `out/docs` and `out/nav.yml`. Every module of `generators.pages` contributes its `pages`."""
     folder, docs = out / "docs", CHECKOUT / "docs"
     if folder.exists() and any(folder.iterdir()) and not (folder / _MARKER).exists():
         raise UsageError(f"{folder} holds files that were not generated; choose another --out")
-    catalog = Catalog(matrix)
+    catalog = Catalog(matrix, releases)
     written = {path.relative_to(docs).as_posix(): path for path in sorted(docs.rglob("[!.]*")) if path.is_file()}
     outline = written.pop("nav.yml")
     prose = Prose(catalog, CHECKOUT)
@@ -36,6 +38,7 @@ def generate(matrix: Matrix, out: Path) -> dict[str, bytes]:
     texts |= {"matrix.json": matrix_json(catalog), "llms.txt": llms_text(catalog, nav, texts), _MARKER: ""}
     files = {name: path.read_bytes() for name, path in written.items()}
     files |= {name: content.encode() for name, content in texts.items()}
+    files |= engine_files(matrix, CHECKOUT / ".cache" / "downloads")
     _synchronise(folder, files)
     (out / "nav.yml").write_text(navigation_yaml(nav), "utf-8")
     return files

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, TypeVar
 
-from generators.markup import code, link, text
+from generators.answers import Answers, all_answers
+from generators.markup import code, lines, link, small, text
 from lnnkb import Matrix
-from lnnkb.inspection import Ledger, Target, docs_for, operator_page
+from lnnkb.inspection import Ledger, QueryReport, Target, answer_words, docs_for, operator_page, spellings
 
 if TYPE_CHECKING:
     from lnnkb.records.compiled.base import Scope
@@ -30,14 +33,39 @@ _SHORT = {"packed": "packs; running unproven", "ran": "runs; values unproven"}
 
 
 class Catalog:
-    def __init__(self, matrix: Matrix) -> None:
+    def __init__(self, matrix: Matrix, releases: Sequence[str] = ()) -> None:
+        """`releases` are those that a reader can choose; by default, all."""
         self.matrix = matrix
+        self.releases = [name for name in matrix.releases if name in (releases or matrix.releases)]
         self.release = matrix.default_release
         self.platforms = sorted(matrix.platforms, key=lambda name: bool(matrix.platforms[name].without_runtime))
         self.running = [name for name in self.platforms if not matrix.platforms[name].without_runtime]
         self._targets = {
             (release, name): Target(matrix, name, release) for release in matrix.releases for name in self.platforms
         }
+        self._answers: Answers = {}
+        self._rule_targets: dict[str, str] = {}
+
+    def at(self, release: str) -> Catalog:
+        """The same, with another release in front."""
+        other = copy.copy(self)
+        other.release = release
+        return other
+
+    def answer(self, name: str, platform: str) -> QueryReport:
+        if not self._answers:
+            self._answers |= all_answers(self.matrix, self.running, self.releases)
+        return self._answers[name, platform, self.release]
+
+    @property
+    def chip_headings(self) -> list[str]:
+        return [lines(name, small(text(", ".join(self.matrix.platforms[name].chips[:1])))) for name in self.running]
+
+    def layer_file(self, name: str) -> str:
+        return f"layers/{spellings(self.matrix)[name].layer.names[0]}.md"
+
+    def layer_link(self, name: str) -> str:
+        return link(text(name), self.layer_file(name))
 
     def target(self, platform: str, release: str | None = None) -> Target:
         return self._targets[release or self.release, platform]
@@ -77,7 +105,9 @@ class Catalog:
 
     def rule_target(self, rule: str) -> str:
         """The place that lnnkb itself gives for the rule, as a Markdown file and an anchor."""
-        return next(map(source_of, docs_for(self.matrix, rule)), "")
+        if rule not in self._rule_targets:
+            self._rule_targets[rule] = next(map(source_of, docs_for(self.matrix, rule)), "")
+        return self._rule_targets[rule]
 
     def rule_link(self, rule: str, label: str = "") -> str:
         target = self.rule_target(rule)
@@ -87,9 +117,21 @@ class Catalog:
         repairs = (it.repair for it in self.matrix.repairs if rule in it.removes)
         return ", ".join(link(name, f"{REPAIRS}#{name}") for name in repairs)
 
+    def span(self, releases: Iterable[str]) -> str:
+        """Such as "3.0.4 to 3.0.5, 3.0.7, since 3.0.9". Empty for all."""
+        chosen, known = set(releases), self.releases
+        runs = [list(run) for inside, run in groupby(known, chosen.__contains__) if inside]
+
+        def words(run: list[str]) -> str:
+            if len(run) == 1:
+                return run[0]
+            return f"since {run[0]}" if run[-1] == known[-1] else f"{run[0]} to {run[-1]}"
+
+        return "" if runs == [known] else ", ".join(map(words, runs))
+
     def releases_note(self, releases: Iterable[str]) -> str:
-        chosen = [release for release in self.matrix.releases if release in set(releases)]
-        return "" if len(chosen) == len(self.matrix.releases) else f"Thinker {', '.join(chosen)}"
+        span = self.span(releases)
+        return span and f"Thinker {span}"
 
 
 def source_of(path: str) -> str:
@@ -113,6 +155,12 @@ def is_defect(condition: Condition) -> bool:
 
 def path_label(path: object) -> str:
     return f'<span class="path {path}">{PATH_SIGNS[str(path)]}&nbsp;{path}</span>'
+
+
+def answer_label(report: QueryReport) -> str:
+    words = answer_words(report)
+    fate = "works" if words.startswith("yes") else {"after-fix": "after-fix", "no": "fails"}.get(str(report.answer))
+    return f'<span class="fate {fate or "unknown"}">{words.replace("`", "")}</span>'
 
 
 def level_label(level: str) -> str:

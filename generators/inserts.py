@@ -1,15 +1,31 @@
 """What a written page can take from the records, with `<!-- insert NAME ARGUMENT -->`."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from generators.catalog import Catalog, level_label
 from generators.markup import code, codes, fenced, link, number, table, text
+from generators.releases import chosen_release
 from lnnkb import UsageError
+
+if TYPE_CHECKING:
+    from lnnkb.records.compiled.release import Installation
 
 
 def release(catalog: Catalog) -> str:
     return catalog.release
+
+
+def log_form(catalog: Catalog) -> str:
+    return (
+        '<form data-command="triage" hidden><div class="fields">\n'
+        '<label class="whole">Paste a message of tpacker, the simulator or tvalidator, or a whole log'
+        '<textarea name="log" required spellcheck="false"></textarea></label>\n'
+        '<button class="md-button md-button--primary">Explain</button>\n</div></form>'
+    )
 
 
 def platforms(catalog: Catalog) -> str:
@@ -30,13 +46,17 @@ def releases(catalog: Catalog) -> str:
     return table(("Release", "Note", "Commit"), rows)
 
 
+def _installation(catalog: Catalog) -> Installation | None:
+    return next((release.install for release in reversed(catalog.matrix.releases.values()) if release.install), None)
+
+
 def packer_pythons(catalog: Catalog) -> str:
-    install = catalog.matrix.releases[catalog.release].install
+    install = _installation(catalog)
     return text(", ".join(install.pythons)) if install else ""
 
 
 def packer_requirements(catalog: Catalog) -> str:
-    install = catalog.matrix.releases[catalog.release].install
+    install = _installation(catalog)
     return codes(install.requirements) if install else ""
 
 
@@ -60,5 +80,16 @@ def rule(catalog: Catalog, rule_id: str, platform: str) -> str:
 
 INSERTS: dict[str, Callable[..., str]] = {
     function.__name__.replace("_", "-"): function
-    for function in (release, releases, platforms, packer_pythons, packer_requirements, shared_memory, example, rule)
+    for function in (
+        release,
+        chosen_release,
+        log_form,
+        releases,
+        platforms,
+        packer_pythons,
+        packer_requirements,
+        shared_memory,
+        example,
+        rule,
+    )
 }

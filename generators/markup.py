@@ -89,8 +89,9 @@ def relative_links(name: str, content: str) -> str:
     return re.sub(r"\]\(/([\w./-]+)(#[^\s)]+)?\)", relative, content)
 
 
-def page(name: str, *parts: str, hide: Sequence[str] = (), boost: float = 1) -> tuple[str, str]:
+def page(name: str, *parts: str, hide: Sequence[str] = (), boost: float = 1, searched: bool = True) -> tuple[str, str]:
     settings = [f"hide: [{', '.join(hide)}]"] * bool(hide) + [f"search: {{boost: {boost}}}"] * (boost != 1)
+    settings += ["search: {exclude: true}"] * (not searched)
     # The theme puts a title that it takes from the heading into <title> unescaped; a stated one stays as it is.
     if "&#" in (title := parts[0].removeprefix("# ")):
         settings.append(f"title: {json.dumps(title, ensure_ascii=False)}")

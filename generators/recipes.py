@@ -9,6 +9,7 @@ from onnx import ModelProto, ValueInfoProto, helper
 
 from generators.catalog import Catalog, level_label
 from generators.markup import blocks, callout, code, fenced, heading, number, table, text
+from generators.releases import block_by_release
 from generators.rules import rerun_command
 from lnnkb import LnnkbError, Report, check
 from lnnkb.inspection import at_least, build_probe, show
@@ -23,36 +24,35 @@ def is_verified(catalog: Catalog, recipe: Recipe, platform: str) -> bool:
 
 
 def recipe_section(catalog: Catalog, recipe: Recipe, level: int) -> str:
-    rows, listing, inputs = [], "", ""
-    for platform in catalog.running:
-        try:
-            built = build_probe(catalog.matrix, recipe.operator, recipe.probe, platform, catalog.release)
-            report = check(
-                built.model, platform, toolchain=catalog.release, options=built.options, matrix=catalog.matrix
-            )
-        except LnnkbError:
-            if platform in recipe.platforms:
-                raise
-            rows.append((platform, "not verified", "", ""))
-            continue
-        options = " ".join(built.options.arguments())
-        outcome = _outcome(catalog, recipe, platform, report) + (options and f" with {code(options)}")
-        # `verify` holds lnnkb's plan against the packer's, so a figure is given only where that was done.
-        use = report.memory if at_least(catalog.target(platform).level(recipe), "packed") else None
-        rows.append(
-            (platform, outcome, number(use.share_mem_bytes) if use else "", number(use.psram_bytes) if use else "")
-        )
-        if not listing and platform in recipe.platforms:
-            inputs = ", ".join("×".join(map(str, _shape(it))) for it in built.model.graph.input)
-            listing = blocks(f"As built for {platform}:", fenced("\n".join(_graph(catalog, built.model))))
+    platform = next((name for name in catalog.running if name in recipe.platforms), catalog.running[0])
+    release = catalog.release if catalog.release in recipe.releases else recipe.releases[-1]
+    model = build_probe(catalog.matrix, recipe.operator, recipe.probe, platform, release).model
+    inputs = ", ".join("×".join(map(str, _shape(value))) for value in model.graph.input)
+    listing = blocks(f"As built for {platform}:", fenced("\n".join(_graph(catalog, model))))
     rerun = rerun_command(catalog, [recipe], recipe.rule)
+    headings = ("Platform", "Result", "Shared memory, bytes", "PSRAM, bytes")
     return blocks(
         heading(level, text(recipe.title), recipe.id),
-        text(recipe.says) + (inputs and f" The input here is {inputs}."),
+        f"{text(recipe.says)} The input here is {inputs}.",
         recipe.torch and fenced(recipe.torch, "python"),
-        table(("Platform", "Result", "Shared memory, bytes", "PSRAM, bytes"), rows),
+        block_by_release(catalog, lambda on: table(headings, (_row(on, recipe, name) for name in on.running))),
         callout("evidence", "The graph", listing, rerun and fenced(rerun, "sh"), folded=level < 3),
     )
+
+
+def _row(catalog: Catalog, recipe: Recipe, platform: str) -> tuple[str, ...]:
+    try:
+        built = build_probe(catalog.matrix, recipe.operator, recipe.probe, platform, catalog.release)
+        report = check(built.model, platform, toolchain=catalog.release, options=built.options, matrix=catalog.matrix)
+    except LnnkbError:
+        if catalog.target(platform).covers(recipe):
+            raise
+        return platform, "not verified", "", ""
+    options = " ".join(built.options.arguments())
+    outcome = _outcome(catalog, recipe, platform, report) + (options and f" with {code(options)}")
+    # `verify` holds lnnkb's plan against the packer's, so a figure is given only where that was done.
+    use = report.memory if at_least(catalog.target(platform).level(recipe), "packed") else None
+    return platform, outcome, number(use.share_mem_bytes) if use else "", number(use.psram_bytes) if use else ""
 
 
 def _outcome(catalog: Catalog, recipe: Recipe, platform: str, report: Report) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from generators.catalog import Catalog, R, by_id, level_label, path_label
+from generators.guards import guard_words
 from generators.markup import blocks, bullets, callout, code, fenced, heading, labelled, lines, small, table, text
 from lnnkb.inspection import LEVELS, Target, at_least, evidence_note
 
@@ -20,7 +21,7 @@ def claim_section(catalog: Catalog, variants: Sequence[Claim], proofs: Sequence[
         parts = (
             text(target.wording.fill(f"{claim.says} {claim.pattern} {claim.effect}")),
             produces and f"It becomes {produces}, whose conditions then apply.",
-            claim.when and f"Taken when {code(claim.when)}.",
+            claim.when and not claim.says and f"Taken {guard_words(catalog, claim.when)}.",
         )
         return " ".join(filter(None, parts))
 
@@ -36,7 +37,9 @@ def claim_section(catalog: Catalog, variants: Sequence[Claim], proofs: Sequence[
             "evidence",
             "Evidence",
             _evidence_table(catalog, variants, proofs),
+            labelled("Taken when", "; ".join(dict.fromkeys(code(claim.when) for claim in variants if claim.when))),
             _rerun(catalog, [*variants, *proofs], first.rule),
+            folded=True,
         ),
         callout("evidence", f"Graphs run on the simulator ({len(proofs)})", _proofs(catalog, proofs), folded=True),
     )
@@ -44,7 +47,7 @@ def claim_section(catalog: Catalog, variants: Sequence[Claim], proofs: Sequence[
 
 def condition_section(catalog: Catalog, variants: Sequence[Condition]) -> str:
     def statement(condition: Condition, target: Target) -> str:
-        guard = text(condition.where) or (condition.when and f"when {code(condition.when)}")
+        guard = text(condition.where) or guard_words(catalog, condition.when)
         parts = (
             guard and f"<em>{guard[0].upper()}{guard[1:]}:</em>",
             text(target.wording.fill(condition.says)),
@@ -110,16 +113,28 @@ def _levels(catalog: Catalog, variants: Sequence[Rule]) -> list[str]:
 
 def _evidence_table(catalog: Catalog, variants: Sequence[Rule], proofs: Sequence[Proof] = ()) -> str:
     rows: dict[tuple[str, str], list[Target]] = defaultdict(list)
+    said: dict[tuple[str, str], str] = {}
     for rule in variants:
         for target in catalog.targets(rule):
-            level, note = target.level(rule), text(evidence_note(rule, target))
+            level = target.level(rule)
+            note = text(
+                evidence_note(rule, target).replace(f" {target.release.version}", "").replace(" of Thinker", "")
+            )
             if (count := sum(map(target.covers, proofs))) and at_least(level, "ran"):
                 verb = "matches the reference on" if level == "matched" else "runs"
                 note += f"; the x86 simulator {verb} {count} graph{'s' * (count > 1)}"
-            rejection = catalog.rejection(rule, target)
+            rejection = catalog.rejection(rule, target) if target.release.version == _newest(catalog, rule) else None
             seen = small(code(str(rejection))) if rejection else ""
-            rows[level_label(level), lines(note, seen)].append(target)
-    return table(("Where", "Level", "How we know"), ((scopes(catalog, it), *row) for row, it in rows.items()))
+            rows[level_label(level), note].append(target)
+            said[level_label(level), note] = said.get((level_label(level), note)) or seen
+    return table(
+        ("Where", "Level", "How we know"),
+        ((scopes(catalog, it), row[0], lines(row[1], said[row])) for row, it in rows.items()),
+    )
+
+
+def _newest(catalog: Catalog, rule: Rule) -> str | None:
+    return next((release for release in reversed(catalog.matrix.measured_releases) if release in rule.releases), None)
 
 
 def _proofs(catalog: Catalog, proofs: Sequence[Proof]) -> str:

@@ -9,13 +9,15 @@ from lnnkb.evidence.probes import build_probe
 from lnnkb.evidence.worked import compute, describe_array, describe_calls, describe_value, example_values, shown_values
 from lnnkb.queries.answers import ANSWERS, FATES, QueryReport, TriedCall, answer_words
 from lnnkb.queries.names import layer_named, op_types_named, recorded_names, spellings
-from lnnkb.records.terms import LEVELS, at_least
+from lnnkb.records.expression.syntax import clauses
+from lnnkb.records.terms import CONSTRUCT_MARKS, LEVELS, at_least
 from lnnkb.records.wording import show
 from lnnkb.render.escape import plain
 from lnnkb.toolchain.environment import find_packer_python
 
 __all__ = [
     "ANSWERS",
+    "CONSTRUCT_MARKS",
     "FATES",
     "LEVELS",
     "Ledger",
@@ -25,6 +27,7 @@ __all__ = [
     "answer_words",
     "at_least",
     "build_probe",
+    "clauses",
     "cli",
     "compute",
     "describe_array",

@@ -1,31 +1,35 @@
 // Filters the support matrix by name, platform and path kind, and keeps the choice in the address.
 (() => {
   const form = document.querySelector(".matrix-filter");
-  const table = document.querySelector(".matrix table");
-  if (!form || !table) return;
-
-  const platforms = [...table.tHead.rows[0].cells].map((cell) => cell.textContent.trim());
-  const rows = [...table.tBodies[0].rows];
+  if (!form) return;
+  const tables = [...document.querySelectorAll(".matrix table")];
+  const rows = tables.flatMap((table) => [...table.tBodies[0].rows]);
+  const platforms = ["", ...Object.keys(LNNKB.platforms)];
   const fields = ["name", "platform", "kind"].map((name) => form.elements.namedItem(name));
-  const simplified = (name) => name.toLowerCase().replace(/^torch\./, "").replace(/[_()]/g, "");
+
+  // A recorded name picks its own row, as it does on the command line. Other text picks the rows that hold it.
+  function nameTest(written) {
+    const words = written.includes("(") ? [written] : written.split(/[\s,]+/).filter(Boolean);
+    const tests = words.map((word) => {
+      const place = placeOfName(word);
+      if (place) return (row) => row.querySelector("a").textContent === place[0] && row.querySelector("a").href.includes(place[1]);
+      return (row) => row.cells[0].textContent.toLowerCase().includes(word.toLowerCase());
+    });
+    return (row) => !tests.length || tests.some((test) => test(row));
+  }
 
   function apply() {
     const [name, platform, kind] = fields.map((field) => field.value.trim());
-    const wanted = name.split(/[\s,]+/).filter(Boolean).map(simplified);
-    const shown = (column) => column === 0 || !platform || platforms[column] === platform;
-    const hasKind = (cell) => shown(cell.cellIndex) && cell.querySelector(`[data-kinds~="${kind}"]`);
-    for (const row of rows) {
-      const names = simplified(row.cells[0].textContent);
-      const named = !wanted.length || wanted.some((word) => names.includes(word));
-      row.hidden = !named || (kind !== "" && ![...row.cells].some(hasKind));
-    }
-    for (const row of table.rows) {
-      for (const cell of row.cells) cell.hidden = !shown(cell.cellIndex);
+    const isNamed = nameTest(name);
+    const shown = (cell) => cell.cellIndex === 0 || !platform || platforms[cell.cellIndex] === platform;
+    const hasKind = (cell) => shown(cell) && [...cell.querySelectorAll(`[data-kinds~="${kind}"]`)].some((it) => !it.parentElement.matches("span[hidden]"));
+    for (const row of rows) row.hidden = !isNamed(row) || (kind !== "" && ![...row.cells].some(hasKind));
+    for (const table of tables) {
+      for (const cell of table.querySelectorAll("th, td")) cell.hidden = !shown(cell);
+      table.closest(".matrix").hidden = [...table.tBodies[0].rows].every((row) => row.hidden);
     }
     const count = rows.filter((row) => !row.hidden).length;
-    form.querySelector("output").textContent = count
-      ? `${count} of ${rows.length} operators`
-      : "No operator matches. A name without a record is not supported.";
+    form.querySelector("output").textContent = count ? `${count} of ${rows.length} rows` : "Nothing matches. A name without a record is unknown.";
   }
 
   const asked = new URLSearchParams(location.search);
@@ -35,10 +39,10 @@
   }
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", () => {
-    const chosen = fields.filter((field) => field.value).map((field) => [field.name, field.value]);
-    history.replaceState(null, "", chosen.length ? `?${new URLSearchParams(chosen)}` : location.pathname);
+    keepInAddress(Object.fromEntries(fields.map((field) => [field.name, field.value])));
     apply();
   });
+  releaseChoice.addEventListener("change", apply);
   form.hidden = false;
   apply();
 })();

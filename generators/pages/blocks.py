@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from generators.catalog import Catalog
 from generators.markup import bullets, heading, link, page, section, styled, table, text
 from generators.recipes import is_verified, recipe_section
+from generators.releases import block_by_release, chosen_release
 from lnnkb import RecordError
 
 if TYPE_CHECKING:
@@ -20,10 +22,13 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
         "blocks/index.md",
         heading(1, "Blocks that deploy"),
         f"Start a network from these. A verified block was built with random weights, packed by Thinker "
-        f"{catalog.release}, and gave the reference's values on the simulator. That holds for that very graph: "
+        f"{chosen_release(catalog)}, and gave the reference's values on the simulator. That holds for that very graph: "
         "Linger may choose other scales and attributes for yours, and memory does not simply add up. So "
         f"{link('check the whole network before you train it', 'blocks/before-training.md')}.",
-        *(section(2, link(text(it.title), _file(it)), _overview(catalog, it)) for it in records),
+        *(
+            section(2, link(text(it.title), _file(it)), block_by_release(catalog, partial(_overview, it)))
+            for it in records
+        ),
     )
     for record in records:
         yield page(
@@ -37,7 +42,7 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
             section(
                 2,
                 "What usually goes wrong",
-                bullets(_pitfall(catalog, record, rule) for rule in record.avoid),
+                block_by_release(catalog, partial(_pitfalls, record)),
                 anchor="pitfalls",
             ),
         )
@@ -47,7 +52,7 @@ def _file(record: Block) -> str:
     return f"blocks/{record.blocks}.md"
 
 
-def _overview(catalog: Catalog, record: Block) -> str:
+def _overview(record: Block, catalog: Catalog) -> str:
     rows = (
         (
             link(text(recipe.title), f"{_file(record)}#{recipe.id}"),
@@ -58,10 +63,15 @@ def _overview(catalog: Catalog, record: Block) -> str:
     return styled("side-by-side", table(("Block", *catalog.running), rows))
 
 
+def _pitfalls(record: Block, catalog: Catalog) -> str:
+    return bullets(_pitfall(catalog, record, rule) for rule in record.avoid)
+
+
 def _pitfall(catalog: Catalog, record: Block, rule_id: str) -> str:
-    rules = [rule for rule in catalog.matrix.rules(rule_id) if catalog.release in rule.releases and rule.platforms]
-    if not rules:
+    if not (forms := catalog.matrix.rules(rule_id)):
         raise RecordError(f"{record.file}: there is no rule {rule_id}")
+    if not (rules := [rule for rule in forms if catalog.release in rule.releases and rule.platforms]):
+        return ""
     where = [name for name in catalog.running if any(name in rule.platforms for rule in rules)]
     sentences = catalog.target(rules[0].platforms[0]).wording.fill(f"{rules[0].says} {rules[0].advice}")
     repairs = catalog.repair_links(rule_id)

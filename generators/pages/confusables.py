@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from generators.catalog import Catalog, path_label, reach, source_of
 from generators.markup import blocks, fenced, heading, lines, link, page, section, small, styled, table, text
 from generators.recipes import recipe_section
+from generators.releases import chosen_release, inline_by_release
 from lnnkb.inspection import (
     compute,
     describe_array,
@@ -44,19 +46,23 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
                 2,
                 "What you probably meant",
                 *(recipe_section(catalog, recipe, 3) for recipe in note.recipes),
-                lead=f"Verified means that this very graph was packed by Thinker {catalog.release} and gave the "
+                lead=f"Verified means that this very graph was packed by Thinker {chosen_release(catalog)} and gave the "
                 "reference's values on the simulator. Other sizes need their own check.",
             ),
             small(f"In a terminal: `lnnkb explain {note_page(note).rstrip('/')}`"),
+            boost=0.5,
         )
 
 
 def _members(catalog: Catalog, note: Confusable) -> str:
-    rows = ((catalog.operator_link(it.name), text(it.computes), _support(catalog, it.name)) for it in note.members)
-    return styled("members", table(("Name", "Computes", f"In Thinker {catalog.release}"), rows))
+    rows = (
+        (catalog.operator_link(it.name), text(it.computes), inline_by_release(catalog, partial(_support, it.name)))
+        for it in note.members
+    )
+    return styled("members", table(("Name", "Computes", f"In Thinker {chosen_release(catalog)}"), rows))
 
 
-def _support(catalog: Catalog, name: str) -> str:
+def _support(name: str, catalog: Catalog) -> str:
     if not (operator := catalog.matrix.op_types.get(name)):
         return small("not an operator type")
     places: dict[tuple[str, str], list[str]] = {}

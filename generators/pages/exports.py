@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from generators.catalog import Catalog
+from generators.guards import guard_words
 from generators.markup import blocks, bullets, code, codes, heading, labelled, page, small, table, text
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ def _scope(catalog: Catalog, scope: LingerScope) -> str:
         f"Linger {text(', '.join(scope.lingers))}" * bool(scope.linger),
         ", ".join(scope.platforms) * (len(scope.platforms) < len(catalog.platforms)),
         catalog.releases_note(scope.releases),
-        scope.when and f"when {code(scope.when)}",
+        guard_words(catalog, scope.when),
     )
     return "; ".join(filter(None, parts))
 

@@ -1,67 +1,92 @@
-"""The matrix at a glance, for each release. docs/assets/matrix.js filters it."""
+"""The matrix at a glance: PyTorch's layers, then the toolchain's operators. docs/assets/matrix.js filters it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
-from generators.catalog import PATH_SIGNS, Catalog, is_defect, path_label, reach
-from generators.markup import heading, lines, link, page, small, styled, table, text
+from generators.catalog import PATH_SIGNS, Catalog, answer_label, path_label, reach
+from generators.markup import heading, lines, link, page, section, small, styled, table, text
+from generators.releases import block_by_release, chosen_release, inline_by_release
+from lnnkb.inspection import spellings
 
 if TYPE_CHECKING:
+    from lnnkb.records.compiled.layer import Layer
     from lnnkb.records.compiled.operator import Operator
 
 _MEANINGS = ("has its own kernel", "is rewritten into others", "works only in a pattern", "has no complete path")
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
-    for release in sorted(catalog.matrix.releases, key=lambda it: it != catalog.release):
-        others = [link(f"Thinker {it}", _file(catalog, it)) for it in catalog.matrix.releases if it != release]
-        legend = " · ".join(f"{path_label(path)} {means}" for path, means in zip(PATH_SIGNS, _MEANINGS, strict=True))
-        rows = (
-            (_names(catalog, it), *(_cell(catalog, it, platform, release) for platform in catalog.platforms))
-            for it in catalog.operators
+    legend = " · ".join(f"{path_label(path)} {means}" for path, means in zip(PATH_SIGNS, _MEANINGS, strict=True))
+    layers = (
+        (
+            _layer_names(catalog, layer),
+            *(inline_by_release(catalog, partial(_answer, layer, name)) for name in catalog.running),
         )
-        yield page(
-            _file(catalog, release),
-            heading(1, f"Support in Thinker {release}"),
-            "Each cell gives the best path and how far it is proven, and leads to its evidence. A path holds only "
-            f"under its conditions, so let {link('`lnnkb check`', 'guide/run.md')} judge your own nodes."
-            + f" See also {', '.join(others)}."
-            * bool(others),
-            text(catalog.matrix.releases[release].note),
+        for family in catalog.matrix.layers
+        for layer in family.layers
+    )
+    operators = (
+        (
+            _names(catalog, record),
+            *(inline_by_release(catalog, partial(_path, record, name)) for name in catalog.running),
+        )
+        for record in catalog.operators
+    )
+    idle = ", ".join(link(name, f"platforms/{name}.md") for name in catalog.platforms if name not in catalog.running)
+    yield page(
+        "matrix/index.md",
+        heading(1, "Support at a glance"),
+        f"With Thinker {chosen_release(catalog)}. A cell speaks of ordinary use under the default options; "
+        f"{link('check your own model or call', 'check.md')}." + f" Nothing runs on {idle}." * bool(idle),
+        block_by_release(catalog, lambda on: text(on.matrix.releases[on.release].note)),
+        _controls(catalog),
+        section(2, "PyTorch layers", styled("matrix chips", table(("Layer", *catalog.chip_headings), layers))),
+        section(
+            2,
+            "Operators",
             small(legend),
-            _controls(catalog),
-            styled("matrix", table(("Operator", *catalog.platforms), rows)),
-            hide=("navigation", "toc"),
-            boost=0.2,
-        )
+            styled("matrix chips", table(("Operator", *catalog.chip_headings), operators)),
+        ),
+        hide=("navigation", "toc"),
+        searched=False,
+    )
 
 
-def _file(catalog: Catalog, release: str) -> str:
-    return "matrix/index.md" if release == catalog.release else f"matrix/thinker-{release}.md"
+def _layer_names(catalog: Catalog, layer: Layer) -> str:
+    return lines(catalog.layer_link(layer.names[0]), small(", ".join(map(text, layer.names[1:]))))
+
+
+def _answer(layer: Layer, platform: str, catalog: Catalog) -> str:
+    report = catalog.answer(layer.names[0], platform)
+    amiss = sum(use.fate in ("fails", "after-fix") for use in report.uses) * (report.answer == "conditional")
+    caveat = f"{amiss} of {len(report.uses)} ordinary uses need a change" * bool(amiss)
+    return link(lines(answer_label(report), small(caveat)), catalog.layer_file(layer.names[0]))
 
 
 def _names(catalog: Catalog, operator: Operator) -> str:
-    others = dict.fromkeys((*operator.names, *operator.origin.onnx, *operator.origin.torch))
+    others = dict.fromkeys((*operator.names, *operator.origin.onnx))
     return lines(catalog.operator_link(operator.operator), small(", ".join(map(text, others))))
 
 
-def _cell(catalog: Catalog, operator: Operator, platform: str, release: str) -> str:
-    claims = catalog.claims(operator, platform, release)
+def _path(operator: Operator, platform: str, catalog: Catalog) -> str:
+    claims = catalog.claims(operator, platform)
     if not claims:
         return small("no record")
-    best = claims[0]
+    best, target = claims[0], catalog.target(platform)
     # That an operator is refused outside its pattern goes without saying.
-    kinds = dict.fromkeys(str(it.path) for it in claims if it is best or it.path != "definition-only")
-    also = "".join(f'<abbr title="also {kind}">{PATH_SIGNS[kind]}</abbr>' for kind in list(kinds)[1:])
-    target = catalog.target(platform, release)
-    defects = {it.id for it in operator.conditions if is_defect(it) and target.level(it) != "none"}
+    kinds = dict.fromkeys(claim.path for claim in claims if claim is best or claim.path != "definition-only")
     runs = best.path in ("end-to-end", "decomposition")
-    doubt = "⚠ " * (runs and target.level(best) != "matched")
-    count = f"{len(defects)} known defect{'s' * (len(defects) > 1)}" * bool(defects and runs)
-    label = f"{path_label(best.path)} {also} {small(lines(doubt + reach(best, target), count))}"
-    return link(label, catalog.rule_target(best.rule), f'data-kinds="{" ".join(kinds)}"')
+    proven = "⚠ " * (runs and target.level(best) != "matched") + reach(best, target)
+    # A proof may use options and scales that no export has. What the layer's ordinary uses meet is the better guide.
+    origin = next((name for name in operator.origin.torch if name in spellings(catalog.matrix)), None)
+    if runs and origin and not any(use.fate == "works" for use in catalog.answer(origin, platform).uses):
+        proven = f"⚠ as {text(origin)}: {answer_label(catalog.answer(origin, platform))}"
+    return link(
+        lines(path_label(best.path), small(proven)), catalog.rule_target(best.rule), f'data-kinds="{" ".join(kinds)}"'
+    )
 
 
 def _controls(catalog: Catalog) -> str:
@@ -71,9 +96,9 @@ def _controls(catalog: Catalog) -> str:
 
     return "\n".join(
         (
-            '<form class="matrix-filter" hidden data-search-exclude>',
-            '<label>Any name<input name="name" type="search" placeholder="nn.Conv2d, QLinear, Gemm"></label>',
-            choice("platform", "Platform", catalog.platforms),
+            '<form class="matrix-filter fields" hidden>',
+            '<label class="wide">Any name<input name="name" type="search" placeholder="nn.Conv2d, F.relu, QLinear"></label>',
+            choice("platform", "Platform", catalog.running),
             choice("kind", "Path kind", list(PATH_SIGNS)),
             '<output aria-live="polite"></output>',
             "</form>",

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from onnx import defs
 
 from generators.catalog import PATH_SIGNS, Catalog, by_id, is_defect, path_label, reach, source_of
-from generators.limits import limit_cell, subject
+from generators.limits import APPLIES, limit_cell, subject
 from generators.markup import (
+    blocks,
     bullets,
     callout,
     code,
@@ -25,11 +27,15 @@ from generators.markup import (
     table,
     text,
 )
+from generators.releases import block_by_release, chosen_release
 from generators.rules import claim_section, condition_section, scopes
-from lnnkb.inspection import note_page, notes_on, show
+from lnnkb.inspection import note_page, notes_on, show, spellings
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Claim, Condition, Operator
+    from lnnkb.records.compiled.operator import Claim, Condition, Operator, Proof
+
+_FIGURE = re.compile(r"[\d≤≥]")
+_MOST_UNFOLDED = 1
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
@@ -70,40 +76,55 @@ def _operator(catalog: Catalog, operator: Operator) -> tuple[str, str]:
         catalog.operator_file(operator.operator),
         heading(1, operator.operator),
         text(operator.summary),
+        _layers(catalog, operator),
         _names(catalog, operator) if is_real else "",
         callout("tip", "Easily confused", bullets(link(text(it.title), source_of(note_page(it))) for it in notes)),
         section(
             2,
             "At a glance",
-            _claims_table(catalog, operator),
-            _side_by_side(catalog, operator, "To pack", packing),
-            _side_by_side(catalog, operator, "To run and be right", defects | unmeasured),
-            lead=f"With Thinker {catalog.release}. Each name leads to the rule and its "
+            block_by_release(
+                catalog, lambda on: blocks(_claims_table(on, operator), _figures(on, operator, conditions))
+            ),
+            lead=f"With Thinker {chosen_release(catalog)}. Each name leads to the rule and its "
             f"{link('evidence', 'concepts/supported.md#evidence-levels')}.",
         ),
-        section(
-            2,
-            "Paths",
-            *(
-                claim_section(
-                    catalog, variants, [it for it in operator.proofs if it.claim == name and not hasattr(it, "title")]
-                )
-                for name, variants in claims.items()
-            ),
+        _folded(
+            "Paths", [claim_section(catalog, variants, _proofs(operator, name)) for name, variants in claims.items()]
         ),
-        section(2, "Conditions for packing", *(condition_section(catalog, it) for it in packing.values())),
-        section(
-            2,
+        _folded("Conditions for packing", [condition_section(catalog, variants) for variants in packing.values()]),
+        _folded(
             "Known defects",
-            *(condition_section(catalog, variants) for variants in defects.values()),
-            lead="A model that breaks one of these still packs. It then fails to run, or computes wrong values.",
+            [condition_section(catalog, variants) for variants in defects.values()],
+            "A model that breaks one of these still packs. It then fails to run, or computes wrong values.",
         ),
-        section(2, "Not measured", *(condition_section(catalog, it) for it in unmeasured.values())),
-        section(2, "Inputs and attributes", _signature(operator) if is_real else ""),
-        section(2, "Formulas", _definitions(catalog, operator), lead="The names that the tests above use."),
+        _folded("Not measured", [condition_section(catalog, variants) for variants in unmeasured.values()]),
+        section(
+            2,
+            "For those who edit the record",
+            callout("evidence", "Inputs and attributes", _signature(operator) if is_real else "", folded=True),
+            callout("evidence", "Formulas", _definitions(catalog, operator), folded=True),
+        ),
         _sources(catalog, operator),
-        boost=2 if catalog.best_path(operator) < 2 else 1,
+        boost=1 if catalog.best_path(operator) < 2 else 0.5,
     )
+
+
+def _folded(title: str, rules: list[str], lead: str = "") -> str:
+    """A link to one of the rules opens the fold."""
+    count = f"{len(rules)} rule{'s' * (len(rules) > 1)}"
+    return section(2, title, callout("rules", count, *rules, folded=len(rules) > _MOST_UNFOLDED), lead=lead)
+
+
+def _proofs(operator: Operator, claim: str) -> list[Proof]:
+    """Less the recipes, which have pages of their own."""
+    return [proof for proof in operator.proofs if proof.claim == claim and proof.file.startswith("runtime/")]
+
+
+def _layers(catalog: Catalog, operator: Operator) -> str:
+    known = spellings(catalog.matrix)
+    firsts = dict.fromkeys(known[name].layer.names[0] for name in operator.origin.torch if name in known)
+    links = ", ".join(map(catalog.layer_link, firsts))
+    return links and f"This is the packer's side. For whether your PyTorch layer deploys, see {links}."
 
 
 def _claims(catalog: Catalog, operator: Operator) -> dict[str, list[Claim]]:
@@ -133,28 +154,23 @@ def _claims_table(catalog: Catalog, operator: Operator) -> str:
             if current := [claim for claim in variants if catalog.release in claim.releases and claim.platforms]:
                 cells = [
                     next((reach(it, target) for it in current if target.covers(it)), "")
-                    for target in map(catalog.target, catalog.platforms)
+                    for target in map(catalog.target, catalog.running)
                 ]
                 yield [lines(catalog.rule_link(current[0].rule, current[0].id), path_label(current[0].path)), *cells]
 
-    return table(("Path", *catalog.platforms), rows())
+    return styled("chips", table(("Path", *catalog.chip_headings), rows()))
 
 
-def _side_by_side(catalog: Catalog, operator: Operator, title: str, conditions: dict[str, list[Condition]]) -> str:
-    cells = {
-        name: {platform: limit_cell(operator, variants, catalog.target(platform)) for platform in catalog.platforms}
-        for name, variants in conditions.items()
-    }
-    platforms = [platform for platform in catalog.platforms if any(row[platform] for row in cells.values())]
-    rows = (
-        (
-            lines(catalog.rule_link(variants[0].rule, name), small(subject(catalog, variants))),
-            *(cells[name][platform] for platform in platforms),
-        )
-        for name, variants in conditions.items()
-        if any(cells[name].values())
-    )
-    return styled("side-by-side", table((title, *platforms), rows))
+def _figures(catalog: Catalog, operator: Operator, conditions: dict[str, list[Condition]]) -> str:
+    """The conditions on sizes and attributes that come down to a figure."""
+
+    def rows() -> Iterator[tuple[str, ...]]:
+        for name, variants in conditions.items():
+            cells = [limit_cell(operator, variants, catalog.target(platform)) for platform in catalog.running]
+            if any(map(_FIGURE.match, cells)) and not any(APPLIES in cell for cell in cells):
+                yield lines(catalog.rule_link(variants[0].rule, name), small(subject(catalog, variants))), *cells
+
+    return styled("chips", table(("Limit", *catalog.chip_headings), rows()))
 
 
 def _signature(operator: Operator) -> str:
@@ -164,7 +180,7 @@ def _signature(operator: Operator) -> str:
     rows = (
         (codes((name, *it.aliases)), it.type, "" if it.default is None else code(show(it.default)), text(it.means))
         for name, it in operator.attributes.items()
-        if not isinstance(it, str) and (name in used or it.default is not None)
+        if name in used or it.default is not None
     )
     attributes = table(("Attribute", "Type", "Default", "Meaning"), rows)
     return f"{labelled('Inputs', inputs)}\n\n{attributes}" if attributes else ""
@@ -174,7 +190,7 @@ def _definitions(catalog: Catalog, operator: Operator) -> str:
     def rows() -> Iterator[tuple[str, str]]:
         for name, cases in operator.let.items():
             parts = []
-            for case in cases if isinstance(cases, list) else ():
+            for case in cases:
                 targets = list(catalog.targets(case))
                 everywhere = len(targets) == len(catalog.platforms) * len(catalog.matrix.releases)
                 scope = ("" if everywhere else scopes(catalog, targets), case.when and f"when {code(case.when)}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from generators.catalog import PATH_SIGNS, Catalog, by_id, path_label
 from generators.limits import APPLIES, limit_cell
@@ -25,6 +26,7 @@ from generators.markup import (
     table,
     text,
 )
+from generators.releases import block_by_release, chosen_release
 from generators.rules import scopes
 
 _Comparison = dict[str, dict[str, str]]
@@ -33,37 +35,50 @@ _Comparison = dict[str, dict[str, str]]
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
     running = catalog.running
-    comparisons = {"Memory": _memory(catalog), "Single-compute limits": _limits(catalog)}
-    differing = {**comparisons, "Paths": _paths(catalog), "Conditions": _conditions(catalog)}
+    comparisons = {"Memory": _memory, "Single-compute limits": _limits}
+    differing = {**comparisons, "Paths": _paths, "Conditions": _conditions}
+    made = {
+        (title, release): compare(catalog.at(release))
+        for title, compare in differing.items()
+        for release in catalog.releases
+    }
+
+    def compared(level: int, title: str, platforms: list[str], *, only_differences: bool = False) -> str:
+        def render(on: Catalog) -> str:
+            rows = made[title, on.release]
+            return _table(_differences(rows, platforms[0], platforms[1:]) if only_differences else rows, platforms)
+
+        return section(level, title, block_by_release(catalog, render))
+
     summaries = ((_link(name), text(catalog.matrix.platforms[name].summary)) for name in catalog.platforms)
     yield page(
         "platforms/index.md",
         heading(1, "Platforms"),
         table(("Platform", "What it is"), summaries),
-        f"All figures are those of Thinker {catalog.release}.",
-        *(section(2, title, _table(rows, running)) for title, rows in comparisons.items()),
+        f"All figures are those of Thinker {chosen_release(catalog)}.",
+        *(compared(2, title, running) for title in comparisons),
     )
     for name in catalog.platforms:
         record, siblings = catalog.matrix.platforms[name], [it for it in running if it != name]
         lack = record.without_runtime
-        differences = (
-            section(3, title, _table(_differences(rows, name, siblings), [name, *siblings]))
-            for title, rows in differing.items()
-            if not lack or title == "Memory"
-        )
+        titles = ["Memory"] if lack else differing
         yield page(
             f"platforms/{name}.md",
-            heading(1, name),
+            heading(1, text(record.title)),
             text(record.summary),
             callout("failure", "No runtime", text(f"{lack.says} {lack.advice}")) if lack else "",
             record.like and f"Its records are those of {_link(record.like)}; its evidence is its own.",
             f"In a node's `platform` attribute it is spelled {code(record.spelling)}. "
-            f"The figures are those of Thinker {catalog.release}. In a terminal:",
+            f"The figures are those of Thinker {chosen_release(catalog)}. In a terminal:",
             fenced(f"lnnkb limits -p {name}", "sh"),
-            *(section(2, title, _table(rows, [name])) for title, rows in comparisons.items()),
-            section(2, "Split rules", "" if lack else _splits(catalog, name)),
-            section(2, "Operators by path kind", *_operators(catalog, name)),
-            section(2, "How it differs from its siblings", *differences),
+            *(compared(2, title, [name]) for title in comparisons),
+            section(2, "Split rules", "" if lack else block_by_release(catalog, partial(_splits, name))),
+            section(2, "Operators by path kind", block_by_release(catalog, partial(_operators, name))),
+            section(
+                2,
+                "How it differs from its siblings",
+                *(compared(3, title, [name, *siblings], only_differences=True) for title in titles),
+            ),
         )
     yield _rewrites(catalog)
 
@@ -122,7 +137,7 @@ def _conditions(catalog: Catalog) -> _Comparison:
     return rows
 
 
-def _splits(catalog: Catalog, platform: str) -> str:
+def _splits(platform: str, catalog: Catalog) -> str:
     target = catalog.target(platform)
     rows = [
         (catalog.rule_link(claim.rule), text(target.wording.fill(claim.says)), codes(claim.produces))
@@ -139,14 +154,14 @@ def _splits(catalog: Catalog, platform: str) -> str:
     )
 
 
-def _operators(catalog: Catalog, platform: str) -> Iterator[str]:
+def _operators(platform: str, catalog: Catalog) -> str:
     links: dict[str, dict[str, str]] = defaultdict(dict)
     for operator in sorted(catalog.operators, key=lambda it: it.operator.lower()):
         claims = catalog.claims(operator, platform)
         for claim in (it for it in claims if it is claims[0] or it.path != "definition-only"):
             links[str(claim.path)].setdefault(operator.operator, catalog.rule_link(claim.rule, operator.operator))
-    for path in filter(links.__contains__, PATH_SIGNS):
-        yield f"{path_label(path)} ({len(links[path])})<br>{', '.join(links[path].values())}"
+    paths = filter(links.__contains__, PATH_SIGNS)
+    return blocks(*(f"{path_label(path)} ({len(links[path])})<br>{', '.join(links[path].values())}" for path in paths))
 
 
 def _rewrites(catalog: Catalog) -> tuple[str, str]:
@@ -154,11 +169,10 @@ def _rewrites(catalog: Catalog) -> tuple[str, str]:
         for rewrite in catalog.matrix.rewrites:
             triggers = []
             for name, parameters in rewrite.operators.items():
-                cases = parameters.get("when")
+                cases = parameters.get("when", [])
                 tests = (
                     code(case.value) + f" on {scopes(catalog, list(catalog.targets(case)))}" * (len(cases) > 1)
-                    for case in (cases if isinstance(cases, list) else ())
-                    if isinstance(cases, list)
+                    for case in cases
                 )
                 when = "; ".join(tests)
                 triggers.append(catalog.operator_link(name) + (when and f" when {when}"))
@@ -166,7 +180,7 @@ def _rewrites(catalog: Catalog) -> tuple[str, str]:
                 heading(2, rewrite.rewrite, rewrite.rewrite),
                 small(catalog.releases_note(rewrite.functions)),
                 text(rewrite.summary),
-                bullets(triggers),
+                callout("evidence", "Triggers", bullets(triggers), folded=True),
             )
 
     return page(

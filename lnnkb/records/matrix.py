@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from lnnkb.errors import UsageError
 from lnnkb.records.cache import compiled_parts
 from lnnkb.records.location import matrix_files, matrix_roots
-from lnnkb.records.packing import OPERATORS, unpack
+from lnnkb.records.packing import OPERATORS, to_file, unpack
 from lnnkb.records.terms import GRAPH, NODE, UNRECORDED
 
 if TYPE_CHECKING:
@@ -64,6 +64,10 @@ class Matrix:
     @cached_property
     def files(self) -> dict[str, Path]:
         return matrix_files(self.roots)
+
+    def compiled(self) -> bytes:
+        """In the form that an installed copy ships."""
+        return to_file("", self._packed)
 
     def _part(self, name: str) -> Any:
         if name not in self._unpacked:
