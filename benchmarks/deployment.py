@@ -113,7 +113,7 @@ class Toolchain(contextlib.ExitStack):
                 model(*sample(CALIBRATION_BATCH))
             model.eval()
             names = [f"x{index}" for index in range(len(example))]
-            outputs = [np.array(y.tolist()) for y in tensors_in(model(*example))]
+            outputs = [getattr(y, "value", y).detach().numpy() for y in tensors_in(model(*example))]
             linger.onnx.export(model, example, str(path.with_suffix(".tmp")), opset_version=12, input_names=names)
         np.savez(
             path.with_suffix(".npz"), *outputs, **{name: x.numpy() for name, x in zip(names, example, strict=True)}

@@ -139,7 +139,7 @@ class _Reader:
                 raise ModelError(f"node {node.name!r} reads {name!r}, which nothing produces")
             node.inputs.append(visible[name] if name else None)
         node.attributes = self.attributes(proto, node.name, visible)
-        for entry in proto.metadata_props:
+        for entry in getattr(proto, "metadata_props", ()):  # nodes have none before onnx 1.16
             if entry.key == "namespace":
                 node.namespace = _text(entry.value)
         bodies = [value for value in node.attributes.values() if isinstance(value, Graph)]
