@@ -3,6 +3,8 @@ format_version: 2
 operator: Node
 summary: Conditions on every node, whatever its operator.
 inputs: []
+attributes:
+  auto_pad: string
 conditions:
   - id: platform-spelling
     platforms: [venus, arcs, venusa]
@@ -87,6 +89,60 @@ conditions:
     violation: unknown
     holds: "'swapped' not in marks and 'padded-ahead' not in marks"
     says: Thinker 3.0.4 swaps height and width here, or moves the padding; the files that decide it could not be read.
+  - id: output-count
+    when: "'refused' not in marks"
+    graph: marked
+    holds: len(outputs) <= recorded_outputs
+    shows: [len(outputs)]
+    says: The node must not have more outputs than its operator gives.
+    advice: Export again, or undo the edit that added the output.
+    refusal: ^IndexError in Graph.py:init_tensor
+    probes: {given: {op: Relu}, reject: {damage: second-result}}
+  - id: missing-input
+    when: "'refused' not in marks"
+    graph: marked
+    holds: len(missing_inputs) == 0
+    shows: [missing_inputs]
+    says: The node must have every input that its operator needs.
+    advice: Export again, or undo the edit that removed the input.
+    refusal: in BatchNorm2dInt.py:infer_tensor
+    probes:
+      given: {op: BatchNorm2dInt}
+      reject: {bias: null}
+      platforms: [venus]
+      because: The probe needs an operator that the platform has.
+  - id: blank-input
+    when: has('platform') or has('platform_quant')
+    holds: len(inputs) == 0 or inputs[-1] is not None
+    shows: []
+    says: The last input must not have an empty name; the packer takes it for a tensor without elements.
+    advice: Leave the input out of the node's list.
+    refusal: in Conv2dInt.py:infer_tensor
+    probes:
+      given: {op: Conv2dInt}
+      reject: {damage: operand-blanked}
+      platforms: [venus, arcs, venusa]
+      because: The probe needs an operator that the platform has.
+  - id: definition
+    when: "'refused' not in marks"
+    graph: marked
+    holds: len(definition_faults) == 0
+    shows: [definition_faults]
+    says: The node's attributes and operands must fit its operator's definition.
+    advice: Export again, or undo the edit that changed the node.
+    refusal: in (Reshape|Squeeze|Tile|Gather|utils)\.py
+    probes:
+      given: {op: Reshape}
+      reject:
+        - {shape: "int64[1, 2] = [1, -1]"}
+        - {op: Tile, repeats: "int64[1, 4] = [1, 1, 1, 1]"}
+        - {op: Squeeze, axes: [0, 0]}
+  - id: auto-pad
+    stage: numerics
+    violation: unknown
+    holds: auto_pad is None or auto_pad in ['NOTSET', 'VALID']
+    says: Padding that auto_pad states was not measured; Linger never writes it.
+    advice: Write the pads in numbers.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/load_model.py}
   - {thinker: "3.0.4", file: tools/tpacker/resource_packer/_type/_tTensor.py}

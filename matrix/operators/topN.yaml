@@ -61,6 +61,12 @@ conditions:
     advice: Give the linear layer ahead of an ArgMax an 8-bit output, or raise --threshold3 so that it is not split.
     refusal: on venus only supports
     probes: {reject: [{x: "int16[1, 16]"}, {max_num: 2}, {dim: 0}]}
+  - id: count-byte
+    attribute: max_num
+    max: 127
+    advice: Keep fewer values.
+    refusal: ^OverflowError
+    probes: {accept: {max_num: 1}, reject: {max_num: 128}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/topN.py}
   - {thinker: "3.0.10", file: tools/tpacker/graph_analysis/ops/topN.py}

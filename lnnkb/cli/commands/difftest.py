@@ -1,8 +1,12 @@
+from __future__ import annotations
+
 import os
 import shlex
 from collections import Counter
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,8 +17,14 @@ from lnnkb.files import write_atomically
 from lnnkb.records.matrix import Matrix
 from lnnkb.render.escape import plain
 
+if TYPE_CHECKING:
+    from lnnkb.evidence.differential.draw import Drawing
+    from lnnkb.evidence.differential.mutants import MutantTrial
+
 
 @click.command("difftest")
+@click.argument("exports", nargs=-1, metavar="[EXPORT]...", type=click.Path(path_type=Path, readable=False))
+@click.option("--mutate", is_flag=True, help="Damage each graph in one way; EXPORTs are damaged too.")
 @click.option("--count", type=click.IntRange(1), default=200, show_default=True, help="How many graphs to draw.")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="The first graph's seed.")
 @click.option("-p", "--platform", "platforms", multiple=True, help="By default, each that has a runtime.")
@@ -26,6 +36,8 @@ from lnnkb.render.escape import plain
 @simulator_option
 @matrix_option
 def command(
+    exports: tuple[Path, ...],
+    mutate: bool,
     count: int,
     seed: int,
     platforms: tuple[str, ...],
@@ -40,12 +52,16 @@ def command(
     """Compare lnnkb with the real packer on seeded random graphs.
 
     With --simulator, the graphs are drawn to be run, and those that pack are held against the reference arithmetic.
+    With --mutate, a graph disagrees only if lnnkb crashes on it, or passes it and the packer refuses it.
     """
     from lnnkb.evidence.differential.compare import MEMORY_TOLERANCE, Contest, compare
     from lnnkb.evidence.differential.draw import draw
+    from lnnkb.evidence.differential.mutants import Mutants
     from lnnkb.toolchain.environment import open_packer
     from lnnkb.toolchain.simulator import find_simulators
 
+    if (exports and not mutate) or (mutate and simulators):
+        raise UsageError("exports go with --mutate, and --simulator does not")
     matrix = Matrix(matrix_folder)
     chosen = [matrix.platform(name).platform for name in platforms]
     # Only the option counts here: the setting must not change which graph a seed stands for.
@@ -62,6 +78,14 @@ def command(
     pool = ThreadPoolExecutor(workers or os.cpu_count())
     with open_packer(matrix, python) as packer:
         release = matrix.nearest_release(str(matrix.release_of_packer(packer.digest, packer.version))).version
+        if mutate:
+            mutants = Mutants(matrix, release, chosen, exports)
+            try:
+                trials = pool.map(lambda number: mutants.trial(number, packer, timeout), range(seed, seed + count))
+                agreeing = _tally_mutants(trials, keep)
+            finally:
+                pool.shutdown(wait=False, cancel_futures=True)
+            click.get_current_context().exit(0 if 100 * agreeing >= floor * count else 1)
 
         def judge(number: int) -> Contest:
             case = draw(matrix, release, number, chosen, to_run=bool(found))
@@ -76,10 +100,7 @@ def command(
                     runs[result.simulated.outcome, result.forecast] += 1
                 agreeing += disagreement is None
                 if disagreement:
-                    call = shlex.join(["-p", case.platform, *case.options.arguments()])
-                    emit(plain(f"seed {case.seed} ({case.network}, {call}): {disagreement}"))
-                    if keep:
-                        write_atomically(keep / f"{case.seed}.onnx", case.model.SerializeToString())
+                    _report(case, disagreement, keep)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
     close = sum(error <= MEMORY_TOLERANCE for error in errors)
@@ -90,6 +111,30 @@ def command(
         _emit_runs(runs)
     emit(f"Both agree on {agreeing} ({agreeing / count:.2%}).")
     click.get_current_context().exit(0 if 100 * agreeing >= floor * count else 1)
+
+
+def _report(case: Drawing, disagreement: str, keep: Path | None) -> None:
+    call = shlex.join(["-p", case.platform, *case.options.arguments()])
+    emit(plain(f"seed {case.seed} ({case.network}, {call}): {disagreement}"))
+    if keep:
+        write_atomically(keep / f"{case.seed}.onnx", case.model.SerializeToString())
+
+
+def _tally_mutants(trials: Iterable[MutantTrial], keep: Path | None) -> int:
+    """Gives how many agree."""
+    outcomes: Counter[tuple[bool, str]] = Counter()
+    wrong, answers = 0, ("pass", "unknown", "fail", "unusable", "crash")
+    for trial in trials:
+        outcomes[trial.packed, trial.said] += 1
+        if disagreement := trial.disagreement():
+            wrong += 1
+            _report(trial.case, disagreement, keep)
+    emit(f"{outcomes.total()} mutants. What lnnkb said of packing, by what the packer did:")
+    emit(" " * 10 + "".join(f"{answer:>10}" for answer in answers))
+    for packed, label in ((True, "packed"), (False, "refused")):
+        emit(f"  {label:<8}" + "".join(f"{outcomes[packed, answer]:>10}" for answer in answers))
+    emit(f"lnnkb crashed on, or wrongly passed, {wrong}.")
+    return outcomes.total() - wrong
 
 
 def _emit_runs(runs: Counter[tuple[str, str]]) -> None:

@@ -20,7 +20,7 @@ from lnnkb.records.wording import PLACEHOLDER
 from lnnkb.repair.functions import EDITS, OPTION_CHOICES
 from lnnkb.review.lint.faults import Linted, LintFault, fault_of, unknown, walk
 
-_ENGINE_MARKS = ("derived", "folded", "dead", OPEN_ATTRIBUTES, OPEN_SCALES)
+_ENGINE_MARKS = ("derived", "folded", "dead", "refused", OPEN_ATTRIBUTES, OPEN_SCALES)
 # The fields whose value, items or keys are names of a kind. Loading has checked the others.
 _REFERENCES = {
     "operator": ("*.claims.produces", "platforms.without_runtime.refused"),
