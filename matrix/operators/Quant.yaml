@@ -38,7 +38,11 @@ conditions:
         advice: Remove the float detour before this node, or pass -s Remove_QuantDequant.
         probes: {given: {after: [Relu]}, reject: {before: [Relu]}}
   - use: platform-quant
+    platforms: [venus, mars]
     thinker: ==3.0.9
+    cases:
+      - platforms: [mars]
+        probes: {given: {quant_mode: null, platform_quant: luna_quant}}
   - id: kept-rounding
     since: "3.0.10"
     where: where it stays in the graph

@@ -5,7 +5,7 @@ summary: Computes the shape arithmetic that the packer cannot fold, and stores t
 grade: exact
 removes:
   [Cast/unserialisable, Concat/inputs, Expand/shape, Reshape/shape, Resize/size, Slice/bounds, Tile/repeats,
-   iqPad/pads, "*/live-input"]
+   "*Pad/pads", "*/live-input"]
 order: 5
 function: fold_constants
 probes:

@@ -5,7 +5,7 @@ summary: Names tensors in -m, so that they lie in shared memory, where the kerne
 grade: exact
 removes:
   ["*/placement", "*/*-placement", "*/*to-psram", Transpose/*-psram, "*/staged-*", iqAdd/same-place,
-   iqAdd/second-shift, LinearInt/wide-output]
+   iqAdd/second-shift, Relu/shared-tensors, LinearInt/wide-output]
 order: 70
 function: place_tensors
 constants:
@@ -17,3 +17,6 @@ probes:
   - id: batch-norm
     probe: {op: BatchNorm2dInt, options: "-m subject.out:psram"}
     platforms: [arcs, venusa]
+  - id: uneven-pieces
+    probe: {op: Relu, C: 1, H: 1, W: 65537, options: "-m subject.out:psram"}
+    since: "3.0.6"

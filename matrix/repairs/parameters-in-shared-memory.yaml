@@ -16,3 +16,4 @@ probes:
   - id: constant-sum
     probe: {op: iqAdd, b: "const int8[1, 8, 4, 4]"}
     platforms: [arcs, venusa]
+    thinker: <3.0.6

@@ -10,3 +10,7 @@ probes:
   - id: coarser
     probe: {op: iqCat, parts: ["int8[1, 8, 4, 4] @ 32", "int8[1, 8, 4, 4] @ 16"], scale_o: 16}
     platforms: [venusa]
+    thinker: <3.0.6
+  - id: to-psram
+    probe: {op: iqCat, scale_o: 64, options: "-m subject.out:psram"}
+    platforms: [venus]

@@ -203,3 +203,13 @@ def quantize_softmax(site: Site) -> None:
     require(per_axis or axis == -1, "it spans several axes")
     scales = {"scale_x": scale_of(x), "scale_o": _output_scale(site, float(-INT8.min))}
     deliver(site, site.y, site.add("SoftmaxInt", [x], axis=axis, dim=axis, data_bits=8, o_bits=8, **scales))
+
+
+@edit
+def rescale_before_adding(site: Site) -> None:
+    """iqAdd rounds each operand to the output's scale, as a Requant does."""
+    scale = site.attribute("scale_o")
+    operands = _operands(site)
+    require(all(scale <= scale_of(operand) for operand in operands), "an operand would saturate")
+    rescaled = [blocks.rescale(site, operand, scale) for operand in operands]
+    site.replace(site.y, site.repeat(site.node, *rescaled, scale_x=scale, scale_y=scale)[0])
