@@ -77,8 +77,13 @@ class Call:
         return scale
 
     def steps(self, index: int, scale_name: str) -> tuple[Array, float]:
-        """An input as int64 steps, with the scale that the node declares for it. Floats are quantized to that."""
+        """An input as int64 steps, with the scale that the node declares for it. Floats are quantized to that.
+
+        The steps of an `unrounded` value are floats.
+        """
         value, scale = self[index], self.scale(scale_name)
+        if value.unrounded:
+            return value.real * scale, scale
         return rescale(value.real, scale, self.rounding) if value.is_float else value.data.astype(np.int64), scale
 
     def real(self, index: int = 0, scale_name: str = "scale_x") -> Array:

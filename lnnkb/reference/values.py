@@ -42,6 +42,8 @@ class Value:
     """Integer steps per real unit; None for floats and for plain integers such as indices."""
     dequantized: bool = False
     """The graph holds it as floats. The steps are kept, because the packer drops Quant and Dequant at the edges."""
+    unrounded: bool = False
+    """Real numbers that the next layer trained on as they are, though the graph declares a scale for them."""
     doubt: Doubt | None = None
     """Only on a result as its operator's definition gives it; the interpreter takes it off."""
 

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
 format_version: 2
 repair: look-up-table
-summary: Looks the function up in a table of its 256 results.
+summary: Looks the function up in a table of the 256 results that Linger gives.
 grade: exact
 cost: Gather copies element by element, which is far slower than a vector kernel; time it on the chip.
 removes:
@@ -9,8 +9,9 @@ removes:
    Exp/unregistered, HardSigmoid/unregistered, HardSwish/unregistered, LeakyRelu/unregistered, Log/unregistered,
    Max/refused, Min/refused, Mul/unlisted, Neg/unregistered, PRelu/refused, Pow/unlisted, Selu/unregistered, Sigmoid/*,
    Softplus/unregistered, Softsign/unregistered, Sqrt/unregistered, Sub/unlisted, Tanh/*, Clip/refused,
-   QGelu/unregistered, QSwish/unregistered, iqAdd/broadcast, iqAdd/same-shape, iqAdd/same-dtype, iqDiv/net-shift,
-   iqDiv/power-of-two, iqSigmoid/input, iqSigmoid/input-range, iqSigmoid/q7-output, iqTanh/input, iqTanh/kernel]
+   QGelu/unregistered, QSwish/unregistered, QGelu/other-chip, QSwish/other-chip, iqAdd/broadcast, iqAdd/same-shape,
+   iqAdd/same-dtype, iqDiv/net-shift, iqDiv/power-of-two, iqSigmoid/input, iqSigmoid/input-range, iqSigmoid/q7-output,
+   iqTanh/input, iqTanh/kernel]
 order: 50
 function: look_up_table
 constants:

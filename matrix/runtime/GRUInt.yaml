@@ -89,6 +89,42 @@ conditions:
       given: {has_hidden: 0, as: layer}
       reject: {after: [{op: Reshape, x: "@layer.1", shape: "int64 = [1, -1]"}]}
     cases: *from-tenth
+  - id: state-scale
+    since: "3.0.9"
+    stage: numerics
+    holds: scale_o == scale_h
+    says: Attributes scale_o and scale_h must be equal.
+    effect: The kernel gives its state as it is, and the next layer reads it at scale_o.
+    advice: Let `lnnkb fix` give the readers scale_h, which is the scale of the values; no retraining is needed.
+    probes: {given: {has_hidden: 0}, reject: [{scale_h: 64}, {scale_o: 64}]}
+    cases: *from-tenth
+  - id: float-state
+    platforms: [arcs, venusa]
+    since: "3.0.9"
+    when: has_state
+    where: with an initial state
+    stage: numerics
+    holds: operands[0].dtype != 'float32'
+    shows: ["operands[0].dtype"]
+    says: The state must be quantized.
+    effect: The kernel reads the bytes of the floats as int8 values.
+    advice: Put a Quant at scale_h ahead of it; no retraining is needed.
+    probes:
+      given:
+        has_hidden: 1
+        operands:
+          - int8[1, 1, 16] @ 128
+          - const int8[48, 16]
+          - const int8[48, 16]
+          - const int32[48]
+          - const int32[48]
+      reject:
+        operands:
+          - float32[1, 1, 16]
+          - const int8[48, 16]
+          - const int8[48, 16]
+          - const int32[48]
+          - const int32[48]
   - id: state
     since: "3.0.9"
     when: has_state

@@ -16,7 +16,7 @@ _EXACT_IN_FLOAT = 2**53
 def _matmul(left: Array, right: Array) -> Array:
     """An exact integer product; through BLAS wherever a float64 holds every partial sum."""
     bound = int(np.abs(left).max(initial=0)) * int(np.abs(right).max(initial=0)) * left.shape[-1]
-    if bound >= _EXACT_IN_FLOAT:
+    if bound >= _EXACT_IN_FLOAT or "f" in (left.dtype.kind, right.dtype.kind):
         return np.asarray(left @ right)
     return np.asarray(left.astype(np.float64) @ right.astype(np.float64)).astype(np.int64)
 
@@ -47,7 +47,7 @@ def convolution(call: Call) -> Value:
     window, groups, batch = Window.of(call, w.shape[2:]), call.attribute("group", 1), len(x)
     if w.shape[1] * groups != x.shape[1]:
         raise call.undefined("its weights do not fit its input channels")
-    total = np.zeros((batch, len(w), *window.positions(x.shape[2:])), np.int64)
+    total = np.zeros((batch, len(w), *window.positions(x.shape[2:])), x.dtype)
     for tap, view in window.views(x, 0):
         weights = _at(w, tap).reshape(groups, -1, w.shape[1])
         total += _matmul(weights, view.reshape(batch, groups, w.shape[1], -1)).reshape(total.shape)
@@ -62,7 +62,7 @@ def transposed_convolution(call: Call) -> Value:
     batch, _, *sizes = x.shape
     extra = per_axis(call, "output_padding", 0, len(sizes))
     full = [window.reach(axis, size) + extra[axis] for axis, size in enumerate(sizes)]
-    total = np.zeros((batch, groups * w.shape[1], *full), np.int64)
+    total = np.zeros((batch, groups * w.shape[1], *full), x.dtype)
     grouped = x.reshape(batch, groups, len(w) // groups, -1)
     for tap, slices in window.taps(sizes):
         weights = _at(w, tap).reshape(groups, -1, w.shape[1]).swapaxes(1, 2)

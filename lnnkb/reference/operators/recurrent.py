@@ -17,7 +17,6 @@ _CELL_SCALE = 32768.0
 _PARAMETERS = 4
 _OLDER_GATE_STEPS = 2
 _OLDER_GATES = "the gates of the Linger releases that do not export has_hidden are not measured"
-_UNROUNDED = "Linger trains with the recurrent output at scale_h, which is finer than scale_o"
 
 
 @dataclass(slots=True)
@@ -99,9 +98,7 @@ class _Layer:
         result = self.call.output(steps, self.scale_h)
         if "has_hidden" not in self.call.node.attributes or np.array_equal(result.real, steps / self.scale_h):
             return result
-        if self.call.scale("scale_o") > self.scale_h:
-            return Value(steps / self.scale_h)
-        return result.within(1, _UNROUNDED)
+        return Value(steps / self.scale_h, unrounded=True)
 
 
 @operator("LSTMInt", "QLSTM")

@@ -4,6 +4,7 @@ from math import prod
 
 import numpy as np
 
+from lnnkb.engine.facts import NodeFacts
 from lnnkb.graph.model import Dynamic
 from lnnkb.reference.values import rescale
 from lnnkb.repair.blocks import own_copies, reshape
@@ -172,7 +173,7 @@ def retype_operand(site: Site) -> None:
 
 @edit
 def rescale_bias(site: Site) -> None:
-    scale = site.constants["normal_scale"]
+    scale = NodeFacts(site.node, site.target).get(site.constants["kernel_scale"])
     stored_at = site.node.attributes.get("scale_y_normal") or site.attribute("scale_x")
     bias = rescale(site.array(site.input(2)), scale / stored_at)
     require(np.abs(bias).max() <= np.iinfo(np.int32).max, "the bias would overflow")

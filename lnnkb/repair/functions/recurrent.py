@@ -1,9 +1,14 @@
 """Repairs of recurrent layers."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from lnnkb.graph.model import Node, Tensor
+from lnnkb.reference.values import rescale, saturate
 from lnnkb.repair import blocks
 from lnnkb.repair.functions.registry import edit
+from lnnkb.repair.islands import is_quantized, moves
 from lnnkb.repair.site import Site, require
 
 
@@ -33,6 +38,57 @@ def square_sequence(site: Site) -> None:
 
 @edit
 def rescale_sequence(site: Site) -> None:
-    _gives_only_its_sequence(site)
-    y, *_ = site.repeat(site.node, site.x, scale_o=site.attribute("scale_h"))
-    site.replace(site.y, blocks.rescale(site, y, site.attribute("scale_o")))
+    """The kernel keeps its state at scale_o, so that must be scale_h."""
+    scale, declared = site.attribute("scale_h"), site.attribute("scale_o")
+    if "has_hidden" not in site.node.attributes:
+        _gives_only_its_sequence(site)
+        y, *_ = site.repeat(site.node, site.x, scale_o=scale)
+        site.replace(site.y, blocks.rescale(site, y, declared))
+        return
+    # These Linger releases train the next layers on the state itself, so they must read it at its own scale.
+    readings = list(_scale_readings(site, site.y))
+    biased = [node for node, name in readings if name == "scale_x" and len(node.inputs) > 2 and node.inputs[2]]
+    require(
+        all(site.operator(node) in site.constants["biased"] for node in biased), "a reader cannot take another scale"
+    )
+    biases = [rescale(site.array(node.inputs[2]), scale / declared, "floor") for node in biased if node.inputs[2]]
+    require(all(np.array_equal(bias, saturate(bias, 32)) for bias in biases), "a reader's bias would overflow")
+    for node, bias in zip(biased, biases, strict=True):
+        node.inputs[2] = site.constant(bias, "int32")
+    for node, name in [(site.node, "scale_o"), *readings]:
+        node.attributes[name] = scale
+
+
+def _scale_readings(site: Site, sequence: Tensor) -> Iterator[tuple[Node, str]]:
+    """Each node that reads the sequence's steps, with the attribute in which it states their scale."""
+    pending = [sequence]
+    for tensor in pending:
+        for reader in dict.fromkeys(tensor.consumers):
+            if moves(reader, tensor):
+                pending += reader.outputs
+            elif site.operator(reader) == "Dequant":
+                yield reader, "scale_o"
+            elif site.operator(reader) not in ("Shape", "ArgMax"):
+                for index in (index for index, source in enumerate(reader.inputs) if source is tensor):
+                    names = (f"scale_x_{index}", ("scale_x", "scale_y", "")[min(index, 2)])
+                    stated = [name for name in names if name in reader.attributes]
+                    require(stated, f"{reader.op_type} reads it without stating a scale")
+                    yield reader, stated[0]
+
+
+@edit
+def quantize_initial_state(site: Site) -> None:
+    require(site.attribute("has_hidden", 0) and not is_quantized(site, site.input(1)), "it has no state in floats")
+    site.node.inputs[1] = site.add("Quant", [site.input(1)], data_bits=8, scale_x=site.attribute("scale_h"))
+
+
+@edit
+def state_from_sequence(site: Site) -> None:
+    """The last state is the last step of the sequence, in the direction of travel."""
+    require(site.attribute("scale_o") == site.attribute("scale_h"), "its sequence is not at the state's scale")
+    time, state = 1 if site.attribute("batch_first") else 0, site.node.outputs[1]
+    steps = site.fixed_dims(site.y)[time]
+    last = blocks.take(site, site.y, time, [steps - 1 if site.attribute("go_forward") else 0])
+    shape = site.constant([1, site.dims(site.y)[1 - time], site.dims(site.y)[2]], "int64")
+    last = site.add("Reshape", [last, shape])
+    site.replace(state, site.add("Dequant", [last], scale_o=site.attribute("scale_h")) if state.is_output else last)

@@ -1,17 +1,36 @@
 """Repairs of streaming state."""
 
+from lnnkb.graph.model import Node, Tensor
 from lnnkb.repair import blocks
 from lnnkb.repair.functions.registry import edit
-from lnnkb.repair.islands import integers
+from lnnkb.repair.islands import integers, moves
 from lnnkb.repair.site import Site, require
 
 
 @edit
 def align_state(site: Site) -> None:
-    """Take the state at the scale at which it leaves, and rescale it as the Quant would have in a chain of floats."""
-    source = site.x
-    require(site.operator() == "Quant" and len(source.consumers) == 1, "the state does not enter through one Quant")
-    require(site.attribute("data_bits", 8) == 8, "the state is not 8 bits wide")
-    kept = next(tensor for tensor in site.graph.outputs if tensor.name == site.graph.states[source.name])
-    (entering,) = site.repeat(site.node, source, scale_x=blocks.scale_of(integers(site, kept)))
-    site.replace(site.y, blocks.rescale(site, entering, site.attribute("scale_x")))
+    """Take the state at the scale at which it leaves, and rescale it as each Quant would have in a chain of floats."""
+    outputs = {tensor.name: tensor for tensor in site.graph.outputs}
+    for source in [tensor for tensor in site.node.reads() if tensor.name in site.graph.states]:
+        scale = blocks.scale_of(integers(site, outputs[site.graph.states[source.name]]))
+        quants = _quants_of(site, source)
+        entering: dict[Tensor, Tensor] = {}
+        for quant in quants:
+            read = next(quant.reads())
+            if read not in entering:
+                (entering[read],) = site.repeat(quant, read, scale_x=scale)
+            site.replace(quant.outputs[0], blocks.rescale(site, entering[read], quant.attributes["scale_x"]))
+
+
+def _quants_of(site: Site, source: Tensor) -> list[Node]:
+    """Linger writes one for each layer that reads the state."""
+    quants, pending = [], [source]
+    for tensor in pending:
+        for reader in dict.fromkeys(tensor.consumers):
+            if moves(reader, tensor):
+                pending += reader.outputs
+            else:
+                is_quant = site.operator(reader) == "Quant" and reader.attributes.get("data_bits", 8) == 8
+                require(is_quant, "the state does not enter through 8-bit Quants alone")
+                quants.append(reader)
+    return quants
