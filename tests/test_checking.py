@@ -227,4 +227,4 @@ def test_when_both_memories_overflow_each_is_explained_by_its_own_parts(judged):
 
 def test_a_graph_without_an_input_is_not_called_supported(judged):
     report = judged("Conv2dInt", x="const int8[1, 8, 4, 4]", scale_x=32, scale_o=32)
-    assert report.verdict == "unknown" and "Graph/no-input" in [finding.rule for finding in report.findings]
+    assert report.verdict == "blocked" and "Graph/no-input" in [finding.rule for finding in report.findings]

@@ -4,16 +4,13 @@ name: QuantizeLinear
 summary: Quantization by another tool, such as ONNX Runtime or torch.ao.
 onnx: [QuantizeLinear, DequantizeLinear, DynamicQuantizeLinear, QLinearConv, QLinearMatMul, ConvInteger, MatMulInteger]
 only_in_float: true
-results:
-  - when: op_type in ['QuantizeLinear', 'DequantizeLinear']
-    role: removed
 conditions:
   - id: foreign
     once: true
     says: This is a QDQ or integer model from another quantizer, and the toolchain takes only Linger's exports.
     effect: >-
       They have Linger's own operators, with symmetric power-of-two scales, and there is no converter.
-      The rest of this report is on the network without its QuantizeLinear and DequantizeLinear nodes.
+      The rest of this report is on the float network that it stands for.
     advice: Start from the float PyTorch model, call linger.init on it, fine-tune, and export with linger.onnx.export.
     alternative: Conv2dInt/direct
 sources:

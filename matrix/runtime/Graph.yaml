@@ -4,12 +4,23 @@ operator: Graph
 conditions:
   - id: no-input
     stage: numerics
-    violation: unknown
     holds: len(graph.inputs) > 0
     shows: []
     says: The graph must have an input; this one computes the same output whatever it is given.
     advice: >-
-      Linger loses the input behind F.conv2d and other functions with weights. Use the nn module, and export again.
+      Linger loses the input behind a layer with weights that it leaves in float: one named in disable_submodel, or a
+      function such as F.conv2d. Quantize that layer as an nn module, or compute it ahead of the model; export again.
+    probes:
+      only: neither
+      because: The simulator computes what the file says; the fault is that the file lacks a part.
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/load_model.py}
+      - {thinker: "3.0.5", file: tools/tpacker/load_model.py}
+      - {thinker: "3.0.6", file: tools/tpacker/load_model.py}
+      - {thinker: "3.0.7", file: tools/tpacker/load_model.py}
+      - {thinker: "3.0.8", file: tools/tpacker/load_model.py}
+      - {thinker: "3.0.9", file: tools/tpacker/load_model.py}
+      - {thinker: "3.0.10", file: tools/tpacker/load_model.py}
   # The simulator leaves parameters where the package was loaded; the runtime's own tables take at least 8 KiB.
   - id: psram-for-runtime
     stage: run

@@ -3,14 +3,18 @@ import json
 import os
 import shutil
 import subprocess
+from itertools import combinations
 
 import numpy as np
 import onnx
 import pytest
 
 from lnnkb.bundle.redact import redact, without_paths
-from lnnkb.bundle.reduce import shrink
+from lnnkb.bundle.reduce import Cutter, shrink
+from lnnkb.engine.settings import Settings
 from lnnkb.graph.reader import read_graph
+from lnnkb.graph.writer import to_proto
+from lnnkb.triage.locate import Subject
 
 
 @pytest.fixture
@@ -41,6 +45,16 @@ def test_a_refusal_is_cut_down_and_repeats(bundle, tmp_path):
     assert manifest["files"] == {name: hashlib.sha256(it.read_bytes()).hexdigest() for name, it in written.items()}
     done = repeat(folder, tmp_path)
     assert done.returncode == 1 and "Kernel width exceeds limit" in done.stdout
+
+
+def test_any_run_of_nodes_can_be_cut_out_with_a_constant(matrix, data):
+    subject = Subject(data / "act_silu.arcs.onnx", Settings(matrix, toolchain="3.0.4"))
+    cutter = Cutter(read_graph(subject.path), subject.analysis.loaded)
+    parts = [cutter.cut(nodes, needs_constant=True) for nodes in combinations(cutter.nodes, 2)]
+    parts = [part for part in parts if part]
+    assert any(node.name == "anchor" for part in parts for node in part.nodes)
+    for part in parts:
+        assert len(read_graph(to_proto(part, "part")).nodes) == len(part.nodes)
 
 
 def test_the_part_keeps_its_platform_though_its_operator_names_none(bundle):
