@@ -51,8 +51,10 @@ def node_proto(node: Node) -> onnx.NodeProto:
     domain = node.domain or ("" if onnx.defs.has(node.op_type) else "linger")
     proto = helper.make_node(node.op_type, inputs, [tensor.name for tensor in node.outputs], node.name, domain=domain)
     for key, value in node.attributes.items():
-        kind = onnx.AttributeProto.INTS if value == () else None
-        proto.attribute.append(
-            helper.make_attribute(key, stored_proto(value) if isinstance(value, Tensor) else value, None, kind)
-        )
+        if value == ():  # the helper cannot tell the type of an empty list
+            proto.attribute.add(name=key, type=onnx.AttributeProto.INTS)
+        else:
+            proto.attribute.append(
+                helper.make_attribute(key, stored_proto(value) if isinstance(value, Tensor) else value)
+            )
     return proto

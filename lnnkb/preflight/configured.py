@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lnnkb.engine.linger_config import Quantization
+from lnnkb.engine.places import module_of
 from lnnkb.graph.model import Node
 from lnnkb.preflight.exporter import Exporter
 from lnnkb.preflight.modules import place_of
@@ -27,7 +29,8 @@ def module_path(node: Node) -> str:
     place = place_of(node)
     if place.call and place.path and "batch-norm" not in node.marks:
         return place.path[-1]
-    return ".".join(place.path) if place.path else node.root.name.partition("/")[0].partition("#")[0]
+    # A node of a traced module is named by its path, and then perhaps by its call and a number.
+    return module_of(node.root) or (place.path[-1] if place.path else re.split("[/#]", node.root.name)[0])
 
 
 def is_layer(record: Export, node: Node) -> bool:

@@ -133,7 +133,7 @@ class Emitter:
     def _mark_mixed_calls(self, node: Node, is_given_integers: bool) -> None:
         weights = node.inputs[1] if len(node.inputs) > 1 else None
         if "shared" in node.marks and is_given_integers and (earlier := self._fed_with_floats.get(weights)):
-            earlier.marks |= {"input-again"}
+            earlier.marks |= {"mixed-calls"}
         elif weights and weights.constant and not is_given_integers:
             self._fed_with_floats.setdefault(weights, node)
 

@@ -128,6 +128,10 @@ def _name_construct(
         node = next((it for it in lowered.nodes if target.operator(it.op_type).name == operator), None)
         if not (node and (record := lowered.record)):
             continue
+        if "disabled" in lowered.construct.marks:
+            finding.message = f"disable_submodel leaves this {record.name} in float; {finding.message}"
+            finding.advice = "Let Linger quantize it: a float layer has no kernel."
+            return
         if not lowered.result:
             finding.message = f"Linger {exporter.version} leaves this {record.name} in float; {finding.message}"
         elif pathless and node.op_type != finding.op_type:

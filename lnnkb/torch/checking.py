@@ -29,11 +29,15 @@ def judge(program: Program, settings: Settings) -> tuple[ModuleReport, dict[str,
     plain = report_on(prediction, built.graph, type(program.root.module).__name__, exporter, settings)
     report = ModuleReport(**{field.name: getattr(plain, field.name) for field in fields(Report)})
     report.notes += settings.release_notes()
+    subclassed = {node.name for node in built.graph.nodes if "subclass" in node.marks}
     for finding in report.findings:
         if call := built.calls.get(finding.node or ""):
             finding.source = call.source
-            if call.module is not None and call.layer is None:
-                finding.observed["class"] = f"{type(call.module).__module__}.{type(call.module).__qualname__}"
+            finding.module = call.scope.path
+            if finding.node in subclassed and finding.severity == "error":
+                kind = type(call.module)
+                finding.observed["class"] = f"{kind.__module__}.{kind.__qualname__}"
+                finding.message += f" The module is a {kind.__name__}, and Linger goes by the exact class."
     return report, built.calls
 
 

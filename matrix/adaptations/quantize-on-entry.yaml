@@ -4,8 +4,8 @@ adaptation: quantize-on-entry
 summary: Quantizes an input once, with a pool of size 1, ahead of all that reads it.
 grade: exact
 removes:
-  [Linger/input-quantized-twice, nn.MaxPool2d/float-input, Add/unlisted, Mul/unlisted, Concat/unlisted,
-   MatMul/unregistered, Softmax/unregistered, Sigmoid/*, Tanh/*]
+  [Linger/input-quantized-twice, Linger/mixed-calls, nn.MaxPool2d/float-input, Add/unlisted, Mul/unlisted,
+   Concat/unlisted, MatMul/unregistered, Softmax/unregistered, Sigmoid/*, Tanh/*]
 order: 30
 function: quantize_on_entry
 probes:

@@ -68,6 +68,13 @@ conditions:
     source: linger/quant/ops/qtensor/qtensor_ops.py
     says: Linger loses track of the tensor here, and leaves the next operation on it in float.
     advice: Use the module form, such as nn.MaxPool2d or nn.ReLU6; slices for torch.chunk; permute for x.T; no clone.
+  - id: mixed-calls
+    when: "'mixed-calls' in marks"
+    linger: ">=3.0.9"
+    source: linger/quant/ops/qmodule/qmodule.py
+    says: A layer may not be called first on a float tensor and then on a quantized one.
+    effect: The export stops with "invalid quant/dequant boundaries".
+    advice: Pass the model's input through one layer first, such as nn.AvgPool2d(1).
   - id: input-quantized-twice
     when: "'input-again' in marks"
     stage: numerics
@@ -78,4 +85,4 @@ conditions:
     effect: The package takes that input at one scale, so the others read wrong values unless training makes all equal.
     advice: Pass the input through one layer first, such as nn.AvgPool2d(1).
 sources:
-  linger/onnx/export.py: ["1.1.1", "3.0.4", "3.0.9"]
+  linger/onnx/export.py: ["1.1.1", "3.0.4", "3.0.9", "3.1.0"]

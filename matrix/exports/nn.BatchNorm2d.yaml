@@ -16,4 +16,4 @@ results:
     parameters: [int8, int32]
 sources:
   linger/ops/batchnorm_int.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qbatchnorm2d.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qmodule/qbatchnorm2d.py: ["3.0.4", "3.0.9", "3.1.0"]

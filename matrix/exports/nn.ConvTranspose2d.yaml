@@ -83,4 +83,4 @@ conditions:
     alternative: ConvTranspose2dInt/direct
 sources:
   linger/ops/convtranspose_int.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qconvtranspose2d.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qmodule/qconvtranspose2d.py: ["3.0.4", "3.0.9", "3.1.0"]

@@ -42,15 +42,15 @@ conditions:
     stage: numerics
     linger: ==3.0.4
     says: Linger drops the initial state from the export, so every call starts from zeros.
-    advice: Pass the whole sequence in one call, without a state.
+    advice: Write it as linear layers and gates that take the state in and give it out, as lnnkb.torch.adapt does.
     alternative: GRUInt/direct
   - id: broken
-    linger: ">=3.0.9"
+    linger: ==3.0.9
     source: linger/onnx/export.py
     says: Linger cannot export nn.GRU.
     effect: Training works, and the export stops with "'QGRU' object has no attribute 'cell_quantizer'".
-    advice: Use Linger 3.0.4; or use nn.LSTM, which needs retraining.
+    advice: Write it as linear layers and gates, as lnnkb.torch.adapt does; the weights carry over.
     alternative: GRUInt/direct
 sources:
   linger/ops/gru_int.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qgru.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qmodule/qgru.py: ["3.0.4", "3.0.9", "3.1.0"]

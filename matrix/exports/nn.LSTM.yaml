@@ -38,7 +38,7 @@ conditions:
     stage: numerics
     linger: ==3.0.4
     says: Linger drops the initial state from the export, so every call starts from zeros.
-    advice: Pass the whole sequence in one call, without a state.
+    advice: Write it as linear layers and gates that take the state in and give it out, as lnnkb.torch.adapt does.
     alternative: LSTMInt/direct
   - id: cell-state
     when: "'cell-read' in marks"
@@ -57,4 +57,4 @@ conditions:
     advice: Only if the model passes a state of zeros, leave it out, as in lstm(x).
 sources:
   linger/ops/lstm_int.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qlstm.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qmodule/qlstm.py: ["3.0.4", "3.0.9", "3.1.0"]

@@ -23,4 +23,4 @@ conditions:
     alternative: LayerNormInt/direct
 sources:
   linger/ops/ops_configs.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qlayernorm.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qmodule/qlayernorm.py: ["3.0.4", "3.0.9", "3.1.0"]

@@ -26,4 +26,4 @@ conditions:
     alternative: LinearInt/direct
 sources:
   linger/ops/linear_int.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qlinear.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qmodule/qlinear.py: ["3.0.4", "3.0.9", "3.1.0"]

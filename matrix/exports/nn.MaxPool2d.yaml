@@ -51,7 +51,7 @@ conditions:
     alternative: MaxPool/direct
   - id: float-input
     when: "'quantized' not in marks and 'function' not in marks"
-    linger: ">=3.0.9"
+    linger: ==3.0.9
     says: A max pool must follow a quantized layer.
     effect: The first forward pass stops with an AttributeError.
     advice: Pool before the model, or behind its first convolution.
@@ -64,4 +64,4 @@ conditions:
     advice: Only if the model calls F.max_pool2d, use the module in its place.
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qmaxpool2d.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qmodule/qmaxpool2d.py: ["3.0.4", "3.0.9", "3.1.0"]

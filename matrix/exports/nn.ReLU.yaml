@@ -8,3 +8,4 @@ results:
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
   linger/quant/ops/qmodule/qrelu.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.1.0"]

@@ -29,3 +29,4 @@ conditions:
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
   linger/quant/ops/qtensor/qsoftmax.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.1.0"]

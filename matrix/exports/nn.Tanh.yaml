@@ -15,4 +15,4 @@ results:
     attributes: {scale_o: 128}
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
-  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.1.0"]

@@ -5,6 +5,7 @@ summary: A product of two computed tensors of rank 3.
 onnx: [MatMul]
 when: "'bmm' in marks"
 operator: BmmInt
+tensor_operation: true
 advice: Call torch.bmm on outputs of quantized layers. Under Linger 1, call linger.SetFunctionBmmQuant(True) first.
 alternative: BmmInt/direct
 results:
@@ -24,4 +25,4 @@ conditions:
     advice: Only if the model uses one of those, write torch.bmm(a, b) in its place.
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
-  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.1.0"]

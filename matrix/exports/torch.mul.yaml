@@ -4,6 +4,7 @@ name: torch.mul
 summary: The product of two tensors, or of a tensor and a number.
 onnx: [Mul]
 operator: iqMul
+tensor_operation: true
 advice: >-
   Write a * b with both operands from quantized layers.
   Fold a constant into the weights of the layer next to it, and scale the input before the model.
@@ -38,4 +39,4 @@ conditions:
     advice: Only if the model calls F.silu, write x * torch.sigmoid(x) in its place.
 sources:
   linger/ops/iqtensor.py: ["1.1.1"]
-  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.1.0"]

@@ -134,7 +134,7 @@ def _a_dead_node(mutant: _Mutant) -> None:
     (dead := mutant.graph.node.add()).CopyFrom(mutant.pick(mutant.graph.node[:-1]))
     dead.name, dead.output[:] = "dead", [f"dead.{name}" for name in dead.output]
     if mutant.chance.random() < 0.5:
-        dead.attribute.append(helper.make_attribute("unused", [], attr_type=AttributeProto.INTS))
+        dead.attribute.add(name="unused", type=AttributeProto.INTS)
 
 
 @_mutation(2)
