@@ -64,7 +64,7 @@ def output_pieces(
     splits: bool = True,
 ) -> Pieces:
     """A layer whose weights or output exceed their limit becomes several, over ranges of its output channels."""
-    _, channels, rows, width = out
+    _, channels, rows, width = map(int, out)  # a dynamic size counts at its maximum
     if rows_in > step_rows:
         rows = max((step_rows - kernel_rows - top_pad + stride) // stride, 1)
     fits = align(channels, out_step) * filter_bytes <= weight_limit and channels * rows * width <= output_limit
@@ -95,7 +95,7 @@ def sequence_pieces(
     splits: bool,
 ) -> SequencePieces:
     """`output_pieces` for one dimension. The pieces are counted with `counted_limit` in place of the weight limit."""
-    _, channels, length = out
+    _, channels, length = map(int, out)
     fits = align(channels, out_step) * filter_bytes <= weight_limit and channels * length <= output_limit
     fitting, counted = (
         align_down(min(limit // filter_bytes, output_limit // max(length, 1)), out_step)

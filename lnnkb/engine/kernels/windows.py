@@ -51,7 +51,7 @@ def input_rows(
 ) -> InputRows:
     """The input as the accelerator stores it."""
     row_bytes = align(shape[1], channel_step) * align(shape[3], width_step * strides[1])
-    return InputRows(row_bytes, row_bytes * kernel[0], row_bytes * shape[2], limit // row_bytes)
+    return InputRows(row_bytes, row_bytes * kernel[0], row_bytes * shape[2], limit // int(row_bytes))
 
 
 class RowBands(NamedTuple):

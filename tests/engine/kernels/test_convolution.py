@@ -81,3 +81,11 @@ def test_a_dynamic_size_stays_dynamic():
     shape = (1, 3, Dynamic(64, least=8), 10)
     rows = input_rows(shape=shape, kernel=(3, 3), strides=(1, 2), channel_step=8, width_step=4, limit=16384)
     assert (rows.row_bytes, rows.input_bytes, rows.input_bytes.least) == (128, 8192, 1024)
+
+
+def test_a_dynamic_layer_is_split_as_at_its_largest():
+    rows = Dynamic(128, elsewhere=10**6)
+    window = {"rows_in": rows, "kernel_rows": 1, "stride": 1, "top_pad": 0, "step_rows": 128}
+    limits = {"filter_bytes": 8, "out_step": 2, "weight_limit": 32768, "output_limit": 65536}
+    assert output_pieces(out=(1, 12, rows, 64), **window, **limits).pieces == 2
+    assert sequence_pieces(out=(1, 600, rows), **limits, counted_limit=32768, splits=True).pieces == 2
