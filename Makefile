@@ -2,6 +2,8 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+# mypy needs its types, and tests/torch is skipped without it.
+TORCH ?= torch==2.13.0
 
 .PHONY: demo test lint hooks toolchain verify schema benchmark pages site serve site-test badge
 
@@ -11,6 +13,10 @@ $(BIN)/python:
 # One stamp per extra of pyproject.toml.
 $(VENV)/.has-base: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.has-torch: | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check '$(TORCH)'
 	@touch $@
 
 $(VENV)/.has-%: pyproject.toml | $(BIN)/python
@@ -25,7 +31,7 @@ demo: $(VENV)/.has-base
 test: $(VENV)/.has-test
 	$(BIN)/pytest -q -n auto
 
-lint: $(VENV)/.has-lint $(VENV)/.has-test
+lint: $(VENV)/.has-lint $(VENV)/.has-test $(VENV)/.has-torch
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -22,7 +22,10 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11" # the newest on which the vendor's packer starts
+          # The last is the default, and the newest on which the vendor's packer starts. The first is for .ci/oldest.
+          python-version: |
+            3.10
+            3.11
           cache: pip
       - uses: actions/setup-go@v5 # .ci/actionlint builds actionlint with it
         with:
