@@ -195,6 +195,7 @@ def _graph_facts(graph: Graph, live: list[Node], target: Target, lowered: bool) 
         "graph.stated_platforms": stated,
         "graph.platform": stated[0].lower() if stated else target.release.default_platform,
         "graph.open_dims": open_dimensions(graph),
+        "graph.dim_names": tuple(name for tensor in graph.inputs for name in tensor.dim_names if name),
         "graph.varying_dims": tuple(
             name
             for tensor in graph.inputs

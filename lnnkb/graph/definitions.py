@@ -67,8 +67,9 @@ def _distinct_axes(op: Operands, rank: int) -> Iterator[str]:
 
 
 def _parts(op: Operands) -> Iterator[str]:
-    if (sizes := op.setting("split", 1)) and len(sizes) < op.output_count:
-        yield f"it has {op.output_count} outputs for {len(sizes)} parts"
+    parts = len(op.setting("split", 1) or ()) or op.attributes.get("dims")
+    if parts and parts < op.output_count:
+        yield f"it has {op.output_count} outputs for {parts} parts"
 
 
 def _matrices(op: Operands) -> Iterator[str]:

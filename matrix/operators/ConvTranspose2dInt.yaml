@@ -126,6 +126,14 @@ conditions:
     advice: Use bias=True. A bias of zeros keeps the function.
     refusal: IndexError in ConvTranspose2dInt.py:pack_params
     probes: {reject: {bias: null}}
+  - id: int32-bias
+    thinker: <3.0.14
+    holds: bias is None or bias.dtype != 'int16'
+    shows: [bias.dtype]
+    says: The bias must be int32; the packer accepts int16, and crashes as it widens it.
+    advice: Quantize the bias to 32 bits. Widening the stored values keeps the function.
+    refusal: ^TypeError in Tensor.py:nbytes
+    probes: {reject: {bias: "const int16[M]"}}
   - id: group
     holds: group == 1
     says: Attribute group must be 1.

@@ -164,6 +164,15 @@ conditions:
         - {H: lambda, options: "-c lambda=8:16:8"}
         - {H: floor, options: "-c floor=8:16:8"}
         - {H: a_name_of_exactly_thirty_3_bytes_, options: "-c a_name_of_exactly_thirty_3_bytes_=8:16:8"}
+  - id: fixed-dimension-name
+    when: not graph.lowered
+    violation: unknown
+    holds: all(is_identifier(name) or name in graph.varying_dims for name in graph.dim_names)
+    shows: [graph.dim_names]
+    says: >-
+      A dimension's name should be a Python identifier even at a fixed size.
+      The packer evaluates names, so lnnkb never gives it another, and what it does with one was not measured.
+    advice: Rename it in the dynamic_axes of the export, or export without them.
   - id: tensor-name
     holds: all(name != ' ' and not starts_with(name, 'Scale') for name in graph.read_names)
     shows: ["[name for name in graph.read_names if name == ' ' or starts_with(name, 'Scale')]"]

@@ -137,6 +137,12 @@ conditions:
         - {shape: "int64[1, 2] = [1, -1]"}
         - {op: Tile, repeats: "int64[1, 4] = [1, 1, 1, 1]"}
         - {op: Squeeze, axes: [0, 0]}
+  - id: swapped-output
+    graph: marked
+    violation: unknown
+    holds: not ('inherits-output' in marks and 'swapped' in marks)
+    says: The packer swaps height and width here, and may lose the output, since it removed a Slice that kept all of it.
+    advice: Drop the slice at the model's end, which changes nothing.
   - id: auto-pad
     stage: numerics
     violation: unknown

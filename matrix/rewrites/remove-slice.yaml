@@ -3,6 +3,8 @@ format_version: 2
 rewrite: remove-slice
 summary: A Slice that keeps the whole of a fixed axis is removed.
 order: 40
+marks:
+  inherits-output: Its result became a graph output when the Slice behind it was removed.
 operators:
   Slice:
     when: >-

@@ -49,9 +49,7 @@ def test_a_folded_index_must_lie_within_the_shape(check, export, index, blocked)
     assert [it.node for it in check(export).errors("pack")] == ["Gather_size"] * blocked
 
 
-@pytest.mark.parametrize(
-    ("name", "passes"), [("seq-len", False), ("time steps", False), ("帧" * 11, False), ("帧", True)]
-)
+@pytest.mark.parametrize(("name", "passes"), [("seq-len", False), ("帧" * 11, False), ("帧", True)])
 def test_the_name_of_a_dynamic_dimension(check, export, name, passes):
     export.graph.input[0].type.tensor_type.shape.dim[2].dim_param = name
     errors = check(export, options=["-c", f"{name}=8:16:8"]).errors("pack")

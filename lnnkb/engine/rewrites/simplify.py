@@ -31,6 +31,8 @@ def _remove(edit: Edit, node: Node) -> None:
     # The packer rewires either the graph output or the readers.
     if result.is_output and (result.consumers or edit.source(node).is_input):
         edit.mark(node, "still-read")
+    elif result.is_output and (heir := edit.source(node).producer):
+        edit.mark(heir, "inherits-output")
     edit.bypass(node)
 
 

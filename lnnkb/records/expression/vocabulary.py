@@ -72,6 +72,7 @@ GRAPH_FACTS: dict[str, tuple[Type, str]] = {
     "graph.stated_platforms": ("list", "The distinct values of nodes' `platform` attributes."),
     "graph.platform": ("text", "The platform that the packer takes the graph for."),
     "graph.open_dims": ("list", "Input dimensions that have no value."),
+    "graph.dim_names": ("list", "The names of the input dimensions."),
     "graph.varying_dims": ("list", "The names of the input dimensions that -c gives a range."),
     "graph.misplaced": ("list", "The nodes that stand in the file ahead of one whose result they read."),
     "graph.dataless": ("list", "The stored tensors whose values the file lacks."),
