@@ -44,7 +44,7 @@ def _overview(batch: Batch, title: str) -> Iterator[Content]:
     yield element("h1", title)
     for model, table, notes in chip_tables(batch.chips):
         yield from (element("h2", "Chips" if model == title else f"Chips for {model}"), _table(table))
-        yield element("p", " ".join(notes).replace("`", ""), class_="aside")
+        yield element("p", *_with_code(" ".join(notes)), class_="aside")
     yield element("h2", "Reports")
     links = (
         element(
@@ -79,7 +79,18 @@ def _report(report: Report, profile: Profile | None) -> Iterator[Content]:
     yield from (element("h2", "Layers"), _table(layer_table(profile), profile.peak.layer if profile.peak else None))
     notes = [*report.missing, *report.notes, *profile.notes, *[SIMULATED] * (report.stages["run"] == "pass")]
     if notes:
-        yield from (element("h2", "Notes"), element("ul", *(element("li", note) for note in dict.fromkeys(notes))))
+        yield from (
+            element("h2", "Notes"),
+            element("ul", *(element("li", *_with_code(note)) for note in dict.fromkeys(notes))),
+        )
+
+
+def _with_code(text: str) -> list[Content]:
+    """What stands between backticks is set as code."""
+    parts = text.split("`")
+    return (
+        [element("code", part) if index % 2 else part for index, part in enumerate(parts)] if len(parts) % 2 else [text]
+    )
 
 
 def _figures(values: Mapping[str, Content]) -> Element:
@@ -91,7 +102,7 @@ def _finding(group: list[Finding], report: Report) -> Element:
     first = group[0]
     title = element("h3", f"{first.severity} {first.rule} ", element("span", f"{first.stage} · {place(first)}"))
     shown = finding_details(group, before_export=bool(report.linger))
-    details = (part for name, text in shown.items() for part in (element("dt", name), element("dd", text)))
+    details = (part for name, text in shown.items() for part in (element("dt", name), element("dd", *_with_code(text))))
     return element("article", title, element("p", first.message), element("dl", *details), class_=first.severity)
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from lnnkb.records.compiled.repair import Repair
 
 _Test = Callable[[Draft], bool]
+_OVERFLOW = "graph.share_mem_bytes"
 _LONGEST_CHAIN = 5
 # How many nodes may be judged for one repair and all that it calls for: a count, so that every run ends alike.
 _BASE_EFFORT, _EFFORT_PER_NODE = 5000, 100
@@ -86,6 +87,10 @@ class Search:
         """None if the repair fits none of the nodes. Raises Declined if its result is no good."""
         chain = (*chain, repair)
         self._spend(draft)
+        use = draft.analysis.memory
+        # Room in shared memory is made by moving tensors to PSRAM.
+        if use and use.psram_bytes > use.psram_capacity and any(_OVERFLOW in it.violation.observed for it in faults):
+            raise Declined("the model does not fit PSRAM either")
         try:
             if repair.function in OPTION_CHOICES:
                 return self._choose_options(draft, repair, faults, chain)
