@@ -102,12 +102,12 @@ def query(
 
     With `attributes` or typed `inputs` the question is about one node, and what is left out is listed in `depends_on`.
     """
-    from lnnkb.queries.asking import ask  # a check of an export need not load it
+    from lnnkb.queries.asking import Adviser  # a check of an export need not load it
 
     settings = Settings(
         matrix or bundled_matrix(), platform, toolchain, linger, through=through, options=packer_options(options)
     )
-    return ask(operator, settings, platform, attributes or {}, inputs)
+    return Adviser(settings, platform).ask(operator, attributes or {}, inputs)
 
 
 def fix(

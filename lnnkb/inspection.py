@@ -3,11 +3,13 @@
 from lnnkb.cli.main import cli
 from lnnkb.engine.findings import evidence_note
 from lnnkb.engine.references import docs_for, note_page, notes_on, operator_page
+from lnnkb.engine.settings import Settings
 from lnnkb.engine.target import Target
 from lnnkb.evidence.jobs import Ledger
 from lnnkb.evidence.probes import build_probe
 from lnnkb.evidence.worked import compute, describe_array, describe_calls, describe_value, example_values, shown_values
 from lnnkb.queries.answers import ANSWERS, FATES, QueryReport, TriedCall, answer_words
+from lnnkb.queries.asking import Adviser
 from lnnkb.queries.names import layer_named, op_types_named, recorded_names, spellings
 from lnnkb.records.expression.syntax import clauses
 from lnnkb.records.terms import CONSTRUCT_MARKS, LEVELS, at_least
@@ -20,8 +22,10 @@ __all__ = [
     "CONSTRUCT_MARKS",
     "FATES",
     "LEVELS",
+    "Adviser",
     "Ledger",
     "QueryReport",
+    "Settings",
     "Target",
     "TriedCall",
     "answer_words",

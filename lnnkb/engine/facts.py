@@ -146,8 +146,10 @@ class NodeFacts:
         if prefix := self.operator.attributes[name].per_input:
             values = tuple(node.attributes.get(f"{prefix}{index}") for index in range(len(node.inputs)))
             return Unknown(f"{prefix}N") if OPEN_ATTRIBUTES in node.root.marks and None in values else values
-        value = node.attributes.get(name, self.operator.defaults.get(name))
-        return Unknown(name) if value is None and OPEN_ATTRIBUTES in node.root.marks and name != "platform" else value
+        if name in node.attributes:
+            return node.attributes[name]
+        is_open = OPEN_ATTRIBUTES in node.root.marks and name != "platform"
+        return Unknown(name) if is_open else self.operator.defaults.get(name)
 
     def has(self, attribute: str) -> bool:
         if OPEN_ATTRIBUTES in self.node.root.marks:

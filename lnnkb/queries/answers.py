@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from lnnkb.engine.report import Report
+from lnnkb.repair.result import Mending
 
 Answer = Literal["yes", "conditional", "after-fix", "no"]
 Fate = Literal["works", "after-fix", "fails", "unknown"]
@@ -14,17 +15,6 @@ ANSWERS: dict[Answer, str] = {
     "no": "no",
 }
 FATES: dict[Fate, str] = {"works": "works", "after-fix": "after fix", "fails": "fails", "unknown": "not proven"}
-
-
-@dataclass(slots=True)
-class Mending:
-    """How `lnnkb fix` makes the export of a call work."""
-
-    repairs: list[str]
-    approximate: bool
-    """Whether it needs `--approximate`."""
-    costs: list[str]
-    tpacker_args: list[str]
 
 
 @dataclass(slots=True)

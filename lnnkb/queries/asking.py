@@ -2,59 +2,74 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
 from lnnkb.queries.answers import QueryReport
 from lnnkb.queries.call import as_query_report, query_call
-from lnnkb.queries.names import layer_named, spellings
+from lnnkb.queries.judging import CallJudge
+from lnnkb.queries.names import layer_named, op_types_named, spellings
 from lnnkb.queries.node import query_operator
-from lnnkb.queries.overview import example_for, layer_overview, operator_overview, with_node_details
+from lnnkb.queries.overview import example_for, layer_overview, operator_overview
 from lnnkb.queries.syntax import is_call, needs_arguments
 from lnnkb.queries.written import is_shape, parse_shape
 
 
-def ask(
-    question: str,
-    settings: Settings,
-    platform: str,
-    attributes: Mapping[str, Any] = {},
-    inputs: Sequence[str | Sequence[int]] = (),
-) -> QueryReport:
-    """`inputs` are shapes such as `1,16,32,32` for a call, and tensors such as `int8[1,16,32,32]` for a node."""
-    chip = settings.matrix.platform(platform)
-    written = [it if isinstance(it, str) else ",".join(map(str, it)) for it in inputs]
-    report = _answer(question.strip(), settings, chip.platform, attributes, written)
-    report.chip = chip.title
-    if not report.uses and report.nodes[0].claim:
-        report.example = example_for(report.nodes[0].op_type, settings.target(chip.platform))
-    return report
+class Adviser:
+    """Answers questions about one chip. It remembers the calls that it has judged, so keep it for many questions."""
 
+    def __init__(self, settings: Settings, platform: str) -> None:
+        self.settings = replace(settings, platform=platform)
+        self.target = self.settings.target(str(self.settings.platform))
+        self._nodes: dict[str, QueryReport] = {}
 
-def _answer(
-    question: str, settings: Settings, platform: str, attributes: Mapping[str, Any], written: list[str]
-) -> QueryReport:
-    matrix = settings.matrix
-    spelling = layer_named(matrix, question.removesuffix("()"))
-    # `nn.Conv2d()` cannot be called so, and is then only a way to write the name.
-    if question.endswith("()") and not is_call(question[:-2]):
-        described = attributes or not all(map(is_shape, written))
-        if described or not written or (spelling and needs_arguments(spelling)):
-            question = question[:-2]
-    if is_call(question):
-        if attributes:
-            raise UsageError("--attr describes a node; write a call's arguments between its brackets")
-        if not spellings(matrix):
-            raise UsageError("the matrix has no layers/, which a call needs")
-        return query_call(question, list(map(parse_shape, written)), settings, platform)
-    if spelling and written and not attributes and all(map(is_shape, written)) and not needs_arguments(spelling):
-        return query_call(spelling.call(""), list(map(parse_shape, written)), settings, platform)
-    if attributes or written:
-        return as_query_report(query_operator(question, replace(settings, platform=platform), attributes, written))
-    if spelling:
-        return with_node_details(layer_overview(spelling, settings, platform), question, settings)
-    return operator_overview(question, settings, platform)
+    def ask(
+        self, question: str, attributes: Mapping[str, Any] = {}, inputs: Sequence[str | Sequence[int]] = ()
+    ) -> QueryReport:
+        """`inputs` are shapes such as `1,16,32,32` for a call, and tensors such as `int8[1,16,32,32]` for a node."""
+        written = [given if isinstance(given, str) else ",".join(map(str, given)) for given in inputs]
+        report = self._answer(question.strip(), attributes, written)
+        report.chip = self.target.platform.title
+        if not report.uses and report.nodes[0].claim:
+            report.example = example_for(report.nodes[0].op_type, self.target)
+        return report
+
+    def layers(self) -> list[QueryReport]:
+        """The answer for each layer under its first name, without what to write instead."""
+        known = spellings(self.target.matrix).values()
+        return [layer_overview(it, self._judge, instead=False) for it in known if it.name == it.layer.names[0]]
+
+    @cached_property
+    def _judge(self) -> CallJudge:
+        return CallJudge(self.settings, self.target)
+
+    def _answer(self, question: str, attributes: Mapping[str, Any], written: list[str]) -> QueryReport:
+        matrix, name = self.target.matrix, question.removesuffix("()")
+        spelling = None if is_call(name) else layer_named(matrix, name)
+        sized = bool(written) and not attributes and all(map(is_shape, written))
+        if spelling and sized and not needs_arguments(spelling):
+            return query_call(spelling.call(""), list(map(parse_shape, written)), self._judge)
+        # Empty brackets are otherwise only a way to write the name.
+        if is_call(name) or (sized and name != question and not spelling):
+            if attributes:
+                raise UsageError("--attr describes a node; write a call's arguments between its brackets")
+            if not spellings(matrix):
+                raise UsageError("the matrix has no layers/, which a call needs")
+            return query_call(question, list(map(parse_shape, written)), self._judge)
+        if attributes or written:
+            return as_query_report(query_operator(name, self.settings, attributes, written))
+        if not spelling:
+            return operator_overview(name, self.settings, self.target)
+        report = layer_overview(spelling, self._judge)
+        for op_type in op_types_named(matrix, name)[:1]:
+            if op_type not in self._nodes:
+                self._nodes[op_type] = as_query_report(query_operator(op_type, self.settings, {}, ()))
+            node = self._nodes[op_type]
+            report.nodes = [replace(result, name=name, verdict=report.verdict) for result in node.nodes]
+            report.depends_on = list(node.depends_on) if report.verdict == "unknown" else []
+        return report
 
 
 def platforms_asked(settings: Settings, names: Sequence[str]) -> list[str]:

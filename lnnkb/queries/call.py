@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import fields
 
 from lnnkb.engine.report import Finding, OpenCondition, Report
-from lnnkb.engine.settings import Settings
 from lnnkb.queries.answers import QueryReport
 from lnnkb.queries.judging import CallJudge, JudgedCall
 from lnnkb.queries.nearest import replacements
@@ -15,8 +14,8 @@ from lnnkb.records.compiled.operator import Claim
 from lnnkb.records.terms import STAGES
 
 
-def query_call(text: str, shapes: Sequence[Dims], settings: Settings, platform: str) -> QueryReport:
-    judged = CallJudge(settings, platform).judge(text, shapes)
+def query_call(text: str, shapes: Sequence[Dims], judge: CallJudge) -> QueryReport:
+    judged = judge.judge(text, shapes)
     if not shapes:
         _leave_size_open(judged)
     report, calls = as_query_report(judged.report), judged.trial.calls
@@ -26,8 +25,8 @@ def query_call(text: str, shapes: Sequence[Dims], settings: Settings, platform: 
     report.uses, report.fix = [judged.summary()], judged.mending
     report.instead = replacements(judged) if report.verdict == "blocked" else []
     report.notes = [
-        f"Predicted for the call between quantized layers, at the defaults of Linger {report.linger}.",
-        *settings.release_notes(),
+        f"Predicted for the call between quantized layers, as Linger {report.linger} would export it.",
+        *judge.settings.release_notes(),
     ]
     return report
 

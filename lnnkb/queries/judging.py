@@ -9,24 +9,33 @@ from importlib.util import find_spec
 
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.target import Target
 from lnnkb.preflight.exporter import Exporter
 from lnnkb.preflight.forecast import report_on
-from lnnkb.queries.answers import Defect, Fate, Mending, TriedCall
+from lnnkb.queries.answers import Defect, Fate, TriedCall
 from lnnkb.queries.tracing import Dims
 from lnnkb.queries.trial import Trial, try_call
 from lnnkb.records.terms import STAGES
+from lnnkb.repair.result import Mending
 
 
 class CallJudge:
     """Judges calls on one chip under one set of settings."""
 
-    def __init__(self, settings: Settings, platform: str) -> None:
-        self.target = settings.target(platform)
+    def __init__(self, settings: Settings, target: Target) -> None:
+        self.target = target
         self.exporter = Exporter(self.target, settings.linger_release, settings.linger_config)
         self.settings = settings if settings.through else replace(settings, through="numerics")
+        self._judged: dict[tuple[str, tuple[Dims, ...]], JudgedCall] = {}
+
+    def remembered(self, text: str, shapes: Sequence[Dims]) -> JudgedCall:
+        """As `judge`, for a call from the records. The result is shared, and must not be changed."""
+        if (key := (text, tuple(shapes))) not in self._judged:
+            self._judged[key] = self.judge(text, shapes)
+        return self._judged[key]
 
     def judge(self, text: str, shapes: Sequence[Dims]) -> JudgedCall:
-        trial = try_call(text, shapes, self.exporter)
+        trial = try_call(text, shapes, self.exporter, lambda *call: self.remembered(*call).trial)
         report = report_on(trial.prediction, trial.graph, text, self.exporter, self.settings)
         # A note guesses at how a float model was spelled, and here the spelling is given.
         report.findings = [finding for finding in report.findings if finding.severity != "note"]
@@ -57,9 +66,9 @@ class JudgedCall:
             return None
         if not find_spec("numpy"):
             return None
-        from lnnkb.queries.mending import mend
+        from lnnkb.repair.forecast import mend
 
-        return mend(self.trial, self.judge.target, self.report.through)
+        return mend(self.trial.prediction.analysis, self.report.through, self.trial.foreign)
 
     @property
     def fate(self) -> Fate:

@@ -38,7 +38,7 @@ def _recorded(blocked: JudgedCall, *, keeps: bool) -> Iterator[TriedCall]:
         with suppress(UsageError):
             if replacement.keeps == keeps:
                 text = ast.unparse(_Filler(blocked, scope).visit(parse_call(" ".join(replacement.call.split()))))
-                other = blocked.judge.judge(text, trial.shapes)
+                other = blocked.judge.remembered(text, trial.shapes)
                 if other.report.verdict == "supported":
                     yield other.summary(keeps_function=keeps and other.trial.outputs == trial.outputs)
                 elif blocked.fate == "fails" and other.fate == "after-fix":

@@ -34,7 +34,8 @@ def query_operator(name: str, settings: Settings, attributes: Mapping[str, Any],
     op_type = _by_rank(op_types, target, attributes, inputs)
     operator = target.operator(op_type)
     given = dict(parse_attribute(operator, key, value) for key, value in attributes.items())
-    defaults = {key: value for key, value in operator.defaults.items() if key not in given}
+    # A bare name says nothing of any attribute, while a described node leaves out what is at its default.
+    defaults = {key: value for key, value in operator.defaults.items() if key not in given and (given or inputs)}
     node = Node(name, op_type, [], [], {**defaults, **given}, marks=frozenset({OPEN_ATTRIBUTES}))
     if operator.record.quantized:
         node.attributes["platform"] = target.platform.spelling
@@ -107,7 +108,8 @@ def _tensors(operator: ScopedOperator, written: Sequence[str], present: list[boo
     example = operator.record.example.inputs
     if present is None:
         # An optional input that the example has stays open, like any other that is not given.
-        present = [not name.endswith("?") or name[:-1] in example for name in declared] + [True] * takes_list
+        present = [not name.endswith("?") or name[:-1] in example for name in declared]
+        present += [True] * (len(example.get(names[-1], ())) - 1 if takes_list else 0)
         present = [index in given or any(present[index : index + 1]) for index in range(max(len(present), len(given)))]
         while present and not present[-1]:
             present.pop()
@@ -116,7 +118,9 @@ def _tensors(operator: ScopedOperator, written: Sequence[str], present: list[boo
         role = names[min(index, len(names) - 1)] if names else "input"
         label = f"{role}[{index}]" if index >= len(names) - takes_list else role
         tensor = parse_tensor(given[index], label) if index in given else Tensor(label)
-        tensor.constant |= str(example.get(role)).startswith("const")
+        usual = example.get(role, "")
+        usual = usual if isinstance(usual, str) else usual[min(index - len(names) + 1, len(usual) - 1)]
+        tensor.constant |= usual.startswith("const")
         tensors.append(tensor if exists else None)
     return tensors
 

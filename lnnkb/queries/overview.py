@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lnnkb.engine.report import Verdict
@@ -12,7 +11,7 @@ from lnnkb.engine.target import Target
 from lnnkb.preflight.exporter import Exporter
 from lnnkb.queries.answers import Answer, QueryReport, ShownLimit, TriedCall
 from lnnkb.queries.call import as_query_report
-from lnnkb.queries.judging import CallJudge, JudgedCall
+from lnnkb.queries.judging import CallJudge
 from lnnkb.queries.names import Spelling, op_types_named, spellings
 from lnnkb.queries.nearest import replacements
 from lnnkb.queries.node import query_operator
@@ -23,24 +22,9 @@ if TYPE_CHECKING:
     from lnnkb.records.compiled.operator import Condition
 
 
-def layer_overviews(settings: Settings, platform: str) -> list[QueryReport]:
-    """Of each layer under its first name, without what to write instead."""
-    known = spellings(settings.matrix)
-    firsts = [spelling for spelling in known.values() if spelling.name == spelling.layer.names[0]]
-    judge = CallJudge(settings, platform) if firsts else None
-    return [_overview(spelling, judge)[0] for spelling in firsts if judge]
-
-
-def layer_overview(spelling: Spelling, settings: Settings, platform: str) -> QueryReport:
-    report, uses = _overview(spelling, CallJudge(settings, platform))
-    if blocked := next((use for use in uses if use.broken), None):
-        report.instead = replacements(blocked, vary=False)
-    return report
-
-
-def _overview(spelling: Spelling, judge: CallJudge) -> tuple[QueryReport, list[JudgedCall]]:
+def layer_overview(spelling: Spelling, judge: CallJudge, *, instead: bool = True) -> QueryReport:
     """The answer follows from the layer's ordinary uses, each judged as a call."""
-    uses = [judge.judge(*_written(spelling, use)) for use in _uses(spelling)]
+    uses = [judge.remembered(*_written(spelling, use)) for use in _uses(spelling)]
     limits, fates = design_limits(spelling, judge.exporter), [use.fate for use in uses]
     # A use that is a whole call of its own, such as a fused pair, does not speak for the layer alone.
     alone = [use.fate for use in uses if len(use.trial.calls) == 1]
@@ -58,24 +42,21 @@ def _overview(spelling: Spelling, judge: CallJudge) -> tuple[QueryReport, list[J
     report.answer, report.layer, report.limits, report.linger = answer, spelling.name, limits, first.linger
     report.uses = [use.summary() for use in uses]
     report.example = report.uses[0]
-    report.missing, report.notes = first.missing, judge.settings.release_notes()
+    report.missing, report.notes = list(first.missing), judge.settings.release_notes()
     if not open_to_design:
-        report.stages, report.findings = first.stages, first.findings
-    return report, uses
-
-
-def with_node_details(report: QueryReport, name: str, settings: Settings) -> QueryReport:
-    """Adds the operator that the layer is exported as, and all of that one's conditions."""
-    if op_types_named(settings.matrix, name):
-        node = query_operator(name, replace(settings, platform=report.platform), {}, ())
-        report.nodes = [replace(result, verdict=report.verdict) for result in node.nodes]
-        report.depends_on = node.depends_on if report.verdict == "unknown" else []
+        report.stages, report.findings = dict(first.stages), list(first.findings)
+    if (
+        instead
+        and not judge.target.platform.without_runtime
+        and (blocked := next((use for use in uses if use.broken), None))
+    ):
+        report.instead = replacements(blocked, vary=False)
     return report
 
 
-def operator_overview(name: str, settings: Settings, platform: str) -> QueryReport:
+def operator_overview(name: str, settings: Settings, target: Target) -> QueryReport:
     """For a name of the packer's or of ONNX. Its limits are those of the layers that are exported as it."""
-    report = as_query_report(query_operator(name, replace(settings, platform=platform), {}, ()))
+    report = as_query_report(query_operator(name, settings, {}, ()))
     if not op_types_named(settings.matrix, name):
         return report
     answers: dict[str, Answer] = {"supported": "yes", "blocked": "no"}
@@ -83,7 +64,6 @@ def operator_overview(name: str, settings: Settings, platform: str) -> QueryRepo
     if report.answer == "no":
         exact = all(finding.repair_grade == "exact" for finding in report.errors())
         report.answer = "after-fix" if exact else "no"
-    target = settings.target(platform)
     operator = target.operator(report.nodes[0].op_type)
     known = spellings(settings.matrix)
     if report.verdict != "blocked" and (origins := [known[it] for it in operator.record.origin.torch if it in known]):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from lnnkb.engine.judge import Undecided, Violation
@@ -35,7 +35,11 @@ class Trial:
     """Rules that a neighbour breaks without the call too, with that neighbour's node."""
 
 
-def try_call(text: str, shapes: Sequence[Dims], exporter: Exporter) -> Trial:
+_TryAlone = Callable[[str, Sequence[Dims]], Trial]
+
+
+def try_call(text: str, shapes: Sequence[Dims], exporter: Exporter, try_alone: _TryAlone) -> Trial:
+    """`try_alone` gives the trial of a neighbour by itself, which most calls share."""
     tracer = Tracer(exporter.target, shapes)
     results = tracer.trace(text)
     own = list(tracer.applications)
@@ -47,7 +51,9 @@ def try_call(text: str, shapes: Sequence[Dims], exporter: Exporter) -> Trial:
     graph.prune()
     graph.inputs = [tensor for tensor in inputs if tensor.consumers]
     prediction = predict(graph, exporter)
-    foreign = {key for neighbour in neighbours for key in _own_faults(neighbour, prediction, exporter)}
+    # Where nothing runs, the call does not either.
+    excused = [] if exporter.target.platform.without_runtime else neighbours
+    foreign = {key for neighbour in excused for key in _own_faults(neighbour, prediction, try_alone)}
     judge = prediction.analysis.judge
     judge.violations = [it for it in judge.violations if _key(it) not in foreign]
     judge.undecided = [it for it in judge.undecided if _key(it) not in foreign]
@@ -98,12 +104,12 @@ def _neighbour(x: Tensor, channels: int, label: str, tracer: Tracer) -> Tensor:
     return result
 
 
-def _own_faults(neighbour: Application, prediction: Prediction, exporter: Exporter) -> set[tuple[str, Node | None]]:
+def _own_faults(neighbour: Application, prediction: Prediction, try_alone: _TryAlone) -> set[tuple[str, Node | None]]:
     spelling, nodes = neighbour.spelling, set[Node | None](neighbour.nodes)
     found = {key for key in _keys(prediction) if key[1] in nodes}
     if not found:
         return set()
-    alone = try_call(spelling.call(write_arguments(spelling, neighbour.arguments)), [neighbour.dims], exporter)
+    alone = try_alone(spelling.call(write_arguments(spelling, neighbour.arguments)), [neighbour.dims])
     rules = {rule for rule, _ in _keys(alone.prediction)}
     return {key for key in found if key[0] in rules}
 

@@ -56,7 +56,6 @@ class Operators(Mapping[str, "Operator"]):
 class Matrix:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         """The bundled matrix, a whole other one, or the bundled one under an overlay."""
-        self.folder = folder
         self.roots: list[Path] = matrix_roots(folder)
         self._packed = compiled_parts(self.roots)
         self._unpacked: dict[str, Any] = {}

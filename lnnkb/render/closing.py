@@ -12,17 +12,17 @@ from lnnkb.render.escape import plain
 _URGENCY = ("blocked", "unknown", "supported")
 
 
-def closing_line(reports: Sequence[Report], options: Sequence[Sequence[str]]) -> str:
-    """For the model that stands worst. `options` are those under which each report was made."""
-    usable = [pair for pair in zip(reports, options, strict=True) if pair[0].verdict != "error"]
+def closing_line(reports: Sequence[Report], options: Sequence[str]) -> str:
+    """For the model that stands worst. `options` are those under which the reports were made."""
+    usable = [report for report in reports if report.verdict != "error"]
     if not usable:
         return ""
-    report, given = min(usable, key=lambda pair: _URGENCY.index(standing_verdict(pair[0])))
+    report = min(usable, key=lambda report: _URGENCY.index(standing_verdict(report)))
     model = f"./{report.model}" if report.model.startswith("-") else report.model
     stem = str(PurePath(model).with_suffix(""))
 
     def command(name: str, *more: str) -> str:
-        return plain(shlex.join(["lnnkb", name, model, *more, "-p", str(report.platform), *given]))
+        return plain(shlex.join(["lnnkb", name, model, *more, "-p", str(report.platform), *options]))
 
     counted = STAGES[: STAGES.index(report.through) + 1]
     errors = [finding for finding in report.errors() if finding.stage in counted and not finding.accepted]

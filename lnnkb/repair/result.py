@@ -41,6 +41,17 @@ class NotApplied:
 
 
 @dataclass(slots=True)
+class Mending:
+    """How `lnnkb fix` makes a predicted export work."""
+
+    repairs: list[str]
+    approximate: bool
+    """Whether it needs `--approximate`."""
+    costs: list[str]
+    tpacker_args: list[str]
+
+
+@dataclass(slots=True)
 class Comparison:
     """Both models in the reference arithmetic, on one seeded random input."""
 

@@ -2,7 +2,7 @@
 format_version: 2
 name: torch.onnx
 summary: Calls that PyTorch cannot export at opset 12, which Linger's exports use.
-onnx: [Attention, Col2Im, DFT, GridSample, STFT, Trilu]
+onnx: [Attention, Col2Im, DFT, GridSample, ShuffleChannel, STFT, Trilu]
 conditions:
   - id: opset
     says: The call has no operator at opset 12.

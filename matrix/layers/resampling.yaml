@@ -77,3 +77,12 @@ layers:
     uses: [{arguments: "2"}]
     instead:
       - {call: "nn.Conv2d(x.shape[1], y.shape[1], downscale_factor, stride=downscale_factor)"}
+  - names: [nn.ChannelShuffle]
+    parameters: groups
+    function: operator
+    constants: {op: ShuffleChannel}
+    uses:
+      - {arguments: "2"}
+    instead:
+      - call: x.view(groups, x.shape[1] // groups, -1).transpose(0, 1).reshape(x.shape)
+        keeps: true

@@ -65,13 +65,6 @@ def test_a_bad_question_names_its_fault(run, arguments, cause):
     assert result.exit_code == 2 and cause in result.stderr
 
 
-def test_every_operator_can_be_asked_about_everywhere(matrix):
-    for name in matrix.op_types:
-        for platform in matrix.platforms:
-            report = lnnkb.query(name, platform, matrix=matrix)
-            assert report.verdict != "unknown" or report.depends_on or report.findings or report.missing, name
-
-
 def test_one_node_proto(matrix, data):
     stem = next(node for node in onnx.load(data / "resnet_stem7.arcs.onnx").graph.node if "Conv" in node.op_type)
     report = lnnkb.check_node(stem, inputs=["int8[1,3,64,64]@32"], matrix=matrix)

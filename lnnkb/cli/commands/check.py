@@ -3,7 +3,7 @@ import click
 from lnnkb.cli.jobs import with_planner
 from lnnkb.cli.options import format_option
 from lnnkb.cli.output import REPORT_FORMATS, emit, emit_json, emit_reports
-from lnnkb.engine.restating import stated_options
+from lnnkb.cli.restating import given_options
 from lnnkb.project.batch import Batch, check_jobs
 from lnnkb.project.jobs import Planner
 from lnnkb.render.closing import closing_line
@@ -15,8 +15,7 @@ from lnnkb.render.closing import closing_line
 @with_planner
 def command(models: tuple[str, ...], output_format: str, planner: Planner) -> None:
     """Predict whether models pack, run and compute the right values. Without MODEL, check all that lnnkb.toml lists."""
-    jobs = planner.jobs(models)
-    batch = check_jobs(jobs, profiled=output_format == "html")
+    batch = check_jobs(planner.jobs(models), profiled=output_format == "html")
     if output_format == "json":
         emit_json(batch.to_json())
     elif output_format == "html":
@@ -27,7 +26,7 @@ def command(models: tuple[str, ...], output_format: str, planner: Planner) -> No
         _emit_with_chips(batch, output_format, tables_suffice=output_format == "text" and bool(planner.platforms))
     else:
         emit_reports(batch.reports, output_format)
-    if output_format == "text" and (line := closing_line(batch.reports, [stated_options(it.settings) for it in jobs])):
+    if output_format == "text" and (line := closing_line(batch.reports, given_options())):
         emit(f"\n{line}")
     click.get_current_context().exit(batch.exit_status)
 

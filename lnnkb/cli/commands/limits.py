@@ -5,11 +5,10 @@ import click
 
 from lnnkb.cli.options import format_option, matrix_option, platform_option, toolchain_option
 from lnnkb.cli.output import emit, emit_json
+from lnnkb.cli.restating import given_options
 from lnnkb.engine.report import FORMAT_VERSION
-from lnnkb.engine.restating import stated_options
 from lnnkb.engine.settings import Settings
-from lnnkb.queries.asking import platforms_asked
-from lnnkb.queries.overview import layer_overviews
+from lnnkb.queries.asking import Adviser, platforms_asked
 from lnnkb.records.matrix import Matrix
 from lnnkb.render.escape import plain
 from lnnkb.render.limits import platform_facts, render_platform, render_platforms
@@ -27,13 +26,13 @@ def command(
     """Show a chip's memory, and which layers it runs within which limits. Without -p, the chips stand side by side."""
     settings = Settings(Matrix(matrix_folder), None, toolchain)
     names, notes = platforms_asked(settings, [platform] if platform else []), settings.release_notes()
-    chips = [platform_facts(settings.target(name), layer_overviews(settings, name)) for name in names]
+    chips = [platform_facts(settings.target(name), Adviser(settings, name).layers()) for name in names]
     if output_format == "json":
         emit_json({"format_version": FORMAT_VERSION, **({"chips": chips} if chips[1:] else chips[0]), "notes": notes})
         return
     shown = render_platforms(chips) if chips[1:] else render_platform(chips[0], verbose=verbose)
     if layers := chips[0]["layers"]:
         most_limited = max(layers, key=lambda name: len(layers[name]["limits"]))
-        question = [most_limited, *([] if chips[1:] else ["-p", names[0]]), *stated_options(settings)]
+        question = [most_limited, *([] if chips[1:] else ["-p", names[0]]), *given_options()]
         notes.append(f"Next: ask about one layer: lnnkb query {shlex.join(question)}")
     emit("\n\n".join((shown, *map(plain, notes))))

@@ -4,11 +4,11 @@ import click
 
 from lnnkb.cli.options import format_option, with_settings
 from lnnkb.cli.output import REPORT_FORMATS, emit, emit_json, emit_reports
+from lnnkb.cli.restating import given_options
 from lnnkb.engine.report import FORMAT_VERSION, exit_status
-from lnnkb.engine.restating import stated_options
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
-from lnnkb.queries.asking import ask, platforms_asked
+from lnnkb.queries.asking import Adviser, platforms_asked
 from lnnkb.queries.names import recorded_names
 from lnnkb.records.matrix import Matrix
 from lnnkb.render import answer
@@ -50,9 +50,9 @@ def command(
         raise UsageError(f"--attr {malformed[0]}: write NAME=VALUE, such as kernel_shape=3,3")
     given = {name.strip(): value.strip() for name, value in (text.split("=", 1) for text in attributes)}
     chips = platforms_asked(settings, platforms or [value for name, value in given.items() if name == "platform"])
-    reports = [ask(question, settings, platform, given, tensors) for platform in chips]
+    reports = [Adviser(settings, platform).ask(question, given, tensors) for platform in chips]
     if output_format == "text":
-        emit(answer.render(reports, stated_options(settings), verbose=verbose))
+        emit(answer.render(reports, given_options("tensors", "attributes"), verbose=verbose))
     elif output_format == "json" and len(reports) == 1:
         emit_json({"format_version": FORMAT_VERSION, **reports[0].to_json()})
     else:
