@@ -57,7 +57,8 @@ def _node_results(graph: Graph, report: Report, prediction: Prediction) -> list[
     for member, owner in prediction.owners.items():
         if shared := results.get(owner.root):
             results.setdefault(member.root, replace(shared, name=member.root.name, op_type=member.root.op_type))
-    return [results.get(node) or NodeResult(node.name, node.op_type, "supported", None, None) for node in graph.nodes]
+    roots = dict.fromkeys(node.root for node in graph.nodes)
+    return [results.get(node) or NodeResult(node.name, node.op_type, "supported", None, None) for node in roots]
 
 
 def _notes(prediction: Prediction, exporter: Exporter, settings: Settings) -> list[str]:

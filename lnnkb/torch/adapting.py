@@ -11,9 +11,9 @@ from torch import nn
 
 from lnnkb.engine.report import Finding
 from lnnkb.engine.settings import Settings
-from lnnkb.engine.target import Target
 from lnnkb.errors import RecordError, UsageError
 from lnnkb.records.expression.typecheck import did_you_mean
+from lnnkb.records.terms import evidence_key
 from lnnkb.torch.checking import judge
 from lnnkb.torch.edits import EDITS
 from lnnkb.torch.generating import generate
@@ -50,7 +50,6 @@ class _Rounds:
     def __init__(self, program: Program, settings: Settings, records: list[Adaptation], retrain: bool) -> None:
         self.program, self.settings, self.retrain = program, replace(settings, through="numerics"), retrain
         self.asked = settings
-        self.target: Target = settings.target(settings.platform or "")
         for record in records:
             if record.function not in EDITS:
                 raise RecordError(f"{record.file}: there is no adaptation function {record.function!r}")
@@ -92,7 +91,7 @@ class _Rounds:
             if str(reason):
                 self._left.setdefault(node, f"{record.adaptation} does not fit, since {reason}")
             return False
-        level = record.evidence.get(self.target.key, "none")
+        level = record.evidence.get(evidence_key(self.settings.asked_release, str(self.settings.platform)), "none")
         summary = " ".join(record.summary.split())
         self.changes.append(Change(record.adaptation, record.grade, summary, node, call.source, rules, level))
         return True

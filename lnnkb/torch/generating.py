@@ -118,6 +118,7 @@ class _Writer:
     def _unpack(self, structure: Any, node: fx.Node) -> None:
         if isinstance(structure, Value):
             self.nodes[structure] = node
+            self.nodes.setdefault(structure.current, node)
         elif isinstance(structure, tuple | list | dict):
             for key, item in structure.items() if isinstance(structure, dict) else enumerate(structure):
                 if any(isinstance(leaf, Value) for leaf in leaves(item)):

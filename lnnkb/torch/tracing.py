@@ -79,6 +79,23 @@ def consults_mode(module: nn.Module) -> bool:
     return code is not None and "training" in code.co_names and not type(module).__module__.startswith("torch.")
 
 
+class _Unstated(str):
+    """A default, as against the same text given by the caller."""
+
+
+@contextmanager
+def _telling_pad() -> Iterator[None]:
+    """In the torch that Linger pins, F.pad passes on only the mode that it was given; later ones fill it in."""
+    pad = nn.functional.pad
+    if defaults := getattr(pad, "__defaults__", None):
+        pad.__defaults__ = (_Unstated(defaults[0]), *defaults[1:])
+    try:
+        yield
+    finally:
+        if defaults:
+            pad.__defaults__ = defaults
+
+
 class Tracer(TorchFunctionMode):
     def __init__(self, scope: Scope | None = None, source: str = "") -> None:
         """With a `scope` and a `source`, the calls count as made there."""
@@ -115,7 +132,13 @@ class Tracer(TorchFunctionMode):
                 handles.append(module.register_forward_pre_hook(self._enter, prepend=True, with_kwargs=True))
                 handles.append(module.register_forward_hook(self._leave))
         try:
-            with torch.random.fork_rng(devices=[]), torch.enable_grad(), warnings.catch_warnings(), self:
+            with (
+                torch.random.fork_rng(devices=[]),
+                torch.enable_grad(),
+                _telling_pad(),
+                warnings.catch_warnings(),
+                self,
+            ):
                 warnings.simplefilter("ignore")
                 yield
         finally:
@@ -127,7 +150,7 @@ class Tracer(TorchFunctionMode):
         return mapped(structure, lambda leaf: self._value(leaf) if isinstance(leaf, torch.Tensor) else leaf)
 
     def __torch_function__(self, func: Any, types: Any, args: tuple[Any, ...] = (), kwargs: Any = None) -> Any:
-        kwargs = kwargs or {}
+        kwargs = {key: given for key, given in (kwargs or {}).items() if not isinstance(given, _Unstated)}
         if self._paused or not self._open:
             return func(*args, **kwargs)
         spelled = getattr(func, "__name__", "")
@@ -188,6 +211,7 @@ class Tracer(TorchFunctionMode):
             if version != tensor._version and not value.constant:
                 for scope in (self._open[-1:] or self.scopes[:1]) + [c.scope for c in self.calls if c.in_place][-1:]:
                     self._obstruct(scope, "it changes a tensor in place, and reads it through another view")
+                self._remember(tensor, value)
             return value
         if tensor.grad_fn is None or id(tensor) in self._stored:
             return self._remember(tensor, Value(tensor, True, self._stored.get(id(tensor), "")))
