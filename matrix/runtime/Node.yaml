@@ -51,8 +51,8 @@ conditions:
     violation: unknown
     holds: "'streamed' not in marks"
     shows: [options.isstream]
-    says: A streamed node carries state from call to call, which was not measured.
-    advice: Compare a few chunks with the whole sequence on the simulator.
+    says: Whether streamed chunks add up to the whole sequence depends on every layer's window, which is not judged.
+    advice: Run `lnnkb gate` with a simulator; it compares 20 chunks with the whole sequence.
   - id: swapped-map
     since: "3.0.7"
     when: >-
