@@ -1,9 +1,12 @@
+import functools
 import os
 import shutil
 import subprocess
 import textwrap
 from pathlib import Path
 
+import numpy as np
+import onnx
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -34,6 +37,22 @@ def private_cache(tmp_path_factory):
 def data():
     """Real Linger exports of small networks with random weights."""
     return Path(__file__).parent / "data"
+
+
+@pytest.fixture(scope="session")
+def recordings():
+    """For a platform, each case of tests/reference/record_linger.py: its `model`, inputs `xN` and outputs `yN`."""
+
+    @functools.cache
+    def load(platform):
+        cases = {}
+        with np.load(Path(__file__).parent / "reference" / "linger" / f"{platform}.npz") as stored:
+            for key, array in stored.items():
+                case, _, name = key.partition("/")
+                cases.setdefault(case, {})[name] = onnx.load_from_string(array.tobytes()) if name == "model" else array
+        return cases
+
+    return load
 
 
 @pytest.fixture(scope="session")

@@ -55,6 +55,8 @@ def predict(graph: Graph, exporter: Exporter) -> Prediction:
     findings = export_findings([*wholes, *emitter.lowered], exporter)
     exported.prune()
     exported.inputs = [tensor for tensor in exported.inputs if tensor.consumers or tensor.is_output]
+    renamed = {old.name: new.name for old, new in zip(graph.outputs, exported.outputs, strict=False)}
+    exported.states = {fed: renamed[kept] for fed, kept in graph.states.items()}
     if dimensions := open_dimensions(exported):
         findings = [*(it for it in findings if it.violated), _open_dimensions(dimensions, graph, target)]
 

@@ -9,9 +9,8 @@ removes:
    Exp/unregistered, HardSigmoid/unregistered, HardSwish/unregistered, LeakyRelu/unregistered, Log/unregistered,
    Max/refused, Min/refused, Mul/unlisted, Neg/unregistered, PRelu/refused, Pow/unlisted, Selu/unregistered, Sigmoid/*,
    Softplus/unregistered, Softsign/unregistered, Sqrt/unregistered, Sub/unlisted, Tanh/*, Clip/refused,
-   QGelu/unregistered, QSwish/unregistered, QGelu/other-chip, QSwish/other-chip, iqAdd/broadcast, iqAdd/same-shape,
-   iqAdd/same-dtype, iqDiv/net-shift, iqDiv/power-of-two, iqSigmoid/input, iqSigmoid/input-range, iqSigmoid/q7-output,
-   iqTanh/input, iqTanh/kernel]
+   QGelu/unregistered, QSwish/unregistered, iqAdd/broadcast, iqAdd/same-shape, iqAdd/same-dtype, iqDiv/net-shift,
+   iqDiv/power-of-two, iqSigmoid/input, iqSigmoid/input-range, iqSigmoid/q7-output, iqTanh/input, iqTanh/kernel]
 order: 50
 function: look_up_table
 constants:
@@ -25,5 +24,7 @@ probes:
   - {id: leaky-relu, probe: {op: LeakyRelu, after: [Quant, Conv2dInt]}}
   - id: swish
     probe: {op: QSwish, x: "int8[1, 8, 40, 40]", scale_x: 32, scale_o: 32}
+    platforms: [venusa]
+    thinker: <3.0.9
   - {id: tanh, probe: {op: iqTanh, x: "int8[1, 64]"}}
   - {id: sigmoid, probe: {op: iqSigmoid, x: "int8[1, 64]", scale_o: 256}}

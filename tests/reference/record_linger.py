@@ -34,7 +34,9 @@ def alone(layer):
 
 
 def between(function, *layers):
-    return Net(lambda a, b, *rest: b(function(*rest[:-1], a(rest[-1]))), nn.Conv2d(4, 4, 1), nn.Conv2d(4, 4, 1), *layers)
+    return Net(
+        lambda a, b, *rest: b(function(*rest[:-1], a(rest[-1]))), nn.Conv2d(4, 4, 1), nn.Conv2d(4, 4, 1), *layers
+    )
 
 
 def on_steps(function):
@@ -123,7 +125,9 @@ def record(model, inputs):
     names = [f"x{index}" for index in range(len(inputs))], [f"y{index}" for index in range(len(outputs))]
     with tempfile.TemporaryDirectory() as folder, torch.no_grad():
         path = Path(folder, "model.onnx")
-        linger.onnx.export(model, tuple(inputs), str(path), opset_version=12, input_names=names[0], output_names=names[1])
+        linger.onnx.export(
+            model, tuple(inputs), str(path), opset_version=12, input_names=names[0], output_names=names[1]
+        )
         arrays = {"model": np.frombuffer(path.read_bytes(), np.uint8)}
     return arrays | {name: tensor.numpy() for name, tensor in zip(sum(names, []), (*inputs, *outputs), strict=True)}
 
