@@ -24,8 +24,8 @@ conditions:
     holds: has('axis') and -x.rank <= axis < x.rank
     says: The node must carry axis, within the rank.
     advice: Write the axis out.
-    refusal: Missing required attribute
-    probes: {reject: {axis: null}}
+    refusal: Missing required attribute|out of bounds
+    probes: {reject: [{axis: null}, {axis: 2}]}
   - id: input
     platforms: [venus]
     thinker: ">=3.0.14"

@@ -44,7 +44,7 @@ conditions:
     shows: []
     says: The scales must be a constant input; or an empty one, followed by constant sizes.
     advice: Pass scale_factor as a number, and export with opset 11 or 12.
-    refusal: TypeError in Resize.py:infer_tensor
-    probes: {reject: {scales: "float32[4]"}}
+    refusal: Error in Resize.py:infer_tensor
+    probes: {reject: [{scales: "float32[4]"}, {scales: null}]}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Resize.py}

@@ -55,8 +55,8 @@ conditions:
     holds: len(inputs) >= 3 and all(tensor is not None and tensor.constant for tensor in inputs[1:])
     says: Starts, ends, axes and steps must be constant inputs.
     advice: Slice with numbers, or with sizes taken from x.shape.
-    refusal: TypeError in Slice.py:infer_tensor
-    probes: {reject: {ends: "raw int64[1]"}}
+    refusal: TypeError in Slice.py:infer_tensor|At least three inputs
+    probes: {reject: [{ends: "raw int64[1]"}, {ends: null, axes: null, steps: null}]}
   - id: axes
     before: remove-slice
     holds: axes is not None

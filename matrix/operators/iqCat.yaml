@@ -61,8 +61,8 @@ conditions:
     shows: [joined_axis]
     says: The node must carry axis or dim, within the rank.
     advice: Export again.
-    refusal: Missing axis or dim attribute
-    probes: {accept: {axis: null, dim: -1}, reject: {axis: null}}
+    refusal: Missing axis or dim attribute|out of
+    probes: {accept: {axis: null, dim: -1}, reject: [{axis: null}, {axis: 4}]}
   - id: dtype
     consequence: true
     holds: all(part.dtype in ['int8', 'int16', 'int32'] for part in parts)
@@ -78,8 +78,11 @@ conditions:
     shows: ["[part.dtype for part in parts]", input_scales, scale_o]
     says: The inputs must have one dtype, and only int8 can change its scale.
     advice: Set Linger's activation bits to 8; needs retraining.
-    refusal: All inputs must have the same data type
-    probes: {reject: {parts: ["int8[1, 8, 4, 4]", "int16[1, 8, 4, 4]"]}}
+    refusal: All inputs must have the same data type|int8
+    probes:
+      reject:
+        - {parts: ["int8[1, 8, 4, 4]", "int16[1, 8, 4, 4]"]}
+        - {parts: ["int16[1, 8, 4, 4]", "int16[1, 8, 4, 4]"], scale_o: 16}
   - id: shapes
     holds: all(with_dim(part.shape, joined_axis, 0) == with_dim(parts[0].shape, joined_axis, 0) for part in parts)
     shows: ["[part.shape for part in parts]"]

@@ -9,6 +9,6 @@ conditions:
     says: The axis must be 1 or 3, and its length a multiple of groups.
     advice: Shuffle the channel axis.
     refusal: SIGABRT
-    probes: {accept: {axis: 3}, reject: {axis: 2}}
+    probes: {accept: {axis: 3}, reject: [{axis: 2}, {groups: 3}]}
 proofs:
   - {id: channels, claim: direct, platforms: [venus], probe: {N: 2}}

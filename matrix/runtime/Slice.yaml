@@ -20,7 +20,9 @@ conditions:
     effect: The packer cuts the first and ignores the others.
     advice: Use one Slice per axis; no retraining is needed.
     probes:
-      reject: {starts: "int64 = [2, 1]", ends: "int64 = [6, 3]", axes: "int64 = [1, 2]", steps: "int64 = [1, 1]"}
+      reject:
+        - {starts: "int64 = [2, 1]", ends: "int64 = [6, 3]", axes: "int64 = [1, 2]", steps: "int64 = [1, 1]"}
+        - {starts: "int64 = [2, 9]", ends: "int64 = [6, -9]", axes: "int64 = [1, 2]", steps: "int64 = [1, -1]"}
   - id: first-axis
     platforms: [venus]
     stage: numerics

@@ -125,7 +125,9 @@ conditions:
     probes:
       given: {options: "-m subject.out:psram", scale_o: 32}
       accept: {x: "int8[N, C, H, W] @ 64"}
-      reject: {b: "int8[N, C, H, W] @ 64"}
+      reject:
+        - {b: "int8[N, C, H, W] @ 64"}
+        - {x: "int32[N, C, H, W]", b: "int32[N, C, H, W] @ 64", options: ""}
     cases:
       - {platforms: [arcs], since: "3.0.7", lifted: true}
       - {since: "3.0.10", lifted: true}

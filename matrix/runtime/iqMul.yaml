@@ -45,7 +45,9 @@ conditions:
     says: The batch must be 1 and both inputs int8.
     effect: Only the first sample is computed, and as 8-bit data.
     advice: Export with batch 1 and 8-bit activations.
-    probes: {given: {b: "int8[N, C, 1, 1]"}, reject: {N: 2}}
+    probes:
+      given: {b: "int8[N, C, 1, 1]"}
+      reject: [{N: 2}, {x: "int16[N, C, H, W]", b: "int16[N, C, 1, 1]"}]
   - use: overrun
     when: takes_gate_path
     where: with a gate of more channels than the map has pixels

@@ -42,7 +42,7 @@ conditions:
     effect: The kernel subtracts from whatever the output buffer held, not from the first input.
     advice: *negate
     alternative: iqAdd/direct
-    probes: {accept: &in-psram {options: "-m subject.out:psram"}, reject: {}}
+    probes: {accept: &in-psram {options: "-m subject.out:psram"}, reject: [{}, {options: "-m subject.out:psram", scale_o: 32}]}
   - use: rounding
     when: scale_x != scale_o or scale_y != scale_o
     probes: {given: *in-psram}
