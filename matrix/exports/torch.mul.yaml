@@ -24,14 +24,6 @@ results:
     becomes: QMul
     parameters: [int8]
 conditions:
-  - id: input-first
-    when: "'quantized' in marks and x.is_input and x.uses > 1"
-    stage: pack
-    linger: ==3.0.4
-    source: linger/onnx/update_dequant.py
-    says: The model's input may not be the first operand, if a layer reads it too.
-    effect: Linger declares the input int8, and the packer then refuses the layer's Quant.
-    advice: Use Linger 3.0.9. Swapping the operands makes it pack, but computes wrong values.
   - id: spelling
     when: "'guessed' in marks and 'gate' in marks"
     severity: note

@@ -14,6 +14,6 @@ claims:
       - thinker: ==3.0.9
         says: The packer takes it for Linger's QGelu, and misses that one's attributes.
         effect: It stops with "only supports venusA platform".
-        refusal: only supports venusA
+        refusal: only supports venusA|for QuantType
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -10,5 +10,10 @@ claims:
   - use: unregistered
     advice: Use ReLU; needs retraining.
     alternative: Relu/direct
+    cases:
+      - thinker: ==3.0.9
+        says: The packer takes it for Linger's QSwish, and misses that one's attributes.
+        effect: It stops with "only supports venusA platform".
+        refusal: only supports venusA|for QuantType
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -78,7 +78,7 @@ conditions:
     shows: ["[part.dtype for part in parts]", input_scales, scale_o]
     says: The inputs must have one dtype, and only int8 can change its scale.
     advice: Set Linger's activation bits to 8; needs retraining.
-    refusal: All inputs must have the same data type|int8
+    refusal: All inputs must have the same data type|does not support this data type
     probes:
       reject:
         - {parts: ["int8[1, 8, 4, 4]", "int16[1, 8, 4, 4]"]}

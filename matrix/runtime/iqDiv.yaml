@@ -38,7 +38,7 @@ conditions:
     refusal: "40002|:-1"
     probes: {given: *by-two, reject: {b: "float32[] = 2"}}
     cases:
-      - {platforms: [arcs], since: "3.0.5", stage: numerics, refusal: ""}
+      - {platforms: [arcs, venusa], since: "3.0.5", stage: numerics, refusal: ""}
   - id: measured
     stage: run
     violation: unknown
