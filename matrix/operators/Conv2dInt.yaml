@@ -26,13 +26,15 @@ let:
   # Depthwise bands are sized as if there were no dilation.
   kernel_reach: kernel_shape[0] if depthwise else spans[0]
   staged_reach:
-    - {since: "3.0.14", value: "spans[0]"}
-    - {value: kernel_reach}
+    - since: "3.0.14"
+      value: spans[0]
+    - value: kernel_reach
   layout_limit: limits.depthwise_layout_bytes if group == w.shape[0] and w.shape[1] == 1 else limits.band_bytes
   band_limit: limits.depthwise_band_bytes if depthwise else limits.band_bytes
   weight_limit:
-    - {platforms: [venus], value: "min(limits.weight_bytes, options.threshold1)"}
-    - {value: "max(limits.weight_bytes, options.threshold1)"}
+    - platforms: [venus]
+      value: min(limits.weight_bytes, options.threshold1)
+    - value: max(limits.weight_bytes, options.threshold1)
   output_limit: max(limits.output_bytes, options.threshold2)
   # For the workspace, every platform pads the map alike.
   map_fits: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1]) * x.shape[2] <= band_limit
@@ -59,8 +61,8 @@ plans:
   padding_move: moved_padding(sides=x.shape[1:3], kernel=kernel_shape, pads=pads)
   # input_map, output_map, band_input, band_output
   copies: >-
-    equal_staging(shape=x.shape, out=y.shape, item_bytes=1 if depthwise else y.item_bytes, kernel_rows=kernel_shape[0],
-    stride=strides[0], row_bytes=row_bytes, limit=band_limit)
+    equal_staging(shape=x.shape, out=y.shape, item_bytes=1 if depthwise
+    else y.item_bytes, kernel_rows=kernel_shape[0], stride=strides[0], row_bytes=row_bytes, limit=band_limit)
   # step_output, staged_window
   staging: >-
     full_staging(shape=x.shape, out=y.shape, item_bytes=y.item_bytes, reach=staged_reach, stride=strides[0],
@@ -68,25 +70,39 @@ plans:
 memory:
   workspace:
     # The kernel of venus copies a map that lies in PSRAM, and each band of a map that exceeds one step.
-    - {platforms: [venus], when: map_fits, value: (0 if x.shared else input_map) + (0 if y.shared else output_map)}
-    - {platforms: [venus], when: depthwise, value: band_input + output_map}
-    - {platforms: [venus], since: "3.0.10", value: "max(band_input, band_output)"}
-    - {platforms: [venus], value: "max(band_input, output_map) if x.shape[2] * x.shape[3] >= 65536 else 0"}
+    - platforms: [venus]
+      when: map_fits
+      value: (0 if x.shared else input_map) + (0 if y.shared else output_map)
+    - platforms: [venus]
+      when: depthwise
+      value: band_input + output_map
+    - platforms: [venus]
+      since: "3.0.10"
+      value: max(band_input, band_output)
+    - platforms: [venus]
+      value: max(band_input, output_map) if x.shape[2] * x.shape[3] >= 65536 else 0
     # The others stage only an output that goes to PSRAM.
-    - {when: y.shared, value: 0}
-    - {platforms: [arcs], since: "3.0.14", value: "min(y.bytes, staged_window)"}
+    - when: y.shared
+      value: 0
+    - platforms: [arcs]
+      since: "3.0.14"
+      value: min(y.bytes, staged_window)
     - platforms: [venusa]
       since: "3.0.14"
       when: depthwise
       value: step_output if x.shape[2] + pads[0] + pads[2] > step_rows else y.bytes
-    - {platforms: [venusa], when: not map_fits, value: step_output}
-    - {value: y.bytes}
+    - platforms: [venusa]
+      when: not map_fits
+      value: step_output
+    - value: y.bytes
   prefetched: true
   storage:
     w:
       bytes:
-        - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
-        - {value: arranged_bytes}
+        - since: "3.0.14"
+          when: parameter_bits == 4
+          value: arranged_bytes // 2
+        - value: arranged_bytes
       stored_bytes: arranged_bytes // 2 if parameter_bits == 4 else arranged_bytes
 example:
   sizes: {N: 1, C: 8, H: 16, W: 16, M: 8}
@@ -126,8 +142,7 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
-    cases:
-      - {since: "3.0.14", one_of: [], probes: {reject: {quant_mode: null}}}
+    cases: [{since: "3.0.14", one_of: [], probes: {reject: {quant_mode: null}}}]
   - use: attributes
   - use: input
   - use: weights
@@ -148,8 +163,8 @@ conditions:
         max: 12
         advice: Stack smaller convolutions; needs retraining.
         probes: {given: {dilations: [2, 2], H: 32, W: 32}}
-      - {since: "3.0.14", platforms: [arcs, venusa], max: 12}
-      - {since: "3.0.14", platforms: [arcs, venusa], when: "dilations != [1, 1]", max: 5}
+      - {platforms: [arcs, venusa], since: "3.0.14", max: 12}
+      - {platforms: [arcs, venusa], since: "3.0.14", when: "dilations != [1, 1]", max: 5}
   - use: stride
   - use: kernel-covers-stride
   - id: dilation
@@ -165,7 +180,9 @@ conditions:
         probes: {given: {H: 32, W: 32}}
   - use: padding
     cases:
-      - {platforms: [arcs, venusa], thinker: <3.0.14, probes: {given: {kernel_shape: [12, 12], dilations: [2, 2]}}}
+      - platforms: [arcs, venusa]
+        thinker: <3.0.14
+        probes: {given: {kernel_shape: [12, 12], dilations: [2, 2]}}
   - use: padding-within-kernel
   - id: weight-shape
     holds: w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1]
@@ -173,10 +190,7 @@ conditions:
     says: The weights must fit the kernel size and the input's channels.
     advice: If an earlier finding changes a shape, mend that first. Else export again.
     refusal: Check fail
-    probes:
-      reject:
-        - {w: "const int8[8, 4, 3, 3]"}
-        - {w: "const int8[8, 8, 3, 2]"}
+    probes: {reject: [{w: "const int8[8, 4, 3, 3]"}, {w: "const int8[8, 8, 3, 2]"}]}
   - id: depthwise-channels
     when: depthwise
     where: with as many groups as outputs
@@ -205,8 +219,7 @@ conditions:
         says: The padded map must be as large as the dilated kernel.
   - use: input-bits
   - use: weight-bits
-    cases:
-      - {platforms: [venus], one_of: [8], probes: {reject: {parameter_bits: 4}}}
+    cases: [{platforms: [venus], one_of: [8], probes: {reject: {parameter_bits: 4}}}]
   - use: four-bit-range
     probes:
       given: {parameter_bits: 4}
@@ -215,7 +228,7 @@ conditions:
     platforms: [venus, arcs, venusa]
     cases:
       - {platforms: [arcs], one_of: [8, 32]}
-      - {since: "3.0.14", platforms: [venus, venusa], one_of: [8], refusal: int8 output}
+      - {platforms: [venus, venusa], since: "3.0.14", one_of: [8], refusal: int8 output}
   - use: fixed-channels
     probes:
       given: {x: "int8[1, 't', 16, 16]"}
@@ -226,6 +239,7 @@ conditions:
   - use: scale-o
   - use: input-scale
   - id: stream
+    thinker: <3.0.8
     when: options.isstream is not None and x.producer is not None
     where: with --isstream
     holds: kernel_shape == [1, 1] and (pads[0] + pads[2] if options.isstream == 'split_h' else pads[1] + pads[3]) == 0
@@ -324,9 +338,7 @@ conditions:
     probes:
       given: {H: 64, W: t, options: "-c t=8:64:8 --threshold2 65536"}
       accept: {M: 16}
-      reject:
-        - {M: 17}
-        - {C: 64, M: 70, H: 4, options: "-c t=4:8:4 --threshold1 32768"}
+      reject: [{M: 17}, {C: 64, M: 70, H: 4, options: "-c t=4:8:4 --threshold1 32768"}]
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}]
   - id: transposed-input
     platforms: [venus]

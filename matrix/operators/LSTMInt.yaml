@@ -111,13 +111,14 @@ conditions:
     refusal: Input, i2h_w, and h2h_w must have the same dtype
     probes:
       reject:
-        operands:
-          - int8[1, 1, 16]
-          - int32[1, 1, 16]
-          - const int8[64, 16]
-          - const int8[64, 16]
-          - const int32[64]
-          - const int32[64]
+        - operands:
+            - int8[1, 1, 16]
+            - int32[1, 1, 16]
+            - const int8[64, 16]
+            - const int8[64, 16]
+            - const int32[64]
+            - const int32[64]
+        - {operands: ["const int16[64, 16]", "const int8[64, 16]", "const int32[64]", "const int32[64]"]}
     cases:
       - since: "3.0.14"
         holds: all(tensor.dtype == 'int8' for tensor in [x, w_ih, w_hh])

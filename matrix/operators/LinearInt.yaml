@@ -23,12 +23,12 @@ let:
   rows: prod(x.shape[:-1])
   row_bytes: align(w.shape[1], 8)
   weight_limit:
-    - platforms: [venusa]
+    - platforms: [mars, venusa]
       since: "3.0.10"
       value: limits.linear_weight_bytes // w.item_bytes
     - value: max(limits.linear_weight_bytes // w.item_bytes, options.threshold3)
   aligned_pieces:
-    - platforms: [venusa]
+    - platforms: [mars, venusa]
       since: "3.0.10"
       value: false
     - value: true
@@ -138,6 +138,7 @@ claims:
     refusal: TypeError in LinearInt.py:infer_tensor
     probes: {platforms: [venus, arcs, venusa], because: On mars the attributes are refused first.}
   - id: split
+    thinker: "!=3.0.6"
     when: "'split' in marks"
     path: decomposition
     produces: [LinearInt, iqCat, topN, topN2]
@@ -151,6 +152,7 @@ claims:
           With more than {limits.linear_weight_bytes} bytes of weights it becomes linear layers over ranges of its
           outputs, and with an input above --threshold3 over ranges of its rows.
   - id: direct
+    thinker: "!=3.0.6"
     path: end-to-end
     says: A linear layer has its own kernel.
 conditions:
@@ -197,6 +199,7 @@ conditions:
         refusal: ^AssertionError
         probes: {accept: {x: "int8[32]"}, reject: {x: "int8[1, 1, 1, 1, 32]"}}
   - use: weights
+    platforms: [venus, arcs, venusa]
     refusal: Weight must be of type
     cases:
       - {platforms: [venusa], thinker: <3.0.7, dtype: [int8, int32]}
@@ -245,7 +248,9 @@ conditions:
       reject: {options: "-c t=8:64:8"}
     sources: [{thinker: "3.0.10", file: tools/tpacker/graph_optimizer/op_split.py}]
   - use: four-bit-range
-    probes: {given: {parameter_bits: 4}, reject: {w: "const int8[16, 32] ~ 8"}}
+    probes:
+      given: {parameter_bits: 4}
+      reject: [{w: "const int8[16, 32] ~ 8"}, {K: 2, M: 2, w: "int8[2, 2] = [-9, 0, 1, 2]"}]
   - use: output-bits
     cases:
       - {platforms: [arcs], since: "3.0.14", one_of: [8, 32], refusal: int8 or int32 output}

@@ -63,7 +63,7 @@ conditions:
     says: The node must carry perm, with every axis in it.
     advice: Use permute with all axes written out.
     refusal: AssertionError in transpose_to_reshape.py:_convert_transpose_to_reshape
-    probes: {reject: {perm: null}, guards: [has('perm')]}
+    probes: {reject: [{perm: null}, {perm: [0, 2, 1]}]}
   - id: rank
     holds: x.rank <= 6
     says: The input may have 6 dimensions at most.

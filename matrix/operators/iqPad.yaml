@@ -67,19 +67,48 @@ conditions:
     shows: [y.consumers, padded_axes]
     says: It must pad one of the last two axes only, for one convolution or pool.
     advice: Pad along time only, directly ahead of the layer.
-    refusal: invalid parameter for iqPad
+    refusal: in op_replace.py:stream_convert
     probes:
       given: {after: [AvgPool2dInt], options: --isstream split_h}
       accept: {pads: "int64 = [0, 0, 2, 0, 0, 0, 0, 0]"}
-      reject: {pads: "int64 = [0, 0, 2, 2, 0, 0, 0, 0]"}
+      reject:
+        - {pads: "int64 = [0, 0, 2, 2, 0, 0, 0, 0]"}
+        - {pads: "int64 = [0, 0, 2, 0, 0, 0, 0, 0]", after: [Relu]}
+        - {pads: "int64 = [0, 0, 2, 0, 0, 0, 0, 0]", as: padded, after: [AvgPool2dInt, {op: MaxPool, x: "@padded"}]}
+      guards: ["x.rank in [3, 4]", "padded_axes[0] >= x.rank - 2", pads.size == 2 * x.rank]
       platforms: [venus, arcs, venusa]
       because: On mars no convolution or pool packs.
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
+    cases:
+      - thinker: ">=3.0.8,<3.0.10"
+        holds: >-
+          y.uses == 1 and y.consumers[0] in ['Conv1dInt', 'Conv2dInt', 'ConvTranspose2dInt', 'MaxPool', 'AvgPool2dInt']
+          and x.rank in [3, 4] and pads.size == 2 * x.rank
+        says: It must be read by one convolution or pool alone.
+        probes:
+          reject:
+            - {pads: "int64 = [0, 0, 2, 0, 0, 0, 0, 0]", after: [Relu]}
+            - {pads: "int64 = [0, 0, 2, 0, 0, 0, 0, 0]", as: padded, after: [AvgPool2dInt, {op: MaxPool, x: "@padded"}]}
+          guards: ["x.rank in [3, 4]", pads.size == 2 * x.rank]
+      - since: "3.0.10"
+        holds: x.rank in [3, 4] and len(padded_axes) == 1 and padded_axes[0] >= x.rank - 2 and pads.size == 2 * x.rank
+        says: It must pad one of the last two axes only.
+        probes: {reject: {pads: "int64 = [0, 0, 2, 2, 0, 0, 0, 0]"}}
+  - id: stream-axes
+    thinker: ">=3.0.8,<3.0.10"
+    when: options.isstream is not None
+    violation: unknown
+    holds: len(padded_axes) == 1 and padded_axes[0] >= x.rank - 2
+    shows: [padded_axes]
+    says: What streaming makes of padding on several axes, or on an earlier one than the last two, is not modelled.
+    advice: Pad along time only.
   - id: stream-residual
     when: options.isstream is not None and 'iqAdd' in x.consumers
+    stage: numerics
+    graph: loaded
     violation: unknown
     holds: all(amount == 0 for amount in pads.values[x.rank:])
-    says: How streaming trims a residual branch beside padding at the end is not modelled.
+    says: Beside padding at the end, streaming replaces a residual sum's first input, whichever branch that is.
     advice: Pad at the start only, as a causal network does.
   - use: padded-input
   - use: padded-amounts

@@ -8,6 +8,9 @@ spelling: mars
 share_mem_bytes: 393216
 psram_bytes: 8388608
 precisions: [int8, int32]
+limits:
+  linear_step: {value: 8, means: A linear layer's outputs are padded and split in multiples of this.}
+  linear_weight_bytes: {value: 65536, means: Linear weights are split above this.}
 probe_attributes:
   quant_mode: floor_add
 without_runtime:

@@ -16,6 +16,10 @@ removes:
   - AvgPool2dInt/large-map
   - AvgPool2dInt/ones-overlap
   - AvgPool2dInt/workspace-check
+  - AvgPool2dInt/rounded-twice
+  - AvgPool2dInt/kernel
+  - AvgPool2dInt/padding
+  - AvgPool2dInt/stride
 order: 35
 function: average_by_weights
 constants:

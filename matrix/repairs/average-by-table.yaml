@@ -13,6 +13,8 @@ removes:
   - AvgPool2dInt/coarser-output
   - AvgPool2dInt/ones-overlap
   - AvgPool2dInt/overrun
+  - AvgPool2dInt/rounded-twice
+  - AvgPool2dInt/stride
 order: 40
 function: average_by_table
 constants:

@@ -12,11 +12,25 @@ removes:
   - AvgPool2dInt/rescale
   - AvgPool2dInt/large-map
   - AvgPool2dInt/channel-groups
+  - AvgPool2dInt/kernel
+  - AvgPool2dInt/padding
+  - AvgPool2dInt/stride
+  - AvgPool2dInt/placement
+  - AvgPool2dInt/left-shift
 order: 35
 function: average_by_weights
 constants:
   reductions: [ReduceMean, ReduceSum]
   sums: [ReduceSum]
 probes:
-  - {id: window, probe: {op: AvgPool2dInt, scale_o: 64}}
-  - {id: global, probe: {op: AvgPool2dInt, kernel_shape: [16, 16], scale_o: 256}}
+  - id: window
+    probe: &window {op: AvgPool2dInt, scale_o: 64}
+    platforms: [venus, arcs]
+  - id: global
+    probe: {op: AvgPool2dInt, kernel_shape: [16, 16], scale_o: 256}
+    platforms: [venus, arcs]
+  - {id: unmended-window, probe: *window, platforms: [venusa], thinker: <3.0.9}
+  - id: to-psram
+    probe: {op: AvgPool2dInt, options: --threshold4 1000}
+    platforms: [venusa]
+    since: "3.0.5"

@@ -12,4 +12,4 @@ constants:
 platforms: [arcs, venusa]
 probes:
   - id: lstm
-    probe: {op: LSTMInt, before: [{op: iqAdd, C: 64, scale_o: 16}], x: "int8[1, 16, 16]"}
+    probe: {op: LSTMInt, before: [{op: Relu, C: 64}], x: "int8[1, 16, 16]"}

@@ -9,3 +9,8 @@ function: rescale_after_average
 probes:
   - id: global
     probe: {op: AvgPool2dInt, C: 16, H: 7, W: 7, kernel_shape: [7, 7], divisor_override: -1, scale_o: 128}
+    platforms: [venus, arcs]
+  - id: before-the-mended-kernel
+    probe: {op: AvgPool2dInt, C: 16, H: 7, W: 7, kernel_shape: [7, 7], divisor_override: -1, scale_o: 128}
+    platforms: [venusa]
+    thinker: <3.0.9

@@ -5,12 +5,10 @@ summary: Takes the same maxima with small pools, one after another.
 grade: exact
 removes:
   [MaxPool/kernel, MaxPool/padding*, MaxPool/kernel-*, MaxPool/long-stride, MaxPool/dilation,
-   GlobalMaxPool/unregistered, ReduceMax/unregistered]
+   GlobalMaxPool/unregistered, ReduceMax/unregistered, MaxPool/stride, MaxPool/unchecked-window]
 order: 30
 function: stack_max_pools
 constants:
-  largest_kernel: 5
-  strides: [1, 2, 4]
   reductions: [ReduceMax]
 probes:
   - {id: eight, probe: {op: MaxPool, kernel_shape: [8, 8], strides: [8, 8]}}

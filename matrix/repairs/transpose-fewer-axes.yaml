@@ -7,5 +7,8 @@ removes: [Transpose/four-axes, Transpose/permutation, Transpose/groups, Transpos
 order: 20
 function: transpose_fewer_axes
 probes:
-  - {id: heads, probe: {op: Transpose, perm: [0, 2, 1, 3]}, platforms: [venusa]}
+  - id: heads
+    probe: {op: Transpose, perm: [0, 2, 1, 3]}
+    platforms: [venusa]
+    thinker: <3.0.6
   - {id: batch-last, probe: {op: Transpose, perm: [3, 2, 1, 0]}}

@@ -110,16 +110,16 @@ conditions:
     when: not shifts and divisor_override is None
     where: in an export without divisor_override
     stage: numerics
-    holds: scale_o <= scale_x
-    says: The output scale must not exceed the input scale.
+    holds: scale_o == scale_x
+    says: The output scale must be the input scale.
     effect: >-
       The kernel rounds the mean to the input scale before it rescales, and that Linger does not; they differ by up to
-      half an input step.
+      half an input step, or one output step.
     advice: Export with Linger 3.0.9, which trains with the same rounding.
     probes:
       given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7]}
-      accept: [{}, {scale_o: 16}, {scale_o: 128, divisor_override: -1}]
-      reject: {scale_o: 128}
+      accept: [{}, {scale_o: 16, divisor_override: -1}, {scale_o: 128, divisor_override: -1}]
+      reject: [{scale_o: 128}, {scale_o: 16, C: 24}]
   - id: placement
     platforms: [venusa]
     since: "3.0.5"

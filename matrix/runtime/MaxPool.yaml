@@ -86,9 +86,12 @@ conditions:
     use: equal-bands
     platforms: [venus]
     stage: numerics
+    holds: y.shape[2] <= band * (x.shape[2] + 1) and band * strides[0] >= max(pads[0], pads[2] - spare_rows)
     effect: Rows at the edges of the bands are wrong.
     refusal: values differ
-    probes: {accept: {H: 36}, reject: {H: 37}}
+    probes:
+      accept: [{H: 36}, {H: 36, kernel_shape: [2, 5], pads: [1, 2, 1, 2]}]
+      reject: [{H: 37}, {H: 35, kernel_shape: [3, 5]}]
   - use: dynamic-stride
   - use: dynamic-bands
   - id: channel-runs

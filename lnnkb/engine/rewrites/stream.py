@@ -41,7 +41,16 @@ def carry_padding_as_state(edit: Edit) -> None:
         history = frames if kept_frames is None else kept_frames
         time_first, _ = _prepend_history(edit, node, parameters["axis"], history, node.outputs[0])
         _give_state(edit, node, _last_frames(edit, node, time_first, frames), parameters)
+        if parameters.get("trims_residual"):
+            _trim_residual(edit, node)
         edit.remove(node, "streamed")
+
+
+def _trim_residual(edit: Edit, node: Node) -> None:
+    """The last sum that reads the same input gets the joined data, less its first and last row, as its first input."""
+    total = [reader for reader in edit.source(node).consumers if edit.operator(reader) in edit.listed("residual")][-1]
+    total.inputs[0] = _slice(edit, node, "trimmed", node.outputs[0], start=1, end=-1, axis=2)
+    edit.alter(total)
 
 
 def _undilate(edit: Edit, reader: Node) -> int | None:
@@ -86,10 +95,15 @@ def _prepend_history(edit: Edit, node: Node, axis: int, frames: int, result: Ten
 
 
 def _last_frames(edit: Edit, node: Node, source: Tensor, frames: int) -> Tensor:
-    state = Tensor(f"{node.name}_state")
-    bounds = zip(("start", "end", "axes"), (-frames, _TO_THE_END, 1), strict=True)
-    edit.add(node, "Slice", "slice", [source, *(index_list(f"{state.name}_{key}", n) for key, n in bounds)], state)
-    return state
+    return _slice(edit, node, "state", source, start=-frames, end=_TO_THE_END, axis=1)
+
+
+def _slice(edit: Edit, node: Node, role: str, source: Tensor, *, start: int, end: int, axis: int) -> Tensor:
+    part = Tensor(f"{node.name}_{role}")
+    bounds = {"start": start, "end": end, "axes": axis}
+    settings = [index_list(f"{part.name}_{key}", value) for key, value in bounds.items()]
+    edit.add(node, "Slice", "slice" if role == "state" else role, [source, *settings], part)
+    return part
 
 
 def _give_state(edit: Edit, node: Node, state: Tensor, parameters: Mapping[str, Any]) -> None:

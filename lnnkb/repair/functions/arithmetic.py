@@ -144,9 +144,9 @@ def linear_on_rows(site: Site) -> None:
 @edit
 def linear_as_convolution(site: Site) -> None:
     """A 1x1 convolution, with the features as channels and the rows as pixels."""
-    dims, weights = site.fixed_dims(site.x), site.array(site.input(1))
+    dims, weights = site.dims(site.x), site.array(site.input(1))
     rows, attributes = prod(dims[:-1]), site.node.attributes
-    width = _largest_divisor(rows, site.constants["width"])
+    width = rows if site.x.dynamic else _largest_divisor(rows, site.constants["width"])
     x = site.add("Transpose", [blocks.reshape(site, site.x, (1, rows, dims[-1]))], perm=(0, 2, 1))
     x = blocks.reshape(site, x, (1, dims[-1], rows // width, width))
     bias = site.array(site.input(2)) if site.optional(2) else None

@@ -13,6 +13,7 @@ from lnnkb.reference.values import Value, quantize
 from lnnkb.repair import blocks
 from lnnkb.repair.functions.registry import edit
 from lnnkb.repair.islands import deliver, integers, result_scale
+from lnnkb.repair.limits import allowed_values
 from lnnkb.repair.site import Site, require
 
 
@@ -136,6 +137,9 @@ def stack_max_pools(site: Site) -> None:
     x, window = _as_map(site, integers(site, site.x))
     is_windowed = "kernel_shape" in site.node.attributes
     outputs = (1, *site.fixed_dims(site.y)[2:])[-2:] if is_windowed else (1, 1)
+    # The new pools state no platform, so the default platform's limit holds too. They step as convolutions do.
+    largest = allowed_values(site.target.fallback, "MaxPool", "kernel_shape")[-1]
+    steps = allowed_values(site.target, "Conv2dInt", "strides")
     plans = []
     for axis, count in enumerate(outputs):
         side, gap, before = (window[name][axis] for name in ("kernel_shape", "dilations", "pads"))
@@ -145,7 +149,7 @@ def stack_max_pools(site: Site) -> None:
         if gap > 1:  # lay the windows out side by side
             x = blocks.take(site, x, axis + 2, np.add.outer(np.arange(count) * stride, np.arange(side) * gap).ravel())
             stride = side
-        plans.append(_cascade(side, stride, site.constants["largest_kernel"], site.constants["strides"]))
+        plans.append(_cascade(side, stride, largest, steps))
     for down, across in zip_longest(*(stages for stages, _ in plans), fillvalue=(1, 1)):
         kernel, strides = zip(down, across, strict=True)
         x = site.add("MaxPool", [x], kernel_shape=kernel, strides=strides, pads=(0, 0, 0, 0), ceil_mode=0)
@@ -191,3 +195,13 @@ def average_more_channels(site: Site) -> None:
     require(wanted * prod(sizes) <= site.constants["most_bytes"], "the map is too large")
     (y,) = site.repeat(site.node, blocks.pad(site, site.x, 1, 0, wanted - channels))
     site.replace(site.y, blocks.take(site, y, 1, range(channels)))
+
+
+@edit
+def end_swapped_run(site: Site) -> None:
+    """The packer swaps a pool only where it must, so one of a single pixel makes it transpose back."""
+    maps = [tensor for tensor in site.node.reads() if not tensor.constant and len(site.dims(tensor)) == 4]
+    require(maps and not any(x.producer and site.operator(x.producer) == "MaxPool" for x in maps), "it follows a pool")
+    window = {"kernel_shape": (1, 1), "strides": (1, 1), "pads": (0, 0, 0, 0), "ceil_mode": 0}
+    pooled = {x: site.add("MaxPool", [x], **window) for x in maps}
+    site.node.inputs = [tensor and pooled.get(tensor, tensor) for tensor in site.node.inputs]

@@ -92,3 +92,12 @@ def state_from_sequence(site: Site) -> None:
     shape = site.constant([1, site.dims(site.y)[1 - time], site.dims(site.y)[2]], "int64")
     last = site.add("Reshape", [last, shape])
     site.replace(state, site.add("Dequant", [last], scale_o=site.attribute("scale_h")) if state.is_output else last)
+
+
+@edit
+def last_state_from_sequence(site: Site) -> None:
+    sequence, state = site.node.outputs[:2]
+    require(site.attribute("scale_o") == site.attribute("scale_h"), "its sequence has another scale than its state")
+    axis = 1 if site.attribute("batch_first") else 0
+    step = site.fixed_dims(sequence)[axis] - 1 if site.attribute("go_forward") else 0
+    site.replace(state, blocks.reshape(site, blocks.take(site, sequence, axis, [step]), site.dims(state)))
