@@ -26,7 +26,12 @@ _REFERENCES = {
     "operator": ("*.claims.produces", "platforms.without_runtime.refused"),
     "operator type": ("operators.quantized_as", "repairs.probes.probe.op"),
     "claim": ("*.claims.alternative", "*.conditions.alternative", "*.recipes.alternative"),
-    "rule": ("diagnostics.signatures.rules", "blocks.avoid", "discrepancies.discrepancies.rules"),
+    "rule": (
+        "diagnostics.signatures.rules",
+        "blocks.avoid",
+        "layers.layers.limits.rule",
+        "discrepancies.discrepancies.rules",
+    ),
     "platform": ("*.claims.probes.platforms", "*.conditions.probes.platforms", "operators.example.per_platform"),
     "release": ("*.sources.thinker", "*.since"),
     "Thinker or Linger release": ("discrepancies.release",),
