@@ -129,7 +129,9 @@ def record(model, inputs):
             model, tuple(inputs), str(path), opset_version=12, input_names=names[0], output_names=names[1]
         )
         arrays = {"model": np.frombuffer(path.read_bytes(), np.uint8)}
-    return arrays | {name: tensor.numpy() for name, tensor in zip(sum(names, []), (*inputs, *outputs), strict=True)}
+    return arrays | {
+        name: tensor.numpy() for name, tensor in zip([*names[0], *names[1]], (*inputs, *outputs), strict=True)
+    }
 
 
 def curve(build, bits, scale, stride):

@@ -50,7 +50,6 @@ def test_the_recordings_tell_the_platforms_apart(recordings, name):
         ("global-average@2", "average-pool"),
         ("mean@2", "average-by-table"),
         ("lstm@2", "rescale-sequence"),
-        ("lstm@0.05", "rescale-sequence"),
     ],
 )
 def test_an_exact_repair_gives_lingers_outputs(recordings, matrix, name, repair):

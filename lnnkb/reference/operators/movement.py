@@ -98,7 +98,11 @@ def concat(call: Call) -> Value:
 
 @operator("iqCat", "QCat")
 def quantized_concat(call: Call) -> Value:
-    parts = [call.output(*call.steps(index, f"scale_x_{index}")) for index in range(len(call.inputs))]
+    indices = range(len(call.inputs))
+    keeps_scale = all(call.scale(f"scale_x_{index}") == call.scale("scale_o") for index in indices)
+    if keeps_scale and any(call[index].unrounded for index in indices):
+        return Value(np.concatenate([call[index].real for index in indices], call.attribute("axis")), unrounded=True)
+    parts = [call.output(*call.steps(index, f"scale_x_{index}")) for index in indices]
     return parts[0].holding(np.concatenate([part.data for part in parts], call.attribute("axis")))
 
 
