@@ -26,7 +26,7 @@ claims:
     thinker: <3.0.14
     graph: rewritten
     path: definition-only
-    says: The packer crashes as it writes a Cast that it could not fold.
+    says: The packer crashes on a conversion of dtype inside the model.
     advice: Drop the conversion, or give the model its input in the final dtype. F.pad also leaves one behind.
     refusal: TypeError in Cast.py:serialize
 conditions:

@@ -21,7 +21,7 @@ claims:
   - id: refused
     thinker: <3.0.14
     path: definition-only
-    says: The packer lists Clip, and then refuses it for every dtype.
+    says: The packer refuses every Clip, which is what ReLU6, Hardtanh and clamp become.
     advice: >-
       Use nn.ReLU in place of ReLU6 or clamp.
       Where the bound lies beyond what int8 holds at that scale, nothing changes; else it needs retraining.

@@ -188,7 +188,7 @@ conditions:
     holds: w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1]
     shows: [x.shape, w.shape, group]
     says: The weights must fit the kernel size and the input's channels.
-    advice: If an earlier finding changes a shape, mend that first. Else export again.
+    advice: Export the model again at this input size, without editing the file.
     refusal: Check fail
     probes: {reject: [{w: "const int8[8, 4, 3, 3]"}, {w: "const int8[8, 8, 3, 2]"}]}
   - id: depthwise-channels
@@ -202,7 +202,7 @@ conditions:
     probes: {given: {group: 8}, reject: {C: 16}}
   - id: map-size
     holds: x.shape[3] + pads[0] + pads[2] >= kernel_shape[1] and x.shape[2] + pads[1] + pads[3] >= kernel_shape[0]
-    says: The width plus the vertical padding, and the height plus the horizontal padding, must reach the kernel.
+    says: The padded map must be as large as the kernel, and the packer adds each padding to the wrong side.
     advice: Use a larger map, or a smaller kernel.
     refusal: Input and weight size mismatch
     probes:

@@ -173,7 +173,7 @@ conditions:
     holds: w.shape[2:] == kernel_shape and w.shape[0] == x.shape[1]
     shows: [x.shape, w.shape]
     says: The weights must fit the kernel size and the input's channels.
-    advice: If an earlier finding changes a shape, mend that first. Else export again.
+    advice: Export the model again at this input size, without editing the file.
     refusal: Check fail
     probes: {reject: [{w: "const int8[4, 8, 2, 2]"}, {w: "const int8[8, 8, 2, 3]"}]}
   - id: map-size

@@ -116,8 +116,8 @@ conditions:
   - id: operands
     consequence: true
     holds: all(tensor.constant and tensor.rank == 2 and tensor.dtype == x.dtype for tensor in [w_ih, w_hh])
-    shows: [len(inputs), x.dtype, w_ih.dtype, w_ih.shape]
-    says: The second and third inputs must be constant weight matrices of the input's dtype.
+    shows: []
+    says: A GRU must be called without an initial state, on 8-bit activations and weights.
     effect: An initial state is taken for a weight.
     advice: Call the GRU without an initial state, with 8-bit activations and weights.
     refusal: AttributeError in GRUInt.py:pack_params

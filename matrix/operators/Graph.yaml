@@ -90,9 +90,8 @@ conditions:
     shows: [graph.share_mem_bytes, "min(target.share_mem_bytes, options.ramsize)"]
     says: The plan must fit the {target.share_mem_bytes} bytes of shared memory, or -r if that is smaller.
     advice: >-
-      For activations, lower --threshold4 so that large tensors go to PSRAM. For DMA buffers, lower --threshold1 or
-      --threshold3 so that large layers are split. Else shrink the input or the channels.
-      `lnnkb fix` searches the thresholds.
+      Shrink the input or the channels of the largest layers, if no thresholds make the plan fit; `lnnkb fix` searches
+      them.
     refusal: SHARE-MEM to be allocated
     probes:
       given: {op: Relu, N: 1, C: 1, H: 2}

@@ -104,10 +104,10 @@ conditions:
   - id: operands
     consequence: true
     holds: x.dtype == w_ih.dtype and x.dtype == w_hh.dtype
-    shows: [len(inputs), x.dtype, w_ih.dtype, w_hh.dtype]
-    says: The input and the two tensors that the packer takes for weights must have one dtype.
-    effect: With an initial state Linger writes seven inputs, and the packer takes the states for the weights.
-    advice: Call the LSTM without an initial state, with 8-bit activations and weights.
+    shows: []
+    says: An LSTM must be called without an initial state, on 8-bit activations and weights.
+    effect: The packer takes a state for the weights.
+    advice: Leave the state out, or let lnnkb.torch.adapt write a cell that takes its state in and gives it out.
     refusal: Input, i2h_w, and h2h_w must have the same dtype
     probes:
       reject:

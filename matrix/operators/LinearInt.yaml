@@ -217,7 +217,7 @@ conditions:
     holds: w.rank == 2 and w.shape[1] == x.shape[-1]
     shows: [x.shape, w.shape]
     says: The weights must fit the input's last axis.
-    advice: If an earlier finding changes a shape, mend that first. Else export again.
+    advice: Export the model again at this input size, without editing the file.
     refusal: x_w:.* and w_shape
     probes: {reject: {w: "const int8[16, 24]"}, guards: [w.rank == 2]}
   - id: fixed-features

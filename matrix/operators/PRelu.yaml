@@ -22,7 +22,7 @@ claims:
     probe: {op_type: Prelu}
   - id: refused
     path: definition-only
-    says: The packer takes PRelu with one input only, and the device lists spell it Prelu.
+    says: The packer refuses every PReLU.
     advice: Use ReLU; needs retraining.
     alternative: Relu/direct
     refusal: Unary operator must have exactly one input

@@ -44,7 +44,7 @@ claims:
   - id: refused
     thinker: <3.0.5
     path: definition-only
-    says: The packer takes Pad for a quantized venus operator and asks for platform_quant, and no device lists it.
+    says: The packer refuses the Pad that Linger 3 writes for F.pad and the padding layers.
     advice: >-
       Use the padding of the convolution that follows.
       For a causal convolution, pad both ends there and slice the surplus off.

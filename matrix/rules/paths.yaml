@@ -13,7 +13,7 @@ claims:
   - id: unlisted
     graph: rewritten
     path: definition-only
-    says: The operator is not in the device's list, so it cannot stay in the graph.
+    says: The packer has no kernel for this operator on this chip.
     effect: The packer stops with "name 'platform' is not defined".
     refusal: "{messages.unlisted}"
     sources:

@@ -30,7 +30,7 @@ conditions:
     holds: workspace_bytes <= workspace_room
     says: The scratch memory that the kernel writes must end before the next buffer in use.
     effect: The packer reserves less than the kernel writes, and in this model's plan the excess lands on live data.
-    advice: Whether the results suffer depends on that data. Run `lnnkb gate` with a simulator to see.
+    advice: Run `lnnkb gate` with a simulator, to see whether the results suffer.
   - id: same-memory
     stage: run
     holds: x.memory == y.memory
@@ -53,11 +53,8 @@ conditions:
     says: The axis must be the last one that is longer than 1.
     effect: The kernel normalises over that axis and all later ones together.
     advice: Move the axis to the end with permute, and use dim=-1; no retraining is needed.
-    probes:
-      given: {x: "int8[2, 4, 16]"}
-      reject: {axis: -2}
-    cases:
-      - {platforms: [venus], probes: {reject: {axis: 1}}}
+    probes: {given: {x: "int8[2, 4, 16]"}, reject: {axis: -2}}
+    cases: [{platforms: [venus], probes: {reject: {axis: 1}}}]
   - id: counted-axis
     platforms: [venus]
     stage: numerics
@@ -79,7 +76,7 @@ conditions:
     stage: run
     holds: not options.dma_prefetch or all(tensor.shared for tensor in inputs if tensor.constant)
     shows: [options.dma_prefetch]
-    says: The weights must not be prefetched by DMA.
+    says: A recurrent layer needs --dma_prefetch False.
     effect: The runtime reads four DMA tensors where the packer supplies one, and crashes.
     advice: Pack with --dma_prefetch False, or with -m params:share-mem.
     refusal: SIGSEGV

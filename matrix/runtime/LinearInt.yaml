@@ -126,7 +126,7 @@ conditions:
     stage: run
     holds: o_bits != 16 and (parameter_bits == 8 or [parameter_bits, o_bits] in [[4, 8], [32, 32]])
     shows: [parameter_bits, o_bits]
-    says: Weights and output must have 8 and 8, 8 and 32, 4 and 8, or 32 and 32 bits.
+    says: The output must have 8 or 32 bits with 8-bit weights, 8 with 4-bit ones, and 32 with 32-bit ones.
     effect: The kernel returns 40002.
     advice: Use 8-bit weights, and an 8- or 32-bit output.
     refusal: ret = 40002
