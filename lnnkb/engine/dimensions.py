@@ -16,10 +16,10 @@ def bind_dimensions(graph: Graph, input_shapes: Mapping[str, Sequence[int]], opt
         dims = list(tensor.shape or ())
         for axis, name in enumerate(tensor.dim_names):
             if name and name in options.dynamic_shape:
-                low, high, _ = options.dynamic_shape[name]
+                low, high, factor = options.dynamic_shape[name]
                 stretch = 97 + list(options.dynamic_shape).index(name)  # so that two variables never cancel
                 far = 120 * high * stretch + 1  # no usual stride divides it, so t // 2 * 2 is not taken for t
-                dims[axis] = high if low == high else Dynamic(high, far, max(low, 1))
+                dims[axis] = high if low == high else Dynamic(high, far, max(low, 1), high - factor)
                 tensor.shape = tensor.true_shape = tuple(dims)
     for name, shape in input_shapes.items():
         if name not in inputs:

@@ -10,7 +10,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from lnnkb.graph.model import Values
+from lnnkb.graph.model import Dynamic, Values
 from lnnkb.graph.shapes import Dims, NoShape, Operands, permutation, shape_window, slice_ranges
 
 _MAX_VALUES = 1024
@@ -48,7 +48,11 @@ def _elementwise(function: Callable[..., Any]) -> _ValueFunction:
 
 def _divide(left: Any, right: Any) -> Any:
     both_whole = isinstance(left, int) and isinstance(right, int)
-    return left // right if both_whole and left * right >= 0 else left / right
+    quotient = left // right if both_whole and left * right >= 0 else left / right
+    if isinstance(quotient, Dynamic) and type(right) is int and (int(left) % right or left.below % right):
+        # The packer does not floor it, so to the packer it differs from the same size behind a stride.
+        return Dynamic(quotient, 2 * quotient.elsewhere + 1, quotient.least, quotient.below)
+    return quotient
 
 
 def _gather(op: Operands, shape: Dims) -> Iterable[Any]:

@@ -32,11 +32,16 @@ class Dynamic(int):
     elsewhere: int
     least: int
     """Its value at the declared minimum."""
+    below: int
+    """Its value one factor below the maximum, which shows by what it is always divisible."""
 
-    def __new__(cls, value: int, elsewhere: int | None = None, least: int | None = None) -> Dynamic:
+    def __new__(
+        cls, value: int, elsewhere: int | None = None, least: int | None = None, below: int | None = None
+    ) -> Dynamic:
         dimension = super().__new__(cls, value)
         dimension.elsewhere = int(value) * 97 if elsewhere is None else elsewhere
         dimension.least = int(value) if least is None else least
+        dimension.below = int(value) if below is None else below
         return dimension
 
 
@@ -49,9 +54,10 @@ def _at_both_points(method: str) -> Callable[[Dynamic, int], Any]:
         elsewhere = plain(self.elsewhere, getattr(other, "elsewhere", other))
         try:
             least = plain(self.least, getattr(other, "least", other))
+            below = plain(self.below, getattr(other, "below", other))
         except ZeroDivisionError:
-            least = 0
-        return value if elsewhere == value else Dynamic(value, elsewhere, least)
+            least = below = 0
+        return value if elsewhere == value else Dynamic(value, elsewhere, least, below)
 
     return apply
 

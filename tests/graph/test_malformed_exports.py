@@ -95,3 +95,31 @@ def test_mutants_against_the_real_packer(matrix, packer, data):
     mutants = Mutants(matrix, release, ["arcs"], [data / "layer_conv2d.arcs.onnx"])
     trials = [mutants.trial(seed, packer, 60) for seed in range(12)]
     assert {trial.packed for trial in trials} == {True, False} and not any(trial.disagreement() for trial in trials)
+
+
+def halved_by_size(probe):
+    """`pool(x).view(1, 8, t // 2, 8)`, with t from the shape of x."""
+    model = probe("MaxPool", H="t", options="-c t=8:16:8", anchor=False, dequant=False).model
+    graph, pooled = model.graph, model.graph.output[0].name
+    for name, values in {"axis": [2], "two": [2], "front": [1, 8], "back": [8]}.items():
+        graph.initializer.append(numpy_helper.from_array(np.array(values), name))
+    graph.node.extend(
+        [
+            helper.make_node("Shape", [graph.node[0].output[0]], ["sizes"]),
+            helper.make_node("Gather", ["sizes", "axis"], ["t"], axis=0),
+            helper.make_node("Div", ["t", "two"], ["half"]),
+            helper.make_node("Concat", ["front", "half", "back"], ["new"], axis=0),
+            helper.make_node("Reshape", [pooled, "new"], ["y"]),
+        ]
+    )
+    graph.output[0].name = "y"
+    return model
+
+
+@pytest.mark.parametrize(
+    ("bounds", "packs"), [("8:16:8", True), ("8:16:2", True), ("8:16:1", False), ("6:18:3", False)]
+)
+def test_a_divided_size_is_not_floored_by_the_packer(check, probe, packer, bounds, packs):
+    model, options = halved_by_size(probe), ["-c", f"t={bounds}"]
+    assert packer.pack(model, "arcs", options).packed == packs
+    assert check(model, options=options).stages["pack"] == ("pass" if packs else "fail")
