@@ -48,6 +48,16 @@ def chain(path: Path, count: int) -> Path:
     return _save(path, nodes, weights, _SHAPE)
 
 
+def varied(path: Path, count: int) -> Path:
+    """A chain in which no two convolutions are alike, so that none can take another's answers."""
+    model = onnx.load(chain(path, count))
+    for index, node in enumerate(model.graph.node):
+        if node.op_type == "Conv2dInt":
+            node.attribute.append(helper.make_attribute("layer", index))
+    onnx.save(model, path)
+    return path
+
+
 def fan(path: Path, count: int) -> Path:
     """Convolutions of one input, all alive until one concatenation."""
     weights: list[TensorProto] = []
@@ -68,3 +78,13 @@ def heavy(path: Path, megabytes: int) -> Path:
             _node("LinearInt", [nodes[-1].name if nodes else "q", f"w{index}"], f"l{index}", **_SCALES, **_BITS)
         )
     return _save(path, nodes, weights, [1, side])
+
+
+def refused(path: Path, megabytes: int) -> Path:
+    """The heavy model with an operator that the packer does not know."""
+    model = onnx.load(heavy(path, megabytes))
+    last = model.graph.node[-1]
+    source, last.input[0] = last.input[0], "leaky"
+    model.graph.node.insert(len(model.graph.node) - 1, helper.make_node("LeakyRelu", [source], ["leaky"], "leaky"))
+    onnx.save(model, path)
+    return path

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -47,6 +48,7 @@ class Failure:
     def _recurs(self, graph: Graph, options: PackerOptions, given: Given, names: dict[str, str]) -> Attempt | None:
         if any(isinstance(value, Graph) for node in graph.nodes for value in node.attributes.values()):
             return None  # control flow cannot be written back
+        gc.collect()  # the graphs of earlier trials hold their weights
         attempt = Attempt(to_proto(graph, "model"), self._original.platform, options, given)
         try:
             words = self._words_of(run_attempt(attempt, self._tools, through=self._stage))

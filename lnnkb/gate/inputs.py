@@ -24,7 +24,9 @@ Given = Mapping[str, Array | bytes]
 
 def load_model(path: Path) -> onnx.ModelProto:
     """The model in one piece, with any external weights read in."""
-    model = onnx.ModelProto.FromString(load_proto(path).SerializeToString())
+    model = load_proto(path)
+    if type(model) is not onnx.ModelProto:  # it was decoded before onnx was imported
+        model = onnx.ModelProto.FromString(model.SerializeToString())
     try:
         onnx.load_external_data_for_model(model, str(path.parent))
     except (OSError, ValueError, onnx.checker.ValidationError) as error:

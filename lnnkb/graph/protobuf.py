@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from functools import cache
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
@@ -14,6 +15,8 @@ from lnnkb.files import decode_text
 if TYPE_CHECKING:
     from onnx import ModelProto
 
+_COLLECT_AFTER_BYTES = 1 << 24
+_bytes_read = 0
 _MAX_BYTES = 2**31 - 1  # protobuf's own limit
 _TEXT_FORMATS = {
     **dict.fromkeys((".onnxtxt", ".onnxtext"), "onnxtxt"),
@@ -51,6 +54,7 @@ def load_proto(path: Path) -> ModelProto:
     from google.protobuf.message import DecodeError
 
     data = _read(path)
+    _release_earlier_models(len(data))
     for offset, magic, kind in _LOOK_ALIKES:
         if data.startswith(magic, offset):
             raise ModelError(f"not an ONNX model but {kind}")
@@ -65,6 +69,15 @@ def load_proto(path: Path) -> ModelProto:
     if not model.HasField("graph"):
         raise ModelError("not an ONNX model, or a truncated one: it holds no graph")
     return model
+
+
+def _release_earlier_models(size: int) -> None:
+    """A graph is a cycle of objects that holds its model's weights. The collector counts objects, and not bytes."""
+    global _bytes_read
+    if _bytes_read > _COLLECT_AFTER_BYTES:
+        gc.collect()
+        _bytes_read = 0
+    _bytes_read += size
 
 
 def _read(path: Path) -> bytes:

@@ -15,17 +15,20 @@ _LONGEST_LIST = 64
 
 
 def to_proto(graph: Graph, name: str) -> onnx.ModelProto:
-    stored = [stored_proto(tensor) for tensor in graph.tensors() if tensor.constant and tensor.producer is None]
     body = helper.make_graph(
         [node_proto(node) for node in graph.nodes],
         name,
         [_declared(tensor) for tensor in graph.inputs],
         [_declared(tensor) for tensor in graph.outputs],
-        stored,
     )
     domains = sorted({node.domain for node in body.node} - {""})
     opsets = [helper.make_opsetid("", graph.opset or _OPSET), *(helper.make_opsetid(it, 1) for it in domains)]
-    return helper.make_model(body, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="lnnkb")
+    model = helper.make_model(body, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="lnnkb")
+    # Each helper copies what it is given, so the weights come last, and one at a time.
+    for tensor in graph.tensors():
+        if tensor.constant and tensor.producer is None:
+            model.graph.initializer.append(stored_proto(tensor))
+    return model
 
 
 def flat_values(array: NDArray[Any]) -> Values:

@@ -24,10 +24,10 @@ class ChipRow:
     after_fix: Verdict
     """The verdict on what `lnnkb fix` makes of this file."""
     after_export: Verdict | None
-    """For another chip's export: a forecast for the same network, exported for this chip and then fixed."""
+    """For a float model or another chip's export: a forecast for it, once exported for this chip and fixed."""
     share_mem_bytes: int | None
     psram_bytes: int | None
-    """Both as the last of those verdicts has them."""
+    """Both after `fix`; for a float model, before it."""
     share_mem_capacity: int
     blocker: str
     """The rule that is broken first; for another chip's export, the one that a new export would leave."""
@@ -41,9 +41,7 @@ def chip_row(examination: Examination, settings: Settings) -> ChipRow:
     first, last, after_fix, after_export = report, report, report.verdict, None
     try:
         if report.linger:
-            # There is no export to repair yet, so all that can be said is whether each error has a repair.
-            mendable = all(finding.repair_grade == "exact" for finding in _blockers(report))
-            after_fix = "unknown" if report.verdict == "blocked" and mendable else report.verdict
+            after_export = "supported" if report.verdict == "blocked" and _is_mendable(examination) else report.verdict
         elif stated and target.platform.platform not in stated:
             first = last = _fixed(_relabelled(report.model, settings, target.platform.platform), settings)
             after_export = last.verdict
@@ -71,6 +69,18 @@ def chip_row(examination: Examination, settings: Settings) -> ChipRow:
 
 def _blockers(report: Report) -> list[Finding]:
     return [finding for finding in report.errors() if STAGES.index(finding.stage) <= STAGES.index(report.through)]
+
+
+def _is_mendable(examination: Examination) -> bool:
+    """Whether exact repairs clear the export that is predicted for a float model."""
+    from lnnkb.repair.forecast import mend
+
+    report, found = examination.report, {violation.rule.rule for violation in examination.analysis.judge.violations}
+    # What Linger itself refuses, or a budget, is out of the search's sight.
+    if any(finding.rule not in found for finding in _blockers(report)):
+        return False
+    mending = mend(examination.analysis, report.through)
+    return mending is not None and not mending.approximate
 
 
 def _fixed(model: str | ModelProto, settings: Settings) -> Report:

@@ -16,10 +16,9 @@ _RE_EXPORT = (
     "An export is for one chip. For the others, `New export`, the memory and the blocker are a forecast for the same "
     "network, exported for that chip and then fixed."
 )
-_FLOAT = (
-    "`lnnkb fix` works on Linger's export, so for a float model `unknown` after it says that each error has a repair."
-)
-_MEMORY = "Memory is in bytes, after `lnnkb fix`. `lnnkb check -p CHIP` gives one chip's findings in full."
+_FLOAT = "A forecast, for Linger's export of this float model. Memory is in bytes, before `lnnkb fix`."
+_MEMORY = "Memory is in bytes, after `lnnkb fix`."
+_MORE = "`lnnkb check -p CHIP` gives one chip's findings in full."
 
 
 def chip_tables(rows: Sequence[ChipRow]) -> Iterator[tuple[str, Table, list[str]]]:
@@ -28,10 +27,12 @@ def chip_tables(rows: Sequence[ChipRow]) -> Iterator[tuple[str, Table, list[str]
     for row in rows:
         by_model.setdefault(row.model, []).append(row)
     for model, own in by_model.items():
-        foreign = any(row.after_export for row in own)
+        is_float = own[0].is_float
+        foreign = not is_float and any(row.after_export for row in own)
         cells = [
             [
-                *(row.platform, row.verdict, row.after_fix, *[_FORECASTS.get(row.after_export, "")] * foreign),
+                *(row.platform, row.verdict, _FORECASTS[row.after_export] if is_float else row.after_fix),
+                *([_FORECASTS.get(row.after_export, "")] * foreign),
                 f"{number(row.share_mem_bytes)} of {number(row.share_mem_capacity)}" if row.share_mem_bytes else "-",
                 "-" if row.psram_bytes is None else number(row.psram_bytes),
                 row.blocker + (f" at {shortened(row.blocker_node, _LONGEST_NAME)}" if row.blocker_node else ""),
@@ -47,8 +48,8 @@ def chip_tables(rows: Sequence[ChipRow]) -> Iterator[tuple[str, Table, list[str]
             "PSRAM",
             "First blocker",
         ]
-        notes = [_RE_EXPORT] * foreign + [_FLOAT] * any(row.is_float and row.after_fix != row.verdict for row in own)
-        yield model, Table(headings, cells, ("Shared memory", "PSRAM")), [*notes, _MEMORY]
+        notes = [_FLOAT] if is_float else [_RE_EXPORT] * foreign + [_MEMORY]
+        yield model, Table(headings, cells, ("Shared memory", "PSRAM")), [*notes, _MORE]
 
 
 def as_text(rows: Sequence[ChipRow]) -> str:

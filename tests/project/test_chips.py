@@ -20,6 +20,16 @@ def test_all_gives_a_report_and_a_row_for_each_chip(run, matrix, stem):
     assert (mars["after_export"], mars["share_mem_bytes"]) == ("blocked", None)
 
 
+def test_a_float_model_gets_a_forecast_for_its_export(run, tmp_path):
+    model = """<ir_version: 7, opset_import: ["" : 12], producer_name: "pytorch">
+    stem (float[1, 1, 16, 16] x) => (float[1, 1, 16, 16] y) <float[1, 1, 7, 7] w = {%s}> {
+        y = Conv <kernel_shape = [7, 7], pads = [3, 3, 3, 3]> (x, w)
+    }"""
+    (path := tmp_path / "stem.onnxtxt").write_text(model % ", ".join(["0.5"] * 49))
+    arcs, mars = json.loads(run("check", path, "-p", "arcs", "-p", "mars", "--format", "json").stdout)["chips"]
+    assert (arcs["verdict"], arcs["after_export"], mars["after_export"]) == ("blocked", "supported", "blocked")
+
+
 def test_repeated_platforms_are_all_checked(run, data):
     model = data / "layer_conv2d.arcs.onnx"
     done = run("check", model, "-p", "venus", "-p", "ARCS", "-p", "arcs")

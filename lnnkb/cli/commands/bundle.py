@@ -52,6 +52,7 @@ def command(
         examination, attempt = prepare(model, settings, input_files)
         if examination.report.linger:
             raise UsageError(f"{model} is a float model; bundle Linger's export of it")
+        del examination  # it holds a copy of the weights
         run_attempt(attempt, tools, model, settings.through or "numerics")
         bundle, files = make_bundle(model, attempt, settings, tools, redact=redact, search_seconds=search)
         folder.publish(files)

@@ -58,9 +58,10 @@ def _fetch(site: Site, x: Tensor, source: Array) -> Tensor:
     dims = site.dims(x)
     require(source.size, "a result is empty")
     if source.ndim == len(dims):
-        lines = [np.moveaxis(source, axis, 0).reshape(size, -1)[:, 0] for axis, size in enumerate(source.shape)]
+        lines = [np.moveaxis(source, axis, -1)[(0,) * (source.ndim - 1)] for axis in range(source.ndim)]
         per_axis = [np.unravel_index(line, dims)[axis] for axis, line in enumerate(lines)]
-        if np.array_equal(np.ravel_multi_index(np.ix_(*per_axis), dims), source):
+        offsets = [(kept * prod(dims[axis + 1 :])).astype(np.int32) for axis, kept in enumerate(per_axis)]
+        if np.array_equal(sum(np.ix_(*offsets)), source):
             # What shrinks goes first; then the last axis, whose elements are copied one by one.
             for axis in sorted(range(len(dims)), key=lambda axis: (len(per_axis[axis]) > dims[axis], -axis)):
                 x = blocks.take(site, x, axis, per_axis[axis])
