@@ -47,6 +47,7 @@ toolchain: $(VENV)/.has-base
 
 verify: toolchain
 	$(BIN)/lnnkb verify --check
+	$(BIN)/lnnkb verify --replay
 
 schema: $(VENV)/.has-base
 	$(BIN)/python -m lnnkb.records.schema
@@ -54,7 +55,10 @@ schema: $(VENV)/.has-base
 benchmark: toolchain $(VENV)/.has-benchmark
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
+# The guide shows the real packer's output. A copy of its own leaves your toolchain as it is.
+pages: export LNNKB_HOME := $(CURDIR)/$(VENV)/lnnkb
 pages: $(VENV)/.has-site
+	$(BIN)/lnnkb toolchain install
 	$(BIN)/python -m generators
 
 # Never with --quiet, which makes --strict exit 0 on a broken link.

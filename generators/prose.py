@@ -76,10 +76,18 @@ class Prose:
             return 0, "  ".join(path.name + "/" * path.is_dir() for path in paths) + "\n"
         if program != "lnnkb":
             raise UsageError(f"docs/{name}: a block that is run may hold only lnnkb and ls, not `{command}`")
+        # The guide's reader has installed the packer, whose release then answers. Other pages speak of the default.
+        release = {"LNNKB_TOOLCHAIN": "" if "guide/" in name else self.catalog.release}
         done = subprocess.run(
             [sys.executable, "-m", "lnnkb", *arguments],
             cwd=folder,
-            env={**os.environ, "PYTHONPATH": str(self.checkout), "LNNKB_SIMULATORS": "", "PYTHONIOENCODING": "utf-8"},
+            env={
+                **os.environ,
+                **release,
+                "PYTHONPATH": str(self.checkout),
+                "LNNKB_SIMULATORS": "",
+                "PYTHONIOENCODING": "utf-8",
+            },
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",

@@ -15,7 +15,7 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 15
+    timeout-minutes: 20
     permissions:
       contents: read
       pages: read
@@ -28,8 +28,7 @@ jobs:
           python-version: "3.11"
       - uses: actions/configure-pages@v5
         id: pages
-      # With the packer installed, the guide shows the output of a real `lnnkb gate`.
-      - run: make toolchain site
+      - run: make site
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}/
       - uses: actions/upload-pages-artifact@v3

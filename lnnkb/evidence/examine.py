@@ -110,9 +110,17 @@ class Examiner:
                 result.memory.append(f"the packer plans {seen.share_mem} bytes, lnnkb {report.memory.share_mem_bytes}")
         return result
 
+    def own_rules(self, job: Job) -> list[str]:
+        """Those whose findings a probe is about, and which so cannot excuse its failure."""
+        return [job.rule.rule]
+
     def _is_masked(self, job: Job, seen: Observation, report: Report) -> bool:
         for finding in report.findings:
-            if finding.violated and finding.rule != job.rule.rule and BREAKS.get(finding.stage) == seen.outcome:
+            if (
+                finding.violated
+                and finding.rule not in self.own_rules(job)
+                and BREAKS.get(finding.stage) == seen.outcome
+            ):
                 forms = [rule for rule in self.matrix.rules(finding.rule) if job.platform in rule.platforms]
                 current = [rule for rule in forms if job.release in rule.releases]
                 if any(not set(job.rule.releases) <= set(rule.releases) for rule in current):

@@ -33,6 +33,10 @@ class RepairExaminer(Examiner):
         original = before.model if repair.grade == "exact" else fix.model
         return Specimen(fix.model, PackerOptions.parse(fix.tpacker_args), original, fix.report, faults)
 
+    def own_rules(self, job: Job) -> list[str]:
+        repairs = (repair for repair in self.matrix.repairs if repair.file == job.rule.file)
+        return [*super().own_rules(job), *(rule for repair in repairs for rule in repair.removes)]
+
     def mistakes(self, job: Job, ref: ProbeRef, report: Report) -> Iterator[str]:
         if not job.rule.rule.startswith(f"{REPAIR}/"):
             yield from super().mistakes(job, ref, report)

@@ -10,6 +10,20 @@ recipes:
     equals: [{op: ReduceMax, inputs: [input, map_axes]}]
     says: Pool with the whole map as the window.
     probe: {H: 4, W: 4, kernel_shape: [4, 4], strides: [4, 4]}
+  - id: largest-along-axis
+    operator: MaxPool
+    title: The largest value along one axis
+    torch: nn.MaxPool2d((1, 4))(x)
+    equals: [{op: ReduceMax, inputs: [input, last_axis]}]
+    says: Pool with a window that spans that axis and no other. A longer axis takes several pools in a row.
+    probe: {H: 4, W: 4, kernel_shape: [1, 4], strides: [1, 4]}
+  - id: larger-of-two
+    operator: MaxPool
+    title: The larger of two tensors
+    torch: nn.MaxPool2d((2, 1))(torch.cat([a, b], 2))
+    equals: [{op: Max, inputs: [input, input1]}]
+    says: View each as one row, join them along the height, and pool over the two rows.
+    probe: {before: [{op: iqCat, H: 1, W: 16, axis: 2}], kernel_shape: [2, 1], strides: [2, 1]}
   - id: larger-than-zero
     operator: Relu
     title: The larger of a tensor and zero

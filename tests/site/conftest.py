@@ -62,7 +62,7 @@ def extended(tmp_path_factory, private_cache):
 def sources(extended, tmp_path_factory):
     """A folder like a checkout after `python -m generators`."""
     folder = tmp_path_factory.mktemp("checkout")
-    generate(extended, folder / "build")
+    generate(extended, folder / "build", ["3.0.4", "3.0.10"])
     (folder / "mkdocs.yml").write_bytes((CHECKOUT / "mkdocs.yml").read_bytes())
     return folder
 

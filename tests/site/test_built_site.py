@@ -10,6 +10,7 @@ import pytest
 import lnnkb
 from generators.navigation import listed
 from lnnkb.engine.references import docs_for, note_page
+from lnnkb.inspection import answer_words
 
 
 class Page(HTMLParser):
@@ -90,6 +91,23 @@ def test_record_text_shows_as_text(built, pages, hostile):
         assert hostile in pages[name].text, name
     raw = {name: (built / name / "index.html").read_text() for name in pages}
     assert [name for name, html in raw.items() if "<script>window.injected" in html or "<img src=x" in html] == []
+
+
+def test_no_guard_stands_as_prose(sources):
+    """Expressions belong in the folds for evidence and formulas, whose lines are indented."""
+    pages = [*(sources / "build/docs").glob("layers/*.md"), sources / "build/docs/reference/exports.md"]
+    assert [page.name for page in pages if re.search(r"^\S.* in marks", page.read_text("utf-8"), re.MULTILINE)] == []
+
+
+def test_a_layers_page_gives_the_answer_of_query(pages, extended):
+    for name in ("nn.MaxPool2d", "nn.LSTM", "nn.GELU"):
+        report = lnnkb.query(name, "arcs", toolchain="3.0.10", matrix=extended)
+        assert all(use.call in pages[f"layers/{name}"].text for use in report.uses)
+        assert answer_words(report).replace("`", "") in pages[f"layers/{name}"].text
+
+
+def test_the_changes_of_a_release_are_listed(pages):
+    assert re.search(r"nn\.GELU\(\)\s+venusa\s+(fails|after fix)\s+works", pages["matrix/changes"].text)
 
 
 def test_a_platform_added_in_yaml_appears_throughout(pages):

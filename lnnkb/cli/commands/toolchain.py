@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -47,6 +48,7 @@ def install(source: str | None, root: Path | None, python: Path | None, matrix_f
     else:
         release, installed = environment.install_release(matrix, source, python, emit)
     emit(f"tpacker {release} works: {installed.with_name('tpacker')}")
+    emit(f'To call it yourself: export PATH="$PATH":{shlex.quote(str(installed.parent))}')
     if release not in matrix.releases:
         emit(f"Thinker {release} has no records. To have lnnkb answer for it, run `lnnkb toolchain measure`.")
 
