@@ -86,9 +86,11 @@ def is_export(graph: Graph, matrix: Matrix) -> bool:
 
 def is_float(graph: Graph, matrix: Matrix) -> bool:
     """Whether the model has yet to go through Linger. That includes one which another tool has quantized."""
+    if is_export(graph, matrix):
+        return False
     layers = {op_type for record in matrix.exports if record.only_in_float for op_type in record.onnx}
     telling = (node.op_type in layers or node.domain.startswith("com.microsoft") for node in graph.nodes)
-    return not is_export(graph, matrix) and (graph.producer_name not in ("lnnkb", "") or any(telling))
+    return graph.producer_name not in ("lnnkb", "") or any(telling)
 
 
 def platform_for(graph: Graph, settings: Settings) -> str:

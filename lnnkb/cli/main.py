@@ -108,3 +108,5 @@ def main() -> NoReturn:
         fault = f"{type(error).__name__}: {error}"[:300]
         _complain(f"internal error ({fault}). This is a fault of lnnkb; please report it, run with {_DEBUG}=1.")
         sys.exit(INTERNAL_ERROR)
+    finally:
+        gc.freeze()  # or the interpreter walks them all once more as it ends

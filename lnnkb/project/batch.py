@@ -1,17 +1,21 @@
 """Doing the jobs of one `check`."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lnnkb.checking import error_report, examine_model
-from lnnkb.costs.profile import Profile
 from lnnkb.engine.report import FORMAT_VERSION, Report, as_json, exit_status
 from lnnkb.errors import ModelError, UsageError
 from lnnkb.project.acceptance import apply_acceptances, standing_verdict
 from lnnkb.project.chips import ChipRow, chip_row
 from lnnkb.project.jobs import Job
+
+if TYPE_CHECKING:
+    from lnnkb.costs.profile import Profile
 
 
 @dataclass

@@ -112,6 +112,7 @@ def test_an_unused_acceptance_is_reported_only_when_all_its_models_were_checked(
         (ALL + 'tpacker = ["--threshold9", "5"]', "--threshold9"),
         (ALL + 'platform = "pluto"', "unknown platform 'pluto'"),
         (ALL + "platform = arcs", "not valid TOML"),
+        (ALL + 'linger_config = "gone.yaml"', "gone.yaml"),
         ("format_version = 2\nnews = 1\n" + ALL, "upgrade lnnkb"),
         ("", "lists no models"),
     ],

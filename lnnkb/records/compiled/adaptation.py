@@ -1,11 +1,11 @@
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from lnnkb.records.compiled.base import Record
+from lnnkb.records.compiled.frozen import frozen
 from lnnkb.records.terms import Level
 
 
-@dataclass(frozen=True)
+@frozen
 class ModuleProbe:
     id: str
     layers: dict[str, str]
@@ -16,7 +16,7 @@ class ModuleProbe:
     platforms: list[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Adaptation(Record):
     adaptation: str
     summary: str

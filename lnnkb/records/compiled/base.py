@@ -1,23 +1,24 @@
-from dataclasses import dataclass
 from typing import Any
+
+from lnnkb.records.compiled.frozen import frozen
 
 Probe = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@frozen
 class Record:
     file: str
     """Its path within the matrix."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     thinker: str
     file: str
     note: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Scope:
     platforms: list[str]
     releases: list[str]
@@ -26,7 +27,7 @@ class Scope:
     when: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Case(Scope):
     value: str
 

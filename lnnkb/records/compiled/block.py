@@ -1,9 +1,8 @@
-from dataclasses import dataclass
-
+from lnnkb.records.compiled.frozen import frozen
 from lnnkb.records.compiled.recipe import RecipeBook
 
 
-@dataclass(frozen=True)
+@frozen
 class Block(RecipeBook):
     blocks: str
     avoid: list[str]

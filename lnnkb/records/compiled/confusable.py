@@ -1,17 +1,17 @@
-from dataclasses import dataclass
 from typing import Any
 
+from lnnkb.records.compiled.frozen import frozen
 from lnnkb.records.compiled.recipe import RecipeBook, RecipeNode
 
 
-@dataclass(frozen=True)
+@frozen
 class Member:
     name: str
     computes: str
     example: list[RecipeNode]
 
 
-@dataclass(frozen=True)
+@frozen
 class Confusable(RecipeBook):
     confusable: str
     values: dict[str, list[Any] | float | int]

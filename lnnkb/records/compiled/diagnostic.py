@@ -1,11 +1,11 @@
-from dataclasses import dataclass
 from typing import Literal
 
 from lnnkb.records.compiled.base import Record, Source
+from lnnkb.records.compiled.frozen import frozen
 from lnnkb.records.terms import Stage
 
 
-@dataclass(frozen=True)
+@frozen
 class Tool:
     name: str
     stage: Stage | None
@@ -18,21 +18,21 @@ class Tool:
     caveat: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Status:
     code: int
     name: str
     means: dict[str, str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Cause:
     cause: Literal["structure", "split-policy", "threshold", "toolchain", "environment"]
     reason: str
     next: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Signature:
     id: str
     tools: list[str]
@@ -50,7 +50,7 @@ class Signature:
     sources: list[Source]
 
 
-@dataclass(frozen=True)
+@frozen
 class Diagnostics(Record):
     title: str
     tools: list[Tool]

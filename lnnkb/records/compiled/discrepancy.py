@@ -1,9 +1,8 @@
-from dataclasses import dataclass
-
 from lnnkb.records.compiled.base import Record
+from lnnkb.records.compiled.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Discrepancy:
     file: str
     documented: str
@@ -12,7 +11,7 @@ class Discrepancy:
     basis: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Discrepancies(Record):
     tool: str
     release: str

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 from lnnkb.records.compiled.base import Record
+from lnnkb.records.compiled.frozen import frozen
 from lnnkb.records.terms import ProbeOutcome, ProbeSide
 
 
@@ -16,7 +17,7 @@ class Observation:
         return f"{self.outcome}: {self.reason[:160]}" if self.reason else self.outcome
 
 
-@dataclass(frozen=True)
+@frozen
 class EvidenceLine:
     rule: str
     side: ProbeSide
@@ -28,7 +29,7 @@ class EvidenceLine:
     share_mem: int | None
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolIdentity:
     release: str
     tool: str
@@ -37,7 +38,7 @@ class ToolIdentity:
     digest: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Evidence(Record):
     tools: list[ToolIdentity]
     observations: list[EvidenceLine]

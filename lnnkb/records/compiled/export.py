@@ -1,17 +1,17 @@
-from dataclasses import dataclass
 from typing import Literal
 
 from lnnkb.records.compiled.base import Record, Scope
+from lnnkb.records.compiled.frozen import frozen
 from lnnkb.records.terms import Stage
 
 
-@dataclass(frozen=True)
+@frozen
 class LingerScope(Scope):
     linger: str
     lingers: list[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class ExportResult(LingerScope):
     becomes: str
     role: Literal["quantizes", "keeps", "untracks", "removed"]
@@ -23,7 +23,7 @@ class ExportResult(LingerScope):
     attributes: dict[str, int | str | None]
 
 
-@dataclass(frozen=True)
+@frozen
 class ExportCondition(LingerScope):
     id: str
     rule: str
@@ -39,7 +39,7 @@ class ExportCondition(LingerScope):
     source: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Export(Record):
     name: str
     summary: str

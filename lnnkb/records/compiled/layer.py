@@ -1,17 +1,17 @@
-from dataclasses import dataclass
 from typing import Any
 
 from lnnkb.records.compiled.base import Record
+from lnnkb.records.compiled.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Use:
     arguments: str
     call: str
     input: list[int]
 
 
-@dataclass(frozen=True)
+@frozen
 class DesignLimit:
     of: str
     rule: str
@@ -19,13 +19,13 @@ class DesignLimit:
     otherwise: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Replacement:
     call: str
     keeps: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Layer:
     names: list[str]
     parameters: str
@@ -41,7 +41,7 @@ class Layer:
     instead: list[Replacement]
 
 
-@dataclass(frozen=True)
+@frozen
 class Family(Record):
     family: str
     title: str

@@ -1,11 +1,11 @@
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from lnnkb.records.compiled.base import Formula, Probe, Record, Scope, Source
+from lnnkb.records.compiled.frozen import frozen
 from lnnkb.records.terms import Level, PathKind, Stage
 
 
-@dataclass(frozen=True)
+@frozen
 class Probes:
     accepts: list[Probe]
     rejects: list[Probe]
@@ -24,7 +24,7 @@ class Probes:
         return self.rejects[0] if self.rejects else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule(Scope):
     """One form of a rule. A rule with cases has several, whose scopes and guards do not overlap."""
 
@@ -56,7 +56,7 @@ class Rule(Scope):
         return in_scope and bool(probes.accepts or probes.rejects) and platform in (probes.platforms or self.platforms)
 
 
-@dataclass(frozen=True)
+@frozen
 class Condition(Rule):
     test: str
     """The expression that must hold, whichever way it was written."""
@@ -83,7 +83,7 @@ class Condition(Rule):
     affects: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Claim(Rule):
     path: PathKind
     pattern: str
@@ -91,20 +91,20 @@ class Claim(Rule):
     probe: Probe | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Proof(Rule):
     claim: str
     probe: Probe
     reaches: Literal["ran", "matched"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Origin:
     torch: list[str]
     onnx: list[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Attribute:
     type: Literal["int", "float", "string", "ints", "floats", "tensor"]
     default: Any
@@ -113,7 +113,7 @@ class Attribute:
     means: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Output:
     dtype: Formula | None
     scale: Formula | None
@@ -121,13 +121,13 @@ class Output:
     packer_shape: Formula | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Storage:
     bytes: Formula
     stored_bytes: Formula | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Memory:
     workspace: Formula | None
     workspace_in: Formula | None
@@ -136,12 +136,12 @@ class Memory:
     storage: dict[str, Storage]
 
 
-@dataclass(frozen=True)
+@frozen
 class ExampleVariant(Scope):
     probe: Probe
 
 
-@dataclass(frozen=True)
+@frozen
 class Example:
     sizes: dict[str, int]
     inputs: dict[str, str | list[str]]
@@ -151,7 +151,7 @@ class Example:
     variants: list[ExampleVariant]
 
 
-@dataclass(frozen=True)
+@frozen
 class Operator(Record):
     """With what `rules/`, `runtime/` and the recipes add to it."""
 

@@ -1,15 +1,16 @@
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from lnnkb.records.compiled.base import Formula, Record, Source
+from lnnkb.records.compiled.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Limit:
     value: Formula
     means: str
 
 
-@dataclass(frozen=True)
+@frozen
 class WithoutRuntime:
     says: str
     advice: str
@@ -18,7 +19,7 @@ class WithoutRuntime:
     packed_since: dict[str, str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Platform(Record):
     platform: str
     summary: str

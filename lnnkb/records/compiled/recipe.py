@@ -1,18 +1,18 @@
-from dataclasses import dataclass
 from typing import Any
 
 from lnnkb.records.compiled.base import Record
+from lnnkb.records.compiled.frozen import frozen
 from lnnkb.records.compiled.operator import Proof
 
 
-@dataclass(frozen=True)
+@frozen
 class RecipeNode:
     op: str
     inputs: list[str]
     attributes: dict[str, Any]
 
 
-@dataclass(frozen=True)
+@frozen
 class Recipe(Proof):
     operator: str
     title: str
@@ -20,7 +20,7 @@ class Recipe(Proof):
     equals: list[RecipeNode]
 
 
-@dataclass(frozen=True)
+@frozen
 class RecipeBook(Record):
     title: str
     summary: str

@@ -1,16 +1,16 @@
-from dataclasses import dataclass
 from typing import Literal
 
 from lnnkb.records.compiled.base import Record
+from lnnkb.records.compiled.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Installation:
     requirements: list[str]
     pythons: list[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Release(Record):
     """A release of Thinker, with all that it inherits."""
 
@@ -30,7 +30,7 @@ class Release(Record):
     """The identities of the packers that its evidence came from."""
 
 
-@dataclass(frozen=True)
+@frozen
 class LingerRelease:
     version: str
     repository: str
@@ -40,7 +40,7 @@ class LingerRelease:
     note: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Toolchains(Record):
     since: str
     thinker: list[Release]

@@ -1,12 +1,12 @@
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from lnnkb.records.compiled.base import Record, Scope
+from lnnkb.records.compiled.frozen import frozen
 from lnnkb.records.compiled.operator import Rule
 from lnnkb.records.terms import Level
 
 
-@dataclass(frozen=True)
+@frozen
 class Repair(Record, Scope):
     repair: str
     summary: str

@@ -1,9 +1,8 @@
-from dataclasses import dataclass
-
 from lnnkb.records.compiled.base import Formula, Record, Source
+from lnnkb.records.compiled.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Rewrite(Record):
     rewrite: str
     summary: str
