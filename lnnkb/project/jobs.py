@@ -139,12 +139,8 @@ def _completed(
     shapes = {name: size for entry in entries for name, size in entry.values.get("input_shapes", {}).items()}
     budgets = (Budget(**entry.values.get("budget", {})) for entry in entries)
     configs = [given.linger_config, *(entry.linger_config for entry in reversed(entries))]
-    config = given.linger_config
-    if "linger_config" in stated and config == LingerConfig():
-        config = LingerConfig.read(entries[0].folder / stated["linger_config"])
     return replace(
         given,
-        linger_config=config,
         matrix=matrix,
         platform=platform,
         toolchain=release,
