@@ -11,7 +11,7 @@ def causes_first(findings: list[Finding], loaded: Graph) -> list[Finding]:
 
     def rank(finding: Finding) -> tuple[int, bool, int]:
         on_memory = any(name.startswith("graph.") and name.endswith("_bytes") for name in finding.observed)
-        place = len(position) if on_memory else position.get(finding.node or "", -1)
+        place = len(loaded.nodes) if on_memory else position.get(finding.node or "", -1)
         return STAGES.index(finding.stage), finding.severity != "error", place
 
     ranks = {id(finding): rank(finding) for finding in findings}

@@ -54,7 +54,7 @@ def _clause(expression: str) -> tuple[str, str]:
     if owner == "options":
         return "", f"--{fact} is {{}}"
     if size := re.fullmatch(r"(\w+)_bytes", expression):
-        return "", f"the {size[1].replace('_', ' ')} takes {{}} bytes"
+        return "", f"the {size[1].replace('_', ' ')} size is {{}} bytes"
     if re.fullmatch(r"\w+_limit", expression):
         return "", "the limit is {}"
     return "", f"{expression.replace('{', '{{').replace('}', '}}')} is {{}}"

@@ -12,7 +12,7 @@ from lnnkb.queries.call import as_query_report, query_call
 from lnnkb.queries.judging import CallJudge
 from lnnkb.queries.names import layer_named, op_types_named, spellings
 from lnnkb.queries.node import query_operator
-from lnnkb.queries.overview import example_for, layer_overview, operator_overview
+from lnnkb.queries.overview import example_for, layer_overview, operator_limits, operator_overview
 from lnnkb.queries.syntax import is_call, needs_arguments
 from lnnkb.queries.written import is_shape, parse_shape
 
@@ -32,7 +32,7 @@ class Adviser:
         written = [given if isinstance(given, str) else ",".join(map(str, given)) for given in inputs]
         report = self._answer(question.strip(), attributes, written)
         report.chip = self.target.platform.title
-        if not report.uses and report.nodes[0].claim:
+        if not report.uses:
             report.example = example_for(report.nodes[0].op_type, self.target)
         return report
 
@@ -58,14 +58,17 @@ class Adviser:
             if not spellings(matrix):
                 raise UsageError("the matrix has no layers/, which a call needs")
             return query_call(question, list(map(parse_shape, written)), self._judge)
-        if attributes or written:
-            return as_query_report(query_operator(name, self.settings, attributes, written))
+        if (attributes or written) and not (spelling and sized):
+            report = as_query_report(query_operator(name, self.settings, attributes, written))
+            report.limits = operator_limits(report.nodes[0].op_type, self.settings, self.target)
+            return report
         if not spelling:
             return operator_overview(name, self.settings, self.target)
         report = layer_overview(spelling, self._judge)
+        report.notes += ["A verdict on this input needs the layer's arguments too."] if sized else []
         for op_type in op_types_named(matrix, name)[:1]:
             if op_type not in self._nodes:
-                self._nodes[op_type] = as_query_report(query_operator(op_type, self.settings, {}, ()))
+                self._nodes[op_type] = operator_overview(op_type, self.settings, self.target)
             node = self._nodes[op_type]
             report.nodes = [replace(result, name=name, verdict=report.verdict) for result in node.nodes]
             report.depends_on = list(node.depends_on) if report.verdict == "unknown" else []

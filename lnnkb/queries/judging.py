@@ -39,6 +39,7 @@ class CallJudge:
         report = report_on(trial.prediction, trial.graph, text, self.exporter, self.settings)
         # A note guesses at how a float model was spelled, and here the spelling is given.
         report.findings = [finding for finding in report.findings if finding.severity != "note"]
+        report.missing = list(dict.fromkeys(line.partition(" (at ")[0] for line in report.missing))
         assumed = {node.name for node in trial.graph.nodes if "usual-scales" in node.marks}
         for finding in report.findings:
             if finding.node in assumed and any(name.startswith("scale_") for name in finding.observed):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.engine.facts import OPEN_ATTRIBUTES, OPEN_SCALES
@@ -16,7 +17,7 @@ from lnnkb.engine.verdict import build_report
 from lnnkb.errors import UsageError
 from lnnkb.graph.model import Graph, Node, Tensor
 from lnnkb.graph.reader import read_attributes
-from lnnkb.queries.names import op_types_named
+from lnnkb.queries.names import op_types_named, spellings
 from lnnkb.queries.written import parse_attribute, parse_tensor
 from lnnkb.records.terms import UNRECORDED
 from lnnkb.records.wording import show
@@ -126,7 +127,7 @@ def _tensors(operator: ScopedOperator, written: Sequence[str], present: list[boo
 
 
 def _no_record(name: str, target: Target) -> Report:
-    similar = nearest_operators(target.matrix, name)
+    similar = [*get_close_matches(name[:80], spellings(target.matrix), n=2), *nearest_operators(target.matrix, name)]
     advice = f"Similar names, which imply no support: {', '.join(similar)}." if similar else ""
     finding = Finding(
         f"{UNRECORDED}/unregistered", "warning", "pack", name, name, f"{name} has no record.", advice, "none"

@@ -55,32 +55,46 @@ def layer_overview(spelling: Spelling, judge: CallJudge, *, instead: bool = True
 
 
 def operator_overview(name: str, settings: Settings, target: Target) -> QueryReport:
-    """For a name of the packer's or of ONNX. Its limits are those of the layers that are exported as it."""
+    """For a name of the packer's or of ONNX, as a node of which nothing is known."""
     report = as_query_report(query_operator(name, settings, {}, ()))
     if not op_types_named(settings.matrix, name):
         return report
     answers: dict[str, Answer] = {"supported": "yes", "blocked": "no"}
     report.answer = answers.get(report.verdict, "conditional")
-    if report.answer == "no":
-        exact = all(finding.repair_grade == "exact" for finding in report.errors())
-        report.answer = "after-fix" if exact else "no"
-    operator = target.operator(report.nodes[0].op_type)
-    known = spellings(settings.matrix)
-    if report.verdict != "blocked" and (origins := [known[it] for it in operator.record.origin.torch if it in known]):
-        limits = design_limits(origins[0], Exporter(target, settings.linger_release))
-        report.limits = [limit for limit in limits if limit.rule.startswith(f"{operator.name}/")]
+    if report.answer == "no" and all(finding.repair_grade == "exact" for finding in report.errors()):
+        report.answer = "after-fix"
+    node = report.nodes[0]
+    own = [claim for claim in target.operator(node.op_type).claims if claim.path == "end-to-end"]
+    if own and not node.claim:
+        # Which path a node takes is open too; the operator's own kernel speaks for it.
+        node.path, node.claim, node.evidence = own[-1].path, own[-1].rule, target.level(own[-1])
+        report.missing = [line for line in report.missing if "no claim is known" not in line]
+    report.limits = operator_limits(node.op_type, settings, target) if report.verdict == "unknown" else []
     return report
+
+
+def operator_limits(op_type: str, settings: Settings, target: Target) -> list[ShownLimit]:
+    """The operator's own among the limits of the layer that is exported as it."""
+    operator = target.operator(op_type)
+    if not (spelling := _origin(op_type, target)):
+        return []
+    limits = design_limits(spelling, Exporter(target, settings.linger_release))
+    return [limit for limit in limits if limit.rule.startswith(f"{operator.name}/")]
+
+
+def _origin(op_type: str, target: Target) -> Spelling | None:
+    known = spellings(target.matrix)
+    return next((known[name] for name in target.operator(op_type).record.origin.torch if name in known), None)
 
 
 def example_for(op_type: str, target: Target) -> TriedCall | None:
     """An ordinary call, not judged, of the layer that is exported as this operator."""
-    known = spellings(target.matrix)
-    for spelling in (known[name] for name in target.operator(op_type).record.origin.torch if name in known):
-        text, shapes = _written(spelling, _uses(spelling)[0])
-        tracer = Tracer(target, shapes)
-        tracer.trace(text)
-        return TriedCall(text, [list(dims) for dims in tracer.shapes], "unknown")
-    return None
+    if not (spelling := _origin(op_type, target)):
+        return None
+    text, shapes = _written(spelling, _uses(spelling)[0])
+    tracer = Tracer(target, shapes)
+    tracer.trace(text)
+    return TriedCall(text, [list(dims) for dims in tracer.shapes], "unknown")
 
 
 def _uses(spelling: Spelling) -> list[Use]:

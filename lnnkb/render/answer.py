@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from click import style
 
@@ -25,9 +26,21 @@ def render(reports: list[QueryReport], options: Sequence[str], *, verbose: bool 
         return "\n".join(_overview(reports, options, verbose))
     if first.uses:
         return "\n".join(_call(first, options, verbose))
-    hint = ["", f"Next: for a verdict, ask with a call and a shape: {_command(first.example, reports, options)}"]
-    open_question = first.example and any(report.verdict == "unknown" for report in reports)
-    return "\n".join([text.render(list(reports)), *(hint if open_question else [])])
+    # A name without a record has none on any chip.
+    shown = reports if first.nodes[0].claim or first.depends_on else reports[:1]
+    lines = [text.render([report if verbose else _for_designer(report) for report in shown])]
+    if first.example and any(report.verdict == "unknown" for report in reports):
+        lines += ["", f"Next: for a verdict, ask with a call and a shape: {_command(first.example, reports, options)}"]
+    return "\n".join(lines)
+
+
+def _for_designer(report: QueryReport) -> QueryReport:
+    """Of a described node's open conditions, those that its layer's record calls limits."""
+    chosen = [it for it in report.depends_on if it.rule in {limit.rule for limit in report.limits}]
+    if not report.limits or not (hidden := len(report.depends_on) - len(chosen)):
+        return report
+    note = f"{hidden} more conditions are open, most of which Linger's exports meet; --verbose lists them."
+    return replace(report, depends_on=chosen, notes=[*report.notes, note])
 
 
 def _call(report: QueryReport, options: Sequence[str], verbose: bool) -> Iterator[str]:

@@ -81,8 +81,6 @@ layers:
     parameters: groups
     function: operator
     constants: {op: ShuffleChannel}
-    uses:
-      - {arguments: "2"}
+    uses: [{arguments: "2"}]
     instead:
-      - call: x.view(groups, x.shape[1] // groups, -1).transpose(0, 1).reshape(x.shape)
-        keeps: true
+      - {call: "x.view(groups, x.shape[1] // groups, -1).transpose(0, 1).reshape(x.shape)", keeps: true}

@@ -52,7 +52,10 @@ def test_every_name_on_every_platform_and_release(matrix, release):
     ("name", "expected", "status"),
     [
         *((name, "yes", 0) for name in ("nn.ReLU", "nn.Dropout", "nn.Identity", "Tensor.view")),
-        *((name, "conditional", 3) for name in ("nn.Linear", "Gemm", "nn.ConvTranspose2d", "LinearInt", "Conv")),
+        *(
+            (name, "conditional", 3)
+            for name in ("nn.Linear", "nn.Embedding", "Gemm", "nn.ConvTranspose2d", "LinearInt", "Conv")
+        ),
         ("nn.LSTM", "after-fix", 3),
         ("nn.ReLU6", "after-fix", 1),
         ("nn.GELU", "no", 1),

@@ -81,7 +81,7 @@ def test_a_float_model_that_is_known_to_crash_is_blocked(matrix):
 
 def test_observed_values_read_as_a_sentence():
     assert observation({"x.dtype": "int16", "x.rank": "4"}) == "the input is int16 and has 4 dimensions"
-    assert observation({"band_bytes": "20000", "pads": "7x7"}) == "the band takes 20000 bytes, pads is [7, 7]"
+    assert observation({"band_bytes": "20000", "pads": "7x7"}) == "the band size is 20000 bytes, pads is [7, 7]"
 
 
 @pytest.mark.parametrize(("operator", "size"), [("Conv2dInt", 64), ("AvgPool2dInt", 64)])

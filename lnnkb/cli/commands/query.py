@@ -1,4 +1,5 @@
 from functools import partial
+from textwrap import indent
 
 import click
 
@@ -51,8 +52,9 @@ def command(
     given = {name.strip(): value.strip() for name, value in (text.split("=", 1) for text in attributes)}
     chips = platforms_asked(settings, platforms or [value for name, value in given.items() if name == "platform"])
     reports = [Adviser(settings, platform).ask(question, given, tensors) for platform in chips]
-    if output_format == "text":
-        emit(answer.render(reports, given_options("tensors", "attributes"), verbose=verbose))
+    if output_format == "text" or (output_format == "markdown" and reports[0].answer):
+        screen = answer.render(reports, given_options("tensors", "attributes"), verbose=verbose)
+        emit(screen if output_format == "text" else indent(click.unstyle(screen), "    "))
     elif output_format == "json" and len(reports) == 1:
         emit_json({"format_version": FORMAT_VERSION, **reports[0].to_json()})
     else:
