@@ -36,7 +36,7 @@ def layer_overview(spelling: Spelling, judge: CallJudge, *, instead: bool = True
 
     first = uses[0].report
     limits = [] if answer == "no" else limits
-    open_to_design = answer == "conditional" or bool(limits)
+    open_to_design = answer == "conditional" or bool(limits) or (answer != "yes" and "works" in fates)
     verdict: Verdict = "supported" if answer == "yes" else "unknown" if open_to_design else "blocked"
     report = QueryReport(spelling.name, first.platform, first.toolchain, verdict, through=first.through)
     report.answer, report.layer, report.limits, report.linger = answer, spelling.name, limits, first.linger

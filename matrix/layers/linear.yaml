@@ -31,7 +31,11 @@ layers:
       sparse=False
     function: embedding
     input: [1, 10]
-    uses: [{arguments: "100, 32"}]
+    uses:
+      - {call: "nn.Sequential(nn.Embedding(100, 32), nn.Linear(32, 16))", input: [1, 10]}
+      - {arguments: "100, 32"}
+    limits:
+      - {of: output, rule: Dequant/input-scale, says: "must go to another layer, and not be the model's output"}
   - names: [torch.bmm, Tensor.bmm]
     parameters: mat2
     function: product

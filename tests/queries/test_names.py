@@ -1,10 +1,10 @@
 """Bare names: one screen each, and nothing concluded from what was not said."""
 
 import json
+import os
 
 import pytest
 
-import lnnkb
 from lnnkb.engine.settings import Settings
 from lnnkb.queries.asking import Adviser
 from lnnkb.queries.names import layer_named, recorded_names, spellings
@@ -32,11 +32,17 @@ def rests_on_nothing_left_out(report, adviser):
     return True
 
 
-@pytest.mark.parametrize("release", list(lnnkb.Matrix().releases))
-def test_every_name_on_every_platform_and_release(matrix, release):
+def test_every_name_on_every_platform_and_release(matrix):
+    """All of it takes three minutes, so without LNNKB_EXHAUSTIVE the releases share the names between them."""
+    names, step = recorded_names(matrix), 1 if os.environ.get("LNNKB_EXHAUSTIVE") else len(matrix.releases)
+    shares = {release: names[index % step :: step] for index, release in enumerate(matrix.releases)}
+    assert not [fault for release, share in shares.items() for fault in faults_of(matrix, release, share)]
+
+
+def faults_of(matrix, release, names):
     advisers = [Adviser(Settings(matrix, None, release, "3.0.9"), platform) for platform in matrix.platforms]
     faults = []
-    for name in recorded_names(matrix):
+    for name in names:
         reports = [adviser.ask(name) for adviser in advisers]
         for report, adviser in zip(reports, advisers, strict=True):
             if not (report.answer and rests_on_nothing_left_out(report, adviser)):
@@ -45,7 +51,7 @@ def test_every_name_on_every_platform_and_release(matrix, release):
         for shown in (*([report] for report in reports), running):
             if (lines := render(shown, []).count("\n") + 1) > 30:
                 faults.append((name, [report.platform for report in shown], lines))
-    assert not faults
+    return [(release, *fault) for fault in faults]
 
 
 @pytest.mark.parametrize(
