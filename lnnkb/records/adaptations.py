@@ -14,19 +14,19 @@ from lnnkb.records.terms import LEVELS, Level, evidence_key
 def resolve_adaptations(resolver: Resolver) -> None:
     """Edits the records in place, once the exports are resolved. Raises InvalidMatrix."""
     rules = {rule.rule for record in resolver.operators.values() for rule in (*record.claims, *record.conditions)}
-    rules |= {condition.rule for record in resolver._all(WrittenExport) for condition in record.conditions}
-    trials = [trial for record in resolver._all(WrittenTrials) for trial in record.trials]
+    rules |= {condition.rule for record in resolver.all_of(WrittenExport) for condition in record.conditions}
+    trials = [trial for record in resolver.all_of(WrittenTrials) for trial in record.trials]
 
     def spelled_out(patterns: list[str]) -> list[str]:
         # What matches nothing stays, for lint to report.
         return sorted({rule for pattern in patterns for rule in matching(rules, pattern) or [pattern]})
 
-    for record in resolver._by_name(WrittenAdaptation, "adaptation").values():
+    for record in resolver.by_name(WrittenAdaptation, "adaptation").values():
         if not record.probes:
             resolver.fault(record.file, ("probes",), "an adaptation needs at least one probe")
         for index, probe in enumerate(record.probes):
             for name in probe.platforms:
-                resolver._known(record.file, ("probes", index, "platforms"), name, resolver.platforms, "platform")
+                resolver.known(record.file, ("probes", index, "platforms"), name, resolver.platforms, "platform")
         record.removes, record.unless_repaired = spelled_out(record.removes), spelled_out(record.unless_repaired)
         tried = record.model_dump(include={"function", "grade", "constants", "probes"})
         record.digest = hashlib.sha256(json.dumps(tried, sort_keys=True).encode()).hexdigest()[:12]

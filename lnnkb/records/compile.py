@@ -13,6 +13,7 @@ from lnnkb.records.kinds import KINDS, kind_of
 from lnnkb.records.loading import load_matrix
 from lnnkb.records.location import is_bundled
 from lnnkb.records.observations import Observations
+from lnnkb.records.operators import resolve_operators
 from lnnkb.records.recipes import resolve_recipes
 from lnnkb.records.repairs import resolve_repairs
 from lnnkb.records.resolve import Resolver
@@ -26,7 +27,8 @@ def compile_matrix(files: Mapping[str, Path]) -> dict[str, list[Any]]:
     """The compiled records of each kind. Raises InvalidMatrix."""
     records, verdicts = load_matrix(files)
     resolver = Resolver(records, files)
-    resolver.resolve()
+    resolver.resolve_targets()
+    resolve_operators(resolver)
     resolve_exports(resolver)
     resolve_recipes(resolver)
     resolve_repairs(resolver)

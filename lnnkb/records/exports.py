@@ -20,7 +20,7 @@ _TESTED_MARK = re.compile(r"'([^']*)' (?:not )?in marks")
 def resolve_exports(resolver: Resolver) -> None:
     """Edits the records in place, once the operators are resolved. Raises InvalidMatrix."""
     exports = _ExportResolver(resolver)
-    records = resolver._by_name(WrittenExport, "name")
+    records = resolver.by_name(WrittenExport, "name")
     _share_conditions(resolver, records)
     for record in records.values():
         exports.resolve(record)
@@ -32,7 +32,7 @@ def _share_conditions(resolver: Resolver, records: Mapping[str, WrittenExport]) 
     written = [(record.file, *entry) for record in records.values() for entry in enumerate(record.conditions)]
     for file, index, condition in written:
         for name in condition.also_of:
-            known = resolver._known(file, ("conditions", index, "also_of"), name, records, "construct")
+            known = resolver.known(file, ("conditions", index, "also_of"), name, records, "construct")
             if known and all(own.id != condition.id for own in records[name].conditions):
                 records[name].conditions.append(condition.model_copy())
 
@@ -40,13 +40,13 @@ def _share_conditions(resolver: Resolver, records: Mapping[str, WrittenExport]) 
 class _ExportResolver:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
-        self.versions = [release.version for it in resolver._all(WrittenToolchains) for release in it.linger]
+        self.versions = [release.version for it in resolver.all_of(WrittenToolchains) for release in it.linger]
         operators = resolver.operators.values()
         self.op_types = {name: it for it in operators for name in (it.operator, *it.names)}
         self.claims = {claim.rule: claim for it in operators for claim in it.claims if claim.path != "definition-only"}
 
     def resolve(self, record: WrittenExport) -> None:
-        file, known = record.file, self.resolver._known
+        file, known = record.file, self.resolver.known
         if not known(file, ("operator",), record.operator, self.resolver.names, "operator"):
             return
         names = self.resolver.names[record.operator]
@@ -62,7 +62,7 @@ class _ExportResolver:
                 known(file, (*at, "becomes"), result.becomes, self.op_types, "operator")
             for name, value in result.attributes.items():
                 if isinstance(value, str) and value.startswith("="):
-                    self.resolver._expression(file, (*at, "attributes", name), value[1:], names)
+                    self.resolver.expression(file, (*at, "attributes", name), value[1:], names)
         for index, condition in enumerate(record.conditions):
             at = ("conditions", index)
             condition.rule = f"{record.name}/{condition.id}"
@@ -76,7 +76,7 @@ class _ExportResolver:
             condition.shows = [name for name in shown if names.get(name) != "tensor"]
 
     def _scope(self, file: str, at: Location, scope: WrittenLingerScope, names: Mapping[str, Type]) -> None:
-        self.resolver._scope(file, at, scope, names)
+        self.resolver.scope(file, at, scope, names)
         self._marks(file, (*at, "when"), scope.when)
         try:
             scope.lingers = list(SpecifierSet(scope.linger).filter(self.versions))
@@ -85,7 +85,7 @@ class _ExportResolver:
 
     def _test(self, file: str, at: Location, text: str, names: Mapping[str, Type]) -> None:
         if text:
-            self.resolver._expression(file, at, text, names, "bool")
+            self.resolver.expression(file, at, text, names, "bool")
             self._marks(file, at, text)
 
     def _marks(self, file: str, at: Location, text: str) -> None:
@@ -95,4 +95,4 @@ class _ExportResolver:
 
     def _alternative(self, file: str, at: Location, rule: str) -> None:
         if rule:
-            self.resolver._known(file, (*at, "alternative"), rule, self.claims, "claim with a path")
+            self.resolver.known(file, (*at, "alternative"), rule, self.claims, "claim with a path")

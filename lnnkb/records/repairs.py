@@ -13,7 +13,7 @@ from lnnkb.records.terms import REPAIR, Stage
 def resolve_repairs(resolver: Resolver) -> None:
     """Edits the records in place. Raises InvalidMatrix with every fault."""
     rules = sorted({rule.rule for it in resolver.operators.values() for rule in (*it.claims, *it.conditions)})
-    for repair in resolver._by_name(WrittenRepair, "repair").values():
+    for repair in resolver.by_name(WrittenRepair, "repair").values():
         if (repair.grade == "approximate") != bool(repair.error):
             resolver.fault(repair.file, ("grade",), "an approximate repair states its `error`; an exact one has none")
         if not repair.probes:
@@ -30,7 +30,7 @@ def resolve_repairs(resolver: Resolver) -> None:
 
 def _scope(resolver: Resolver, file: str, at: Location, written: WrittenRepair | WrittenRepairProbe) -> WrittenScope:
     scope = WrittenScope(platforms=written.platforms, since=written.since, thinker=written.thinker)
-    resolver._scope(file, at, scope, {})
+    resolver.scope(file, at, scope, {})
     scope.platforms = [name for name in scope.platforms if not resolver.platforms[name].without_runtime]
     return scope
 
