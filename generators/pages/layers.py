@@ -96,13 +96,15 @@ def _limits(catalog: Catalog, name: str) -> str:
     for platform, report in reports.items():
         for limit in report.limits:
             words.setdefault(limit.of, {}).setdefault((limit.rule, limit.says), []).append(platform)
-    rows = (
-        (
-            code(parameter),
-            "; ".join(catalog.rule_link(rule, text(says)) + _only(catalog, on) for (rule, says), on in forms.items()),
+
+    def cell(forms: dict[tuple[str, str], list[str]]) -> str:
+        rules = list(dict.fromkeys(rule for rule, _ in forms))
+        ordered = sorted(forms, key=lambda form: rules.index(form[0]))
+        return lines(
+            *(catalog.rule_link(rule, text(says)) + _only(catalog, forms[rule, says]) for rule, says in ordered)
         )
-        for parameter, forms in words.items()
-    )
+
+    rows = ((code(parameter), cell(forms)) for parameter, forms in words.items())
     return styled("limits", table(("Of", "Keep to"), rows))
 
 

@@ -151,11 +151,9 @@ def _names(catalog: Catalog, operator: Operator) -> str:
 def _claims_table(catalog: Catalog, operator: Operator) -> str:
     def rows() -> Iterator[list[str]]:
         for variants in _claims(catalog, operator).values():
-            if current := [claim for claim in variants if catalog.release in claim.releases and claim.platforms]:
-                cells = [
-                    next((reach(it, target) for it in current if target.covers(it)), "")
-                    for target in map(catalog.target, catalog.running)
-                ]
+            targets = [catalog.target(platform) for platform in catalog.running]
+            if current := [claim for claim in variants if any(target.covers(claim) for target in targets)]:
+                cells = [next((reach(it, target) for it in current if target.covers(it)), "") for target in targets]
                 yield [lines(catalog.rule_link(current[0].rule, current[0].id), path_label(current[0].path)), *cells]
 
     return styled("chips", table(("Path", *catalog.chip_headings), rows()))

@@ -2,5 +2,5 @@
 format_version: 2
 version: "3.0.5"
 extends: "3.0.4"
-status: read
+status: measured
 commit: 145fc9c4b6015b043af652856b9db5747f0c3304

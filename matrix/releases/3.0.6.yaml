@@ -2,7 +2,7 @@
 format_version: 2
 version: "3.0.6"
 extends: "3.0.5"
-status: read
+status: measured
 commit: 78377f0f0ccd168effcbee0fa89ec40ea65e332a
 messages:
   unlisted: platform:\w+ do not support

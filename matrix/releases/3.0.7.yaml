@@ -2,7 +2,7 @@
 format_version: 2
 version: "3.0.7"
 extends: "3.0.6"
-status: read
+status: measured
 commit: adcc27f62db833ecfd44627720f2023ea0b74873
 passes:
   swap-layout: search_layouts

@@ -2,7 +2,7 @@
 format_version: 2
 version: "3.0.9"
 extends: "3.0.8"
-status: read
+status: measured
 commit: b58e7410243951e48d0f037825fe94eff11c69b7
 passes:
   remove-slice: remove_nodes_at_any_input
