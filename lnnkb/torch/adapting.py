@@ -38,9 +38,11 @@ def adapt_module(
     rounds = _Rounds(program, settings, [record for record in known if record.adaptation not in skip], retrain)
     report = rounds.run()
     adapted = generate(program)
-    wanted, found = _outputs(copy_of(model).cpu(), example), _outputs(adapted, example)
-    if not any(change.needs_retraining for change in rounds.changes) and not within_rounding(wanted, found):
-        note = f"Nothing was changed: the result differed from the model by {difference(wanted, found):.3g}."
+    original = copy_of(model).cpu()
+    wanted, found = _outputs(original, example), _outputs(adapted, example)
+    is_exact = rounds.changes and not any(change.needs_retraining for change in rounds.changes)
+    if is_exact and not (within_rounding(wanted, found) and _agree_beside(example, original, adapted)):
+        note = "all of it, since the changed module gave other outputs; please report this model."
         return Adapted(copy_of(model), [], judge(trace(model, example), settings)[0], 0.0, [note])
     _take_over_state(adapted, model)
     return Adapted(adapted, rounds.changes, report, difference(wanted, found), [*rounds.notes(), *_notes(program)])
@@ -130,6 +132,16 @@ def _outputs(model: nn.Module, example: Example) -> list[torch.Tensor]:
     with torch.no_grad(), torch.random.fork_rng(devices=[]):
         result = copy_of(model).eval()(*mapped(as_arguments(example), own))
     return [leaf for leaf in leaves(result) if isinstance(leaf, torch.Tensor)]
+
+
+def _agree_beside(example: Example, original: nn.Module, adapted: nn.Module) -> bool:
+    """On a second input, which shows a result that was mistaken for a constant."""
+
+    def moved(leaf: Any) -> Any:
+        return leaf * 0.75 if isinstance(leaf, torch.Tensor) and leaf.is_floating_point() else leaf
+
+    other = mapped(as_arguments(example), moved)
+    return within_rounding(_outputs(original, other), _outputs(adapted, other))
 
 
 def _take_over_state(adapted: nn.Module, model: nn.Module) -> None:

@@ -20,6 +20,7 @@ from torch.overrides import TorchFunctionMode
 from lnnkb.errors import ModelError, UsageError
 from lnnkb.torch.program import Call, Program, Scope, Size, Value, leaves, mapped, values_in
 from lnnkb.torch.signatures import SYNONYMS
+from lnnkb.torch.versions import Unstated, every_call_shown
 
 Example = torch.Tensor | Sequence[Any]
 
@@ -79,23 +80,6 @@ def consults_mode(module: nn.Module) -> bool:
     return code is not None and "training" in code.co_names and not type(module).__module__.startswith("torch.")
 
 
-class _Unstated(str):
-    """A default, as against the same text given by the caller."""
-
-
-@contextmanager
-def _telling_pad() -> Iterator[None]:
-    """In the torch that Linger pins, F.pad passes on only the mode that it was given; later ones fill it in."""
-    pad = nn.functional.pad
-    if defaults := getattr(pad, "__defaults__", None):
-        pad.__defaults__ = (_Unstated(defaults[0]), *defaults[1:])
-    try:
-        yield
-    finally:
-        if defaults:
-            pad.__defaults__ = defaults
-
-
 class Tracer(TorchFunctionMode):
     def __init__(self, scope: Scope | None = None, source: str = "") -> None:
         """With a `scope` and a `source`, the calls count as made there."""
@@ -115,7 +99,7 @@ class Tracer(TorchFunctionMode):
         if not isinstance(tensor, torch.Tensor):
             return tensor
         own = tensor.detach().cpu().clone()
-        if value is None and own.is_floating_point():
+        if own.is_floating_point() and not (value and value.constant):
             own = own.requires_grad_().clone()  # gradients show a dependence that took a way out of sight
         self._remember(own, value or Value(own.detach()))
         return own
@@ -135,7 +119,7 @@ class Tracer(TorchFunctionMode):
             with (
                 torch.random.fork_rng(devices=[]),
                 torch.enable_grad(),
-                _telling_pad(),
+                every_call_shown(),
                 warnings.catch_warnings(),
                 self,
             ):
@@ -150,7 +134,7 @@ class Tracer(TorchFunctionMode):
         return mapped(structure, lambda leaf: self._value(leaf) if isinstance(leaf, torch.Tensor) else leaf)
 
     def __torch_function__(self, func: Any, types: Any, args: tuple[Any, ...] = (), kwargs: Any = None) -> Any:
-        kwargs = {key: given for key, given in (kwargs or {}).items() if not isinstance(given, _Unstated)}
+        kwargs = {key: given for key, given in (kwargs or {}).items() if not isinstance(given, Unstated)}
         if self._paused or not self._open:
             return func(*args, **kwargs)
         spelled = getattr(func, "__name__", "")
