@@ -50,6 +50,7 @@ def test_the_recordings_tell_the_platforms_apart(recordings, name):
         ("global-average@2", "average-pool"),
         ("mean@2", "average-by-table"),
         ("lstm@2", "rescale-sequence"),
+        ("two-way-lstm@2", "rescale-sequence"),
     ],
 )
 def test_an_exact_repair_gives_lingers_outputs(recordings, matrix, name, repair):

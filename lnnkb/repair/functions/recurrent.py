@@ -46,7 +46,7 @@ def rescale_sequence(site: Site) -> None:
         site.replace(site.y, blocks.rescale(site, y, declared))
         return
     # These Linger releases train the next layers on the state itself, so they must read it at its own scale.
-    readings = list(_scale_readings(site, site.y))
+    readings = list(dict.fromkeys(_scale_readings(site, site.y)))
     biased = [node for node, name in readings if name == "scale_x" and len(node.inputs) > 2 and node.inputs[2]]
     require(
         all(site.operator(node) in site.constants["biased"] for node in biased), "a reader cannot take another scale"
@@ -68,12 +68,23 @@ def _scale_readings(site: Site, sequence: Tensor) -> Iterator[tuple[Node, str]]:
                 pending += reader.outputs
             elif site.operator(reader) == "Dequant":
                 yield reader, "scale_o"
+            elif _joins_directions(site, reader):
+                yield from ((part.producer, "scale_o") for part in reader.reads() if part.producer)
+                yield from ((reader, name) for name in reader.attributes if name.startswith("scale_"))
+                pending += reader.outputs
             elif site.operator(reader) not in ("Shape", "ArgMax"):
                 for index in (index for index, source in enumerate(reader.inputs) if source is tensor):
                     names = (f"scale_x_{index}", ("scale_x", "scale_y", "")[min(index, 2)])
                     stated = [name for name in names if name in reader.attributes]
                     require(stated, f"{reader.op_type} reads it without stating a scale")
                     yield reader, stated[0]
+
+
+def _joins_directions(site: Site, node: Node) -> bool:
+    """A concatenation of sequences at one scale, which Linger trains without rounding or saturating them."""
+    stated = {value for name, value in node.attributes.items() if name.startswith("scale_")}
+    kept = {part.producer.attributes.get("scale_h") if part.producer else None for part in node.reads()}
+    return site.operator(node) == "iqCat" and len(stated) == 1 and kept == {site.attribute("scale_h")}
 
 
 @edit
