@@ -25,6 +25,8 @@ constants:
 probes:
   - {id: depthwise, probe: {op: Conv1dInt, group: 8}, platforms: [venus, arcs]}
   - {id: wrong-values, probe: {op: Conv1dInt, group: 8}, platforms: [venusa], thinker: <3.0.10}
-  - {id: dilated, probe: {op: Conv1dInt, dilations: [2], pads: [2, 2]}}
+  - {id: dilated, probe: &dilated {op: Conv1dInt, dilations: [2], pads: [2, 2]}, platforms: [arcs, venusa]}
+  # Conv2dInt/dense-kernel stands in the way on one release.
+  - {id: dilated, probe: *dilated, platforms: [venus], thinker: "!=3.0.5"}
   - id: max-pool
     probe: {op: MaxPool, x: "int8[1, 8, 32]", kernel_shape: [2], strides: [2], pads: [0, 0]}
