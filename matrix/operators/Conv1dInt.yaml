@@ -241,6 +241,11 @@ conditions:
     advice: Raise --threshold4, or name the tensor in -m.
     refusal: input of conv1d must be in share-memory
     probes: {accept: {options: --threshold4 256}, reject: {options: --threshold4 255}}
+  - use: dynamic-pieces
+    probes:
+      given: {C: 16, M: 136, group: 2, L: t}
+      accept: {options: "-c t=1024:1024:1 --threshold2 65536"}
+      reject: {options: "-c t=8:1024:1 --threshold2 65536"}
   - use: single-sample
     platforms: [arcs, venusa]
   - use: scale-shift

@@ -353,6 +353,11 @@ conditions:
       given: {before: [{op: Transpose, perm: [0, 1, 3, 2]}]}
       reject: {kernel_shape: [3, 2]}
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
+  - use: dynamic-pieces
+    probes:
+      given: {C: 128, M: 44, group: 2, H: t, W: 4, kernel_shape: [5, 5]}
+      accept: {options: "-c t=8:8:1 --threshold1 8192"}
+      reject: {options: "-c t=4:8:1 --threshold1 8192"}
   - use: single-sample
   - use: scale-shift
   - id: dilated-band

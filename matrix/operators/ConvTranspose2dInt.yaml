@@ -327,6 +327,16 @@ conditions:
     advice: Use less output_padding.
     refusal: ^AssertionError
     probes: {accept: {output_padding: [1, 1]}, reject: {output_padding: [2, 2]}}
+  - use: dynamic-pieces
+    probes:
+      given:
+        before: [{op: ConvTranspose2dInt, as: first, C: 128, M: 66, H: t, W: 2}]
+        x: "@in"
+        C: 128
+        M: 66
+        after: [{op: iqCat, parts: ["@last", "@first"]}]
+      accept: {options: "-c t=4:4:1 --threshold1 32768"}
+      reject: {options: "-c t=2:4:1 --threshold1 32768"}
   - use: single-sample
   - use: scale-shift
   - id: implied-padding

@@ -4,6 +4,8 @@ rewrite: merge-concatenations
 summary: >-
   An iqCat whose inputs all come from iqCats on the same axis, and are read by nothing else, joins their inputs itself.
 order: 81
+marks:
+  never-whole: Split into pieces that a later iqCat joins, so that its own output no longer exists.
 operators:
   iqCat: {axis: joined_axis}
 sources:

@@ -112,3 +112,12 @@ conditions:
     shows: [w.shape, group]
     says: The groups must divide the output channels, as ONNX demands; the packer drops the rest.
     advice: Export again.
+  - id: dynamic-pieces
+    when: "'never-whole' in marks"
+    where: where it is split and an iqCat joins its pieces with others
+    graph: marked
+    holds: not any(is_dynamic(size) for size in y.shape[1:])
+    shows: [y.shape]
+    says: The output must have a fixed size; the packer crashes as it counts operations.
+    advice: Raise --threshold1 and --threshold2, use fewer channels in each group, or export at a fixed size.
+    refusal: TypeError in \w+.py:flops_counter

@@ -256,6 +256,9 @@ proofs:
   - id: multiplier
     claim: grouped
     probe: {C: 4, group: 4, pads: [0, 0, 0, 0], after: [Relu]}
+  - id: dynamic-pieces
+    claim: split
+    probe: {H: t, W: 32, M: 72, kernel_shape: [1, 1], pads: [0, 0, 0, 0], options: "--threshold2 65536 -c t=8:32:8"}
   - id: pieces
     claim: split
     probe: {C: 64, M: 72, H: 4, W: 4, scale_w: 2048, options: --threshold1 32768}

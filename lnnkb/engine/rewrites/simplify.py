@@ -64,5 +64,7 @@ def merge_concatenations(edit: Edit) -> None:
                 node.attributes[f"scale_x_{len(inputs)}"] = part.attributes.get(f"scale_x_{index}")
                 inputs.append(tensor)
             edit.remove(part, "merged")
+            if part.origin and "split" in part.origin.marks:
+                edit.mark(part.origin, "never-whole")
         node.inputs = inputs
         edit.alter(node)
