@@ -109,6 +109,23 @@ conditions:
     advice: Slice one axis at a time. Replace a step by a strided convolution or pool.
     refusal: ^AssertionError
     probes: {reject: {steps: "int64 = [2]"}}
+  - id: open-reversal
+    thinker: ==3.0.8
+    when: step < 0
+    holds: ends.values[0] > -2 ** 31
+    shows: [ends.values]
+    says: A reversed range must not be open at its end, as the one is with which F.pad orders its amounts.
+    advice: Fold the constants of the exported graph, or use the padding of the convolution that follows.
+    refusal: Maximum allowed dimension|^OverflowError
+    probes:
+      given:
+        x: int64[3, 1] = [9, -1, 1]
+        starts: int64 = [-1]
+        axes: int64 = [0]
+        steps: int64 = [-1]
+        after: [{op: Reshape, shape: "int64 = [-1]"}, {op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]
+      accept: {ends: "int64 = [0]"}
+      reject: {ends: "int64 = [-9223372036854775807]"}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Slice.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}

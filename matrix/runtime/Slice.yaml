@@ -69,6 +69,27 @@ conditions:
           - {op: Gather, indices: "int64 = [0]", axis: 0}
         x: "@map"
       reject: {starts: "@last"}
+  - id: folded-reversal
+    since: "3.0.8"
+    when: step < 0 and all_constant
+    stage: numerics
+    graph: loaded
+    holds: y.shape == y.true_shape
+    shows: [y.shape, y.true_shape]
+    says: A reversed constant must not run to its first element, as the one does with which F.pad orders its amounts.
+    effect: The packer drops that element, so F.pad loses the padding of the last axis and pads the wrong axes.
+    advice: Fold the constants of the exported graph, or use the padding of the convolution that follows.
+    probes:
+      given:
+        starts: int64 = [-1]
+        axes: int64 = [0]
+        steps: int64 = [-1]
+        after:
+          - {op: Transpose, perm: [1, 0]}
+          - {op: Reshape, shape: "int64 = [-1]"}
+          - {op: Pad, x: "int8[1, 1, 4, 4]", pads: "@last"}
+      accept: {x: "int64[5, 2] = [9, 9, 1, 1, 1, 1, 0, 0, 0, 0]", ends: "int64 = [0]"}
+      reject: {x: "int64[4, 2] = [1, 1, 1, 1, 0, 0, 0, 0]", ends: "int64 = [-9223372036854775807]"}
 proofs:
   - {id: channels, claim: direct}
   - id: from-the-end
