@@ -28,15 +28,16 @@ def layer_overview(spelling: Spelling, judge: CallJudge, *, instead: bool = True
     limits, fates = design_limits(spelling, judge.exporter), [use.fate for use in uses]
     # A use that is a whole call of its own, such as a fused pair, does not speak for the layer alone.
     alone = [use.fate for use in uses if len(use.trial.calls) == 1]
+    possible = bool({"works", "unknown"} & set(fates))
     answer: Answer = "conditional"
     if set(fates) == {"works"} and not limits:
         answer = "yes"
     elif not {"works", "unknown"} & set(alone):
-        answer = "after-fix" if "after-fix" in alone else "conditional" if "works" in fates else "no"
+        answer = "after-fix" if "after-fix" in alone else "conditional" if possible else "no"
 
     first = uses[0].report
     limits = [] if answer == "no" else limits
-    open_to_design = answer == "conditional" or bool(limits) or (answer != "yes" and "works" in fates)
+    open_to_design = answer != "yes" and (possible or bool(limits))
     verdict: Verdict = "supported" if answer == "yes" else "unknown" if open_to_design else "blocked"
     report = QueryReport(spelling.name, first.platform, first.toolchain, verdict, through=first.through)
     report.answer, report.layer, report.limits, report.linger = answer, spelling.name, limits, first.linger

@@ -83,7 +83,7 @@ def _overview(reports: list[QueryReport], options: Sequence[str], verbose: bool)
         words = answer_words(first)
         yield f"{name} on {first.chip} with {releases}: {_coloured(words, words, bold=True)}"
     else:
-        yield from (f"{name} with {releases}", "", *_side_by_side(reports))
+        yield from (f"{name} with {releases}", "", *_side_by_side(reports), "")
     sections = {
         "Limits": labelled_rows(_limits(reports)),
         "Ordinary uses": labelled_rows((_fate(use), _shown(use)) for use in first.uses) if len(reports) == 1 else (),
@@ -91,11 +91,13 @@ def _overview(reports: list[QueryReport], options: Sequence[str], verbose: bool)
         "Instead": labelled_rows(_merged(reports, _instead)),
         "All conditions" if verbose else "Conditions": labelled_rows(_conditions(reports, verbose)),
     }
+    # Several chips need more rows, and still get one screen.
+    gap = [""] if len(reports) == 1 else []
     for title, rows in sections.items():
         if lines := list(rows):
-            yield from ("", style(title, bold=True), *lines)
+            yield from (*gap, style(title, bold=True), *lines)
     notes = dict.fromkeys(note for report in reports for note in (*report.missing[:1], *report.notes))
-    yield from ("", *labelled_rows(("note", note) for note in notes)) if notes else ()
+    yield from (*gap, *labelled_rows(("note", note) for note in notes)) if notes else ()
     if first.answer and first.example and any(report.answer != "no" for report in reports):
         yield from ("", f"Next: ask about your own call: {_command(first.example, reports, options)}")
 
