@@ -21,7 +21,7 @@ _NUMPY = (
     "numpy-2.6.0rc1-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
     "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
 )
-_LIBRARIES = ("click", "protobuf", "typing_extensions", "packaging")
+_LIBRARIES = ("charset_normalizer", "click", "protobuf", "typing_extensions", "packaging")
 # lnnkb reads a model with ONNX's message classes alone. The rest of that package is compiled code.
 _WITHOUT_ONNX = b'raise ModuleNotFoundError("the browser has only the messages of onnx", name="onnx")\n'
 

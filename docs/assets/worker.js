@@ -33,7 +33,8 @@ onmessage = async ({ data: { words, file, needsNumpy } }) => {
     const [status, output] = python.pyimport("in_browser").run(python.toPy(words)).toJs();
     postMessage({ status, output });
   } catch (error) {
-    postMessage({ failure: String(error.message ?? error).trim().split("\n").pop() });
+    const lines = String(error.message ?? error).trim().split("\n");
+    postMessage({ failure: lines.findLast((line) => /^\w+Error: /.test(line)) ?? lines.at(-1) });
   } finally {
     if (file && python?.FS.analyzePath(file.name).exists) python.FS.unlink(file.name);
   }

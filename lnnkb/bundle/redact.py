@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from lnnkb.engine.options import PackerOptions
+from lnnkb.graph.arrays import flat_values
 from lnnkb.graph.model import Graph, Tensor
-from lnnkb.graph.writer import flat_values
 from lnnkb.reference.values import Array
 
 KEPT = "Operator types, shapes, scales, other attributes and short int64 constants (shapes and axes) are kept."

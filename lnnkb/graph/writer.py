@@ -1,17 +1,13 @@
 """From a Graph to a ModelProto. Imports onnx, so nothing on the path of `check` may import this."""
 
-from typing import Any
-
 import numpy as np
 import onnx
-from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
-from lnnkb.graph.model import Graph, Node, Tensor, Values
+from lnnkb.graph.model import Graph, Node, Tensor
 
 _OPSET = 12
 _IR_VERSION = 7
-_LONGEST_LIST = 64
 
 
 def to_proto(graph: Graph, name: str) -> onnx.ModelProto:
@@ -29,12 +25,6 @@ def to_proto(graph: Graph, name: str) -> onnx.ModelProto:
         if tensor.constant and tensor.producer is None:
             model.graph.initializer.append(stored_proto(tensor))
     return model
-
-
-def flat_values(array: NDArray[Any]) -> Values:
-    """An array as a tensor's values. A view gives Python's own numbers as a list would, at an eighth of the memory."""
-    flat = np.ascontiguousarray(array).reshape(-1)
-    return flat.data if flat.size > _LONGEST_LIST and flat.dtype != np.float16 else flat.tolist()
 
 
 def stored_proto(tensor: Tensor) -> onnx.TensorProto:

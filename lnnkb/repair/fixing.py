@@ -23,12 +23,10 @@ from lnnkb.repair.document import Document
 from lnnkb.repair.draft import Draft, copy_of
 from lnnkb.repair.functions import EDITS
 from lnnkb.repair.result import Applied, Comparison, CostChange, Fix, NotApplied
-from lnnkb.repair.search import Search
+from lnnkb.repair.search import Search, usable_repairs
 
 if TYPE_CHECKING:
     from onnx import ModelProto
-
-    from lnnkb.records.models.repair import Repair
 
 
 def fix_model(
@@ -83,14 +81,6 @@ def fix_model(
         other = next((it for it in untried if finding.rule in it.removes), None)
         finding.repair, finding.repair_grade = (other.repair, other.grade) if other else ("", "")
     return fix
-
-
-def usable_repairs(target: Target, on_trial: str = "") -> list[Repair]:
-    repairs: list[Repair] = target.matrix.records("repairs")
-    scoped = [
-        it for it in repairs if target.platform.platform in it.platforms and target.release.version in it.releases
-    ]
-    return [it for it in scoped if it.evidence.get(target.key) != "contradicted" or it.repair == on_trial]
 
 
 def _within_budget(target: Target, settings: Settings) -> Target:

@@ -10,9 +10,8 @@ import numpy as np
 from lnnkb.engine.pipeline import Analysis
 from lnnkb.records.terms import STAGES, Stage
 from lnnkb.repair.draft import Draft, Key, copy_of
-from lnnkb.repair.fixing import usable_repairs
 from lnnkb.repair.result import Mending
-from lnnkb.repair.search import Search
+from lnnkb.repair.search import Search, usable_repairs
 
 _MOST_WEIGHTS = 1 << 23
 _STAND_IN_WEIGHTS = (3, -2, 1, -1, 2)

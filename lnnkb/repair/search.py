@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from lnnkb.engine.target import Target
 from lnnkb.errors import ModelError, RecordError, UsageError
 from lnnkb.graph.model import Node
 from lnnkb.records.terms import GRAPH, STAGES, Stage
@@ -25,6 +26,13 @@ _BASE_EFFORT, _EFFORT_PER_NODE = 5000, 100
 _MOST_VAIN_SEARCHES = 6
 # numpy's and Python's refusals of a node whose attributes or operands do not fit together.
 _MALFORMED = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
+
+
+def usable_repairs(target: Target, on_trial: str = "") -> list[Repair]:
+    scoped = filter(target.covers, target.matrix.repairs)
+    return [
+        repair for repair in scoped if repair.evidence.get(target.key) != "contradicted" or repair.repair == on_trial
+    ]
 
 
 class Search:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lnnkb.engine.target import Target
+from lnnkb.graph.arrays import flat_values
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor, execution_order
-from lnnkb.graph.writer import flat_values
 from lnnkb.reference.interpreter import compute
 from lnnkb.reference.registry import DEFINITIONS, Call
 from lnnkb.reference.values import Array, NoReferenceError, Value
