@@ -154,7 +154,8 @@ def _a_tensor_renamed(mutant: _Mutant) -> None:
     old, new = mutant.pick([mutant.any_tensor(), graph.output[0].name]), mutant.pick(_TENSOR_NAMES)
     for names in _name_lists(graph):
         names[:] = [new if name == old else name for name in names]
-    for value in (*graph.input, *graph.output, *graph.initializer):
+    named: list[Any] = [*graph.input, *graph.output, *graph.initializer]
+    for value in named:
         value.name = new if value.name == old else value.name
 
 
