@@ -66,7 +66,10 @@ def answers_for(node: Node, target: Target) -> Answers | None:
         return None
     if len(target.answers) >= _MOST_KEPT:
         target.answers.clear()
-    return target.answers.setdefault(likeness, {})
+    try:
+        return target.answers.setdefault(likeness, {})
+    except TypeError:  # an attribute that lnnkb has set itself may be a list
+        return None
 
 
 def shared_facts(node: Node, target: Target, operator: ScopedOperator, answers: Answers | None) -> NodeFacts:

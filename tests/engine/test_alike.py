@@ -30,6 +30,7 @@ def ask(matrix):
         ("x.shape[2]", {"shape": (1, 8, 5, 4)}),
         ("x.dynamic", {"shape": (1, 8, Dynamic(4), 4)}),
         ("has('pads')", {"pads": (0, 0, 0, 0)}),
+        ("has('pads')", {"pads": [0, 0, 0, 0]}),
     ],
 )
 def test_an_answer_is_not_taken_for_a_node_that_differs(ask, expression, other):
