@@ -138,7 +138,7 @@ def _is_bias(bias: Tensor, weights: Tensor, found: Constructs) -> bool:
 def pool(found: Constructs, node: Node, x: Tensor) -> None:
     if not (kernel := whole_numbers(node.attributes.get("kernel_shape"))):
         return
-    kept = {name: node.attributes[name] for name in ("dilations", "divisor_override") if name in node.attributes}
+    kept = {name: value for name, value in node.attributes.items() if name in ("dilations", "divisor_override")}
     attributes = {**kept, **_window(node, kernel), "ceil_mode": node.attributes.get("ceil_mode", 0)}
     attributes["pads"] = stated_pads(node, x, attributes)
     place, members, op_type = found.modules[node], [node], node.op_type
