@@ -43,7 +43,7 @@ extra_javascript:
 
 plugins:
   - search:
-      separator: '[\s\-,:!=\[\]()"''`/]+|\.(?!\d)'
+      separator: '[\s\u200b\-,:!=\[\]()"''`/]+|\.(?!\d)'
 
 markdown_extensions:
   - admonition

@@ -48,3 +48,16 @@
     - reference/*
     - reference/site.md
     - "*"
+- 中文:
+    - zh/index.md
+    - zh/guide/environment.md
+    - zh/guide/model.md
+    - zh/guide/run.md
+    - zh/guide/outputs.md
+    - zh/guide/failures.md
+    - zh/guide/limits.md
+    - zh/guide/costs.md
+    - zh/guide/own-records.md
+    - zh/guide/project.md
+    - zh/guide/pytorch.md
+    - zh/concepts/supported.md

@@ -65,6 +65,12 @@ def test_a_search_for_lingers_name_leads_to_the_operator(page):
     expect(page.locator("article.md-content__inner h1")).to_contain_text("Conv2dInt")
 
 
+def test_a_chinese_word_finds_the_chinese_pages(page):
+    page.goto("")
+    search(page, "证据").first.locator("a").first.click()
+    assert "/zh/" in page.url
+
+
 def first_hits(page, texts):
     """The address of the first result for each text, as the search box shows them."""
     page.goto("")
