@@ -31,21 +31,25 @@ let:
   input_limit: limits.depthwise_band_bytes if depthwise else limits.band_bytes
   filter_bytes: align(w.shape[1], 8) * kernel_shape[0]
   weight_limit:
-    - {platforms: [venus], value: "min(limits.weight_bytes, options.threshold1)"}
-    - {value: "max(limits.weight_bytes, options.threshold1)"}
+    - platforms: [venus]
+      value: min(limits.weight_bytes, options.threshold1)
+    - value: max(limits.weight_bytes, options.threshold1)
   output_limit: max(limits.output_bytes, options.threshold2)
   # On venusa the number of pieces is worked out with the output limit in place of the weight limit.
   counted_limit:
-    - {platforms: [venusa], value: output_limit}
-    - {value: weight_limit}
+    - platforms: [venusa]
+      value: output_limit
+    - value: weight_limit
   # The early releases arrange the weights for venusa as they do for arcs.
   arranged_bytes:
     - since: "3.0.10"
       when: depthwise
       value: align(w.shape[0], limits.depthwise_out_step) * limits.depthwise_row_step * kernel_shape[0]
-    - {when: depthwise, value: "align(w.shape[0], limits.depthwise_out_step) * kernel_shape[0]"}
-    - {since: "3.0.9", value: "align(w.shape[0], limits.out_channel_step) * filter_bytes"}
-    - {value: "align(w.shape[0], 2) * filter_bytes"}
+    - when: depthwise
+      value: align(w.shape[0], limits.depthwise_out_step) * kernel_shape[0]
+    - since: "3.0.9"
+      value: align(w.shape[0], limits.out_channel_step) * filter_bytes
+    - value: align(w.shape[0], 2) * filter_bytes
 plans:
   # fits_whole, counted_channels, pieces, piece_size
   division: >-
@@ -53,19 +57,29 @@ plans:
     weight_limit=weight_limit, counted_limit=counted_limit, output_limit=output_limit)
 memory:
   workspace:
-    - {since: "3.0.14", when: not y.shared, value: y.bytes}
+    - since: "3.0.14"
+      when: not y.shared
+      value: y.bytes
   prefetched: true
   storage:
     w:
       bytes:
-        - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
-        - {platforms: [arcs, venusa], when: parameter_bits == 4 and not depthwise, value: arranged_bytes // 2}
-        - {value: arranged_bytes}
+        - since: "3.0.14"
+          when: parameter_bits == 4
+          value: arranged_bytes // 2
+        - platforms: [arcs, venusa]
+          when: parameter_bits == 4 and not depthwise
+          value: arranged_bytes // 2
+        - value: arranged_bytes
       stored_bytes:
-        - {platforms: [arcs, venusa], when: parameter_bits == 4, value: arranged_bytes // 2}
+        - platforms: [arcs, venusa]
+          when: parameter_bits == 4
+          value: arranged_bytes // 2
         # Depthwise weights never reach the package.
-        - {thinker: <3.0.10, when: depthwise, value: 0}
-        - {value: arranged_bytes}
+        - thinker: <3.0.10
+          when: depthwise
+          value: 0
+        - value: arranged_bytes
 example:
   sizes: {N: 1, C: 8, L: 32, M: 8}
   inputs:
@@ -129,8 +143,7 @@ conditions:
     advice: Stack smaller convolutions; needs retraining.
     alternative: Conv1dInt/direct
     refusal: kernel_w for Conv1dInt exceed limit
-    cases:
-      - {platforms: [arcs, venusa], max: 12}
+    cases: [{platforms: [arcs, venusa], max: 12}]
   - use: stride
     length: 1
     probes: {given: {kernel_shape: [5]}}
@@ -143,23 +156,17 @@ conditions:
     length: 2
     refusal: pad_left for Conv1dInt exceed limit
     probes: {given: {kernel_shape: [5]}}
-    cases:
-      - {platforms: [arcs, venusa], probes: {given: {kernel_shape: [12]}}}
+    cases: [{platforms: [arcs, venusa], probes: {given: {kernel_shape: [12]}}}]
   - use: padding-within-kernel
     probes: {given: {}, accept: {pads: [3, 3]}, reject: {pads: [4, 4]}}
-    cases:
-      - {since: "3.0.14", probes: {accept: {pads: [2, 2]}, reject: {pads: [3, 3]}}}
+    cases: [{since: "3.0.14", probes: {accept: {pads: [2, 2]}, reject: {pads: [3, 3]}}}]
   - id: weight-shape
     holds: w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1] and (not depthwise or w.shape[1] == 1)
     shows: [x.shape, w.shape, group]
     says: The weights must fit the kernel size and the input's channels.
     advice: If an earlier finding changes a shape, mend that first. Else export again.
     refusal: Check fail|AssertionError in Conv1dInt.py:Conv1dInt_weight_rearrange
-    probes:
-      reject:
-        - {w: "const int8[8, 4, 3]"}
-        - {w: "const int8[8, 8, 2]"}
-        - {group: 8, C: 16}
+    probes: {reject: [{w: "const int8[8, 4, 3]"}, {w: "const int8[8, 8, 2]"}, {group: 8, C: 16}]}
   - id: depthwise
     platforms: [venus, arcs]
     thinker: <3.0.14
@@ -172,8 +179,7 @@ conditions:
     refusal: AttributeError in Conv1dInt.py:pack_params|NameError in op_split.py:op_split
     probes: {reject: {group: 8}}
   - use: input-bits
-    cases:
-      - {platforms: [venusa], thinker: <3.0.14, one_of: [8, 16]}
+    cases: [{platforms: [venusa], thinker: <3.0.14, one_of: [8, 16]}]
   - use: weight-bits
     cases:
       - {platforms: [venus], thinker: <3.0.10, one_of: [8]}
@@ -187,11 +193,9 @@ conditions:
     advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
     refusal: IndexError in Conv1dInt.py:flops_counter
     probes: {reject: {parameter_bits: 4}}
-    cases:
-      - {since: "3.0.14", platforms: [arcs], lifted: true}
+    cases: [{platforms: [arcs], since: "3.0.14", lifted: true}]
   - use: output-bits
-    cases:
-      - {platforms: [arcs], one_of: [8, 32]}
+    cases: [{platforms: [arcs], one_of: [8, 32]}]
   - use: fixed-channels
     probes:
       given: {x: "int8[1, 't', 32]"}

@@ -4,8 +4,7 @@ repair: make-dense
 summary: Spreads the weights of a grouped layer over one dense kernel, with zeros between the groups.
 grade: exact
 cost: The weights and the work grow by the number of groups.
-removes:
-  [ConvTranspose2dInt/group*, Conv2dInt/depthwise-channels, Conv2dInt/padding-behind-split, Split/parts]
+removes: [ConvTranspose2dInt/group*, Conv2dInt/depthwise-channels, Conv2dInt/padding-behind-split, Split/parts]
 order: 40
 function: make_dense
 constants:

@@ -24,8 +24,13 @@ constants:
   operators: {Conv1dInt: Conv2dInt, MaxPool: MaxPool, QAvgPool1d: AvgPool2dInt, QConvTranspose1d: ConvTranspose2dInt}
 probes:
   - {id: depthwise, probe: {op: Conv1dInt, group: 8}, platforms: [venus, arcs]}
-  - {id: wrong-values, probe: {op: Conv1dInt, group: 8}, platforms: [venusa], thinker: <3.0.10}
-  - {id: dilated, probe: &dilated {op: Conv1dInt, dilations: [2], pads: [2, 2]}, platforms: [arcs, venusa]}
+  - id: wrong-values
+    probe: {op: Conv1dInt, group: 8}
+    platforms: [venusa]
+    thinker: <3.0.10
+  - id: dilated
+    probe: &dilated {op: Conv1dInt, dilations: [2], pads: [2, 2]}
+    platforms: [arcs, venusa]
   # Conv2dInt/dense-kernel stands in the way on one release.
   - {id: dilated, probe: *dilated, platforms: [venus], thinker: "!=3.0.5"}
   - id: max-pool

@@ -13,7 +13,11 @@ function: spread_and_convolve
 probes:
   - id: stride
     probe: &stride
-      {op: ConvTranspose2dInt, kernel_shape: [3, 3], strides: [3, 3], pads: [1, 0, 1, 0], output_padding: [1, 2]}
+      op: ConvTranspose2dInt
+      kernel_shape: [3, 3]
+      strides: [3, 3]
+      pads: [1, 0, 1, 0]
+      output_padding: [1, 2]
     platforms: [arcs, venusa]
   # Conv2dInt/dense-kernel stands in the way on one release.
   - {id: stride, probe: *stride, platforms: [venus], thinker: "!=3.0.5"}

@@ -10,7 +10,9 @@ operators:
   Conv1dInt: &by-group {when: grouped, count: group, size: "w.shape[0] // group"}
   Conv2dInt: *by-group
   ConvTranspose2dInt:
-    when: [{thinker: ">=3.0.5,<3.0.14", value: grouped}]
+    when:
+      - thinker: ">=3.0.5,<3.0.14"
+        value: grouped
     count: group
     size: w.shape[0] // group
 sources:

@@ -10,7 +10,9 @@ marks:
   misrouted: Made to read another part of a Split than its own.
 operators:
   Conv2dInt:
-    when: [{platforms: [venus], value: moves_padding}]
+    when:
+      - platforms: [venus]
+        value: moves_padding
     moved: moved_pads
     kept: kept_pads
 sources:

@@ -55,7 +55,7 @@ conditions:
         where: unless the output has 32 bits
         probes: {given: {kernel_shape: [1], pads: [0, 0], scale_x: 32, scale_w: 1}}
       - {platforms: [arcs, venusa], when: o_bits == 32, lifted: true}
-      - {since: "3.0.10", platforms: [venusa], stage: run, effect: The kernel returns an error., refusal: ret = 30000}
+      - {platforms: [venusa], since: "3.0.10", stage: run, effect: The kernel returns an error., refusal: ret = 30000}
   - use: long-shift
   - use: weight-buffer
   - use: one-sample
@@ -78,7 +78,10 @@ conditions:
     says: Neither the weights nor the output may have 16 bits.
     effect: The kernel reports success without writing its output.
     advice: Use 8-bit weights, and an 8- or 32-bit output.
-    probes: {given: *pointwise, accept: {o_bits: 32}, reject: [{o_bits: 16}, {parameter_bits: 16}]}
+    probes:
+      given: *pointwise
+      accept: {o_bits: 32}
+      reject: [{o_bits: 16}, {parameter_bits: 16}]
     cases:
       - since: "3.0.10"
         stage: run
@@ -106,8 +109,7 @@ proofs:
   - id: dense
     claim: direct
     probe: {C: 21, M: 7, kernel_shape: [5], strides: [2], pads: [4, 1]}
-    cases: &once-mended
-      - {platforms: [venusa], thinker: <3.0.9, lifted: true}
+    cases: &once-mended [{platforms: [venusa], thinker: <3.0.9, lifted: true}]
   - id: long-kernel
     claim: direct
     platforms: [arcs, venusa]
@@ -123,7 +125,11 @@ proofs:
     platforms: [venusa]
     since: "3.0.10"
     probe: {C: 19, M: 19, group: 19, kernel_shape: [11], strides: [2], pads: [10, 0]}
-  - {id: sixteen-bit-output, claim: direct, platforms: [venusa], since: "3.0.10", probe: {o_bits: 16}}
+  - id: sixteen-bit-output
+    claim: direct
+    platforms: [venusa]
+    since: "3.0.10"
+    probe: {o_bits: 16}
   - id: wide-output
     claim: direct
     probe: {kernel_shape: [1], pads: [0, 0], o_bits: 32}

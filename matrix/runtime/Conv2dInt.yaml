@@ -7,12 +7,15 @@ let:
   nibbles_line_up: arranged_bytes % 32 == 0
   reach: spans[0]
   spare_rows:
-    - {platforms: [venusa], value: "(x.shape[2] + pads[0] + pads[2] - kernel_reach) % strides[0]"}
-    - {value: "(x.shape[2] + pads[0] + pads[2] - reach) % strides[0]"}
+    - platforms: [venusa]
+      value: (x.shape[2] + pads[0] + pads[2] - kernel_reach) % strides[0]
+    - value: (x.shape[2] + pads[0] + pads[2] - reach) % strides[0]
   # On venus the executor cuts these maps itself, and leaves the others to the kernel library.
   cut_by_executor:
-    - {since: "3.0.10", when: banded and not (x.shared and y.shared), value: true}
-    - {value: "banded and (depthwise or x.shape[2] * x.shape[3] >= 65536)"}
+    - since: "3.0.10"
+      when: banded and not (x.shared and y.shared)
+      value: true
+    - value: banded and (depthwise or x.shape[2] * x.shape[3] >= 65536)
   padded_map_bytes: x.shape[1] * (x.shape[2] + pads[0] + pads[2]) * (x.shape[3] + pads[1] + pads[3])
   padding_moves: moves_padding and x.producer is not None
 plans:
@@ -79,7 +82,8 @@ conditions:
     cases:
       - {platforms: [venusa], when: not depthwise, lifted: true}
       - platforms: [venusa]
-        probes: {given: {group: 8, W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}}
+        probes:
+          given: {group: 8, W: 256, kernel_shape: [2, 2], strides: [2, 2], pads: [0, 0, 0, 0]}
   - use: equal-bands
   - use: last-band
     when: banded and depthwise and dilations[0] == 1
@@ -99,7 +103,10 @@ conditions:
     when: banded and not depthwise
     probes:
       accept: {H: 58}
-      reject: [{H: 57}, {H: 12, W: 1600, pads: [2, 2, 0, 2]}, {H: 40, W: 512, dilations: [4, 1]}]
+      reject:
+        - {H: 57}
+        - {H: 12, W: 1600, pads: [2, 2, 0, 2]}
+        - {H: 40, W: 512, dilations: [4, 1]}
       guards: []
     cases: *error-dropped
   - id: dilated-bands
@@ -138,7 +145,9 @@ conditions:
     effect: The kernel needs a workspace that the packer does not plan, and crashes.
     advice: Raise --threshold4, or name both tensors in -m as share-mem.
     refusal: SIGSEGV
-    probes: {given: {H: 36, W: 256}, reject: [{options: "-m subject.out:psram"}, {options: "-m input:psram"}]}
+    probes:
+      given: {H: 36, W: 256}
+      reject: [{options: "-m subject.out:psram"}, {options: "-m input:psram"}]
   - id: padded-map
     platforms: [venus]
     when: banded and not cut_by_executor

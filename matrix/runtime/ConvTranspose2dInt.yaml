@@ -13,9 +13,11 @@ let:
   band: largest_divisor(x.shape[2], min(step_rows - overlap, x.shape[2] // 2))
   spread_map_bytes: x.shape[1] * ((x.shape[2] - 1) * strides[0] + 1) * ((x.shape[3] - 1) * strides[1] + 1)
   scratch_bytes:
-    - {when: y.shared, value: 0}
-    - {since: "3.0.6", value: "min(y.size, limits.output_bytes)"}
-    - {value: y.size}
+    - when: y.shared
+      value: 0
+    - since: "3.0.6"
+      value: min(y.size, limits.output_bytes)
+    - value: y.size
 plans:
   # cut_rows, cut_reach: the bands in which the executor of venusa makes an output that lies in PSRAM.
   psram_cut: >-
@@ -205,7 +207,10 @@ proofs:
     claim: direct
     platforms: [venusa]
     probe: {options: "-m input:psram,subject.out:psram"}
-  - {id: groups, claim: grouped, thinker: ">=3.0.5,<3.0.14", probe: {group: 2, after: [Relu]}}
+  - id: groups
+    claim: grouped
+    thinker: ">=3.0.5,<3.0.14"
+    probe: {group: 2, after: [Relu]}
   - id: pieces
     claim: split
     probe: {H: 32, W: 32, M: 24, options: --threshold2 65536}
