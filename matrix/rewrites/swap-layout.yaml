@@ -9,6 +9,7 @@ marks:
   swapped: Runs with height and width swapped.
   swapped-flat: The first node that is to run swapped although a tensor of it has no height and width.
   stranded: Gets a map that is swapped, or is not, against what the packer takes it for.
+  swapped-output: Gives a graph output that nothing transposes back.
 operators:
   Conv1dInt: {required: false, swaps: "[]", cost: 8}
   Conv2dInt: &convolution

@@ -252,7 +252,7 @@ conditions:
     refusal: ret = 4003
     probes: {given: {H: 6, W: 8, kernel_shape: [6, 6]}, accept: {C: 3}, reject: {C: 2}}
   - id: swapped-window
-    when: "'swapped' in marks"
+    when: "'swapped' in marks or 'stranded' in marks"
     where: on a map that the packer transposes
     stage: numerics
     holds: kernel_shape[0] == kernel_shape[1] and strides[0] == strides[1] and pads[::2] == pads[1::2]

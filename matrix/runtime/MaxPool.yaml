@@ -60,6 +60,29 @@ conditions:
     effect: The packer plans no workspace to copy it to, so the kernel writes over another tensor or computes nothing.
     advice: Raise --threshold4, or name the tensor in -m as share-mem.
     probes: {reject: {options: "-m anchor.out:psram"}}
+  - id: stranded-window
+    since: "3.0.7"
+    when: "'stranded' in marks"
+    where: between layers that run with height and width swapped
+    stage: numerics
+    holds: kernel_shape == kernel_shape[::-1] and strides == strides[::-1] and pads[::2] == pads[1::2]
+    shows: [kernel_shape, strides, pads]
+    says: The window must be the same on both axes; the packer leaves the map swapped, and the window as it is.
+    advice: Use a square window, or a narrower map.
+    probes:
+      given:
+        before: [{op: Conv2dInt, H: 8, W: =limits.band_bytes // 24 + 8, M: 8}]
+        after:
+          - &wide {op: Conv2dInt, M: 8}
+          - {op: MaxPool, kernel_shape: [1, 1], strides: [1, 1]}
+          - *wide
+        kernel_shape: [2, 2]
+        strides: [1, 1]
+      reject:
+        - {kernel_shape: [1, 3], pads: [0, 1, 0, 1]}
+        - {strides: [2, 1]}
+        - {pads: [0, 0, 0, 1]}
+    sources: [{thinker: "3.0.10", file: tools/tpacker/graph_optimizer/layout_convert.py}]
   - id: long-stride
     stage: run
     violation: unknown

@@ -56,8 +56,10 @@ conditions:
   - id: swapped-map
     since: "3.0.7"
     when: >-
-      'stranded' in marks or ('swapped' in marks
-      and outputs[0].producer not in ['Conv2dInt', 'ConvTranspose2dInt', 'MaxPool', 'AvgPool2dInt'])
+      'stranded' in marks and 'swapped' in marks
+      or 'stranded' in marks and outputs[0].producer not in ['MaxPool', 'AvgPool2dInt']
+      or 'swapped' in marks and outputs[0].producer not in
+      ['Conv2dInt', 'ConvTranspose2dInt', 'MaxPool', 'AvgPool2dInt']
     where: on a map that the packer swaps for a neighbour's sake
     stage: numerics
     violation: unknown
@@ -69,6 +71,14 @@ conditions:
     shows: []
     says: The node must work on each pixel alone; the packer does not swap its axes or constants with the map.
     advice: Put a pool ahead of this node, which ends the run. A 1x1 MaxPool2d keeps the function.
+  - id: swapped-output
+    since: "3.0.7"
+    stage: numerics
+    violation: unknown
+    holds: "'swapped-output' not in marks"
+    shows: []
+    says: No output may branch off between two runs of swapped layers; the packer leaves the map swapped there.
+    advice: Export the branch as a model of its own, or use a narrower map.
   - id: workspace-name
     stage: run
     violation: unknown

@@ -43,11 +43,13 @@ def search_layouts(edit: Edit) -> None:
     search = BeamSearch(*(edit.number(name) for name in ("beam_width", "swap_cost", "restore_cost")))
     options = {node: _options(edit, windowed.get(node)) for node in edit.graph.nodes}
     saving = sum(choices[0][1] - min(cost for _, cost in choices) for choices in options.values())
-    if saving < search.swap_cost and not any(parameters["required"] for parameters in windowed.values()):
+    required = {node for node, parameters in windowed.items() if parameters["required"]}
+    if saving < search.swap_cost and not required:
         return
     chosen = search.swapped_nodes(options)
     if flat := next((node for node in edit.graph.nodes if node in chosen and _lacks_a_map(node, chosen)), None):
         edit.mark(flat, "swapped-flat")
+        _swap(edit, required, windowed)  # so that the other nodes are judged as they would be without this fault
     else:
         _join_regions(edit, chosen, _swap(edit, chosen, windowed))
 
@@ -129,6 +131,9 @@ def _join_regions(edit: Edit, chosen: Set[Node], transposes: Mapping[Node, bool]
             edit.mark(node, "stranded")
         if (True in arriving) != (node in transposes and node not in dropped):
             transposed.update(node.outputs)
+    for tensor in edit.graph.outputs:
+        if tensor in transposed and tensor.producer:
+            edit.mark(tensor.producer, "swapped-output")
 
 
 def _swapped_kernel(tensor: Tensor) -> Tensor:
