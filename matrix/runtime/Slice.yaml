@@ -73,7 +73,7 @@ conditions:
     since: "3.0.8"
     when: step < 0 and all_constant
     stage: numerics
-    graph: loaded
+    graph: marked
     holds: y.shape == y.true_shape
     shows: [y.shape, y.true_shape]
     says: A reversed constant must not run to its first element, as the one does with which F.pad orders its amounts.
