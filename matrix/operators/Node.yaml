@@ -137,7 +137,7 @@ conditions:
         - {shape: "int64[1, 2] = [1, -1]"}
         - {op: Tile, repeats: "int64[1, 4] = [1, 1, 1, 1]"}
         - {op: Squeeze, axes: [0, 0]}
-  - id: swapped-output
+  - id: inherited-output
     graph: marked
     violation: unknown
     holds: not ('inherits-output' in marks and 'swapped' in marks)
