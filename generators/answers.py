@@ -5,6 +5,7 @@ from __future__ import annotations
 import multiprocessing
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 from lnnkb import Matrix, query
 from lnnkb.inspection import QueryReport, spellings
@@ -15,14 +16,14 @@ Answers = dict[tuple[str, str, str], QueryReport]
 
 def all_answers(matrix: Matrix, platforms: Sequence[str], releases: Sequence[str]) -> Answers:
     """Some thousands of questions, so every core takes a share."""
-    targets = [(matrix.folder, platform, release) for platform in platforms for release in releases]
+    targets = [(matrix.roots[-1], platform, release) for platform in platforms for release in releases]
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
         return {
             key: report for found in pool.map(_on_target, *zip(*targets, strict=True)) for key, report in found.items()
         }
 
 
-def _on_target(folder: str | None, platform: str, release: str) -> Answers:
+def _on_target(folder: Path, platform: str, release: str) -> Answers:
     matrix = Matrix(folder)
     linger = matrix.toolchains.linger[-1].version
     return {

@@ -1,4 +1,4 @@
-"""What lets lnnkb run in the reader's browser: Pyodide, numpy built for it, and lnnkb with its pure-Python libraries."""
+"""What runs lnnkb in the reader's browser: Pyodide, numpy built for it, and lnnkb with its pure-Python libraries."""
 
 import hashlib
 import io

@@ -21,7 +21,7 @@ def claim_section(catalog: Catalog, variants: Sequence[Claim], proofs: Sequence[
         parts = (
             text(target.wording.fill(f"{claim.says} {claim.pattern} {claim.effect}")),
             produces and f"It becomes {produces}, whose conditions then apply.",
-            claim.when and not claim.says and f"Taken {guard_words(catalog, claim.when)}.",
+            f"Taken {guard_words(catalog, claim.when)}." if claim.when and not claim.says else "",
         )
         return " ".join(filter(None, parts))
 

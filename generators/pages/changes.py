@@ -20,7 +20,7 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
         "matrix/changes.md",
         heading(1, "What changes between releases"),
         "Support moves both ways. Each release is compared with the one before it, first by the ordinary uses of "
-        f"PyTorch's layers, then rule by rule. {link('Toolchain releases', 'reference/releases.md')} says how each is known.",
+        f"PyTorch's layers, then rule by rule. See also {link('how each is known', 'reference/releases.md')}.",
         *(_step(old, new) for old, new in reversed(steps)),
         boost=0.3,
     )
@@ -55,7 +55,8 @@ def _uses(old: Catalog, new: Catalog) -> _Places:
             moved = [pair for pair in zip(was.uses, now.uses, strict=True) if pair[0].fate != pair[1].fate]
             for pair in moved:
                 fates = (f'<span class="fate {use.fate}">{FATES[use.fate]}</span>' for use in pair)
-                places[(link(code(pair[1].call), new.layer_file(name)), *fates)].append(platform)
+                row = (link(code(pair[1].call), new.layer_file(name)), *fates)
+                places[row].append(platform)
             if not moved and was.answer != now.answer:
                 places[new.layer_link(name), answer_label(was), answer_label(now)].append(platform)
     return places

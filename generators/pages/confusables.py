@@ -46,8 +46,8 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
                 2,
                 "What you probably meant",
                 *(recipe_section(catalog, recipe, 3) for recipe in note.recipes),
-                lead=f"Verified means that this very graph was packed by Thinker {chosen_release(catalog)} and gave the "
-                "reference's values on the simulator. Other sizes need their own check.",
+                lead=f"Verified means that this very graph was packed by Thinker {chosen_release(catalog)} and gave "
+                "the reference's values on the simulator. Other sizes need their own check.",
             ),
             small(f"In a terminal: `lnnkb explain {note_page(note).rstrip('/')}`"),
             boost=0.5,

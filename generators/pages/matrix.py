@@ -97,7 +97,7 @@ def _controls(catalog: Catalog) -> str:
     return "\n".join(
         (
             '<form class="matrix-filter fields" hidden>',
-            '<label class="wide">Any name<input name="name" type="search" placeholder="nn.Conv2d, F.relu, QLinear"></label>',
+            '<label class="wide">Any name<input name="name" type="search" placeholder="nn.Conv2d, QLinear"></label>',
             choice("platform", "Platform", catalog.running),
             choice("kind", "Path kind", list(PATH_SIGNS)),
             '<output aria-live="polite"></output>',

@@ -42,7 +42,7 @@ Answers = dict[str, dict[str, Any]]
 
 def _likeness(node: Node) -> Hashable | None:
     """Equal for nodes that agree in all of the listed facts. None for a node that is like no other."""
-    tensors, marks = node.inputs + node.outputs, node.root.marks  # type: ignore[operator]
+    tensors, marks = node.inputs + node.outputs, node.root.marks
     if node.captured or len(set(tensors)) < len(tensors) or OPEN_ATTRIBUTES in marks or OPEN_SCALES in marks:
         return None
     facts: list[Any] = [node.op_type, node.marks, len(node.inputs), node.workspace and node.workspace.bytes]

@@ -217,8 +217,8 @@ class Emitter:
             inputs = [self._same_as.get(tensor, tensor) for tensor in member.inputs]
             if as_if_mended:
                 inputs = [tensor and self._stand_in(tensor, member, index) for index, tensor in enumerate(inputs)]
-                state = self._integers.get(inputs[0] if inputs else None)
-                self._integers |= dict.fromkeys(member.outputs, _Integer(state.scale if state else self._scale))
+                first = self._integers.get(inputs[0] if inputs else None)
+                self._integers |= dict.fromkeys(member.outputs, _Integer(first.scale if first else self._scale))
             else:
                 inputs = [self._real(tensor, member) for tensor in inputs]
             written = self._write(member, member.op_type, inputs, member.attributes)

@@ -94,7 +94,7 @@ def _claims_without_runtime(resolver: Resolver, operator: WrittenOperator) -> No
     for name, platform in resolver.platforms.items():
         if not (lack := platform.without_runtime):
             continue
-        claims = []
+        claims: list[WrittenClaim] = []
         for claim in operator.claims:
             if name in claim.platforms and claim.path != "definition-only":
                 claim.platforms = [other for other in claim.platforms if other != name]

@@ -47,11 +47,8 @@ def rule_forms(
         cases: list[WrittenRule] = [*shared_cases, *written.cases]
         faults = len(resolver.problems)
         resolver.scope(file, at, rule, names)
-        for number, case in enumerate(cases, -len(shared_cases)):
-            case.at = at if number < 0 else [*at, "cases", number]
-            resolver.scope(file, case.at, case, names)
-            for name in {"id", "use", "cases"} & case.model_fields_set:
-                resolver.fault(file, (*case.at, name), "a case cannot have this key")
+        for number, entry in enumerate(cases, -len(shared_cases)):
+            _scope_case(resolver, entry, file, at if number < 0 else [*at, "cases", number], names)
         spelled = cases and faults == len(resolver.problems)
         recorded = forms(rule, cases) if spelled else [rule]
         for form in (form for one in recorded for form in resolver.departures.applied(one)):
@@ -60,6 +57,15 @@ def rule_forms(
             _check_wording(resolver, form, names)
             yield form
     resolver.scopes.subject = ""
+
+
+def _scope_case(
+    resolver: Resolver, case: WrittenRule, file: str, at: list[str | int], names: Mapping[str, Type]
+) -> None:
+    case.at = at
+    resolver.scope(file, at, case, names)
+    for name in {"id", "use", "cases"} & case.model_fields_set:
+        resolver.fault(file, (*at, name), "a case cannot have this key")
 
 
 def _check_wording(resolver: Resolver, rule: WrittenRule, names: Mapping[str, Type]) -> None:

@@ -37,7 +37,8 @@ def render(batch: Batch) -> str:
         sections.append(element("section", *_report(report, profile), id=f"report-{index}"))
     body = element("body", element("main", *sections), element("footer", f"Written by lnnkb {__version__}."))
     # In ASCII, the page survives a shell that redirects it in another encoding.
-    return "<!DOCTYPE html>\n" + tostring(element("html", head, body, lang="en"), "us-ascii", method="html").decode()
+    page: bytes = tostring(element("html", head, body, lang="en"), "us-ascii", method="html")
+    return f"<!DOCTYPE html>\n{page.decode()}"
 
 
 def _overview(batch: Batch, title: str) -> Iterator[Content]:

@@ -139,10 +139,10 @@ def answered(form):
 
 def test_the_browser_gives_the_command_lines_report(page, run, data, extended, monkeypatch, tmp_path):
     def on_command_line(*arguments):
-        result = run(*arguments, "--toolchain", "3.0.10", "--matrix", extended.folder)
+        result = run(*arguments, "--toolchain", "3.0.10", "--matrix", extended.roots[-1])
         # The site has the overlay compiled in, and so does not speak of it.
         output = re.sub(r"(?m)^  note: +The records in[^\n]*\n(?: {4,}[^\n]*\n)*", "", result.output)
-        return result.exit_code, output.replace(f" --matrix {extended.folder}", "").split()
+        return result.exit_code, output.replace(f" --matrix {extended.roots[-1]}", "").split()
 
     def in_browser(form):
         status, output = answered(form)
