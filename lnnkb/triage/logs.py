@@ -70,6 +70,7 @@ def clean_lines(text: str) -> list[str]:
 
 
 def _clean(line: str) -> str:
-    line = _CONTROL.sub("", _TERMINAL_CODE.sub("", line[: 4 * MAX_LINE])).translate(_TYPOGRAPHY).strip()
+    line = _CONTROL.sub("", _TERMINAL_CODE.sub("", line[: 4 * MAX_LINE])).translate(_TYPOGRAPHY)
+    line = line.lstrip("\ufffd").strip()
     prefix = _PREFIX.match(line)
     return line[prefix.end() if prefix else 0 :].strip()[:MAX_LINE]
