@@ -132,13 +132,19 @@ conditions:
     stage: numerics
     violation: unknown
     holds: >-
-      target.family != 'venus' and batch == 1 and operands[0].dtype == 'int8' and operands[0].scale == scale_h
+      batch == 1 and operands[0].dtype == 'int8' and operands[0].scale == scale_h
       and not operands[0].constant and operands[0].uses == 1 and not operands[0].is_output
     shows: ["operands[0].dtype", "operands[0].scale", scale_h]
     says: >-
-      The state must be computed or fed as int8 at scale_h, for this layer alone and for one sequence, and not on venus.
-    effect: The kernel works in the state's own buffer. On venus it starts from zeros.
+      The state must be computed or fed as int8 at scale_h, for this layer alone and for one sequence.
+    effect: The kernel works in the state's own buffer.
     advice: Make the state an input of the model.
+    cases:
+      - platforms: [venus]
+        holds: "False"
+        says: An initial state is right only if it is all zeros.
+        effect: The runtime does not pass it on to the kernel.
+        advice: Write the cell out as linear layers and gates.
   - id: widths
     since: "3.0.9"
     stage: numerics
