@@ -157,14 +157,18 @@ claims:
     says: A linear layer has its own kernel.
 conditions:
   - use: platform-quant
+    thinker: "!=3.0.6,<3.0.14"
   - id: platform-quant
     use: some-rounding
   - use: quant-mode
+    thinker: "!=3.0.6"
   - id: attributes
+    thinker: "!=3.0.6"
     requires: [data_bits, parameter_bits]
     advice: Write each attribute out, as Linger does.
     refusal: Missing required attribute
   - id: input
+    thinker: "!=3.0.6"
     consequence: true
     holds: x.dtype == 'int8'
     says: The input must be int8.
