@@ -32,12 +32,16 @@ def main():
         records = [
             it for it in toolchain.matrix.adaptations if any(fnmatch(it.adaptation, at) for at in arguments.only)
         ]
-        tried = set(product((record.adaptation for record in records), [toolchain.release], toolchain.simulators))
-        stored = json.loads(TRIALS.read_text())["trials"] if TRIALS.exists() else []
-        trials = [old for old in stored if (old["adaptation"], old["release"], old["platform"]) not in tried]
         for record, platform in product(records, toolchain.simulators):
             probes = (probe for probe in record.probes if platform in (probe.platforms or [platform]))
-            trials += filter(None, (run_trial(record, probe, platform, toolchain) for probe in probes))
+            trials = [run_trial(record, probe, platform, toolchain) for probe in probes]
+            store(list(filter(None, trials)), (record.adaptation, toolchain.release, platform))
+
+
+def store(trials, replaced):
+    """After each adaptation, so that a run which is ended loses little."""
+    stored = json.loads(TRIALS.read_text())["trials"] if TRIALS.exists() else []
+    trials += [old for old in stored if (old["adaptation"], old["release"], old["platform"]) != replaced]
     lines = ",\n".join(json.dumps(trial) for trial in sorted(trials, key=lambda trial: [trial[name] for name in KEY]))
     TRIALS.parent.mkdir(exist_ok=True)
     write_atomically(TRIALS, f'{{"format_version": {FORMAT_VERSION}, "trials": [\n{lines}\n]}}\n'.encode())

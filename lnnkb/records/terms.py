@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 Stage = Literal["export", "pack", "run", "numerics"]
 PathKind = Literal["end-to-end", "decomposition", "fusion-only", "definition-only"]
-TrialOutcome = Literal["not-exported", "refused", "fails", "mismatch", "matched"]
+TrialOutcome = Literal["not-exported", "refused", "packed", "fails", "mismatch", "matched"]
 Level = Literal["stale", "contradicted", "none", "source", "packed", "ran", "matched"]
 ProbeOutcome = Literal["refused", "packed", "fails", "ran", "mismatch", "matched"]
 ProbeSide = Literal["accept", "reject"]

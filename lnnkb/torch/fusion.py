@@ -44,7 +44,7 @@ def foresee_fusions(program: Program) -> list[Fusion]:
                 ending.pop(scope, None)
                 ending[scope] = None
     # A batch norm that holds an nn.ReLU ends after it, and is then not next to its convolution.
-    position, readers = {call: index for index, call in enumerate(program.calls)}, program.readers()
+    position, readers = {call: index for index, call in enumerate(program.calls)}, program.readers
     fusions = []
     for first, second in pairwise(ending):
         norm = next((call for call in inside[second] if call.name == "batch_norm"), None)

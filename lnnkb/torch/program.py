@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -201,6 +202,18 @@ class Program:
     def outputs(self) -> list[Value]:
         return values_in(self.root.result)
 
+    def insert(self, at: int, calls: list[Call], scopes: list[Scope]) -> None:
+        """Call it once the values that these calls replace know of that."""
+        self.calls[at:at] = calls
+        self.scopes += scopes
+        vars(self).pop("readers", None)
+
+    def remove(self, calls: list[Call]) -> None:
+        gone = set(calls)
+        self.calls = [call for call in self.calls if call not in gone]
+        vars(self).pop("readers", None)
+
+    @cached_property
     def readers(self) -> dict[Value, list[Call | None]]:
         """Of each value that is read. None stands for the caller of the model."""
         readers: dict[Value, list[Call | None]] = {}

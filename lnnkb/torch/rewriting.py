@@ -11,7 +11,7 @@ from torch import nn
 
 from lnnkb.engine.settings import Settings
 from lnnkb.torch.checking import judge
-from lnnkb.torch.program import Call, Program, Value, leaves, mapped, values_in
+from lnnkb.torch.program import Call, Program, Value, leaves, mapped
 from lnnkb.torch.tracing import Tracer, trace
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class CallSite:
         return module
 
     def sole_reader(self, value: Value) -> Call | None:
-        readers = self.program.readers().get(value, [])
+        readers = self.program.readers.get(value, [])
         return readers[0] if len(readers) == 1 else None
 
     def fails(self, model: nn.Module, example: torch.Tensor, layer: str) -> bool:
@@ -88,7 +88,7 @@ class CallSite:
         calls = calls or [self.call]
         last = calls[-1]
         self._need_one_region(calls)
-        read = self.program.readers()
+        read = self.program.readers
         new, result = self._traced(code, arguments, last)
         pairs = [(old, value) for old, value in zip(last.outputs, result, strict=False) if value is not None]
         need(all(old in dict(pairs) or old not in read for old in last.outputs), "one of its results has no stand-in")
@@ -101,9 +101,7 @@ class CallSite:
             value.replacement = pairs[0][1]  # for sizes that were taken from it
         for old, value in pairs:
             old.replacement = value
-        at = self.program.calls.index(last)
-        self.program.calls[at:at] = new.calls
-        self.program.scopes += new.scopes
+        self.program.insert(self.program.calls.index(last), new.calls, new.scopes)
         self._remove(calls)
 
     def prepend(self, value: Value, layer: nn.Module, path: str) -> None:
@@ -115,8 +113,7 @@ class CallSite:
         new, (result,) = self._traced(layer, (raw,), replace(self.call, scope=root, result=value))
         root.args = mapped(root.args, lambda leaf: raw if leaf is value else leaf)
         value.replacement, root.dissolved = result, True
-        self.program.calls[:0] = new.calls
-        self.program.scopes += new.scopes
+        self.program.insert(0, new.calls, new.scopes)
 
     def dissolve(self, call: Call) -> None:
         """Let generated code make the call, in place of its module."""
@@ -149,14 +146,14 @@ class CallSite:
     def _remove(self, calls: Sequence[Call]) -> None:
         """With them goes what only they read."""
         removed, region = list(calls), calls[0].scope.region
-        readers = self.program.readers()
+        readers = self.program.readers
         for call in removed:
             for source in filter(None, (value.producer for value in call.operands)):
                 unread = all(reader in removed for value in source.outputs for reader in readers.get(value, ()))
                 if unread and source not in removed and source.scope.region is region:
                     removed.append(source)
+        self.program.remove(removed)
         for call in removed:
-            self.program.calls.remove(call)
             self.dissolve(call)
 
 
@@ -188,7 +185,3 @@ def carry(module: _Module, **tensors: torch.Tensor | None) -> _Module:
             is_parameter = name in module._parameters and not isinstance(tensor, nn.Parameter)
             setattr(module, name, nn.Parameter(tensor.detach().clone().contiguous()) if is_parameter else tensor)
     return module
-
-
-def constants_only(structure: Any) -> bool:
-    return all(value.constant for value in values_in(structure))

@@ -7,4 +7,4 @@ removes: [Add/unlisted, Mul/unlisted, iqAdd/*, iqMul/*]
 order: 21
 function: drop_neutral
 probes:
-  - {id: zeros, forward: "x.clone() + torch.zeros(1, 8, 8, 8)", input: [1, 8, 8, 8]}
+  - {id: zeros, forward: torch.zeros_like(x) + x, input: [1, 8, 8, 8], around: behind}

@@ -62,5 +62,5 @@ def nearest_activation(site: CallSite) -> None:
 def end_at_logits(site: CallSite) -> None:
     call = site.call
     need(call.name == "log_softmax")
-    need(site.program.readers().get(call.y) == [None], "the model goes on behind it")
+    need(site.program.readers.get(call.y) == [None], "the model goes on behind it")
     site.replace(lambda x: x, call.x)

@@ -91,7 +91,7 @@ def gather_layer_norm(site: CallSite) -> None:
             continue
         if step.name in ("div", "mul"):
             added = [each["other"] for each in calls if each.name == "add" and isinstance(each["other"], float)]
-            readers = site.program.readers()
+            readers = site.program.readers
             inner = all(reader in calls for each in calls[:-1] for reader in readers[each.y])
             need(inner, "a part of the norm is read elsewhere")
             norm = site.layer(nn.LayerNorm(shape, added[0] if added else 0.0), at=step)

@@ -41,7 +41,7 @@ def _tanh(site: CallSite, features: int) -> Callable[[torch.Tensor], torch.Tenso
 
 
 def _finals(site: CallSite, states: list[list[torch.Tensor]]) -> list[torch.Tensor | None]:
-    read = site.program.readers()
+    read = site.program.readers
     pairs = zip(site.call.outputs[1:], zip(*states, strict=True), strict=True)
     return [join(parts, 0) if value in read else None for value, parts in pairs]
 

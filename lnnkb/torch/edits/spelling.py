@@ -60,9 +60,7 @@ def plain_call(site: CallSite) -> None:
         )
     else:
         need(name in ("clone", "detach", "data"))
-        need(
-            not any(reader and reader.in_place for reader in site.program.readers().get(call.y, ())), "it is written to"
-        )
+        need(not any(reader and reader.in_place for reader in site.program.readers.get(call.y, ())), "it is written to")
         site.replace(lambda x: x, call.x)
 
 

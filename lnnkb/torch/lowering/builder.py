@@ -35,7 +35,7 @@ class Builder:
         """The nodes of calls of which nothing is known."""
         self.fusions: dict[Call, Fusion] = {}
         """By the call of the convolution."""
-        self.readers = program.readers()
+        self.readers = program.readers
         self._tensors: dict[Value, Tensor] = {}
         self._names: Counter[str] = Counter()
         self._called: set[nn.Module] = set()
