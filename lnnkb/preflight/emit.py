@@ -208,9 +208,9 @@ class Emitter:
         node = lowered.construct
         members = self.found.members.get(node) or [node]
         if lowered.record and self._needs_only_tracking(lowered.record, node):
-            for state in filter(None, map(self._integers.get, node.inputs)):
-                if state.lost_by:
-                    state.lost_by.marks |= {"strands"}
+            for operand in filter(None, map(self._integers.get, node.inputs)):
+                if operand.lost_by:
+                    operand.lost_by.marks |= {"strands"}
         # Lower what follows a refused operation as if that were mended, so that its consequences are not reported.
         as_if_mended = any(map(self._refused, members)) and any(tensor in self._integers for tensor in node.inputs)
         for member in members:

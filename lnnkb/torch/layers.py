@@ -127,17 +127,11 @@ class Recurrence(nn.Module):
     """One direction of one LSTM or GRU layer. It takes a sequence and any state, and gives a sequence and the state."""
 
     def __init__(
-        self,
-        weight_ih: Tensor,
-        weight_hh: Tensor,
-        bias_ih: Tensor,
-        bias_hh: Tensor,
-        tanh: Activation,
-        time_axis: int | None,
-        reverse: bool = False,
+        self, stored: Sequence[Tensor], tanh: Activation, time_axis: int | None, reverse: bool = False
     ) -> None:
-        """Without a `time_axis`, the input is one step."""
+        """`stored` are PyTorch's two matrices and two biases. Without a `time_axis`, the input is one step."""
         super().__init__()
+        weight_ih, weight_hh, bias_ih, bias_hh = stored
         count = len(weight_hh) // weight_hh.shape[1]
         biases = list((bias_ih + bias_hh).chunk(count))
         self.step: nn.Module = (

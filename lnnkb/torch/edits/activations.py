@@ -7,6 +7,7 @@ import math
 import torch
 from torch import nn
 
+from lnnkb.torch.edits.building import cut
 from lnnkb.torch.edits.registry import adaptation
 from lnnkb.torch.layers import Gate, tanh_by_sigmoid
 from lnnkb.torch.lowering.elementwise import bounds_of
@@ -17,9 +18,8 @@ from lnnkb.torch.rewriting import CallSite, need
 def gate_by_sigmoid(site: CallSite) -> None:
     call = site.call
     if call.name == "glu":
-        axis = call["dim"] % call.x.rank
-        half, lead = call.y.shape[axis], (slice(None),) * axis
-        site.replace(lambda x: x[(*lead, slice(0, half))] * torch.sigmoid(x[(*lead, slice(half, 2 * half))]), call.x)
+        axis, half = call["dim"], call.y.shape[call["dim"]]
+        site.replace(lambda x: cut(x, axis, 0, half) * torch.sigmoid(cut(x, axis, half, 2 * half)), call.x)
     else:
         need(call.name == "silu")
         site.replace(site.layer(Gate()), call.x)

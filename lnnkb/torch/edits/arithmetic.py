@@ -25,6 +25,8 @@ def _is_constant(operand: Any) -> bool:
 def _affine(call: Call) -> tuple[Value, int | None, torch.Tensor, torch.Tensor | None]:
     """The call as x * factor + offset: x, the one axis along which those vary, and the two."""
     need(call.name in ("add", "sub", "rsub", "mul", "div", "neg"))
+    first: Any
+    second: Any
     first, second = (call["input"], -1.0) if call.name == "neg" else (call["input"], call["other"])
     need(_is_constant(first) != _is_constant(second) and not call.kwargs)
     x, other = (second, first) if _is_constant(first) else (first, second)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -20,7 +20,7 @@ def linear(weight: torch.Tensor, bias: torch.Tensor | None = None) -> nn.Linear:
 
 
 def convolution(weight: torch.Tensor, bias: torch.Tensor | None, groups: int, **geometry: Any) -> nn.Module:
-    kind = getattr(nn, f"Conv{weight.dim() - 2}d")
+    kind: Callable[..., nn.Module] = getattr(nn, f"Conv{weight.dim() - 2}d")
     sizes = (weight.shape[1] * groups, weight.shape[0], tuple(weight.shape[2:]))
     return carry(kind(*sizes, groups=int(groups), bias=bias is not None, **geometry), weight=weight, bias=bias)
 
@@ -32,6 +32,7 @@ def layer_for(call: Call, **changes: Any) -> nn.Module:
         return changes.pop(name) if name in changes else weights(call[name])
 
     name = call.name
+    kind: Callable[..., nn.Module]
     if name == "linear":
         weight = stored("weight")
         need(weight.dim() == 2, "its weights are no matrix")
@@ -58,7 +59,8 @@ def layer_for(call: Call, **changes: Any) -> nn.Module:
         norm = nn.LayerNorm(list(per_axis(call["normalized_shape"], 1)), call["eps"])
         return carry(norm, weight=stored("weight"), bias=stored("bias"))
     if name == "embedding":
-        return carry(nn.Embedding(*call["weight"].shape, padding_idx=call["padding_idx"]), weight=stored("weight"))
+        rows, width = call["weight"].shape
+        return carry(nn.Embedding(rows, width, padding_idx=call["padding_idx"]), weight=stored("weight"))
     need(name[:-2] in ("max_pool", "avg_pool"))
     window = window_of(call)
     options = {"kernel_size": window.kernel, "stride": window.strides, "padding": window.before}
@@ -67,11 +69,11 @@ def layer_for(call: Call, **changes: Any) -> nn.Module:
     )
     options |= {"divisor_override": call["divisor_override"]} if name == "avg_pool2d" else {}
     kind = getattr(nn, f"{name[:3].capitalize()}Pool{name[-2:]}")
-    return kind(**{**options, "ceil_mode": call["ceil_mode"], **changes})  # type: ignore[no-any-return]
+    return kind(**{**options, "ceil_mode": call["ceil_mode"], **changes})
 
 
 def cut(x: torch.Tensor, axis: int, start: int | None, stop: int | None, step: int | None = None) -> torch.Tensor:
-    return x[(*[slice(None)] * (axis % x.dim()), slice(start, stop, step))]
+    return x[(slice(None),) * (axis % x.dim()) + (slice(start, stop, step),)]
 
 
 def join(parts: Sequence[torch.Tensor], axis: int) -> torch.Tensor:

@@ -75,7 +75,7 @@ def stride_in_steps(site: CallSite) -> None:
     spare = [count * block - side for count, block, side in zip(kernel, blocks, window.kernel, strict=True)]
     filled = functional.pad(weight, [amount for more in reversed(spare) for amount in (0, more)])
     phases = [
-        filled[(..., *(slice(start, None, block) for start, block in zip(phase, blocks, strict=True)))]
+        filled[tuple(map(slice, (0, 0, *phase), filled.shape, (1, 1, *blocks)))]
         for phase in product(*map(range, blocks))
     ]
     strides = [stride // block for stride, block in zip(window.strides, blocks, strict=True)]

@@ -59,7 +59,7 @@ def scaled(layer: Call, factor: torch.Tensor, offset: torch.Tensor | None) -> nn
     weight, bias = weights(layer["weight"]), weights(layer["bias"])
     weight = torch.ones_like(factor) if weight is None else weight
     if "transpose" in layer.name:
-        grouped = weight.unflatten(0, (layer["groups"], -1))
+        grouped = weight.reshape(layer["groups"], -1, *weight.shape[1:])
         weight = (grouped * factor.reshape(layer["groups"], 1, -1, *[1] * (weight.dim() - 2))).flatten(0, 1)
     else:
         weight = weight * factor.reshape(-1, *[1] * (weight.dim() - 1))

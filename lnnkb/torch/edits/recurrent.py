@@ -80,7 +80,7 @@ def cells(site: CallSite) -> None:
     time_axis, tanh = int(call["batch_first"]), _tanh(site, directions[0][0][1].shape[1])
     layers = [
         [
-            site.layer(Recurrence(*own, tanh, time_axis, bool(reverse)), f"{index}{'_reverse' * reverse}".lstrip("0_"))
+            site.layer(Recurrence(own, tanh, time_axis, bool(reverse)), f"{index}{'_reverse' * reverse}".lstrip("0_"))
             for reverse, own in enumerate(both)
         ]
         for index, both in enumerate(directions)
@@ -108,7 +108,7 @@ def _single_step(site: CallSite) -> None:
     biases = [call[name].example if call[name] else torch.zeros(len(matrices[0])) for name in ("b_ih", "b_hh")]
     layer = site.program.shared_layers.get(id(matrices[0]))
     if layer is None:
-        layer = Recurrence(*matrices, *biases, _tanh(site, matrices[1].shape[1]), None)
+        layer = Recurrence([*matrices, *biases], _tanh(site, matrices[1].shape[1]), None)
         site.program.shared_layers[id(matrices[0])] = layer
     site.layer(layer)
     site.replace(lambda *operands: layer(*operands)[1:], call.x, *_given_states(call))

@@ -178,7 +178,7 @@ def pad(builder: Builder, call: Call) -> None:
         return
     amounts = [*call["pad"], *[0] * (2 * call.x.rank - len(call["pad"]))]
     mode = {"replicate": "edge", "circular": "wrap"}.get(call["mode"], call["mode"] or "constant")
-    operands = [call.x, builder.constant([*amounts[-2::-2], *amounts[-1::-2]]), call["value"]]
+    operands: list[Tensor | Value] = [call.x, builder.constant([*amounts[-2::-2], *amounts[-1::-2]]), call["value"]]
     builder.add("Pad", operands, *([] if call["mode"] else ["no-mode"]), mode=mode)
 
 
@@ -187,7 +187,7 @@ def resize(builder: Builder, call: Call) -> None:
     mode = call["mode"].removeprefix("bi").removeprefix("tri").removesuffix("-exact")
     corners = "asymmetric" if mode == "nearest" else "align_corners" if call["align_corners"] else "half_pixel"
     scales = [new / old for old, new in zip(call.x.shape, call.y.shape, strict=True)]
-    operands = [call.x, builder.constant([], "float32"), builder.constant(scales, "float32")]
+    operands: list[Tensor | Value] = [call.x, builder.constant([], "float32"), builder.constant(scales, "float32")]
     builder.add("Resize", operands, mode=mode, coordinate_transformation_mode=corners, nearest_mode="floor")
 
 
