@@ -42,8 +42,8 @@ conditions:
   - use: input
     since: "3.0.10"
     rank: 3
-    refusal: AssertionError in BatchNorm1dInt.py:infer_tensor
     advice: Feed it an 8-bit quantized sequence of batch, channels and time.
+    refusal: AssertionError in BatchNorm1dInt.py:infer_tensor
     probes: {reject: [{x: "int16[N, C, L]"}, {x: "int8[N, C]"}]}
     cases: &listed [{platforms: [venus, mars, arcs], thinker: <3.0.14, lifted: true}]
   - id: parameters

@@ -8,7 +8,9 @@ quantized: true
 outputs:
   y:
     dtype:
-      - {thinker: ">=3.0.9,<3.0.14", when: "o_bits in [16, 32]", value: int_type(o_bits)}
+      - thinker: ">=3.0.9,<3.0.14"
+        when: o_bits in [16, 32]
+        value: int_type(o_bits)
       - value: "'int8'"
     scale: scale_o
 shape: same

@@ -85,8 +85,8 @@ conditions:
       - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}
     cases:
       - since: "3.0.9"
-        refusal: Entry .* not found
         says: A Slice that keeps everything and gives a graph output must have no reader, and not read a graph input.
+        refusal: Entry .* not found
         probes:
           accept: {after: [{op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@last"}, Reshape]}
           reject: {before: [Relu], after: [Reshape], options: "--outputs subject.out,Reshape_3.out"}
@@ -123,7 +123,9 @@ conditions:
         starts: int64 = [-1]
         axes: int64 = [0]
         steps: int64 = [-1]
-        after: [{op: Reshape, shape: "int64 = [-1]"}, {op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]
+        after:
+          - {op: Reshape, shape: "int64 = [-1]"}
+          - {op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}
       accept: {ends: "int64 = [0]"}
       reject: {ends: "int64 = [-9223372036854775807]"}
 sources:

@@ -4,8 +4,8 @@ repair: fold-constants
 summary: Computes the shape arithmetic that the packer cannot fold, and stores the result.
 grade: exact
 removes:
-  [Cast/unserialisable, Concat/inputs, Expand/shape, Reshape/shape, Resize/size, Slice/bounds, Slice/*-reversal, Tile/repeats,
-   "*Pad/pads", "*/live-input"]
+  [Cast/unserialisable, Concat/inputs, Expand/shape, Reshape/shape, Resize/size, Slice/bounds, Slice/*-reversal,
+   Tile/repeats, "*Pad/pads", "*/live-input"]
 order: 5
 function: fold_constants
 probes:

@@ -7,4 +7,5 @@ removes: [iqAdd/same-dtype, iqMul/same-dtype, BmmInt/inputs]
 order: 10
 function: quantize_operands
 probes:
-  - {id: input, probe: {op: iqAdd, b: "raw float32[1, 8, 4, 4]", scale_y: 16, scale_o: 16}}
+  - id: input
+    probe: {op: iqAdd, b: "raw float32[1, 8, 4, 4]", scale_y: 16, scale_o: 16}

@@ -28,8 +28,7 @@ conditions:
     advice: Fold the constants of the exported graph, or use the padding of the convolution that follows.
     refusal: TypeError in iqPad.py:infer_tensor
     probes: {reject: {pads: "raw int64[8]"}}
-    cases:
-      - {since: "3.0.8", effect: "", advice: Write the amounts as numbers.}
+    cases: [{since: "3.0.8", effect: "", advice: Write the amounts as numbers.}]
   - id: padded-rank
     platforms: [venus, arcs]
     thinker: ">=3.0.14"

@@ -14,7 +14,11 @@ conditions:
     refusal: "40000"
     probes: {reject: {}, only: reject, because: No graph gives the right values.}
     cases:
-      - {platforms: [venus], since: "3.0.5", stage: numerics, effect: It reports success and writes nothing., refusal: ""}
+      - platforms: [venus]
+        since: "3.0.5"
+        stage: numerics
+        effect: It reports success and writes nothing.
+        refusal: ""
       - platforms: [arcs]
         stage: numerics
         says: The kernel is wrong for every input.

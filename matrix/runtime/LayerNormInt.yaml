@@ -58,7 +58,9 @@ conditions:
     probes:
       given: {T: 8, bias: "const int32[F] ~ 100000"}
       accept: {scale_y_normal: 1024}
-      reject: [{scale_y_normal: 32768}, {scale_y_normal: 32768, T: 64, bias: "const int32[F] ~ 0"}]
+      reject:
+        - {scale_y_normal: 32768}
+        - {scale_y_normal: 32768, T: 64, bias: "const int32[F] ~ 0"}
     cases:
       - platforms: [venus]
         probes:
@@ -69,7 +71,9 @@ conditions:
         effect: Linger 3.0.4 stores the bias at scale_x times, so the runtime adds it too small.
         advice: Export with Linger 3.0.9; or rescale the stored bias, and set scale_y_normal to 32768.
         probes:
-          accept: [{scale_y_normal: 32768}, {scale_y_normal: null, op_type: QLayerNorm, bias: "const int32[F] ~ 0"}]
+          accept:
+            - {scale_y_normal: 32768}
+            - {scale_y_normal: null, op_type: QLayerNorm, bias: "const int32[F] ~ 0"}
           reject: [{scale_y_normal: 1024}, {scale_y_normal: null, op_type: QLayerNorm}]
   - id: batch
     stage: numerics

@@ -4,9 +4,13 @@ operator: QGelu
 conditions:
   - id: measured-scale
     use: smooth-scales
-  - {id: output-width, use: smooth-output}
+  - id: output-width
+    use: smooth-output
 proofs:
-  - {id: odd-size, claim: direct, since: "3.0.9", probe: {x: "int8[1, 999] @ 1", scale_o: 1}}
+  - id: odd-size
+    claim: direct
+    since: "3.0.9"
+    probe: {x: "int8[1, 999] @ 1", scale_o: 1}
   - id: finest
     claim: direct
     since: "3.0.9"

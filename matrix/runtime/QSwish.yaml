@@ -4,7 +4,8 @@ operator: QSwish
 conditions:
   - id: measured-scale
     use: smooth-scales
-  - {id: output-width, use: smooth-output}
+  - id: output-width
+    use: smooth-output
 proofs:
   - id: coarse
     claim: direct

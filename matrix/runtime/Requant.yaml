@@ -7,7 +7,7 @@ conditions:
     tensor: x
     dtype: [int8]
     advice: Let the layer before it give 8 bits itself.
-    refusal: "40002|:-1"
+    refusal: 40002|:-1
   - id: widening
     when: o_bits > 8
     where: to a wider type

@@ -18,7 +18,11 @@ conditions:
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: 4000[02]
     cases:
-      - {platforms: [arcs], since: "3.0.5", stage: numerics, effect: The kernel reports success and writes nothing., refusal: ""}
+      - platforms: [arcs]
+        since: "3.0.5"
+        stage: numerics
+        effect: The kernel reports success and writes nothing.
+        refusal: ""
       - platforms: [venus]
         refusal: Int8 data type only
         probes: {only: reject, because: "The accepting side needs the HiFi library, and so is a proof."}
@@ -74,16 +78,12 @@ conditions:
     probes: {given: {scale_o: 256}}
 proofs:
   - {id: rows, claim: direct}
-  - id: longest
-    claim: direct
-    probe: {N: 1, F: 2048, scale_o: 8192}
+  - {id: longest, claim: direct, probe: {N: 1, F: 2048, scale_o: 8192}}
   - id: int16
     claim: direct
     platforms: [venusa]
     probe: {x: "int16[4, 16] @ 4096", o_bits: 16, scale_o: 32768}
-  - id: dynamic
-    claim: direct
-    probe: {N: t, options: "-c t=8:64:8"}
+  - {id: dynamic, claim: direct, probe: {N: t, options: "-c t=8:64:8"}}
   - id: in-pieces
     claim: direct
     platforms: [venusa]

@@ -43,10 +43,13 @@ conditions:
       accept: {parts: ["int16[2, 8]", "int16[2, 8]"]}
       reject: [{parts: ["int16[2, 8]", "int16[2, 6]"]}]
     cases:
-      - {platforms: [arcs], holds: "all(part.size == parts[0].size for part in parts) or (rows == 1 and y.dtype == 'int32')"}
+      - platforms: [arcs]
+        holds: all(part.size == parts[0].size for part in parts) or (rows == 1 and y.dtype == 'int32')
       - platforms: [venusa]
         probes:
-          reject: [{parts: ["int16[2, 8]", "int16[2, 6]"]}, {parts: ["int16[2, 8] @ 64", "int16[2, 8]"], scale_o: 32}]
+          reject:
+            - {parts: ["int16[2, 8]", "int16[2, 6]"]}
+            - {parts: ["int16[2, 8] @ 64", "int16[2, 8]"], scale_o: 32}
   - id: same-dtype
     platforms: [venusa]
     stage: run

@@ -15,10 +15,7 @@ conditions:
     advice: Multiply by the reciprocal.
     alternative: iqMul/direct
     refusal: 4000[02]
-    probes:
-      reject: [{}, {x: "int32[4, 32]", b: "int32[] = 2", scale_y: 1}]
-      only: reject
-      because: No graph runs.
+    probes: {reject: [{}, {x: "int32[4, 32]", b: "int32[] = 2", scale_y: 1}], only: reject, because: No graph runs.}
   - id: tensor-divisor
     stage: run
     holds: b.rank == 0 or (x.dtype == 'int32' and target.family != 'venus')
@@ -35,10 +32,9 @@ conditions:
     says: A scalar divisor must be an integer; Linger 1 exports it as a float.
     advice: *reciprocal
     alternative: iqMul/direct
-    refusal: "40002|:-1"
+    refusal: 40002|:-1
     probes: {given: *by-two, reject: {b: "float32[] = 2"}}
-    cases:
-      - {platforms: [arcs, venusa], since: "3.0.5", stage: numerics, refusal: ""}
+    cases: [{platforms: [arcs, venusa], since: "3.0.5", stage: numerics, refusal: ""}]
   - id: measured
     stage: run
     violation: unknown
@@ -58,7 +54,10 @@ conditions:
     refusal: ":-1"
     probes: {given: *by-two, reject: {scale_o: 64}}
     cases:
-      - {since: "3.0.5", stage: numerics, effect: "The kernel has no branch for a shift of zero, and writes nothing.", refusal: ""}
+      - since: "3.0.5"
+        stage: numerics
+        effect: The kernel has no branch for a shift of zero, and writes nothing.
+        refusal: ""
   - id: power-of-two
     when: by_scalar
     stage: numerics

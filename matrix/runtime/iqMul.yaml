@@ -24,8 +24,7 @@ conditions:
       given: {x: "int8[N, C, H, W] @ 2", b: "int8[N, C, H, W] @ 2"}
       accept: {scale_o: 4}
       reject: {scale_o: 8}
-    cases:
-      - {since: "3.0.9", when: real_factor, lifted: true}
+    cases: [{since: "3.0.9", when: real_factor, lifted: true}]
   - id: operands
     stage: numerics
     holds: x.size == y.size and (b.size == y.size or b.rank == 0 or takes_gate_path)
@@ -124,12 +123,8 @@ conditions:
   - use: second-scale
   - use: sizes-vary-alike
 proofs:
-  - id: same-shape
-    claim: direct
-    probe: {C: 16, H: 64, W: 64}
-  - id: gate
-    claim: direct
-    probe: {H: 16, W: 16, b: "int8[N, C, 1, 1]"}
+  - {id: same-shape, claim: direct, probe: {C: 16, H: 64, W: 64}}
+  - {id: gate, claim: direct, probe: {H: 16, W: 16, b: "int8[N, C, 1, 1]"}}
   - id: expanded-gate
     claim: direct
     probe:
@@ -144,5 +139,4 @@ proofs:
   - id: dynamic
     claim: direct
     probe: {H: t, options: "-c t=8:64:8"}
-    cases:
-      - {platforms: [venusa], thinker: ">=3.0.6,<3.0.9", lifted: true}
+    cases: [{platforms: [venusa], thinker: ">=3.0.6,<3.0.9", lifted: true}]

@@ -18,9 +18,15 @@ conditions:
     says: Both inputs must have the same shape and dtype.
     advice: Expand the smaller operand first, with expand_as.
     refusal: 4000[02]
-    probes: {accept: {options: "-m subject.out:psram"}, reject: [{b: "int8[N, C, 1, W]"}, {b: "int16[N, C, H, W]"}]}
+    probes:
+      accept: {options: "-m subject.out:psram"}
+      reject: [{b: "int8[N, C, 1, W]"}, {b: "int16[N, C, H, W]"}]
     cases:
-      - {platforms: [venus, arcs], since: "3.0.5", stage: numerics, effect: The kernel reports success and writes nothing., refusal: ""}
+      - platforms: [venus, arcs]
+        since: "3.0.5"
+        stage: numerics
+        effect: The kernel reports success and writes nothing.
+        refusal: ""
   - id: output-scale
     stage: run
     holds: scale_o <= scale_x and scale_o <= scale_y
@@ -42,7 +48,9 @@ conditions:
     effect: The kernel subtracts from whatever the output buffer held, not from the first input.
     advice: *negate
     alternative: iqAdd/direct
-    probes: {accept: &in-psram {options: "-m subject.out:psram"}, reject: [{}, {options: "-m subject.out:psram", scale_o: 32}]}
+    probes:
+      accept: &in-psram {options: "-m subject.out:psram"}
+      reject: [{}, {options: "-m subject.out:psram", scale_o: 32}]
   - use: rounding
     when: scale_x != scale_o or scale_y != scale_o
     probes: {given: *in-psram}
