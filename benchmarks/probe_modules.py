@@ -3,7 +3,7 @@
 import torch
 from torch import nn
 
-NAMES = {"torch": torch, "nn": nn, "F": nn.functional}
+NAMES = {"__name__": __name__, "torch": torch, "nn": nn, "F": nn.functional}
 
 
 class ProbeModule(nn.Module):

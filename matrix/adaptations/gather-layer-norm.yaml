@@ -11,3 +11,4 @@ probes:
     forward: (x - x.mean(-1, True)) / torch.sqrt(x.var(-1, False, True) + 1e-5)
     input: [1, 4, 16]
     around: linear
+    platforms: [venusa]

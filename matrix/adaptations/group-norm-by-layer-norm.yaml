@@ -11,3 +11,4 @@ probes:
     layers: {m: "nn.GroupNorm(2, 8)"}
     forward: m(x)
     input: [1, 8, 8, 8]
+    platforms: [venusa]

@@ -10,6 +10,7 @@ function: convolution_as_linear
 constants:
   most_elements: 262144
 platforms: [arcs]
+thinker: "!=3.0.6"
 probes:
   - id: pointwise
     probe:

@@ -1,4 +1,4 @@
-"""Recurrent layers as stacks of single layers, or as cells that take their state in and give it out."""
+"""Recurrent layers as cells that take their state in and give it out."""
 
 from __future__ import annotations
 
@@ -12,9 +12,7 @@ from lnnkb.torch.edits.building import join
 from lnnkb.torch.edits.registry import adaptation
 from lnnkb.torch.layers import Recurrence, tanh_by_sigmoid
 from lnnkb.torch.program import Call, Value, values_in
-from lnnkb.torch.rewriting import CallSite, carry, need
-
-_NAMES = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
+from lnnkb.torch.rewriting import CallSite, need
 
 
 def _given_states(call: Call) -> list[Value]:
@@ -44,30 +42,6 @@ def _finals(site: CallSite, states: list[list[torch.Tensor]]) -> list[torch.Tens
     read = site.program.readers
     pairs = zip(site.call.outputs[1:], zip(*states, strict=True), strict=True)
     return [join(parts, 0) if value in read else None for value, parts in pairs]
-
-
-@adaptation
-def one_layer_each(site: CallSite) -> None:
-    call = site.call
-    directions = _directions(call)
-    need(not _given_states(call))
-    layers = []
-    for index, own in enumerate(directions):
-        options = {"batch_first": call["batch_first"], "bidirectional": call["bidirectional"]}
-        layer = getattr(nn, call.name.upper())(own[0][0].shape[1], own[0][1].shape[1], **options)
-        for suffix, tensors in zip(("_l0", "_l0_reverse"), own, strict=False):
-            carry(layer, **{name + suffix: tensor for name, tensor in zip(_NAMES, tensors, strict=True)})
-        layers.append(site.layer(layer, str(index) if index else ""))
-    dropout = site.layer(nn.Dropout(call["dropout"]), "dropout")
-
-    def stacked(x: torch.Tensor) -> Any:
-        states = []
-        for index, layer in enumerate(layers):
-            x, state = layer(dropout(x) if index and call["dropout"] else x)
-            states.append(list(state) if isinstance(state, tuple) else [state])
-        return x, _finals(site, states)
-
-    site.replace(stacked, call.x)
 
 
 @adaptation
