@@ -63,7 +63,7 @@ def bisect_nodes(nodes: list[Node], is_wrong: Callable[[Node], bool | None]) -> 
         else:
             found = middle if wrong else found
             suspects = [node for node in suspects if node is not middle and (node in ancestors) == wrong]
-    return found and Culprit(found, len(suspects))
+    return Culprit(found, len(suspects)) if found else None
 
 
 def _ancestors(node: Node) -> set[Node]:

@@ -56,7 +56,7 @@ class Expected:
         if actual.size != self.value.data.size:
             return False
         wrong = self._wrong(actual)
-        return wrong.size <= np.count_nonzero(self.tolerance) and wrong.max(initial=0) <= self.widest
+        return bool(wrong.size <= np.count_nonzero(self.tolerance) and wrong.max(initial=0) <= self.widest)
 
     def _wrong(self, actual: Array) -> Array:
         """The size of each error that exceeds its element's tolerance."""
