@@ -20,6 +20,8 @@ constants:
     [Abs, Add, Celu, Clip, Dequant, Div, Elu, Erf, Exp, HardSigmoid, HardSwish, Identity, LeakyRelu, Log, Max, Min,
      Mul, Neg, PRelu, Pow, QGelu, QSwish, Quant, Relu, Selu, Sigmoid, Softplus, Softsign, Sqrt, Sub, Tanh, iqAdd, iqDiv,
      iqMul, iqSigmoid, iqTanh]
+# The table is indexed by a LinearInt, and 3.0.6 packs none.
+thinker: "!=3.0.6"
 probes:
   - {id: leaky-relu, probe: {op: LeakyRelu, after: [Quant, Conv2dInt]}}
   - id: swish
