@@ -9,4 +9,9 @@ order: 30
 function: quantize_product
 probes:
   - id: output
-    probe: {op: Mul, a: "int8[1, 8, 4, 4]", b: "int8[1, 8, 4, 4]", dequant: false}
+    probe: &product {op: Mul, a: "int8[1, 8, 4, 4]", b: "int8[1, 8, 4, 4]", dequant: false}
+    platforms: [venus, arcs]
+  - id: on-venusa
+    probe: *product
+    platforms: [venusa]
+    thinker: "!=3.0.6,!=3.0.7,!=3.0.8"

@@ -8,4 +8,9 @@ order: 30
 function: quantize_product
 probes:
   - id: maps
-    probe: {op: Mul, a: "int8[1, 8, 4, 4]", b: "int8[1, 8, 4, 4]", after: [{op: Quant, scale_x: 8}, Conv2dInt]}
+    probe: &product {op: Mul, a: "int8[1, 8, 4, 4]", b: "int8[1, 8, 4, 4]", after: [{op: Quant, scale_x: 8}, Conv2dInt]}
+    platforms: [venus, arcs]
+  - id: on-venusa
+    probe: *product
+    platforms: [venusa]
+    thinker: "!=3.0.6,!=3.0.7,!=3.0.8"
