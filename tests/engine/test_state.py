@@ -44,7 +44,7 @@ def test_fix_aligns_only_on_request_and_the_file_keeps_its_pairs(run, spotter, t
     assert run("check", tmp_path / "plain.onnx").exit_code == 1
     done = run("fix", spotter, *flags, "--approximate", "-o", tmp_path / "aligned.onnx")
     assert done.exit_code == 0 and "precision" in done.output
-    report = json.loads(run("check", tmp_path / "aligned.onnx", *flags, "--format", "json").stdout)
+    report = json.loads(run("check", tmp_path / "aligned.onnx", *flags, "--format", "json").stdout)["reports"][0]
     assert report["verdict"] == "supported" and not [note for note in report["notes"] if "--state" in note]
 
 

@@ -90,6 +90,8 @@ def _joins_directions(site: Site, node: Node) -> bool:
 @edit
 def quantize_initial_state(site: Site) -> None:
     require(site.attribute("has_hidden", 0) and not is_quantized(site, site.input(1)), "it has no state in floats")
+    if any(state.is_output for state in site.node.outputs[1:2]):
+        state_from_sequence(site)  # a state that is fed back must change its type at both ends at once
     site.node.inputs[1] = site.add("Quant", [site.input(1)], data_bits=8, scale_x=site.attribute("scale_h"))
 
 
