@@ -165,7 +165,8 @@ class Tracer(TorchFunctionMode):
 
         def produced(leaf: Any) -> Any:
             if isinstance(leaf, torch.Tensor):
-                return self._remember(leaf, Value(leaf.detach(), constant, producer=call))
+                held = leaf.detach().clone() if constant else leaf.detach()  # `+=` may overwrite a constant
+                return self._remember(leaf, Value(held, constant, producer=call))
             return leaf
 
         call.result = mapped(target if call.in_place else result, produced)

@@ -8,7 +8,7 @@ order: 9
 function: gather_layer_norm
 probes:
   - id: spelled-out
-    forward: (x - x.mean(-1, True)) / torch.sqrt(x.var(-1, False, True) + 1e-5)
-    input: [1, 4, 16]
+    forward: (x - x.mean(-1, True)) / torch.sqrt(x.var(-1, False, True) + 1e-5) + x
+    input: [1, 32, 16]
     around: linear
     platforms: [venusa]

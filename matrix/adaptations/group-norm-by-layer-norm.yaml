@@ -8,7 +8,7 @@ order: 18
 function: group_norm_by_layer_norm
 probes:
   - id: groups
-    layers: {m: "nn.GroupNorm(2, 8)"}
-    forward: m(x)
-    input: [1, 8, 8, 8]
+    layers: {m: "nn.GroupNorm(16, 16)"}
+    forward: m(x) + x
+    input: [1, 16, 4, 4]
     platforms: [venusa]

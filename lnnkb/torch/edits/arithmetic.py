@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from operator import methodcaller
+import operator
 from typing import Any
 
 import torch
@@ -10,6 +10,7 @@ import torch
 from lnnkb.torch.edits.building import layer_for
 from lnnkb.torch.edits.norms import scaled
 from lnnkb.torch.edits.registry import adaptation
+from lnnkb.torch.lowering.elementwise import is_fixed_at
 from lnnkb.torch.lowering.movement import order_of
 from lnnkb.torch.program import Call, Value
 from lnnkb.torch.rewriting import CallSite, Unfit, need, weights
@@ -57,7 +58,7 @@ def _again(site: CallSite, calls: list[Call]) -> list[Any]:
     steps: list[Any] = []
     for call in calls:
         if call.name in _SWAPS:
-            steps.append(methodcaller("permute", *order_of(call)))
+            steps.append(operator.methodcaller("permute", *order_of(call)))
         elif call.name == "dropout":
             steps.append(site.layer(torch.nn.Dropout(call["p"]), at=call))
     return steps
@@ -129,27 +130,21 @@ def sums_and_products(site: CallSite) -> None:
 
 
 @adaptation
+def larger_operand_first(site: CallSite) -> None:
+    call = site.call
+    need(call.name in ("add", "mul") and not call.kwargs and len(call.operands) == 2)
+    small, large = call.operands
+    need(small.shape != large.shape == call.y.shape)
+    site.replace(getattr(operator, call.name), large, small)
+
+
+@adaptation
 def drop_neutral(site: CallSite) -> None:
     """A sum with zeros or a product with ones that no parameter holds, as where branches are added up in a loop."""
     call = site.call
     need(call.name in ("add", "mul") and not call.kwargs)
     for x, other in ((call["input"], call["other"]), (call["other"], call["input"])):
-        numbers = other.example if isinstance(other, Value) else torch.tensor(other)
-        fixed = _is_constant(other) and not _is_trained(other)
-        if (
-            fixed
-            and not _is_constant(x)
-            and x.shape == call.y.shape
-            and bool((numbers == int(call.name == "mul")).all())
-        ):
+        if is_fixed_at(other, int(call.name == "mul")) and not _is_constant(x) and x.shape == call.y.shape:
             site.replace(lambda x: x, x)
             return
     raise Unfit
-
-
-def _is_trained(operand: Any) -> bool:
-    if not isinstance(operand, Value):
-        return False
-    if operand.producer is None:
-        return isinstance(operand.example, torch.nn.Parameter)
-    return any(source.constant and _is_trained(source) for source in operand.producer.operands)

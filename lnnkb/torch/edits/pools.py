@@ -7,7 +7,7 @@ from math import prod
 import torch
 from torch import nn
 
-from lnnkb.torch.edits.building import arrange, inverse, linear, product
+from lnnkb.torch.edits.building import arrange, convolution, inverse, linear, product
 from lnnkb.torch.edits.registry import adaptation
 from lnnkb.torch.lowering.elementwise import reduced_axes
 from lnnkb.torch.rewriting import CallSite, need
@@ -63,6 +63,19 @@ def pool_on_a_map(site: CallSite) -> None:
         return
     pool = site.layer(kind((1, *kernel), (1, *strides), (0, *padding), **options))  # type: ignore[arg-type]
     site.replace(lambda x: pool(x.unsqueeze(2)).flatten(2), call.x)
+
+
+@adaptation
+def pool_by_convolution(site: CallSite) -> None:
+    call = site.call
+    need(call.name == "avg_pool2d" and call.x.rank == 4)
+    window, channels = window_of(call), call.x.shape[1]
+    area = prod(window.kernel)
+    need(area & (area - 1))  # `lnnkb fix` does the others, and without loss
+    need(not call["ceil_mode"] and (call["count_include_pad"] or not any(window.before)), "its divisor varies")
+    weight = torch.full((channels, 1, *window.kernel), 1 / (call["divisor_override"] or area))
+    layer = convolution(weight, None, channels, stride=window.strides, padding=window.before)
+    site.replace(site.layer(layer).requires_grad_(False), call.x)
 
 
 @adaptation

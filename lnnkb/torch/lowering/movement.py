@@ -178,7 +178,8 @@ def pad(builder: Builder, call: Call) -> None:
         return
     amounts = [*call["pad"], *[0] * (2 * call.x.rank - len(call["pad"]))]
     mode = {"replicate": "edge", "circular": "wrap"}.get(call["mode"], call["mode"] or "constant")
-    operands: list[Tensor | Value] = [call.x, builder.constant([*amounts[-2::-2], *amounts[-1::-2]]), call["value"]]
+    operands: list[Tensor | Value] = [call.x, builder.constant([*amounts[-2::-2], *amounts[-1::-2]])]
+    operands += [builder.tensor(call["value"] or 0.0)] if mode == "constant" else []
     builder.add("Pad", operands, *([] if call["mode"] else ["no-mode"]), mode=mode)
 
 

@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=../../schema/adaptation.schema.json
+format_version: 2
+adaptation: larger-operand-first
+summary: Swaps the operands of a sum that broadcasts, since the packer gives the result the shape of the first.
+grade: exact
+removes: [iqAdd/broadcast, iqAdd/same-shape]
+order: 26
+function: larger_operand_first
+probes:
+  - {id: row, forward: "x[:, :, :1] + x", input: [1, 8, 8, 8], platforms: [arcs]}
