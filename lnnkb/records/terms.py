@@ -63,7 +63,6 @@ CONSTRUCT_MARKS = {
     "uneven": "An adaptive pool whose output size does not divide its input size.",
     "in-container": "The forward method of a Sequential, ModuleList or ModuleDict calls it.",
     "strands": "Linger lost track of its integer result, and so leaves an operation on that in float.",
-    "zeros": "A sum with zeros that no parameter holds, as from torch.zeros_like or Python's sum.",
     "mixed-calls": "A layer that is given a float tensor here, and a quantized one in a later call.",
     "disabled": "Its module is named in disable_submodel.",
     "input-again": "It quantizes a model input, or a part of one, that another layer has quantized already.",

@@ -3,7 +3,7 @@ format_version: 2
 adaptation: drop-neutral
 summary: Leaves out a sum with zeros or a product with ones.
 grade: exact
-removes: [torch.add/zeros, Add/unlisted, Mul/unlisted, iqAdd/*, iqMul/*]
+removes: [Add/unlisted, Mul/unlisted, iqAdd/*, iqMul/*]
 order: 21
 function: drop_neutral
 probes:

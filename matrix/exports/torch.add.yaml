@@ -36,15 +36,6 @@ conditions:
     says: The model's input may not be the first operand, if a layer reads it too.
     effect: Linger declares the input int8, and the packer then refuses the layer's Quant.
     advice: Use Linger 3.0.9. Swapping the operands makes it pack, but computes wrong values.
-  - id: zeros
-    when: "'zeros' in marks and 'quantized' in marks"
-    stage: numerics
-    severity: warning
-    linger: ">=3.0.9"
-    source: linger/quant/quantizer.py
-    says: Linger quantizes the zeros of this sum at its largest scale.
-    effect: The kernel is then asked for a shift that it gets wrong.
-    advice: Start the sum from its first term, not from zeros.
 sources:
   linger/ops/iqtensor.py: ["1.1.1"]
   linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.1.0"]

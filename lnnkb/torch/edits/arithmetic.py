@@ -10,7 +10,6 @@ import torch
 from lnnkb.torch.edits.building import layer_for
 from lnnkb.torch.edits.norms import scaled
 from lnnkb.torch.edits.registry import adaptation
-from lnnkb.torch.lowering.elementwise import is_fixed_at
 from lnnkb.torch.lowering.movement import order_of
 from lnnkb.torch.program import Call, Value
 from lnnkb.torch.rewriting import CallSite, Unfit, need, weights
@@ -144,7 +143,20 @@ def drop_neutral(site: CallSite) -> None:
     call = site.call
     need(call.name in ("add", "mul") and not call.kwargs)
     for x, other in ((call["input"], call["other"]), (call["other"], call["input"])):
-        if is_fixed_at(other, int(call.name == "mul")) and not _is_constant(x) and x.shape == call.y.shape:
+        if _is_fixed_at(other, int(call.name == "mul")) and not _is_constant(x) and x.shape == call.y.shape:
             site.replace(lambda x: x, x)
             return
     raise Unfit
+
+
+def _is_fixed_at(operand: Value | float, number: float) -> bool:
+    """Whether all of it is that number, whatever the input and the training."""
+    if not isinstance(operand, Value):
+        return operand == number
+    return operand.constant and not _is_trained(operand) and bool((operand.example == number).all())
+
+
+def _is_trained(value: Value) -> bool:
+    if value.producer is None:
+        return isinstance(value.example, torch.nn.Parameter)
+    return any(source.constant and _is_trained(source) for source in value.producer.operands)

@@ -79,21 +79,7 @@ def softmax_axis(call: Call) -> int:
 @lowers("add", "sub", "mul", "div", "rsub", "rdiv")
 def arithmetic(builder: Builder, call: Call) -> None:
     operands = [call["input"], call["other"]][:: -1 if call.name.startswith("r") else 1]
-    zeros = ["zeros"] if call.name == "add" and any(is_fixed_at(operand, 0) for operand in operands) else []
-    builder.add(call.name.removeprefix("r").capitalize(), operands, *keywords(call, "other"), *zeros)
-
-
-def is_fixed_at(operand: Value | float, number: float) -> bool:
-    """Whether all of it is that number, whatever the input and the training."""
-    if not isinstance(operand, Value):
-        return operand == number
-    return operand.constant and not _is_trained(operand) and bool((operand.example == number).all())
-
-
-def _is_trained(value: Value) -> bool:
-    if value.producer is None:
-        return isinstance(value.example, nn.Parameter)
-    return any(source.constant and _is_trained(source) for source in value.producer.operands)
+    builder.add(call.name.removeprefix("r").capitalize(), operands, *keywords(call, "other"))
 
 
 @lowers("matmul", "bmm")
