@@ -76,7 +76,8 @@ def fix_model(
     fix.sources = document.sources
     if draft:
         fix.applied, fix.declined = _applied(draft), _declined(draft, search)
-    untried = sorted((it for it in repairs if it not in allowed), key=lambda it: it.order)
+    tried = {repair.repair for repair in allowed}
+    untried = sorted((it for it in repairs if it.repair not in tried), key=lambda it: it.order)
     for finding in fix.remaining if draft else ():
         other = next((it for it in untried if finding.rule in it.removes), None)
         finding.repair, finding.repair_grade = (other.repair, other.grade) if other else ("", "")
