@@ -15,12 +15,17 @@ from lnnkb.torch.signatures import per_axis
 from lnnkb.torch.windows import window_of
 
 
+def _layer_class(name: str) -> Callable[..., nn.Module]:
+    found: Callable[..., nn.Module] = getattr(nn, name)
+    return found
+
+
 def linear(weight: torch.Tensor, bias: torch.Tensor | None = None) -> nn.Linear:
     return carry(nn.Linear(weight.shape[1], weight.shape[0], bias is not None), weight=weight, bias=bias)
 
 
 def convolution(weight: torch.Tensor, bias: torch.Tensor | None, groups: int, **geometry: Any) -> nn.Module:
-    kind: Callable[..., nn.Module] = getattr(nn, f"Conv{weight.dim() - 2}d")
+    kind = _layer_class(f"Conv{weight.dim() - 2}d")
     sizes = (weight.shape[1] * groups, weight.shape[0], tuple(weight.shape[2:]))
     return carry(kind(*sizes, groups=int(groups), bias=bias is not None, **geometry), weight=weight, bias=bias)
 
@@ -32,7 +37,6 @@ def layer_for(call: Call, **changes: Any) -> nn.Module:
         return changes.pop(name) if name in changes else weights(call[name])
 
     name = call.name
-    kind: Callable[..., nn.Module]
     if name == "linear":
         weight = stored("weight")
         need(weight.dim() == 2, "its weights are no matrix")
@@ -43,7 +47,7 @@ def layer_for(call: Call, **changes: Any) -> nn.Module:
         geometry = {"stride": window.strides, "padding": padding, "dilation": window.dilations, **changes}
         if "transpose" not in name:
             return convolution(weight, bias, call["groups"], **geometry)
-        kind, groups = getattr(nn, f"ConvTranspose{name[-2:]}"), int(call["groups"])
+        kind, groups = _layer_class(f"ConvTranspose{name[-2:]}"), int(call["groups"])
         geometry |= {"output_padding": window.output_padding, "groups": groups, "bias": bias is not None}
         return carry(
             kind(weight.shape[0], weight.shape[1] * groups, window.kernel, **geometry), weight=weight, bias=bias
@@ -68,7 +72,7 @@ def layer_for(call: Call, **changes: Any) -> nn.Module:
         {"dilation": window.dilations} if name.startswith("max") else {"count_include_pad": call["count_include_pad"]}
     )
     options |= {"divisor_override": call["divisor_override"]} if name == "avg_pool2d" else {}
-    kind = getattr(nn, f"{name[:3].capitalize()}Pool{name[-2:]}")
+    kind = _layer_class(f"{name[:3].capitalize()}Pool{name[-2:]}")
     return kind(**{**options, "ceil_mode": call["ceil_mode"], **changes})
 
 
