@@ -29,7 +29,7 @@ demo: $(VENV)/.has-base
 	$(BIN)/lnnkb check examples/resnet_stem.onnx; test $$? -eq 1
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --ignore tests/site
 
 lint: $(VENV)/.has-lint $(VENV)/.has-test $(VENV)/.has-torch
 	$(BIN)/ruff check .

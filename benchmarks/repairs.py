@@ -28,12 +28,16 @@ def main():
     parser.add_argument("--every", type=int, default=1, metavar="N", help="Only every Nth model.")
     parser.add_argument("--which", choices=("refused", "packing", "all"), default="all")
     parser.add_argument("--simulator", action="append", default=[], metavar="PLATFORM=DIR")
+    parser.add_argument(
+        "--python", type=Path, help="The packer's. Another release has its verdicts in its own manifest."
+    )
+    parser.add_argument("--manifest", default="manifest.jsonl")
     parser.add_argument("--approximate", action="store_true")
     parser.add_argument("--verbose", action="store_true", help="A line for each model.")
     arguments = parser.parse_args()
 
     matrix, simulators = lnnkb.Matrix(), find_simulators(arguments.simulator)
-    entries = [json.loads(line) for line in (arguments.folder / "manifest.jsonl").read_text().splitlines()]
+    entries = [json.loads(line) for line in (arguments.folder / arguments.manifest).read_text().splitlines()]
     entries = [
         entry
         for entry in entries
@@ -42,7 +46,7 @@ def main():
         and arguments.which in ("all", group_of(entry))
     ]
     counts, faults = Counter(), []
-    with open_packer(matrix, None) as packer:
+    with open_packer(matrix, arguments.python) as packer:
         for entry in entries[:: arguments.every]:
             outcomes, found, line = measure(entry, arguments, packer, simulators)
             counts.update(f"{group_of(entry)}: {outcome}" for outcome in outcomes)

@@ -158,7 +158,7 @@ def test_mars_packs_little_and_runs_nothing(judged):
 
 
 def test_a_stage_without_evidence_is_unknown(matrix_copy, data):
-    for path in (matrix_copy / "evidence").glob("*/runtime/*.json"):
+    for path in (matrix_copy / "evidence").glob("runtime/*.json"):
         path.unlink()
     bare = lnnkb.Matrix(matrix_copy)
     report = lnnkb.check(data / "layer_conv2d.arcs.onnx", matrix=bare)

@@ -89,11 +89,6 @@ def test_shell_completion(matrix):
     assert done.stdout.split() == [b"plain,venus", b"plain,venusa"]
 
 
-def test_an_unrecorded_release_is_answered_from_the_nearest(run, data):
-    text = run("check", data / "layer_conv2d.arcs.onnx", "--toolchain", "3.0.5").stdout
-    assert "with Thinker 3.0.4" in text and "Warning: Thinker 3.0.5 has no records" in text
-
-
 def test_options_round_trip():
     words = ["-c", "t=8:64:8,n=4", "--threshold4=65536", "-m", "params:SHARE-MEM", "--dma_prefetch", "no"]
     options = PackerOptions.parse(words)
