@@ -3,7 +3,7 @@ format_version: 2
 repair: rescale-before-joining
 summary: Brings each input of an iqCat to the output's scale with a Requant of its own.
 grade: exact
-removes: [iqCat/coarser-output, iqCat/rescale-to-psram, iqCat/last-to-psram, iqCat/staged-row]
+removes: [iqCat/coarser-output, iqCat/rescale-to-psram, iqCat/last-to-psram, iqCat/staged-row, iqCat/nested-rescale]
 order: 20
 function: rescale_before_joining
 probes:
@@ -14,3 +14,11 @@ probes:
   - id: to-psram
     probe: {op: iqCat, scale_o: 64, options: "-m subject.out:psram"}
     platforms: [venus]
+  - id: nested
+    probe:
+      op: iqCat
+      before:
+        - {op: iqCat, as: left, parts: ["int8[1, 8, 4, 4] @ 16", "int8[1, 8, 4, 4] @ 32"], scale_o: 32}
+        - {op: iqCat, as: right, parts: ["int8[1, 8, 4, 4] @ 16", "int8[1, 8, 4, 4] @ 16"]}
+      parts: ["@left", "@right"]
+      scale_o: 16

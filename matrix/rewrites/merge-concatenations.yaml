@@ -5,6 +5,7 @@ summary: >-
   An iqCat whose inputs all come from iqCats on the same axis, and are read by nothing else, joins their inputs itself.
 order: 81
 marks:
+  skips-rescale: Took over an inner iqCat whose change of scale would have saturated or rounded.
   never-whole: Split into pieces that a later iqCat joins, so that its own output no longer exists.
 operators:
   iqCat: {axis: joined_axis}

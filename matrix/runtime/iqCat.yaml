@@ -29,6 +29,21 @@ conditions:
     probes:
       accept: {parts: ["int8[N, C, H, W] @ 64", "int8[N, C, H, W] @ 1"]}
       reject: {parts: ["int8[N, C, H, W] @ 128", "int8[N, C, H, W] @ 1"]}
+  - id: nested-rescale
+    stage: numerics
+    holds: "'skips-rescale' not in marks"
+    shows: []
+    says: Where it joins only other concatenations, those must not change a scale that it changes again.
+    effect: The packer merges them, and the inner one's saturation and rounding are lost.
+    advice: Bring the inner results to its scale with a Requant first; no retraining is needed.
+    probes:
+      given:
+        before:
+          - {op: iqCat, as: left, parts: ["int8[1, 8, 4, 4] @ 16", "int8[1, 8, 4, 4] @ 32"], scale_o: 32}
+          - {op: iqCat, as: right, parts: ["int8[1, 8, 4, 4] @ 16", "int8[1, 8, 4, 4] @ 16"]}
+        parts: ["@left", "@right"]
+      accept: {scale_o: 32}
+      reject: {scale_o: 16}
   - id: wide-parts
     platforms: [arcs, venusa]
     when: y.dtype != 'int8'

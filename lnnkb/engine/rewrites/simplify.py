@@ -63,8 +63,16 @@ def merge_concatenations(edit: Edit) -> None:
             for index, tensor in enumerate(part.inputs):
                 node.attributes[f"scale_x_{len(inputs)}"] = part.attributes.get(f"scale_x_{index}")
                 inputs.append(tensor)
+                scales = part.attributes.get(f"scale_x_{index}"), part.attributes.get("scale_o")
+                if not _rescales_alike(*scales, node.attributes.get("scale_o")):
+                    edit.mark(node, "skips-rescale")
             edit.remove(part, "merged")
             if part.origin and "split" in part.origin.marks:
                 edit.mark(part.origin, "never-whole")
         node.inputs = inputs
         edit.alter(node)
+
+
+def _rescales_alike(first: float | None, between: float | None, last: float | None) -> bool:
+    """Whether one step from the first scale to the last gives the integers that two steps do."""
+    return not (first and between and last) or between in (first, last) or first < between < last
