@@ -4,7 +4,6 @@
 - Guide:
     - guide/environment.md
     - guide/model.md
-    - guide/pytorch.md
     - guide/run.md
     - guide/outputs.md
     - guide/failures.md

@@ -25,7 +25,7 @@ def all_answers(matrix: Matrix, platforms: Sequence[str], releases: Sequence[str
 
 def _on_target(folder: Path, platform: str, release: str) -> Answers:
     matrix = Matrix(folder)
-    linger = matrix.toolchains.linger[-1].version
+    linger = [release.version for release in matrix.toolchains.linger if not release.only_read][-1]
     return {
         (name, platform, release): query(name, platform, toolchain=release, linger=linger, matrix=matrix)
         for name in spellings(matrix)

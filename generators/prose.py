@@ -23,7 +23,7 @@ from lnnkb import UsageError
 from lnnkb.inspection import find_packer_python
 
 _SESSION = re.compile(r"^```console exit=(\d+)( packer)?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-_INSERT = re.compile(r"<!-- insert ([\w-]+) ?(.*?) -->")
+_INSERT = re.compile(r"<!-- insert ([\w-]+) ?([^>\n]*?) -->")
 _LINK = re.compile(r"\[([^\]\n]+)\]\((\.\./[^)#\s]*)(#[^)\s]*)?\)")
 _LABEL = re.compile(r" *(\w[\w ]{0,8}: +)?")
 _TIMEOUT_SECONDS = 300

@@ -72,7 +72,7 @@ def lacks_data(proto: TensorProto) -> bool:
     if proto.data_location == proto.EXTERNAL or proto.HasField("raw_data") or proto.data_type not in ELEMENT_TYPES:
         return False
     typed = (proto.float_data, proto.int32_data, proto.int64_data, proto.double_data, proto.uint64_data)
-    return sum(map(len, (*typed, proto.string_data))) != prod(proto.dims)
+    return sum(len(field) for field in typed) + len(proto.string_data) != prod(proto.dims)
 
 
 def _external_range(name: str, proto: TensorProto, folder: Path | None, length: int) -> tuple[Path | None, int, int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from contextlib import suppress
 from math import prod
+from typing import Any
 
 from lnnkb.graph.model import Dynamic, Graph, Node, Tensor
 from lnnkb.graph.shapes import KNOWN_SHAPES
@@ -57,7 +58,7 @@ def _evaluate(node: Node, opset: int | None) -> None:
     if not (shapes := _infer_shapes(node, opset)) or max(map(prod, shapes)) > _MOST_VALUES:
         return
     names = [f"result{index}" for index in range(len(shapes))]
-    results = ReferenceEvaluator(to_proto(_alone(node, opset), "node")).run(names, {})
+    results: Any = ReferenceEvaluator(to_proto(_alone(node, opset), "node")).run(names, {})
     for tensor, values in zip(node.outputs, results, strict=True):
         tensor.dtype, tensor.load = values.dtype.name, values.ravel().tolist().copy
 

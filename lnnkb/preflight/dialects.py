@@ -58,7 +58,8 @@ def _steps(node: Node) -> Iterator[_Step]:
         case "FusedConv" | "FusedGemm":
             own = {name: value for name, value in attributes.items() if not name.startswith("activation")}
             yield node.op_type.removeprefix("Fused"), inputs[:3], own
-            yield from (("Add", [addend], {}) for addend in inputs[3:4] if addend)
+            for addend in filter(None, inputs[3:4]):
+                yield "Add", [addend], {}
             if isinstance(activation := attributes.get("activation"), str):
                 yield activation, [], {}
         case "FusedMatMul" if not any(attributes.get(f"trans{side}") for side in ("A", "B", "BatchA", "BatchB")):

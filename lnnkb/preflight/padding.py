@@ -109,7 +109,8 @@ def _cropped(
     surplus: list[int],
 ) -> Tensor:
     """Slice `y` out of a larger result, one axis after the other, and give that result."""
-    kept, cuts = (y.dims or ())[2:], []
+    kept = (y.dims or ())[2:]
+    cuts: list[str] = []
     for axis, start in reversed(list(enumerate(starts))):
         extra = int(whole[axis] - kept[axis]) if whole and len(whole) == len(kept) == len(starts) else surplus[axis]
         end = start - extra

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from lnnkb.engine.references import note_page, notes_on, offline
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
 from lnnkb.queries.answers import QueryReport
@@ -32,6 +33,8 @@ class Adviser:
         written = [given if isinstance(given, str) else ",".join(map(str, given)) for given in inputs]
         report = self._answer(question.strip(), attributes, written)
         report.chip = self.target.platform.title
+        if report.answer:
+            _point_to_look_alikes(report, question.strip(), self.settings)
         if not report.uses:
             report.example = example_for(report.nodes[0].op_type, self.target)
         return report
@@ -73,6 +76,14 @@ class Adviser:
             report.nodes = [replace(result, name=name, verdict=report.verdict) for result in node.nodes]
             report.depends_on = list(node.depends_on) if report.verdict == "unknown" else []
         return report
+
+
+def _point_to_look_alikes(report: QueryReport, name: str, settings: Settings) -> None:
+    """The answer to a bare name shows no finding's links, so a note gives them."""
+    names = (name, *op_types_named(settings.matrix, name)[:1])
+    pages = offline(sorted({note_page(note) for other in names for note in notes_on(settings.matrix, other)}))
+    if pages and not any(pages in note for note in report.notes):
+        report.notes.append(f"For operators that look like this one, see: {pages}")
 
 
 def platforms_asked(settings: Settings, names: Sequence[str]) -> list[str]:

@@ -31,6 +31,7 @@ def rule_forms(
 ) -> Iterator[R]:
     """The forms of each rule."""
     names = resolver.names[operator.operator]
+    written: R
     for index, written in enumerate(rules):
         at: list[str | int] = [key, index]
         if written.use and not resolver.known(file, (*at, "use"), written.use, shared, "shared rule"):
@@ -43,7 +44,8 @@ def rule_forms(
         resolver.scopes.subject = rule.rule
         # What is stated beside `use` counts over the history of the shared rule.
         own = written.model_fields_set - SCOPE_KEYS
-        shared_cases = [changed(case, written, _all_but(case, own)) for case in rule.cases if written.use]
+        history: list[WrittenRule] = list(rule.cases) if written.use else []
+        shared_cases: list[WrittenRule] = [changed(case, written, _all_but(case, own)) for case in history]
         cases: list[WrittenRule] = [*shared_cases, *written.cases]
         faults = len(resolver.problems)
         resolver.scope(file, at, rule, names)

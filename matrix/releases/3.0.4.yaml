@@ -2,8 +2,8 @@
 format_version: 2
 version: "3.0.4"
 status: measured
-repository: LISTENAI/thinker
 commit: 562ddc70886ecbea6b24614ee77a46dfc8e85654
+repository: LISTENAI/thinker
 default_platform: venus
 option_defaults:
   threshold1: 655360

@@ -13,4 +13,6 @@ constants:
   width: 64
 probes:
   - id: output
-    probe: {op: Sub, a: "int8[1, 8, 4, 4]", b: "int8[1, 8, 4, 4] @ 64", dequant: false}
+    probe: &output {op: Sub, a: "int8[1, 8, 4, 4]", b: "int8[1, 8, 4, 4] @ 64", dequant: false}
+    platforms: [arcs, venus]
+  - {id: output, probe: *output, platforms: [venusa], thinker: "!=3.0.7"}

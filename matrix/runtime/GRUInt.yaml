@@ -132,11 +132,10 @@ conditions:
     stage: numerics
     violation: unknown
     holds: >-
-      batch == 1 and operands[0].dtype == 'int8' and operands[0].scale == scale_h
-      and not operands[0].constant and operands[0].uses == 1 and not operands[0].is_output
+      batch == 1 and operands[0].dtype == 'int8' and operands[0].scale == scale_h and not operands[0].constant
+      and operands[0].uses == 1 and not operands[0].is_output
     shows: ["operands[0].dtype", "operands[0].scale", scale_h]
-    says: >-
-      The state must be computed or fed as int8 at scale_h, for this layer alone and for one sequence.
+    says: The state must be computed or fed as int8 at scale_h, for this layer alone and for one sequence.
     effect: The kernel works in the state's own buffer.
     advice: Make the state an input of the model.
     cases:

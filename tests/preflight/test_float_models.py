@@ -211,7 +211,7 @@ def test_an_unrecorded_release_is_answered_by_the_nearest_with_a_warning(check):
 
 def test_a_release_that_was_not_read_never_passes(check, matrix_copy):
     file = matrix_copy / "exports/nn.Conv2d.yaml"
-    file.write_text(file.read_text().replace('"3.0.4", "3.0.9"]', '"3.0.4"]'))
+    file.write_text(file.read_text().replace('"3.0.4", "3.0.9"', '"3.0.4"'))
     report = check(image().conv(), matrix=Matrix(matrix_copy))
     assert (report.verdict, report.stages["export"]) == ("unknown", "unknown")
 
@@ -236,7 +236,7 @@ def test_the_command_reports_and_explains_a_rule_of_linger(run, tmp_path):
     assert result.output.count("error[nn.Conv2d/kernel]") == 1
     assert len(result.output.splitlines()) < 40
     explained = json.loads(run("explain", "nn.Conv2d/kernel", "-p", "arcs", "--format", "json").output)
-    assert {"linger": ["3.0.9"], "test": "max(kernel_shape) <= 12"}.items() <= explained["rules"][-1].items()
+    assert {"linger": ["3.0.9", "3.1.0"], "test": "max(kernel_shape) <= 12"}.items() <= explained["rules"][-1].items()
 
 
 OP_TYPES = [

@@ -140,7 +140,7 @@ def test_all_that_no_repair_touches_is_kept(stem):
 def test_check_points_to_the_repair(run, stem):
     hints = {finding.rule: finding.repair for finding in lnnkb.check(stem).findings}
     assert hints["Conv2dInt/kernel-covers-stride"] == "pad-kernel"
-    assert "`lnnkb fix` may remove this" in run("check", stem).stdout
+    assert "lnnkb fix " in run("check", stem).stdout.splitlines()[-1]
 
 
 def test_importing_fix_loads_nothing_heavy():

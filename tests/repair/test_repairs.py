@@ -160,7 +160,7 @@ def test_the_padding_of_a_stream_is_left_alone(matrix):
     assert any("history" in it.reason for it in fix.declined)
 
 
-@pytest.mark.parametrize(("old", "new"), [("largest_kernel: 5", "largest_kernel: 4"), ("H: 15", "H: 17")])
+@pytest.mark.parametrize(("old", "new"), [("order: 20", "order: 20\nconstants: {other: 1}"), ("H: 15", "H: 17")])
 def test_editing_a_repair_makes_its_evidence_stale(matrix, matrix_copy, old, new):
     def level(of):
         return next(it for it in of.records("repairs") if it.repair == "pad-kernel").evidence["3.0.4/arcs"]

@@ -50,7 +50,12 @@ def test_each_alternative_computes_what_it_stands_in_for(matrix):
 
 def test_every_recipe_matched_on_the_simulator(matrix):
     recipes = [it for kind in ("confusables", "blocks") for record in matrix.records(kind) for it in record.recipes]
-    levels = {(it.rule, name): it.evidence[f"3.0.4/{name}"] for it in recipes for name in it.platforms}
+    levels = {
+        (it.rule, name): level
+        for it in recipes
+        for name, level in it.evidence.items()
+        if name.startswith(("3.0.4/", "3.0.10/"))
+    }
     assert len(levels) > 90
     assert {key: level for key, level in levels.items() if level != "matched"} == {}
 

@@ -199,7 +199,9 @@ def missing_limit(linted: Linted) -> Iterator[LintFault]:
 def probe_expression(linted: Linted) -> Iterator[LintFault]:
     """A probe or an example computes a value with something that is not an expression."""
     for file, at, value in linted.values:
-        if _is_computed(value) and {"probe", "probes", "example"} & {*at[:-1]} and (error := _syntax_error(value[1:])):
+        # A probe's range of releases may begin with `==`.
+        in_probe = {"probe", "probes", "example"} & {*at[:-1]} and at[-1] != "thinker"
+        if in_probe and _is_computed(value) and (error := _syntax_error(value[1:])):
             yield LintFault(file, at, error)
 
 
