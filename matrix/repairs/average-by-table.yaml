@@ -24,3 +24,4 @@ constants:
 probes:
   - id: global
     probe: {op: GlobalAveragePool, x: "int8[1, 12, 5, 6]", after: [{op: Quant, scale_x: 128}, Relu]}
+    thinker: "!=3.0.6"

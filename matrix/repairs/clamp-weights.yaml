@@ -9,3 +9,4 @@ function: clamp_weights
 probes:
   - id: linear
     probe: {op: LinearInt, parameter_bits: 4, scale_w: 64, w: "const int8[16, 32] ~ 11", bias: null}
+    thinker: "!=3.0.6"

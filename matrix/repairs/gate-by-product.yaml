@@ -8,4 +8,5 @@ removes: [GluInt/kernel, GluInt/size, GluInt/halved-axis]
 order: 30
 function: gate_by_product
 probes:
-  - {id: last-axis, probe: {op: GluInt}, platforms: [venus, arcs]}
+  - {id: last-axis, probe: {op: GluInt}, platforms: [arcs]}
+  - {id: last-axis, probe: {op: GluInt}, platforms: [venus], thinker: "!=3.0.6"}

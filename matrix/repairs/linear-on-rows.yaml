@@ -7,4 +7,6 @@ removes: [LinearInt/rank, LinearInt/venus-rank, LinearInt/input-rank]
 order: 20
 function: linear_on_rows
 probes:
-  - {id: rank-four, probe: {op: LinearInt, x: "int8[1, 2, 4, 32]"}}
+  - id: rank-four
+    probe: {op: LinearInt, x: "int8[1, 2, 4, 32]"}
+    thinker: "!=3.0.6"

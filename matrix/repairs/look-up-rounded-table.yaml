@@ -23,4 +23,4 @@ constants:
      Mul, Neg, PRelu, Pow, QGelu, QSwish, Quant, Relu, Selu, Sigmoid, Softplus, Softsign, Sqrt, Sub, Tanh, iqAdd, iqDiv,
      iqMul, iqSigmoid, iqTanh]
 probes:
-  - {id: output, probe: {op: Elu, dequant: false}}
+  - {id: output, probe: {op: Elu, dequant: false}, thinker: "!=3.0.6"}

@@ -19,7 +19,10 @@ probes:
     probe: &finer {op: iqAdd, b: "int8[1, 8, 4, 4] @ 128", scale_o: 64}
     platforms: [arcs]
   - {id: finer-output, probe: *finer, platforms: [venus], thinker: "!=3.0.5"}
-  - {id: finer-output, probe: *finer, platforms: [venusa], thinker: "!=3.0.7"}
+  - id: finer-output
+    probe: *finer
+    platforms: [venusa]
+    thinker: "!=3.0.7,!=3.0.8"
   - id: difference
     probe: &difference {op: iqSub, b: "int8[1, 8, 4, 4] @ 64", scale_o: 16}
     platforms: [arcs, venusa]

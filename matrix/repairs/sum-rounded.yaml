@@ -14,5 +14,9 @@ constants:
 probes:
   - id: output
     probe: &output {op: Sub, a: "int8[1, 8, 4, 4]", b: "int8[1, 8, 4, 4] @ 64", dequant: false}
-    platforms: [arcs, venus]
-  - {id: output, probe: *output, platforms: [venusa], thinker: "!=3.0.7"}
+    platforms: [arcs]
+  - {id: output, probe: *output, platforms: [venus], thinker: "!=3.0.5"}
+  - id: output
+    probe: *output
+    platforms: [venusa]
+    thinker: "!=3.0.6,!=3.0.7,!=3.0.8"
