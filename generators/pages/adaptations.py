@@ -11,14 +11,15 @@ from generators.markup import blocks, fenced, heading, labelled, link, page, sma
 if TYPE_CHECKING:
     from lnnkb.records.compiled.adaptation import Adaptation
 
+_PAGE = "reference/adaptations.md"
 _GRADES = {"exact": "Keeps the function", "substitution": "Needs retraining"}
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
     records = sorted(catalog.matrix.adaptations, key=lambda record: (record.grade, record.adaptation))
-    rows = ((link(it.adaptation, f"#{it.adaptation}"), _GRADES[it.grade], text(it.summary)) for it in records)
+    rows = ((link(it.adaptation, f"{_PAGE}#{it.adaptation}"), _GRADES[it.grade], text(it.summary)) for it in records)
     yield page(
-        "reference/adaptations.md",
+        _PAGE,
         heading(1, "Adaptations"),
         f"What {link('`lnnkb.torch.adapt`', 'reference/torch.md')} can do to a PyTorch module. Each is made only where "
         "one of its rules fails on the chip and release. The evidence is that of its weakest example, taken through "
