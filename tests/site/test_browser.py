@@ -52,9 +52,8 @@ def search(page, words):
     page.locator(".md-search__input").click()
     expect(page.locator(".md-search-result__meta")).to_have_text("Type to start searching", timeout=PATIENCE_MS)
     page.keyboard.type(words)
-    results = page.locator(".md-search-result__item")
-    expect(results.first).to_contain_text(words, timeout=PATIENCE_MS)
-    return results
+    expect(page.locator(".md-search-result__meta")).to_contain_text(re.compile(r"\d.* matching"), timeout=PATIENCE_MS)
+    return page.locator(".md-search-result__item")
 
 
 def test_a_search_for_lingers_name_leads_to_the_operator(page):
