@@ -227,7 +227,7 @@ conditions:
   - id: piece
     when: group == 1
     before: split-outputs
-    holds: fits_whole or counted_channels > 0
+    holds: fits_whole or (counted_channels > 0 and y.size != 0)
     shows: [filter_bytes, weight_limit, output_limit]
     says: The smallest piece, of {limits.out_channel_step} output channels, must fit the weight and output limits.
     advice: Raise --threshold1 and --threshold2, or use fewer input channels.

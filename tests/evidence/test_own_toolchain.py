@@ -96,7 +96,7 @@ def test_measure_finds_a_new_kernel_limit_and_memory_size(run, checkout, probe, 
     convolution = package / "graph_analysis/ops/Conv2dInt.py"
     convolution.write_text(convolution.read_text("utf-8").replace("] <= 5,", "] <= 7,"), "utf-8")
     replace(package / "devices/arcs.py", "384 * 1024", "512 * 1024")
-    replace(package / "graph_analysis/ops/SoftmaxInt.py", "2048", "4096")
+    replace(package / "graph_analysis/ops/SoftmaxInt.py", "[axis] <= 2048", "[axis] <= 4096")
     result = run(
         "toolchain", "measure", "--toolchain-root", checkout, "-p", "arcs", "--name", "3.0.4+ours", "--out-dir", out
     )

@@ -112,9 +112,8 @@ def test_what_must_be_measured_again(diff, sides):
 
 def test_a_widened_limit_in_a_repository(run, git, matrix, matrix_copy, edit_data, data, request):
     def widen(record):
-        for condition in record["conditions"]:
-            if condition.get("id") == "kernel" and "arcs" in condition["platforms"] and condition["max"] == 5:
-                condition["max"] = 12
+        (kernel,) = (condition for condition in record["conditions"] if condition.get("id") == "kernel")
+        kernel["cases"][0]["max"] = 12
 
     git("add", "matrix")
     git("commit", "--message", "Start")

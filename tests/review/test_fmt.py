@@ -40,7 +40,7 @@ conditions:
 """  # noqa: E501
 TIDY = """\
 # About the record.
-format_version: 1
+format_version: 2
 operator: Widget
 summary: "Counts # signs."  # beside the summary
 quantized: true
@@ -66,8 +66,12 @@ conditions:
       or all(tensor.constant and tensor.size == 1 for tensor in inputs)
     advice: *advice
     alternative: Widget/refused
-  - <<: *twin
-    id: third
+  - id: third
+    holds: >-
+      all(tensor.rank <= 7 and tensor.dtype == 'int8' for tensor in outputs)
+      or all(tensor.constant and tensor.size == 1 for tensor in inputs)
+    advice: Use less.
+    alternative: Widget/refused
 # At the end.
 """
 
@@ -133,7 +137,7 @@ def test_the_schema_beside_the_matrix_is_named(record, tmp_path):
 
 def test_an_anchor_moves_to_where_its_value_first_stands(record):
     record.write_text("format_version: 1\nsummary: &name Widget\noperator: *name\n")
-    assert formatted("operators/Widget.yaml", record) == "format_version: 1\noperator: &name Widget\nsummary: *name\n"
+    assert formatted("operators/Widget.yaml", record) == "format_version: 2\noperator: &name Widget\nsummary: *name\n"
 
 
 def test_formatting_the_matrix_changes_no_claim_and_no_hash(run, matrix, matrix_copy):

@@ -52,6 +52,7 @@ def search(page, words):
     page.locator(".md-search__input").click()
     expect(page.locator(".md-search-result__meta")).to_have_text("Type to start searching", timeout=PATIENCE_MS)
     page.keyboard.type(words)
+    page.keyboard.press("End")  # the theme searches when a key comes up, and Chinese text is typed without one
     expect(page.locator(".md-search-result__meta")).to_contain_text(re.compile(r"\d.* matching"), timeout=PATIENCE_MS)
     return page.locator(".md-search-result__item")
 
@@ -88,6 +89,7 @@ def test_every_pytorch_name_leads_first_to_its_own_page(page, origin, extended):
     for name in [name for name, address in wanted.items() if not address]:
         wanted[name] = f"{origin}layers/{layer_named(extended, name.partition('(')[0]).layer.names[0]}/"
     assert {name: hits[0] for name, hits in first_hits(page, list(wanted)).items()} == wanted
+    page.goto("")
     search(page, "nn.GELU")
     page.keyboard.press("Enter")
     page.wait_for_url("**/layers/nn.GELU/")
