@@ -255,6 +255,16 @@ conditions:
     probes:
       given: {parameter_bits: 4}
       reject: [{w: "const int8[16, 32] ~ 8"}, {K: 2, M: 2, w: "int8[2, 2] = [-9, 0, 1, 2]"}]
+  - id: single-weight
+    platforms: [arcs, venusa]
+    thinker: "!=3.0.6,<3.0.14"
+    when: parameter_bits == 4
+    holds: w.size > 1
+    shows: [w.shape]
+    says: A layer with 4-bit weights must have more than one.
+    advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
+    refusal: IndexError in utils.py:combine4bit_8bit
+    probes: {given: {parameter_bits: 4, M: 1}, accept: {K: 2}, reject: {K: 1}}
   - use: output-bits
     cases:
       - {platforms: [arcs], since: "3.0.14", one_of: [8, 32], refusal: int8 or int32 output}

@@ -146,6 +146,20 @@ conditions:
       accept: {options: --threshold4 65536}
       reject: {}
     cases: [{thinker: ==3.0.6, lifted: true}]
+  - id: wide-pieces
+    platforms: [venusa]
+    when: x.dtype != 'int8' and not y.shared and (rescales or x.shared != b.shared)
+    where: with data wider than 8 bits and the output in PSRAM
+    stage: numerics
+    holds: x.bytes * (1 if rescales and staged_inputs == 1 else 2) <= workspace_bytes
+    shows: [x.size, x.dtype, workspace_bytes]
+    says: The tensor must pass through the workspace in one piece.
+    effect: The kernel counts elements as bytes when it writes the later pieces.
+    advice: Keep the output in shared memory with -m; or use 8-bit activations, which needs retraining.
+    probes:
+      given: {x: "int16[1, W] @ 64", b: "int16[1, W] @ 128", scale_o: 64, options: "-m subject.out:psram"}
+      accept: {W: 32768}
+      reject: {W: 32800}
   - use: rounding
     when: rescales
     probes: {given: {b: "int8[N, C, H, W] @ 64"}}
