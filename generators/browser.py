@@ -21,7 +21,7 @@ _NUMPY = (
     "numpy-2.6.0rc1-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
     "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
 )
-_LIBRARIES = ("charset_normalizer", "click", "protobuf", "typing_extensions", "packaging")
+_LIBRARIES = ("charset_normalizer", "click", "protobuf", "ruamel.yaml", "typing_extensions", "packaging")
 # lnnkb reads a model with ONNX's message classes alone. The rest of that package is compiled code.
 _WITHOUT_ONNX = b'raise ModuleNotFoundError("the browser has only the messages of onnx", name="onnx")\n'
 
@@ -58,7 +58,7 @@ def _fetched(folder: Path, file: str, sha256: str, command: list[str]) -> bytes:
 
 def _python_files(matrix: Matrix) -> Iterator[tuple[str, bytes]]:
     package = Path(lnnkb.__file__).parent
-    for path in sorted(package.rglob("*.py")):
+    for path in sorted([*package.rglob("*.py"), *package.glob("reference/*.yaml")]):
         yield f"lnnkb/{path.relative_to(package).as_posix()}", path.read_bytes()
     yield "lnnkb/_data/matrix/.keep", b""
     yield "lnnkb/_data/records.compiled", matrix.compiled()
