@@ -142,7 +142,7 @@ def test_the_browser_gives_the_command_lines_report(page, run, data, extended, m
     def on_command_line(*arguments):
         result = run(*arguments, "--toolchain", "3.0.10", "--matrix", extended.roots[-1])
         # The site has the overlay compiled in, and so does not speak of it.
-        output = re.sub(r"(?m)^  note: +The records in[^\n]*\n(?: {4,}[^\n]*\n)*", "", result.output)
+        output = re.sub(r"(?m)^  note:? +The records in[^\n]*\n(?: {4,}[^\n]*\n)*", "", result.output)
         return result.exit_code, output.replace(f" --matrix {extended.roots[-1]}", "").split()
 
     def in_browser(form):
