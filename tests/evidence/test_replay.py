@@ -32,7 +32,7 @@ def test_a_wrong_workspace_is_reported_apart_from_the_limits(replayed, matrix_co
     [
         ("rewrites/fuse-activation.yaml", lambda data: data["operators"].update(Conv2dInt={"when": False}), "Relu"),
         ("releases/3.0.4.yaml", lambda data: data["option_defaults"].update(threshold4=64), "Relu"),
-        ("operators/ArgMax.yaml", lambda data: data["outputs"]["y"].pop("packer_shape"), "ArgMax"),
+        ("operators/MaxPool.yaml", lambda data: data["outputs"]["y"].pop("packer_shape"), "MaxPool/ceil-mode"),
     ],
     ids=["trigger", "default", "packer_shape"],
 )
