@@ -13,6 +13,7 @@ from lnnkb.engine.facts import NodeFacts
 from lnnkb.engine.inference import infer
 from lnnkb.engine.target import ScopedOperator, Target
 from lnnkb.errors import RecordError
+from lnnkb.graph.constants import ELEMENT_TYPES
 from lnnkb.graph.model import Dynamic, Graph, Node, Tensor, constant_tensor
 from lnnkb.graph.writer import to_proto
 from lnnkb.records.expression.evaluate import Unknown, evaluate
@@ -20,6 +21,7 @@ from lnnkb.records.expression.typecheck import did_you_mean
 from lnnkb.records.specs import PROBE_KEYS, TensorSpec
 
 DEFAULT_SCALE = 32.0
+_ONNX_DTYPES = {name for name, *_ in ELEMENT_TYPES.values()}
 _MAGNITUDES = {"int8": 40, "int16": 400, "int32": 400}
 _MOST_VALUES = 1 << 25
 
@@ -90,6 +92,8 @@ class GraphBuilder:
                     continue
                 if dequant and tensor.scale and tensor.dtype in _MAGNITUDES:
                     tensor = self._boundary("Dequant", tensor, f"{tensor.name}.real", scale_o=float(tensor.scale))
+                if tensor.dtype and tensor.dtype not in _ONNX_DTYPES:
+                    raise RecordError(f"a probe of {node.op_type} gives a tensor of {tensor.dtype}, which ONNX lacks")
                 outputs.append(tensor)
         return to_proto(Graph(self.nodes, self.inputs, outputs), "probe")
 

@@ -23,6 +23,11 @@ def forget(folder, release):
     path.write_text(json.dumps(evidence))
 
 
+def test_a_probe_that_gives_a_type_which_onnx_lacks_is_a_fault_of_the_record(probe):
+    with pytest.raises(lnnkb.RecordError, match="int1, which ONNX lacks"):
+        probe("LinearInt", o_bits=1)
+
+
 def test_a_changed_limit_changes_the_answer_and_fails_verify(run, packer, edit, probe, matrix):
     model = probe("SoftmaxInt", F=3000).model
     assert lnnkb.check(model, matrix=matrix).stages["pack"] == "fail"
