@@ -13,6 +13,8 @@ from lnnkb.queries.answers import TriedCall
 from lnnkb.queries.judging import JudgedCall
 from lnnkb.queries.syntax import dotted, parse_call, signature, write_arguments
 from lnnkb.queries.tracing import NAMESPACES, Dims, Tracer
+from lnnkb.records.expression.evaluate import Unknown, evaluate
+from lnnkb.records.wording import NamedFacts
 
 _MOST_CHANGES = 4
 _SMALL_VALUES = range(17)
@@ -26,24 +28,35 @@ def replacements(blocked: JudgedCall, *, vary: bool = True) -> list[TriedCall]:
         return []
     keeping = next(_recorded(blocked, keeps=True), None)
     varied = _with_other_arguments(blocked) if vary else None
-    return list(filter(None, (keeping, varied or next(_recorded(blocked, keeps=False), None))))
+    changing = varied or next(_recorded(blocked, keeps=False), None)
+    is_repeated = keeping and changing and (keeping.call, keeping.inputs) == (changing.call, changing.inputs)
+    return list(filter(None, (keeping, None if is_repeated else changing)))
 
 
 def _recorded(blocked: JudgedCall, *, keeps: bool) -> Iterator[TriedCall]:
     """One that itself needs `lnnkb fix` helps only where the call cannot be mended."""
     trial, call = blocked.trial, blocked.trial.calls[0]
     scope = {**call.arguments, "x": call.operand, "y": Tensor("y", shape=trial.outputs[0])}
+    facts = NamedFacts({**call.arguments, "x_shape": trial.shapes[0], "y_shape": trial.outputs[0]})
     mendable = []
     for replacement in call.spelling.layer.instead:
-        with suppress(UsageError):
-            if replacement.keeps == keeps:
+        with suppress(UsageError, Unknown):
+            if (replacement.keeps and evaluate(replacement.keeps_if or "True", facts)) == keeps:
                 text = ast.unparse(_Filler(blocked, scope).visit(parse_call(" ".join(replacement.call.split()))))
-                other = blocked.judge.remembered(text, trial.shapes)
+                other = _without_defaults(blocked.judge.remembered(text, trial.shapes))
                 if other.report.verdict == "supported":
                     yield other.summary(keeps_function=keeps and other.trial.outputs == trial.outputs)
                 elif blocked.fate == "fails" and other.fate == "after-fix":
                     mendable.append(other.summary(keeps_function=keeps and other.trial.outputs == trial.outputs))
     yield from mendable
+
+
+def _without_defaults(judged: JudgedCall) -> JudgedCall:
+    """One layer is written as `_with_other_arguments` writes it, so that the two can be compared."""
+    calls, trial = judged.trial.calls, judged.trial
+    if len(calls) != 1 or len(trial.shapes) > 1 or not trial.text.startswith("nn."):
+        return judged
+    return judged.judge.remembered(_text(judged, calls[0].arguments), trial.shapes)
 
 
 class _Filler(ast.NodeTransformer):

@@ -15,21 +15,11 @@ if TYPE_CHECKING:
 PLACEHOLDER = re.compile(r"\{((?:limits|target)\.\w+)\}")
 
 
-class PlatformFacts:
-    """The facts that need no node: `limits.*` and `target.*`."""
+class NamedFacts:
+    """Values by their names, with no node or tensor behind them."""
 
-    def __init__(self, platform: Platform, release: str) -> None:
-        platform, own = platform.on(release), platform.constants.get(release, {})
-        self.known: dict[str, Any] = {
-            "target.name": platform.platform,
-            "target.family": platform.like or platform.platform,
-            "target.spelling": platform.spelling,
-            "target.share_mem_bytes": platform.share_mem_bytes,
-            "target.psram_bytes": platform.psram_bytes,
-        }
-        for name, limit in platform.limits.items():
-            if case := next((case for case in limit.value if release in case.releases), None):
-                self.known[f"limits.{name}"] = own[name] if name in own else evaluate(case.value, self)
+    def __init__(self, known: dict[str, Any]) -> None:
+        self.known = known
 
     def get(self, name: str) -> Any:
         if name not in self.known:
@@ -41,6 +31,23 @@ class PlatformFacts:
 
     def has(self, attribute: str) -> bool:
         raise Unknown(attribute)
+
+
+class PlatformFacts(NamedFacts):
+    """The facts that need no node: `limits.*` and `target.*`."""
+
+    def __init__(self, platform: Platform, release: str) -> None:
+        platform, own = platform.on(release), platform.constants.get(release, {})
+        self.known = {
+            "target.name": platform.platform,
+            "target.family": platform.like or platform.platform,
+            "target.spelling": platform.spelling,
+            "target.share_mem_bytes": platform.share_mem_bytes,
+            "target.psram_bytes": platform.psram_bytes,
+        }
+        for name, limit in platform.limits.items():
+            if case := next((case for case in limit.value if release in case.releases), None):
+                self.known[f"limits.{name}"] = own[name] if name in own else evaluate(case.value, self)
 
     def fill(self, sentence: str) -> str:
         return PLACEHOLDER.sub(lambda match: str(self.known.get(match[1], "its limit")), " ".join(sentence.split()))

@@ -46,7 +46,9 @@ def _for_designer(report: QueryReport) -> QueryReport:
 def _call(report: QueryReport, options: Sequence[str], verbose: bool) -> Iterator[str]:
     use, sized = report.uses[0], not any("shape is not given" in line for line in report.missing)
     yield f"{plain(_shown(use) if sized else use.call)}: {_coloured(headline(report), report.verdict, bold=True)}"
-    for first, *_ in grouped(report.findings):
+    # Where Linger stops, what the packer would say of the same fault is noise.
+    not_exported = [] if verbose else report.errors("export")
+    for first, *_ in grouped(not_exported or report.findings):
         yield from labelled_rows([(first.severity, f"{first.message} [{first.rule}]")])
         details = {"evidence": verbose and first.evidence_note, "later": first.later}
         details["advice"] = not (report.fix or report.instead) and first.advice

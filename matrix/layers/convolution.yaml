@@ -61,6 +61,7 @@ layers:
           nn.Conv2d(in_channels, out_channels, (1, kernel_size), (1, stride), (0, padding), (1, dilation),
           groups)(x.unsqueeze(2)).squeeze(2)
         keeps: true
+        keeps_if: padding_mode == 'zeros' or padding == 0
   - names: [nn.ConvTranspose2d]
     parameters: >-
       in_channels, out_channels, kernel_size, stride=1, padding=0, output_padding=0, groups=1, bias=True, dilation=1,

@@ -26,6 +26,7 @@ layers:
     instead:
       - call: nn.MaxPool2d((1, kernel_size), (1, stride or kernel_size), (0, padding))(x.unsqueeze(2)).squeeze(2)
         keeps: true
+        keeps_if: dilation == 1
   - names: [nn.MaxPool3d]
     parameters: kernel_size, stride=None, padding=0, dilation=1, return_indices=False, ceil_mode=False
     function: pool
@@ -51,7 +52,10 @@ layers:
       - of: input
         rule: AvgPool2dInt/pool-layout
         says: channels x width x kernel height up to about {limits.band_bytes}
-    instead: [{call: "nn.AvgPool2d(kernel_size, stride, padding)", keeps: true}]
+    instead:
+      - call: nn.AvgPool2d(kernel_size, stride, padding)
+        keeps: true
+        keeps_if: divisor_override is None and (count_include_pad or padding in [0, [0, 0]])
   - names: [nn.AvgPool1d, F.avg_pool1d]
     parameters: kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True
     function: pool
@@ -61,6 +65,7 @@ layers:
     instead:
       - call: nn.AvgPool2d((1, kernel_size), (1, stride or kernel_size), (0, padding))(x.unsqueeze(2)).squeeze(2)
         keeps: true
+        keeps_if: count_include_pad or padding == 0
   - names: [nn.AvgPool3d]
     parameters: kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True, divisor_override=None
     function: pool
@@ -75,7 +80,9 @@ layers:
     uses: [{arguments: "1"}]
     limits: [{of: output_size, rule: nn.AdaptiveAvgPool2d/output-size, says: "1"}]
     instead:
-      - {call: "nn.AvgPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]))", keeps: true}
+      - call: nn.AvgPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]))
+        keeps: true
+        keeps_if: x_shape[2] % y_shape[2] == 0 and x_shape[3] % y_shape[3] == 0
   - names: [nn.AdaptiveAvgPool1d, F.adaptive_avg_pool1d]
     parameters: output_size
     function: adaptive_pool
@@ -83,7 +90,9 @@ layers:
     input: [1, 64, 16]
     uses: [{arguments: "1"}]
     instead:
-      - {call: "nn.AvgPool2d((1, x.shape[2] // y.shape[2]))(x.unsqueeze(2)).squeeze(2)", keeps: true}
+      - call: nn.AvgPool2d((1, x.shape[2] // y.shape[2]))(x.unsqueeze(2)).squeeze(2)
+        keeps: true
+        keeps_if: x_shape[2] % y_shape[2] == 0
   - names: [nn.AdaptiveMaxPool2d, F.adaptive_max_pool2d]
     parameters: output_size, return_indices=False
     function: adaptive_pool
@@ -91,10 +100,15 @@ layers:
     input: [1, 64, 4, 4]
     uses: [{arguments: "1"}]
     instead:
-      - {call: "nn.MaxPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]))", keeps: true}
-      - {call: "nn.MaxPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]), stride=1)", keeps: true}
+      - call: nn.MaxPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]))
+        keeps: true
+        keeps_if: x_shape[2] % y_shape[2] == 0 and x_shape[3] % y_shape[3] == 0
+      - call: nn.MaxPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]), stride=1)
+        keeps: true
+        keeps_if: y_shape[2] * y_shape[3] == 1
       - call: nn.Sequential(nn.MaxPool2d(4), nn.MaxPool2d((x.shape[2] // 4, x.shape[3] // 4), stride=1))
         keeps: true
+        keeps_if: y_shape[2] * y_shape[3] == 1 and x_shape[2] % 4 == 0 and x_shape[3] % 4 == 0
   - names: [nn.AdaptiveMaxPool1d, F.adaptive_max_pool1d]
     parameters: output_size, return_indices=False
     function: adaptive_pool
@@ -102,7 +116,9 @@ layers:
     input: [1, 64, 4]
     uses: [{arguments: "1"}]
     instead:
-      - {call: "nn.MaxPool2d((1, x.shape[2] // y.shape[2]))(x.unsqueeze(2)).squeeze(2)", keeps: true}
+      - call: nn.MaxPool2d((1, x.shape[2] // y.shape[2]))(x.unsqueeze(2)).squeeze(2)
+        keeps: true
+        keeps_if: x_shape[2] % y_shape[2] == 0
   - names: [torch.mean, Tensor.mean]
     parameters: dim=None, keepdim=False
     function: reduction

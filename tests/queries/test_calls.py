@@ -221,3 +221,23 @@ def test_a_call_that_works_needs_neither_numpy_nor_onnx(matrix):
         "print(report.verdict, [name for name in ('numpy', 'onnx', 'torch') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "supported []\n"
+
+
+@pytest.mark.parametrize(
+    ("call", "shape", "keeps"),
+    [
+        ("nn.AdaptiveAvgPool2d(4)", (1, 8, 8, 8), True),
+        ("nn.AdaptiveAvgPool2d(3)", (1, 8, 7, 7), False),
+        ("nn.AdaptiveMaxPool2d(3)", (1, 8, 7, 7), False),
+        ("nn.AdaptiveMaxPool1d(3)", (1, 8, 7), False),
+        ("F.avg_pool2d(x, 3, 1, 1)", (1, 8, 8, 8), True),
+        ("F.avg_pool2d(x, 3, 1, 1, count_include_pad=False)", (1, 8, 8, 8), False),
+        ("nn.AvgPool1d(3, 1, 1, count_include_pad=False)", (1, 8, 8), False),
+        ("nn.LayerNorm(8, elementwise_affine=False)", (1, 8, 8), True),
+        ("nn.LayerNorm(8, eps=0.001)", (1, 8, 8), False),
+    ],
+)
+def test_a_replacement_is_called_the_same_function_only_if_it_is(ask, call, shape, keeps):
+    report = ask(call, shape, platform="venusa", release="3.0.10")
+    assert report.verdict == "blocked" and any(other.keeps_function for other in report.instead) == keeps
+    assert len({other.call for other in report.instead}) == len(report.instead)

@@ -23,6 +23,7 @@ class DesignLimit:
 class Replacement:
     call: str
     keeps: bool
+    keeps_if: str
 
 
 @frozen

@@ -33,6 +33,8 @@ class WrittenReplacement(Part):
     """May read the layer's parameters, its input `x` and the shape of its output `y`."""
     keeps: bool = False
     """Whether it computes the same function, so that nothing has to be retrained."""
+    keeps_if: str = ""
+    """An expression over the parameters, `x_shape` and `y_shape`. Where it is false, the function changes."""
 
 
 class WrittenLayer(Part):
