@@ -73,7 +73,7 @@ def _steps(node: Node) -> Iterator[_Step]:
         case "SkipLayerNormalization" if not any(tensor.consumers for tensor in node.outputs[1:]):
             yield ("Add" if len(inputs) > 4 else "Identity"), [*inputs[:1], *inputs[4:5]], {}
             yield "Add", inputs[1:2], {}
-            yield "LayerNormalization", inputs[2:4], {}
+            yield "LayerNormalization", inputs[2:4], {"epsilon": attributes.get("epsilon", 1e-12)}
         case "Sum" if len(inputs) > 1:
             yield "Add", inputs[:2], {}
             yield from (("Add", [addend], {}) for addend in inputs[2:])

@@ -130,10 +130,16 @@ def normalisation(found: Constructs, root: Node, variance: Tensor) -> None:
                 members.append(end := step)
                 inputs.append(parameter)
             whole = "LayerNormalization" if shifts else "RMSNormalization"
-            made = found.add(whole, means[0], inputs[:3], end.outputs, members=members)
+            made = found.add(whole, means[0], inputs[:3], end.outputs, _epsilon_in(variance), members=members)
             if not shifts:
                 found.members[made] = []
             return
+
+
+def _epsilon_in(variance: Tensor) -> dict[str, float]:
+    addends = variance.producer.reads() if variance.producer and variance.producer.op_type == "Add" else ()
+    numbers = [it.values[0] for it in addends if it.constant and it.size == 1 and it.values]
+    return {"epsilon": numbers[0]} if numbers else {}
 
 
 def _is_read_by_mean(x: Tensor, mean: Node, directly: bool) -> bool:

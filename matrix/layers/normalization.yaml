@@ -25,11 +25,12 @@ layers:
     parameters: normalized_shape, eps=1e-05, elementwise_affine=True, bias=True, weight=None
     function: layer_norm
     input: [1, 10, normalized_shape]
-    uses: [{arguments: "(64,)"}]
+    uses: [{arguments: "64"}]
     limits:
       - {of: elementwise_affine, rule: nn.LayerNorm/affine, says: "True, with a bias"}
+      - {of: eps, rule: nn.LayerNorm/eps, says: the default}
       - {of: normalized_shape, rule: LayerNormInt/measured, says: 4 to 362 features}
-    instead: [{call: nn.LayerNorm(normalized_shape), keeps: true}]
+    instead: [{call: "nn.LayerNorm(normalized_shape, eps=eps)", keeps: true}]
   - names: [nn.GroupNorm]
     parameters: num_groups, num_channels, eps=1e-05, affine=True
     function: operator

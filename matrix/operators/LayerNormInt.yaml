@@ -16,6 +16,7 @@ outputs:
     scale: scale_o
 attributes:
   scale_y_normal: {type: float, means: "The scale of the normalised value, at which Linger 3.0.9 stores the bias."}
+  epsilon: {type: float, means: What is added to the variance. Only a float model states it.}
 shape: same
 memory:
   workspace:

@@ -37,6 +37,7 @@ conditions:
     cases:
       - platforms: [venus]
         dtype: [int16]
+        says: The weights must be stored as int16.
         effect: The kernel reads any weights as 16-bit data.
         advice: Store the same weights as int16; no retraining is needed.
         probes:

@@ -96,10 +96,21 @@ def test_linger_1_is_for_venus_only(check):
     assert blockers(check(image().conv(), "arcs", "1.1.1")) == [("Linger/platform", None)]
 
 
-def test_a_spelled_out_layer_norm_is_one_finding_on_its_first_node(check):
+def spelled_out_layer_norm(eps=1e-5):
     net = sequence().add("ReduceMean", axes=[-1]).add("Sub", "t2", on="t1").add("Pow", 2.0)
-    net.add("ReduceMean", axes=[-1]).add("Add", 1e-5).add("Sqrt").add("Div", "t7", on="t3")
-    report = check(net.add("Mul", (16,)).add("Add", (16,)))
+    net.add("ReduceMean", axes=[-1]).add("Add", eps).add("Sqrt").add("Div", "t7", on="t3")
+    return net.add("Mul", (16,)).add("Add", (16,))
+
+
+@pytest.mark.parametrize(("eps", "found"), [(1e-5, False), (1e-6, True), (0.1, True)])
+def test_a_layer_norm_needs_the_eps_of_the_chip(check, eps, found):
+    whole = sequence().add("LayerNormalization", (16,), (16,), epsilon=eps)
+    for net in (spelled_out_layer_norm(eps), whole):
+        assert ("nn.LayerNorm/eps" in {finding.rule for finding in check(net).errors()}) == found
+
+
+def test_a_spelled_out_layer_norm_is_one_finding_on_its_first_node(check):
+    report = check(spelled_out_layer_norm())
     assert blockers(report) == [("LayerNormInt/name", "reducemean2")]
     assert {it.construct for it in report.nodes[2:]} == {"nn.LayerNorm"}
 

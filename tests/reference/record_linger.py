@@ -96,6 +96,8 @@ ON_ONE_PLATFORM = {
     "gated-by-sigmoid": (lambda: between(lambda x: x * torch.sigmoid(x)), MAP),
     "silu-between-layers": (lambda: between(lambda layer, x: layer(x), nn.SiLU()), MAP),
 }
+# Over few features, the rounding of the epsilon decides a step in some rows.
+SHORT_NORM = lambda: alone(nn.LayerNorm(8)), [(1, 1500, 8)], 1
 STREAMS = {
     "keyword-spotter": (
         lambda: Net(keyword_spotter, *(nn.Conv1d(16, 16, side) for side in (1, 3, 5, 1))),
@@ -167,6 +169,7 @@ def cases(platform, stride=61):
         yield from ((f"{name}@{loudness}", layer(build, shapes, loudness)) for loudness in (0.05, 2))
     if platform == "arcs":
         yield from ((f"stream@{name}", stream(build, shapes)) for name, (build, *shapes) in STREAMS.items())
+        yield "short-layer-norm", layer(*SHORT_NORM)
 
 
 if __name__ == "__main__":

@@ -42,7 +42,8 @@ def layer_norm(layer: Application) -> Tensor:
     if layer.dims[-len(shape) :] != shape:
         layer.refuse(f"the input's shape must end in {','.join(map(str, shape))}")
     names = ["weight", "bias"][: bool(layer.arguments["elementwise_affine"]) * (1 + bool(layer.arguments["bias"]))]
-    return layer.add("LayerNormalization", layer.x, *(layer.weights(it, *shape) for it in names), axis=-len(shape))
+    parameters = (layer.weights(name, *shape) for name in names)
+    return layer.add("LayerNormalization", layer.x, *parameters, axis=-len(shape), epsilon=layer.number("eps"))
 
 
 @builder

@@ -21,8 +21,8 @@ def _normalised(rows: Array, scale: float, normal_scale: float) -> Array:
     """Each row without its mean and over its deviation, at `normal_scale`."""
     count = rows.shape[1]
     total = rows.sum(1, keepdims=True)
-    spread = count * (rows * rows).sum(1, keepdims=True) - total * total + int(_EPSILON * (count * scale) ** 2)
-    spread = np.maximum(spread, 1)
+    epsilon = int(_EPSILON * (count * scale) ** 2 + 0.5)
+    spread = np.maximum(count * (rows * rows).sum(1, keepdims=True) - total * total + epsilon, 1)
     halvings = (np.frexp(spread)[1] - _ROOT_BITS + 1) // 2
     leading = np.floor(np.ldexp(spread.astype(np.float64), -2 * halvings))
     root = np.minimum(np.floor(_TRAINED_SCALE * 2**_ROOT_SHIFT / np.sqrt(leading)), _TRAINED_SCALE - 1)

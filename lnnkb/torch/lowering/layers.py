@@ -55,7 +55,8 @@ def batch_norm(builder: Builder, call: Call) -> None:
 
 @lowers("layer_norm")
 def layer_norm(builder: Builder, call: Call) -> None:
-    builder.add("LayerNormalization", [call.x, call["weight"], call["bias"]], *builder.spelling(nn.LayerNorm))
+    operands = [call.x, call["weight"], call["bias"]]
+    builder.add("LayerNormalization", operands, *builder.spelling(nn.LayerNorm), epsilon=call["eps"])
 
 
 @lowers("embedding")
