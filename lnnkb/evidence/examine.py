@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from onnx import ModelProto
 
-from lnnkb.checking import check_model
+from lnnkb.checking import examine_model
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Settings
@@ -36,6 +36,16 @@ class Specimen:
     """The model whose values it must give."""
     predicted: Report
     faults: Sequence[str] = ()
+    outputs: str = ""
+    """As `shapes_text` gives those that lnnkb expects of the package; empty if it cannot tell."""
+
+
+def shapes_text(shapes: Iterable[Sequence[int] | None]) -> str:
+    """Sorted, since the packer renames and reorders outputs."""
+    listed = list(shapes)
+    if None in listed:
+        return ""
+    return " ".join(sorted("x".join(str(int(size)) for size in shape or ()) or "scalar" for shape in listed))
 
 
 @dataclass
@@ -48,7 +58,7 @@ class Measurement:
     mistakes: list[str] = field(default_factory=list)
     """Where lnnkb's answer on a probe is not the rule's."""
     memory: list[str] = field(default_factory=list)
-    """Where lnnkb plans other memory than the packer. That says nothing of the rule."""
+    """Where lnnkb plans other memory or output shapes than the packer. That says nothing of the rule."""
     masked: bool = False
     """A probe ran into another rule's defect, one that only some of this rule's releases have."""
     lacks: str = ""
@@ -78,8 +88,9 @@ class Examiner:
 
     def _predict(self, probe: str, platform: str, release: str) -> Specimen:
         built = self._built(probe, platform)
-        report = check_model(built.model, self.settings(platform, release, built.options))
-        return Specimen(built.model, built.options, built.model, report)
+        found = examine_model(built.model, self.settings(platform, release, built.options))
+        outputs = shapes_text(tensor.dims for tensor in found.analysis.rewritten.outputs)
+        return Specimen(built.model, built.options, built.model, found.report, outputs=outputs)
 
     def settings(self, platform: str, release: str, options: PackerOptions) -> Settings:
         if (key := (platform, release, *options.arguments())) not in self._settings:
@@ -102,12 +113,7 @@ class Examiner:
                 result.contradictions += [] if masked else [fault]
             else:
                 result.mistakes += [*specimen.faults, *self.mistakes(job, ref, report)]
-            if (
-                report.memory
-                and seen.share_mem not in (None, report.memory.share_mem_bytes)
-                and not report.errors("pack")
-            ):
-                result.memory.append(f"the packer plans {seen.share_mem} bytes, lnnkb {report.memory.share_mem_bytes}")
+            result.memory += _wrong_sizes(seen, specimen)
         return result
 
     def own_rules(self, job: Job) -> list[str]:
@@ -145,6 +151,16 @@ class Examiner:
         )
         if claim and claim not in [node.claim for node in report.nodes]:
             yield f"the probe does not take the path of {claim}"
+
+
+def _wrong_sizes(seen: Observation, specimen: Specimen) -> Iterator[str]:
+    report = specimen.predicted
+    if report.errors("pack"):
+        return
+    if report.memory and seen.share_mem not in (None, report.memory.share_mem_bytes):
+        yield f"the packer plans {seen.share_mem} bytes, lnnkb {report.memory.share_mem_bytes}"
+    if seen.outputs and specimen.outputs not in ("", seen.outputs):
+        yield f"the package's outputs are {seen.outputs}, lnnkb expects {specimen.outputs}"
 
 
 def _wrong_forecast(job: Job, seen: Observation, report: Report) -> Iterator[str]:

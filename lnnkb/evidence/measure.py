@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from lnnkb.errors import LnnkbError, ToolchainError
-from lnnkb.evidence.examine import Examiner, Measurement, Specimen
+from lnnkb.evidence.examine import Examiner, Measurement, Specimen, shapes_text
 from lnnkb.evidence.jobs import Job
 from lnnkb.evidence.simulate import simulate
 from lnnkb.records.compiled.evidence import Observation, ToolIdentity
 from lnnkb.records.identity import ProbeRef
 from lnnkb.records.terms import Stage
 from lnnkb.toolchain.identity import simulator_identity
+from lnnkb.toolchain.package import read_interface
 from lnnkb.toolchain.packer import Packer
 from lnnkb.toolchain.simulator import IncompleteSimulatorError, Simulator
 
@@ -58,7 +59,10 @@ class Bench:
     def run(self, specimen: Specimen, platform: str, stage: Stage, timeout: float) -> Observation:
         packed = self.packer.pack(specimen.model, platform, specimen.options.arguments(), timeout)
         planned = packed.memory.get("SHARE_MEM")
-        if not packed.packed or stage == "pack":
-            return Observation("packed" if packed.packed else "refused", packed.reason, planned)
+        if not packed.packed:
+            return Observation("refused", packed.reason, planned)
+        outputs = shapes_text(port.shape for port in read_interface(packed.package).outputs)
+        if stage == "pack":
+            return Observation("packed", packed.reason, planned, outputs)
         ran = simulate(specimen.original, packed, self.simulators[platform])
-        return Observation(ran.outcome, ran.detail, planned)
+        return Observation(ran.outcome, ran.detail, planned, outputs)

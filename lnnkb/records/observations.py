@@ -30,7 +30,7 @@ class Observations:
         self.tested: dict[str, set[str]] = defaultdict(set)
         for file in files:
             for line in file.observations:
-                seen = Observation(line.outcome, line.reason, line.share_mem)
+                seen = Observation(line.outcome, line.reason, line.share_mem, line.outputs)
                 for release in line.releases:
                     for platform in line.platforms:
                         self.by_probe[line.probe, release, platform] = seen

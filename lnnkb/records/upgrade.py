@@ -99,7 +99,7 @@ def upgraded_evidence(files: Mapping[str, StoredVerdicts], identities: Identitie
                 if fitting and agreed and side == "reject" and not re.search(fitting.refusal, reason):
                     reason += CUT_SHORT
                 probe = next((ref.id for ref in probes if ref.side == side), f"{verdict.hash}-{side}")
-                seen = cast(Any, (verdict.rule, side, probe, [platform], [release], outcome, reason, None))
+                seen = cast(Any, (verdict.rule, side, probe, [platform], [release], outcome, reason, None, ""))
                 evidence.observations.append(EvidenceLine(*seen))
             if fitting and agreed:
                 evidence.tested.setdefault(verdict.rule, []).append(identities.test(fitting, release, platform, probes))

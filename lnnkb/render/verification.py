@@ -59,7 +59,7 @@ def _problems(outcome: Verification) -> list[str]:
 
 def _memory_section(outcome: Verification) -> Iterator[str]:
     if lines := _merged(outcome.measurements, lambda measured: measured.memory):
-        yield "Memory figures that differ; the limits of these rules are not in doubt:"
+        yield "Memory figures and shapes that differ; the limits of these rules are not in doubt:"
         yield from (f"  {line}" for line in lines)
 
 

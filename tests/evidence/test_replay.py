@@ -33,8 +33,10 @@ def test_a_wrong_workspace_is_reported_apart_from_the_limits(replayed, matrix_co
         ("rewrites/fuse-activation.yaml", lambda data: data["operators"].update(Conv2dInt={"when": False}), "Relu"),
         ("releases/3.0.4.yaml", lambda data: data["option_defaults"].update(threshold4=64), "Relu"),
         ("operators/MaxPool.yaml", lambda data: data["outputs"]["y"].pop("packer_shape"), "MaxPool/ceil-mode"),
+        ("operators/Flatten.yaml", lambda data: data["outputs"]["y"].pop("packer_shape"), "Flatten"),
+        ("operators/ArgMax.yaml", lambda data: data["outputs"]["y"].pop("packer_shape"), "ArgMax"),
     ],
-    ids=["trigger", "default", "packer_shape"],
+    ids=["trigger", "default", "packer_shape", "packer_shape of the same size", "packer_shape within alignment"],
 )
 def test_an_edit_beside_the_rules_is_noticed(replayed, matrix_copy, edit_data, file, change, rules):
     edit_data(matrix_copy / file, change)

@@ -12,6 +12,7 @@ class Observation:
     outcome: ProbeOutcome
     reason: str = ""
     share_mem: int | None = None
+    outputs: str = ""
 
     def __str__(self) -> str:
         return f"{self.outcome}: {self.reason[:160]}" if self.reason else self.outcome
@@ -27,6 +28,7 @@ class EvidenceLine:
     outcome: ProbeOutcome
     reason: str
     share_mem: int | None
+    outputs: str
 
 
 @frozen

@@ -15,6 +15,8 @@ class WrittenEvidenceLine(Part):
     reason: str = ""
     share_mem: int | None = None
     """The bytes of shared memory that the packer planned."""
+    outputs: str = ""
+    """The shapes of the package's outputs, sorted: "1x16 1x8x4"."""
 
 
 class WrittenToolIdentity(Part):
