@@ -22,14 +22,12 @@ conditions:
     advice: Use elementwise_affine=True and bias=True.
     alternative: LayerNormInt/direct
   - id: eps
-    when: "'function' not in marks and epsilon is not None"
+    when: "'function' not in marks and epsilon is not None and not 0.99e-5 <= epsilon <= 1.01e-5"
     stage: numerics
-    linger: ">=3"
-    holds: 0.99e-5 <= epsilon <= 1.01e-5
-    says: The layer's eps must be the default, 1e-5.
-    effect: Linger trains with the layer's own eps and does not export it, and the chip always takes 1e-5.
-    advice: Set eps=1e-5; a large change needs retraining.
-    alternative: LayerNormInt/direct
+    linger: ">=3.0.9"
+    severity: note
+    says: Linger trains this layer norm with an eps of 1e-5, as the chip computes it, and not with its own.
+    advice: Train in float with the default eps too.
 sources:
   linger/ops/ops_configs.py: ["1.1.1"]
   linger/quant/ops/qmodule/qlayernorm.py: ["3.0.4", "3.0.9", "3.1.0"]

@@ -28,7 +28,6 @@ layers:
     uses: [{arguments: "64"}]
     limits:
       - {of: elementwise_affine, rule: nn.LayerNorm/affine, says: "True, with a bias"}
-      - {of: eps, rule: nn.LayerNorm/eps, says: the default}
       - {of: normalized_shape, rule: LayerNormInt/measured, says: 4 to 362 features}
     instead: [{call: "nn.LayerNorm(normalized_shape, eps=eps)", keeps: true}]
   - names: [nn.GroupNorm]

@@ -103,10 +103,10 @@ def spelled_out_layer_norm(eps=1e-5):
 
 
 @pytest.mark.parametrize(("eps", "found"), [(1e-5, False), (1e-6, True), (0.1, True)])
-def test_a_layer_norm_needs_the_eps_of_the_chip(check, eps, found):
+def test_a_layer_norm_is_told_that_linger_replaces_its_eps(check, eps, found):
     whole = sequence().add("LayerNormalization", (16,), (16,), epsilon=eps)
     for net in (spelled_out_layer_norm(eps), whole):
-        assert ("nn.LayerNorm/eps" in {finding.rule for finding in check(net).errors()}) == found
+        assert ("nn.LayerNorm/eps" in {finding.rule for finding in check(net).findings}) == found
 
 
 def test_a_spelled_out_layer_norm_is_one_finding_on_its_first_node(check):

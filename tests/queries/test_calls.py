@@ -234,7 +234,6 @@ def test_a_call_that_works_needs_neither_numpy_nor_onnx(matrix):
         ("F.avg_pool2d(x, 3, 1, 1, count_include_pad=False)", (1, 8, 8, 8), False),
         ("nn.AvgPool1d(3, 1, 1, count_include_pad=False)", (1, 8, 8), False),
         ("nn.LayerNorm(8, elementwise_affine=False)", (1, 8, 8), True),
-        ("nn.LayerNorm(8, eps=0.001)", (1, 8, 8), False),
     ],
 )
 def test_a_replacement_is_called_the_same_function_only_if_it_is(ask, call, shape, keeps):

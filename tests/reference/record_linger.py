@@ -170,6 +170,7 @@ def cases(platform, stride=61):
     if platform == "arcs":
         yield from ((f"stream@{name}", stream(build, shapes)) for name, (build, *shapes) in STREAMS.items())
         yield "short-layer-norm", layer(*SHORT_NORM)
+        # Linger sets it to 1e-5.
         yield "own-eps", layer(lambda: alone(nn.LayerNorm(8, eps=1e-3)), [(1, 64, 8)], 0.2)
 
 

@@ -11,7 +11,7 @@ PLATFORMS = ["venus", "mars", "arcs", "venusa"]
 
 
 def single_calls(recordings, platform):
-    return {name: case for name, case in recordings(platform).items() if not name.startswith(("stream", "own-eps"))}
+    return {name: case for name, case in recordings(platform).items() if not name.startswith("stream")}
 
 
 @pytest.mark.parametrize("platform", PLATFORMS)
@@ -24,13 +24,6 @@ def test_the_reference_gives_lingers_outputs(recordings, platform):
     assert len(faults) > 30 and not {key: fault for key, fault in faults.items() if fault}
     inexact = {name: tolerance for name, tolerance in tolerances.items() if tolerance[0]}
     assert all("softmax" in name and steps == 1 and share < 0.1 for name, (steps, share) in inexact.items()), inexact
-
-
-def test_an_export_loses_the_eps_that_linger_trained_with(recordings):
-    case = recordings("arcs")["own-eps"]
-    graph = read_graph(case["model"])
-    assert not any("eps" in name for node in graph.nodes for name in node.attributes)
-    assert expected_outputs(graph, case)[0].difference(case["y0"])
 
 
 @pytest.mark.parametrize("name", ["gru@2", "lstm-with-state@2", "sigmoid@2048"])

@@ -200,11 +200,3 @@ def test_further_forms_keep_the_function(module, assert_same, adaptation, forwar
     assert adaptation in made(adapted)
     assert not adapted.report.errors("export")
     assert_same(model, adapted.model, torch.randn(3, 8, 8, 8))
-
-
-def test_another_eps_in_a_layer_norm_is_replaced_only_with_retraining(module):
-    model = module(lambda self, x: self.m(self.fc(x)), fc=nn.Linear(8, 8), m=nn.LayerNorm(8, eps=1e-6))
-    asked = model, torch.randn(1, 8, 8), "venusa"
-    kept, changed = (lnnkb.torch.adapt(*asked, toolchain="3.0.10", retrain=it) for it in (False, True))
-    assert [finding.rule for finding in kept.report.errors()] == ["nn.LayerNorm/eps"]
-    assert changed.model.m.eps == 1e-5 and changed.report.verdict == "supported"

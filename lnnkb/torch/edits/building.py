@@ -60,7 +60,7 @@ def layer_for(call: Call, **changes: Any) -> nn.Module:
         momentum = getattr(call.scope.module, "momentum", call["momentum"])
         return carry(kind(call.x.shape[1], changes.get("eps", call["eps"]), momentum), **tensors)
     if name == "layer_norm":
-        norm = nn.LayerNorm(list(per_axis(call["normalized_shape"], 1)), changes.get("eps", call["eps"]))
+        norm = nn.LayerNorm(list(per_axis(call["normalized_shape"], 1)), call["eps"])
         return carry(norm, weight=stored("weight"), bias=stored("bias"))
     if name == "embedding":
         rows, width = call["weight"].shape

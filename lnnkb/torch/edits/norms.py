@@ -28,13 +28,6 @@ def standard_batch_norm(site: CallSite) -> None:
 
 
 @adaptation
-def standard_layer_norm(site: CallSite) -> None:
-    call = site.call
-    need(call.name == "layer_norm")
-    site.replace(site.layer(layer_for(call, eps=nn.LayerNorm(1).eps)), call.x)
-
-
-@adaptation
 def own_convolution(site: CallSite) -> None:
     """Linger then fuses the batch norm into this depthwise layer, which passes its input on."""
     call = site.call
