@@ -60,7 +60,7 @@ def _overview(record: Block, catalog: Catalog) -> str:
         )
         for recipe in record.recipes
     )
-    return styled("side-by-side", table(("Block", *catalog.running), rows))
+    return styled("chips", table(("Block", *catalog.chip_headings), rows))
 
 
 def _pitfalls(record: Block, catalog: Catalog) -> str:
