@@ -165,6 +165,14 @@ def batch_norm_on_a_map(site: Site) -> None:
 
 
 @edit
+def batch_norm_as_convolution(site: Site) -> None:
+    """A depthwise 1x1 convolution has the same arithmetic."""
+    weights, bias = (site.array(site.input(index)).ravel() for index in (1, 2))
+    require(weights.dtype == np.int8, "its weights have more than 8 bits")
+    site.replace(site.y, blocks.convolve(site, site.x, weights.reshape(-1, 1, 1, 1), bias, **site.node.attributes))
+
+
+@edit
 def clip_by_saturation(site: Site) -> None:
     """A bound beyond the range needs nothing, and one of zero a Relu. For another, add until it saturates, and back."""
     x = integers(site, site.x)
