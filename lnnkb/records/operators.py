@@ -122,8 +122,9 @@ def _stand_ins(
             stand_in.platforms, stand_in.releases, stand_in.probe = [platform], releases, claim.probe
             if claim.probes.only == "neither" or claim.probes.platforms:
                 stand_in.probes = claim.probes
-            resolve_claim(resolver, stand_in)
-            yield stand_in
+            for form in resolver.departures.applied(stand_in):
+                resolve_claim(resolver, form)
+                yield form
 
 
 def _resolve_rewrite(resolver: Resolver, rewrite: WrittenRewrite) -> None:

@@ -23,7 +23,7 @@ from lnnkb.records.compiled.operator import Claim, Condition
 from lnnkb.records.identity import ProbeRef
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.observations import BREAKS, PASSES, contradiction
-from lnnkb.records.terms import GRAPH, NODE, REPAIR, STAGES, ProbeSide, Stage
+from lnnkb.records.terms import GRAPH, NO_RUNTIME, NODE, REPAIR, STAGES, ProbeSide, Stage
 
 Runner = Callable[[str, Sequence[Job]], Verification]
 """Measures jobs, showing progress under a title."""
@@ -95,7 +95,7 @@ class Survey:
                 for one in self._results[owner]
                 if one.observations and not _is_proof(one.job)
             ]
-            found = self._run(f"Comparing with {release}", [*self._jobs(release, owners), *foreign]).measurements
+            found = self._compare(release, [*self._jobs(release, owners), *foreign])
             for owner, measurements in _by(_owner, found).items():
                 if (score := _score(measurements)) < best[owner]:
                     best[owner], chosen[owner] = score, release
@@ -103,15 +103,37 @@ class Survey:
             self.overlay.follow(owner, release)
 
     def _follow_rules(self) -> None:
-        faulty = (one for one in self._disagreeing() if one.contradictions or one.job.lifted)
-        rules = {one.job.rule.rule for one in faulty if isinstance(one.job.rule, Condition)}
+        wrong = (one for one in self._disagreeing() if one.contradictions or one.job.lifted)
+        faulty = {one.job.rule.rule for one in wrong if isinstance(one.job.rule, Condition)}
+        followed: set[str] = set()
         for release in self._alternatives():
-            jobs = [job for job in self._jobs(release, None) if job.rule.rule in rules]
-            found = self._run(f"Comparing with {release}", jobs).measurements if jobs else []
-            for rule, measurements in _by(lambda job: job.rule.rule, found).items():
-                if all(map(_bears_out, measurements)):
+            jobs = [job for job in self._jobs(release, None) if isinstance(job.rule, Condition)]
+            rules = (faulty | self._misjudged(release, jobs)) - followed
+            found = _by(_rule, self._compare(release, [job for job in jobs if job.rule.rule in rules]))
+            for rule in sorted(rules):
+                borne_out = all(_bears_out(one, in_any_words=rule in faulty) for one in found[rule])
+                if borne_out if found[rule] else self._has_ended(rule, release):
                     self.overlay.follow(rule, release)
-                    rules.remove(rule)
+                    followed.add(rule)
+
+    def _compare(self, release: str, jobs: list[Job]) -> list[Measurement]:
+        return self._run(f"Comparing with {release}", jobs).measurements if jobs else []
+
+    def _misjudged(self, release: str, jobs: list[Job]) -> set[str]:
+        """The rules whose probes in another release show a difference that their present probes miss."""
+        name = self.overlay.name
+        others = (job for job in jobs if not job.lifted and job.stage == "pack" and name not in job.rule.releases)
+        found = self._compare(release, [replace(job, release=name, lifted=True) for job in others])
+        return {one.job.rule.rule for one in found if one.mistakes and one.observations}
+
+    def _has_ended(self, rule: str, release: str) -> bool:
+        """Whether a later release's packer lacks the rule, and its probes all pack here too."""
+        order, base = list(self.matrix.releases), self.matrix.releases[self.overlay.name].like or self.overlay.name
+        if order.index(release) < order.index(base) or any(release in it.releases for it in self.matrix.rules(rule)):
+            return False
+        own = [one for one in self._results[rule.partition("/")[0]] if one.job.rule.rule == rule]
+        outcomes = {seen.outcome for one in own for seen in one.observations}
+        return {one.job.stage for one in own} == {"pack"} and outcomes <= set(PASSES["pack"])
 
     def _move_constants(self) -> None:
         moved: dict[tuple[str, str], tuple[int, int]] = {}
@@ -132,6 +154,11 @@ class Survey:
                 ]
                 pattern = "|".join(dict.fromkeys(map(_pattern, reasons)))
                 self.overlay.change(job, "reworded", reasons[0][:120], refusal=pattern)
+            elif job.rule.id == NO_RUNTIME:
+                # Nothing runs there either way; only the stage at which a model stops has changed.
+                (seen,) = measured.observations
+                stage, refusal = ("pack", _pattern(seen.reason)) if seen.outcome == "refused" else ("run", "")
+                self.overlay.change(job, "moved", f"it now stops at {stage}", stage=stage, refusal=refusal)
             elif isinstance(job.rule, Condition) and (limit := search.limit()):
                 sides: dict[str, Any] = {"accept": limit.accept, "reject": limit.reject or job.rule.probes.reject}
                 sides |= {} if limit.reject else {"only": "accept", "because": "No end of it was found."}
@@ -188,6 +215,10 @@ def _owner(job: Job) -> str:
     return job.rule.rule.partition("/")[0]
 
 
+def _rule(job: Job) -> str:
+    return job.rule.rule
+
+
 def _is_proof(job: Job) -> bool:
     return not isinstance(job.rule, Claim | Condition)
 
@@ -224,10 +255,12 @@ def _score(measurements: Sequence[Measurement]) -> tuple[int, int, int]:
     return len(wrong), sum(bool(one.memory) for one in own), sum(bool(one.contradictions) for one in own)
 
 
-def _bears_out(measured: Measurement) -> bool:
+def _bears_out(measured: Measurement, *, in_any_words: bool) -> bool:
     job = measured.job
     if job.lifted:
         return all(seen.outcome in PASSES[job.stage] for seen in measured.observations)
+    if in_any_words:
+        return bool(measured.observations) and not _has_moved(measured)
     faults = (contradiction(job.rule, job.release, ref.side, seen) for ref, seen in _pairs(measured))
     return bool(measured.observations) and not any(faults)
 

@@ -94,6 +94,7 @@ class GrowingOverlay:
     def _write(self, file: str, record: dict[str, Any]) -> None:
         yaml, text = YAML(typ="safe", pure=True), io.StringIO()
         yaml.sort_base_mapping_type_on_output, yaml.width = False, 120  # type: ignore[assignment]
+        yaml.default_flow_style = False  # a pattern may hold a colon, which a flow mapping would need quoted
         yaml.representer.ignore_aliases = lambda _: True
         yaml.dump({"format_version": FORMAT_VERSION, **record}, text)
         write_atomically(self.folder / file, text.getvalue())
