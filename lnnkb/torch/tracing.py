@@ -148,7 +148,9 @@ class Tracer(TorchFunctionMode):
         result = func(*args, **kwargs)
         call.in_place = target is not None and target._version != version
         call.is_method = _is_method(func, spelled)
-        if name in _READS_VALUES and not all(value.constant for value in call.operands):
+        # `float(x)` and `x.float()` come by the same name.
+        reads_values = name in _READS_VALUES and not isinstance(result, torch.Tensor)
+        if reads_values and not all(value.constant for value in call.operands):
             self._obstruct(call.scope, "it reads a tensor's values into Python, as an `if` on them does")
         elif call.in_place or any(isinstance(leaf, torch.Tensor) for leaf in leaves(result)):
             return self._record(call, target, result)

@@ -125,6 +125,15 @@ def test_what_cannot_be_traced_is_never_supported(module, forward):
     assert any(finding.rule == "Linger/untraced" and __file__ in finding.source for finding in report.findings)
 
 
+@pytest.mark.parametrize(
+    ("scaled", "untraced"), [(lambda x: x.float() * 2, False), (lambda x: x * float(x.max()), True)]
+)
+def test_a_cast_is_told_from_reading_a_value(module, scaled, untraced):
+    model = module(lambda self, x: scaled(self.conv(x)), conv=conv())
+    notes = lnnkb.torch.adapt(model, MAP, "arcs").notes
+    assert any("reads a tensor's values" in note for note in notes) == untraced
+
+
 def test_the_configuration_reaches_the_modules_that_it_names():
     model = nn.Sequential(conv(), nn.Sequential(conv(), conv()))
     part = {"part": {"name": ["1.1"], "quant_info": {"round_mode": "floor"}}}
