@@ -8,9 +8,10 @@ removes: [Graph/share-mem]
 order: 88
 function: cut_large_maps
 constants:
-  operators: [Conv2dInt, MaxPool, AvgPool2dInt, Relu, iqAdd, iqMul, iqCat]
+  operators: [Conv2dInt, MaxPool, AvgPool2dInt, Relu, iqAdd, iqMul, iqCat, iqSigmoid, iqTanh, QSwish, QGelu]
   large_bytes: 65536
   band_bytes: 49152
+  workspace_bytes: 131072
 probes:
   - id: wide-output
     probe:
@@ -23,3 +24,7 @@ probes:
       pads: [1, 0, 1, 0]
       after: [Relu]
       options: -r 150000
+  - id: wide-curve
+    probe: {op: QSwish, x: "int8[1, 96, 32, 32]"}
+    platforms: [venusa]
+    since: "3.0.9"

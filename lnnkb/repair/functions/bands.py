@@ -1,10 +1,13 @@
 """Repairs that compute a map in bands of rows, and join them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from math import ceil
 
+from lnnkb.engine.facts import NodeFacts
 from lnnkb.graph.model import Tensor
+from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.repair import blocks
 from lnnkb.repair.functions.registry import edit
 from lnnkb.repair.islands import is_quantized
@@ -59,11 +62,22 @@ def cut_large_maps(site: Site) -> None:
     for node in list(site.graph.nodes):
         site.node = node
         maps = [tensor for tensor in (*node.reads(), *node.outputs) if not tensor.constant]
-        largest = max(tensor.size or 0 for tensor in maps) if maps else 0
         is_read = site.y.is_output or site.y.consumers
-        if is_read and largest > site.constants["large_bytes"] and _works_on_rows(site, maps):
-            _compute_in_bands(site, min(ceil(largest / site.constants["band_bytes"]), site.dims(site.y)[2]))
+        if is_read and maps and _works_on_rows(site, maps) and (count := _bands_needed(site, maps)) > 1:
+            _compute_in_bands(site, min(count, site.dims(site.y)[2]))
     require(site.rewired, "no large map can be cut into bands")
+
+
+def _bands_needed(site: Site, maps: list[Tensor]) -> int:
+    largest, sizes = max(tensor.size or 0 for tensor in maps), site.constants
+    count = ceil(largest / sizes["band_bytes"]) if largest > sizes["large_bytes"] else 1
+    if "kernel_shape" not in site.node.attributes:
+        # A curve's workspace is several times its map. That of other kernels is not known before the maps are placed.
+        with suppress(Unknown):
+            facts = NodeFacts(site.node, site.target)
+            workspace = facts.formula(facts.operator.record.memory.workspace, 0)
+            count = max(count, ceil(workspace / sizes["workspace_bytes"]))
+    return count
 
 
 def _works_on_rows(site: Site, maps: list[Tensor]) -> bool:
