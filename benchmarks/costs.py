@@ -77,13 +77,14 @@ def compare_macs(models: list[Path]) -> bool:
 def compare_ports(folders: list[Path], python: Path) -> bool:
     packages = ports = wrong = 0
     with Packer(python) as packer:
+        release = lnnkb.Matrix().release_of_packer(packer.digest, packer.version)
         for folder in folders:
             for case in map(json.loads, (folder / "manifest.jsonl").read_text().splitlines()):
                 path, platform, options = folder / case["model"], case["platform"], case["args"]
                 if not (done := packer.pack(path, platform, options)).packed or not done.package:
                     continue
                 real = read_interface(done.package)
-                profile = lnnkb.profile(path, platform, toolchain=packer.version, options=options)
+                profile = lnnkb.profile(path, platform, toolchain=release, options=options)
                 ours = [(it.name, it.dtype, it.shape, it.scale) for it in (*profile.inputs, *profile.outputs)]
                 theirs = [
                     (it.name, it.dtype, list(it.shape), None if it.dtype in ("float32", "int64") else 2**it.exponent)
@@ -92,7 +93,7 @@ def compare_ports(folders: list[Path], python: Path) -> bool:
                 packages, ports, wrong = packages + 1, ports + len(theirs), wrong + (ours != theirs)
                 if ours != theirs:
                     print(f"{path.name}: {ours}, but the package has {theirs}")
-        print(f"Thinker {packer.version}: {packages - wrong} of {packages} packages agree; they have {ports} ports")
+        print(f"Thinker {release}: {packages - wrong} of {packages} packages agree; they have {ports} ports")
     return not wrong
 
 

@@ -75,7 +75,8 @@ class Toolchain(contextlib.ExitStack):
         super().__init__()
         self.matrix, self.exports = lnnkb.Matrix(), arguments.exports
         self.packer = self.enter_context(open_packer(self.matrix, None, arguments.toolchain_root))
-        self.release, self.simulators = str(self.packer.version), find_simulators(arguments.simulator)
+        self.release = self.matrix.release_of_packer(self.packer.digest, self.packer.version)
+        self.simulators = find_simulators(arguments.simulator)
         self.exports.mkdir(parents=True, exist_ok=True)
 
     def deploy(self, name, model, sample, platform, *, repair=True):

@@ -68,7 +68,10 @@ def group_of(entry):
 def measure(entry, arguments, packer, simulators):
     """What became of one model, what is wrong with that, and a line on it."""
     path, platform = arguments.folder / entry["model"], entry["platform"]
-    asked = {"toolchain": str(packer.version), "approximate": arguments.approximate}
+    asked = {
+        "toolchain": lnnkb.Matrix().release_of_packer(packer.digest, packer.version),
+        "approximate": arguments.approximate,
+    }
     started = time.process_time()
     fix = lnnkb.fix(path, platform, options=entry["args"], **asked)
     line = f"{time.process_time() - started:.1f} s | {' '.join(it.repair for it in fix.applied)}"

@@ -57,6 +57,7 @@ def command(
     from lnnkb.evidence.differential.compare import MEMORY_TOLERANCE, Contest, compare
     from lnnkb.evidence.differential.draw import draw
     from lnnkb.evidence.differential.mutants import Mutants
+    from lnnkb.evidence.releases import check_simulators
     from lnnkb.toolchain.environment import open_packer
     from lnnkb.toolchain.simulator import find_simulators
 
@@ -77,7 +78,10 @@ def command(
     runs: Counter[tuple[str, str]] = Counter()
     pool = ThreadPoolExecutor(workers or os.cpu_count())
     with open_packer(matrix, python) as packer:
-        release = matrix.nearest_release(str(matrix.release_of_packer(packer.digest, packer.version))).version
+        own = str(matrix.release_of_packer(packer.digest, packer.version))
+        check_simulators(own, own, found)
+        release = matrix.nearest_release(own).version
+        emit(f"The packer is Thinker {own}.")
         if mutate:
             mutants = Mutants(matrix, release, chosen, exports)
             try:

@@ -80,7 +80,8 @@ class Contest:
 def compare(
     case: Drawing, matrix: Matrix, packer: Packer, timeout: float, simulator: Simulator | None = None
 ) -> Contest:
-    predicted = check_model(case.model, Settings(matrix, case.platform, packer.version, options=case.options))
+    release = matrix.release_of_packer(packer.digest, packer.version)
+    predicted = check_model(case.model, Settings(matrix, case.platform, release, options=case.options))
     packed = packer.pack(case.model, case.platform, case.options.arguments(), timeout)
     if simulator and packed.packed:
         with contextlib.suppress(IncompleteSimulatorError):
