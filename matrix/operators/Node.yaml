@@ -143,6 +143,18 @@ conditions:
     holds: not ('inherits-output' in marks and 'swapped' in marks)
     says: The packer swaps height and width here, and may lose the output, since it removed a Slice that kept all of it.
     advice: Drop the slice at the model's end, which changes nothing.
+    cases:
+      - platforms: [arcs, venus, venusa]
+        since: "3.0.7"
+        thinker: <3.0.14
+        violation: fails
+        holds: "'swapped-on-trial' not in marks"
+        says: >-
+          A Slice that keeps everything must not give a graph output here; the packer removes it, and loses the output.
+        refusal: KeyError in layout_convert.py:_layout_convert
+        probes:
+          accept: {op: Conv2dInt, after: [{op: Slice, starts: "int64 = [0]", ends: "int64 = [4]"}]}
+          reject: {op: Conv2dInt, after: [{op: Slice, starts: "int64 = [0]", ends: "int64 = [8]"}]}
   - id: auto-pad
     stage: numerics
     violation: unknown

@@ -8,6 +8,7 @@ order: 70
 marks:
   swapped: Runs with height and width swapped.
   swapped-flat: The first node that is to run swapped although a tensor of it has no height and width.
+  swapped-on-trial: Inherits an output, and is swapped on a path that lasts to the end of the search.
   stranded: Gets a map that is swapped, or is not, against what the packer takes it for.
   swapped-output: Gives a graph output that nothing transposes back.
 operators:

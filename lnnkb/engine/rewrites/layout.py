@@ -44,9 +44,12 @@ def search_layouts(edit: Edit) -> None:
     options = {node: _options(edit, windowed.get(node)) for node in edit.graph.nodes}
     saving = sum(choices[0][1] - min(cost for _, cost in choices) for choices in options.values())
     required = {node for node, parameters in windowed.items() if parameters["required"]}
-    if saving < search.swap_cost and not required:
+    heirs = {node for node in options if "inherits-output" in node.marks}
+    if saving < search.swap_cost and not required and not heirs:
         return
-    chosen = search.swapped_nodes(options)
+    chosen, *others = search.finalists(options)
+    for heir in heirs & chosen.union(*others):
+        edit.mark(heir, "swapped-on-trial")
     if flat := next((node for node in edit.graph.nodes if node in chosen and _lacks_a_map(node, chosen)), None):
         edit.mark(flat, "swapped-flat")
         _swap(edit, required, windowed)  # so that the other nodes are judged as they would be without this fault

@@ -30,8 +30,8 @@ class BeamSearch(NamedTuple):
     swap_cost: int
     restore_cost: int
 
-    def swapped_nodes(self, options: Mapping[Node, Options]) -> set[Node]:
-        """`options` is in execution order."""
+    def finalists(self, options: Mapping[Node, Options]) -> list[set[Node]]:
+        """The swapped nodes of each path that lasts, cheapest first. `options` is in execution order."""
         last_readers = {tensor: node for node in options for tensor in node.reads()}
         beam = [_Path(0, {}, None)]
         for node, choices in options.items():
@@ -39,11 +39,7 @@ class BeamSearch(NamedTuple):
             beam = [self._extend(path, node, swap, cost, spent) for swap, cost in choices for path in beam]
             if len(beam) > self.width:
                 beam = sorted(beam, key=lambda path: path.cost)[: self.width]
-        chosen, choice = set(), min(beam, key=lambda path: path.cost).last_choice
-        while choice:
-            chosen.add(choice.node)
-            choice = choice.earlier
-        return chosen
+        return [_swapped_on(path) for path in sorted(beam, key=lambda path: path.cost)]
 
     def _extend(self, path: _Path, node: Node, swap: bool, cost: int, spent: Collection[Tensor]) -> _Path:
         swapped = dict(path.swapped)
@@ -57,3 +53,11 @@ class BeamSearch(NamedTuple):
             swapped[tensor] = tensor.kept_to_end
             cost += self.restore_cost if tensor.kept_to_end else 0
         return _Path(path.cost + cost, swapped, _Choice(node, path.last_choice) if swap else path.last_choice)
+
+
+def _swapped_on(path: _Path) -> set[Node]:
+    chosen, choice = set(), path.last_choice
+    while choice:
+        chosen.add(choice.node)
+        choice = choice.earlier
+    return chosen
