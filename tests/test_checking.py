@@ -228,3 +228,10 @@ def test_when_both_memories_overflow_each_is_explained_by_its_own_parts(judged):
 def test_a_graph_without_an_input_is_not_called_supported(judged):
     report = judged("Conv2dInt", x="const int8[1, 8, 4, 4]", scale_x=32, scale_o=32)
     assert report.verdict == "blocked" and "Graph/no-input" in [finding.rule for finding in report.findings]
+
+
+def test_a_workspace_in_psram_is_not_taken_to_serve_a_later_node(judged):
+    network = {"H": 64, "W": 32, "kernel_shape": [4, 4], "strides": [4, 4], "after": [{"op": "Conv2dInt", "M": 64}]}
+    assert judged("AvgPool2dInt", "venus", **network).verdict == "supported"
+    report = judged("AvgPool2dInt", "venus", **network, options="--threshold4 4096")
+    assert report.stages["run"] == "unknown" and "Graph/other-workspace" in [it.rule for it in report.findings]

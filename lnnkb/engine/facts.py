@@ -136,7 +136,7 @@ class NodeFacts:
             case "workspace_neighbours" if node.workspace:
                 return tuple(node.workspace.neighbours(None))
             case "workspace_room" if node.workspace:
-                return min(start for start, _, _ in node.workspace.neighbours(None))
+                return node.workspace.room
             case "workspace_bytes" | "workspace_neighbours" | "workspace_room":
                 return Unknown("a memory plan")
         return Unknown(name)

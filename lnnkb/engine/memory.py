@@ -53,7 +53,7 @@ def request_memory(graph: Graph, target: Target) -> Mapping[str, Sequence[Reques
     return {memory: requests[memory] + parameters[memory] for memory in (*requests, *parameters)}
 
 
-def _request_all(graph: Graph, target: Target) -> tuple[_Requests, _Requests, Request | None, set[int]]:
+def _request_all(graph: Graph, target: Target) -> tuple[_Requests, _Requests, Request | None, dict[int, int]]:
     facts = [NodeFacts(node, target) for node in graph.nodes]
     requests: _Requests = defaultdict(list)
     if facts:
@@ -103,10 +103,10 @@ def _is_late(node: Node) -> bool:
     return of_rows or {"piece", "split-outputs"} <= node.marks
 
 
-def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> tuple[Request | None, set[int]]:
+def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> tuple[Request | None, dict[int, int]]:
     """One buffer per memory, as large as the largest need, alive from the first node that needs any to the last.
 
-    Gives the first buffer and the steps that need one: the packer hands it to all of them, whatever they asked for.
+    Gives the first buffer and the need of each step: the packer hands it to all of them, whatever they asked for.
     """
     needs = [
         (step, size, node)
@@ -120,7 +120,7 @@ def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> tuple[Req
             largest[memory] = Request("workspace", "workspace", size, needs[0][0], needs[-1][0], node.node.root.name)
     for memory, request in largest.items():
         requests[memory].append(request)
-    return next(iter(largest.values()), None), {step for step, _, _ in needs}
+    return next(iter(largest.values()), None), {step: size for step, size, _ in needs}
 
 
 def _request_parameters(facts: list[NodeFacts], requests: _Requests, prefetch: bool) -> _Requests:

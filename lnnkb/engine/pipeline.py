@@ -15,6 +15,7 @@ from lnnkb.engine.rewrites.edit import Edit
 from lnnkb.engine.rewrites.stream import STATE_NOTE
 from lnnkb.engine.state import state_pairs, suggest_states
 from lnnkb.engine.target import Target
+from lnnkb.engine.workspace import cramped
 from lnnkb.errors import RecordError, UsageError
 from lnnkb.graph.model import Dynamic, Graph, Node, Tensor, execution_order
 from lnnkb.records.expression.evaluate import Unknown
@@ -85,11 +86,10 @@ def _plan(analysis: Analysis) -> dict[str, Any]:
             raise Unknown("a memory plan")
         use = analysis.memory = plan_memory(analysis.rewritten, analysis.target)
     except Unknown as missing:
-        return dict.fromkeys(
-            ("graph.share_mem_bytes", "graph.psram_bytes", "graph.psram_buffer_bytes", "graph.share_mem_buffer_bytes"),
-            missing,
-        )
+        sizes = ("share_mem_bytes", "psram_bytes", "psram_buffer_bytes", "share_mem_buffer_bytes")
+        return {"graph.cramped": (), **{f"graph.{name}": missing for name in sizes}}
     return {
+        "graph.cramped": tuple(analysis.target.operator(it.op_type).name for it in cramped(analysis.rewritten.nodes)),
         "graph.share_mem_bytes": use.share_mem_bytes,
         "graph.psram_bytes": use.psram_bytes,
         "graph.share_mem_buffer_bytes": use.share_mem_bytes - use.share_mem_parts.get("parameters", 0),

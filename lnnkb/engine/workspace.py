@@ -1,6 +1,6 @@
 """What lies behind a buffer. Some kernels write past their workspace or output, and that decides whether it harms."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
 from math import inf
@@ -12,12 +12,12 @@ from lnnkb.graph.model import Neighbour, Node, Tensor, Workspace
 def hand_out_workspace(
     nodes: Sequence[Node],
     workspace: Request | None,
-    users: Collection[int],
+    users: Mapping[int, int],
     requests: Sequence[Request],
     blocks: Sequence[Request],
     capacity: int,
 ) -> None:
-    """`requests` and `blocks` are those of shared memory, as the chosen strategy arranged them."""
+    """`users` has the bytes asked for, by step. `requests` and `blocks` are those of shared memory, as planned."""
     starts = [0, *accumulate(block.bytes for block in blocks)]
     by_name = {it.name: it for it in requests if not it.is_alias and it.kind == "activations"}
 
@@ -33,4 +33,12 @@ def hand_out_workspace(
         yield max(capacity, starts[-1]) - origin, inf, "the end of the memory"
 
     for step, node in enumerate(nodes):
-        node.workspace = Workspace(workspace.bytes if workspace and step in users else 0, partial(neighbours, step))
+        handed = workspace.bytes if workspace and step in users else 0
+        node.workspace = Workspace(handed, partial(neighbours, step), users.get(step, 0))
+
+
+def cramped(nodes: Sequence[Node]) -> Iterator[Node]:
+    """Those for which the workspace that they asked for does not fit where they get one."""
+    for node in nodes:
+        if (space := node.workspace) and space.asked > space.bytes and space.asked > space.room:
+            yield node

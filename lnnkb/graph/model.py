@@ -154,6 +154,12 @@ class Workspace:
     bytes: int
     neighbours: Callable[[Tensor | None], Iterable[Neighbour]]
     """What lies behind it, or behind a given tensor, and is in use while the node runs. The last has no end."""
+    asked: int = 0
+    """What this node asked for. It gets less if the first workspace of the graph lies in another memory."""
+
+    @property
+    def room(self) -> float:
+        return min(start for start, _, _ in self.neighbours(None))
 
 
 @dataclass(slots=True, eq=False)

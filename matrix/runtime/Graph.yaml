@@ -50,6 +50,17 @@ conditions:
     holds: graph.prefetches <= 320
     says: The runtime's list of transfers holds 320 layers, and it writes any further ones past its end.
     advice: Pass --dma_prefetch False.
+  # The operators named here have a closer rule of their own, `overrun`.
+  - id: other-workspace
+    stage: run
+    violation: unknown
+    holds: >-
+      all(name in ['AvgPool2dInt', 'ConvTranspose2dInt', 'GluInt', 'LSTMInt', 'LayerNormInt', 'LinearInt',
+      'LogSoftmaxInt', 'MaxPool', 'SoftmaxInt', 'iqAdd', 'iqMul', 'iqSigmoid'] for name in graph.cramped)
+    shows: [graph.cramped]
+    says: The first workspace must be large enough for every node, if others lie in another memory.
+    effect: The packer hands the first one to all of them, so a later kernel writes past its end.
+    advice: Raise --threshold4, or name the first pool's, pad's or product's input in -m as share-mem.
   - id: flash
     stage: run
     violation: unknown

@@ -68,6 +68,7 @@ GRAPH_FACTS: dict[str, tuple[Type, str]] = {
     "graph.unfed": ("list", "Tensors that nodes read, but that are neither computed, stored nor inputs."),
     "graph.operators": ("list", "The operator of each node."),
     "graph.constants": ("number", "How many constants nodes read."),
+    "graph.cramped": ("list", "The operators of the nodes that have less room for a workspace than they asked for."),
     "graph.prefetches": ("number", "How many nodes have constants that pass through a DMA buffer."),
     "graph.stated_platforms": ("list", "The distinct values of nodes' `platform` attributes."),
     "graph.platform": ("text", "The platform that the packer takes the graph for."),
