@@ -212,7 +212,6 @@ class Tracer:
     def _apply(self, spelling: Spelling, positional: Sequence[Any], keywords: Mapping[str, Any] = {}) -> Any:
         taken = spelling.layer.keywords
         marks = {"keywords"} if taken is not None and keywords.keys() - taken else set()
-        marks |= {"in-place"} if keywords.get("inplace") else set()
         return self.applied(spelling, self._arguments(spelling, positional[1:], keywords), positional[0], marks=marks)
 
     def applied(
@@ -232,6 +231,7 @@ class Tracer:
         stem = label or (self.calls[-1].spelling if self._scope and self.calls else spelling).last_part.strip("_")
         earlier = sum(it.label.partition(" #")[0] == stem for it in self.applications)
         spelled = {*marks, *filter(None, [layer.marks.get(spelling.name)])}
+        spelled |= {"in-place"} if arguments.get("inplace") else set()
         unique = f"{stem} #{earlier + 1}" if earlier else stem
         application = Application(spelling, arguments, operand, unique, self.target, spelled)
         if not (label or self._scope):

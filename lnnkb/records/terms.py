@@ -57,7 +57,7 @@ CONSTRUCT_MARKS = {
     "no-dim": "A softmax without a dim.",
     "usual-scales": "It is judged at the stand-in scales, which are what training nearly always gives this layer.",
     "method": "A matrix product written as `@` or as a method.",
-    "in-place": "An F.silu with inplace=True.",
+    "in-place": "It overwrites its operand, as with inplace=True.",
     "unfollowed": "A spelling for which Linger has no stand-in, such as torch.chunk or x.T.",
     "unflatten": "A reshape written as unflatten.",
     "uneven": "An adaptive pool whose output size does not divide its input size.",

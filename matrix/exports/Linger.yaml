@@ -75,6 +75,15 @@ conditions:
     says: A layer may not be called first on a float tensor and then on a quantized one.
     effect: The export stops with "invalid quant/dequant boundaries".
     advice: Pass the model's input through one layer first, such as nn.AvgPool2d(1).
+  - id: in-place
+    when: >-
+      'in-place' in marks and 'quantized' in marks and len(y.consumers) > 0
+      and op_type in ['HardSwish', 'HardSigmoid', 'LeakyRelu', 'Elu', 'Selu', 'Celu', 'Mish', 'Abs', 'Div']
+    linger: ">=3.0.9"
+    source: linger/quant/ops/qtensor/qtensor_ops.py
+    says: A call that Linger leaves in float may not overwrite a quantized tensor.
+    effect: The export stops with "invalid quant/dequant boundaries".
+    advice: Leave inplace=True out, and write x = x / y for x /= y.
   - id: input-quantized-twice
     when: "'input-again' in marks"
     stage: numerics

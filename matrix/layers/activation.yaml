@@ -24,7 +24,7 @@ layers:
     parameters: negative_slope=0.01, inplace=False
     function: operator
     constants: {op: LeakyRelu, attributes: {alpha: negative_slope}}
-    instead: [{call: nn.ReLU()}]
+    instead: [{call: nn.LeakyReLU(negative_slope), keeps: true}, {call: nn.ReLU()}]
   - names: [nn.PReLU]
     parameters: num_parameters=1, init=0.25
     function: prelu
@@ -38,17 +38,17 @@ layers:
     parameters: alpha=1.0, inplace=False
     function: operator
     constants: {op: Elu, attributes: {alpha: alpha}}
-    instead: [{call: nn.ReLU()}]
+    instead: [{call: nn.ELU(alpha), keeps: true}, {call: nn.ReLU()}]
   - names: [nn.CELU, F.celu]
     parameters: alpha=1.0, inplace=False
     function: operator
     constants: {op: Celu, attributes: {alpha: alpha}}
-    instead: [{call: nn.ReLU()}]
+    instead: [{call: nn.CELU(alpha), keeps: true}, {call: nn.ReLU()}]
   - names: [nn.SELU, F.selu]
     parameters: inplace=False
     function: operator
     constants: {op: Selu}
-    instead: [{call: nn.ReLU()}]
+    instead: [{call: nn.SELU(), keeps: true}, {call: nn.ReLU()}]
   - names: [nn.GELU, F.gelu]
     parameters: approximate='none'
     function: gelu
@@ -61,16 +61,22 @@ layers:
   - names: [nn.Mish, F.mish]
     parameters: inplace=False
     function: mish
-    instead: [{call: x * torch.sigmoid(x)}, {call: nn.ReLU()}]
+    instead:
+      - {call: nn.Mish(), keeps: true}
+      - {call: x * torch.sigmoid(x)}
+      - {call: nn.ReLU()}
   - names: [nn.Hardswish, F.hardswish]
     parameters: inplace=False
     function: hard_swish
-    instead: [{call: x * torch.sigmoid(x)}, {call: nn.ReLU()}]
+    instead:
+      - {call: nn.Hardswish(), keeps: true}
+      - {call: x * torch.sigmoid(x)}
+      - {call: nn.ReLU()}
   - names: [nn.Hardsigmoid, F.hardsigmoid]
     parameters: inplace=False
     function: operator
     constants: {op: HardSigmoid}
-    instead: [{call: nn.Sigmoid()}]
+    instead: [{call: nn.Hardsigmoid(), keeps: true}, {call: nn.Sigmoid()}]
   - names: [nn.Sigmoid, torch.sigmoid, Tensor.sigmoid, F.sigmoid]
     function: operator
     constants: {op: Sigmoid}

@@ -54,7 +54,7 @@ def test_every_rule_of_linger_has_a_real_case(matrix, reports):
     # A float graph does not show these; tests/torch and tests/queries hold them to real outcomes.
     seen_in_modules = {"F.pad/mode", "Tensor.view/unflatten", "torch.onnx/opset"}
     seen_in_modules |= {f"Linger/{name}" for name in ("keywords", "container", "untracked", "input-quantized-twice")}
-    seen_in_modules.update(("nn.Softmax/dim", "Linger/mixed-calls"))
+    seen_in_modules.update(("nn.Softmax/dim", "Linger/mixed-calls", "Linger/in-place"))
     seen_in_modules |= {rule for rule in rules if rule.startswith("linger.trace_layers/")}
     seen_in_values = {"nn.LayerNorm/eps"}  # tests/reference holds it to Linger's outputs
     assert rules - shown - seen_in_modules - seen_in_values == built_in_the_other_tests

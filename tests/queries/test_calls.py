@@ -240,3 +240,10 @@ def test_a_replacement_is_called_the_same_function_only_if_it_is(ask, call, shap
     report = ask(call, shape, platform="venusa", release="3.0.10")
     assert report.verdict == "blocked" and any(other.keeps_function for other in report.instead) == keeps
     assert len({other.call for other in report.instead}) == len(report.instead)
+
+
+@pytest.mark.parametrize("call", ["nn.Hardswish(inplace=True)", "nn.LeakyReLU(0.1, True)", "F.elu(x, inplace=True)"])
+def test_an_activation_that_stays_float_may_not_work_in_place(ask, call):
+    report = ask(call, MAP, release="3.0.10")
+    assert [finding.rule for finding in report.errors("export")] == ["Linger/in-place"] and not report.fix
+    assert report.instead[0].keeps_function and report.instead[0].fate == "after-fix"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+
 import torch
 from torch import nn
 from torch.nn import functional
@@ -30,6 +32,19 @@ def plain_layer(site: CallSite) -> None:
         incomplete = call.name == "layer_norm" and None in (call["weight"], call["bias"])
         need(call.name.startswith(_LAYERS) and (call.layer is None or incomplete))
         site.replace(site.layer(layer_for(call)), call.x)
+
+
+@adaptation
+def out_of_place(site: CallSite) -> None:
+    call = site.call
+    if call.layer is not None:
+        layer = copy.copy(call.layer)
+        vars(layer)["inplace"] = False
+        site.replace(site.layer(layer), call.x)
+    else:
+        function = getattr(functional, call.name, None) or getattr(torch, call.name)
+        keywords = {name: given for name, given in call.kwargs.items() if name != "inplace"}
+        site.replace(lambda arguments, keywords: function(*arguments, **keywords), call.args, keywords)
 
 
 @adaptation

@@ -112,7 +112,8 @@ class Builder:
     ) -> Node:
         attributes = {name: _plain(value) for name, value in given.items() if value is not None}
         node = Node(self._origin.name, op_type, list(inputs), outputs, attributes, origin=self._origin)
-        node.marks = frozenset((*marks, *(["in-container"] if isinstance(self._call.module, _CONTAINERS) else [])))
+        of_call = {"in-container": isinstance(self._call.module, _CONTAINERS), "in-place": self._call.in_place}
+        node.marks = frozenset((*marks, *(mark for mark, holds in of_call.items() if holds)))
         self._origin.op_type = op_type if op_type != "Fusion" else "BatchNormalization"
         return node
 

@@ -38,8 +38,7 @@ def plain(builder: Builder, call: Call) -> None:
 
 @lowers("silu")
 def swish(builder: Builder, call: Call) -> None:
-    marks = builder.spelling(nn.SiLU)
-    builder.add("Swish", [call.x], *marks, *(["in-place"] if marks and call.in_place else []))
+    builder.add("Swish", [call.x], *builder.spelling(nn.SiLU))
 
 
 @lowers("gelu")

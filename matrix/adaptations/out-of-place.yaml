@@ -1,0 +1,14 @@
+# yaml-language-server: $schema=../../schema/adaptation.schema.json
+format_version: 2
+adaptation: out-of-place
+summary: Lets a call give a new tensor, where it overwrote its operand.
+grade: exact
+removes: [Linger/in-place]
+order: 90
+function: out_of_place
+probes:
+  - id: module
+    layers: {m: nn.Hardswish(inplace=True)}
+    forward: m(x)
+    input: [1, 8, 8, 8]
+  - {id: function, forward: "F.leaky_relu_(x, 0.2)", input: [1, 8, 8, 8]}
