@@ -59,7 +59,7 @@ class Bench:
     def run(self, specimen: Specimen, platform: str, stage: Stage, timeout: float) -> Observation:
         packed = self.packer.pack(specimen.model, platform, specimen.options.arguments(), timeout)
         planned = packed.memory.get("SHARE_MEM")
-        if not (packed.packed and packed.package):
+        if not packed.packed or packed.package is None:
             return Observation("refused", packed.reason, planned)
         outputs = shapes_text(port.shape for port in read_interface(packed.package).outputs)
         if stage == "pack":

@@ -82,7 +82,9 @@ def simulate(
     if inputs:
         return caller.run([inputs] if isinstance(inputs, Mapping) else inputs)
     results = []
-    for turn, seed in enumerate(seeds[:1] if caller.loops and not caller.interface.dynamic else seeds):
+    # The packer gives a state out at its largest size, so one with a dynamic axis is only fed back at that size.
+    varies = caller.interface.dynamic and not any(loop.fed.dynamic_axes for loop in caller.loops)
+    for turn, seed in enumerate(seeds[:1] if caller.loops and not varies else seeds):
         shapes = _input_shapes(caller.interface, packed.arguments, turn, seed)
         for bits in _QUIETER_BY_BITS:
             draws = range(seed * calls, (seed + 1) * calls) if caller.loops else [seed]
