@@ -137,6 +137,35 @@ conditions:
         - {shape: "int64[1, 2] = [1, -1]"}
         - {op: Tile, repeats: "int64[1, 4] = [1, 1, 1, 1]"}
         - {op: Squeeze, axes: [0, 0]}
+  - id: divided-input
+    platforms: [arcs, venus, venusa]
+    thinker: <3.0.14
+    graph: marked
+    holds: "'divided-again' not in marks"
+    says: Two grouped convolutions must not read the same tensor; the packer gives its parts the same names twice.
+    advice: Make one of them dense, with zeros between the groups; no retraining is needed.
+    refusal: KeyError in Graph.py:add_entry
+    probes:
+      given: {op: Conv2dInt, group: 2}
+      accept: {after: [{op: Conv2dInt, x: "@last.x"}]}
+      reject: {after: [{op: Conv2dInt, x: "@last.x", group: 2}]}
+  - id: split-shared
+    platforms: [arcs, venus, venusa]
+    thinker: <3.0.14
+    when: "'split' in marks"
+    graph: marked
+    holds: >-
+      all(tensor is None or len(tensor.consumers) == 1 for tensor in inputs[1:])
+      or (contains(inputs[1].name, 'weight') and len(inputs[1].consumers) > 1 and inputs[1].size > 32768
+      and inputs[1].rank != 3)
+    shows: []
+    says: A layer that the packer splits must not share its weights or its bias with another node.
+    advice: Give each call its own copy of them; no retraining is needed.
+    refusal: ^KeyError
+    probes:
+      given: {op: Conv2dInt, C: 64, M: 64, options: --threshold1 16384}
+      accept: {after: [{op: Conv2dInt, M: 64}]}
+      reject: {after: [{op: Conv2dInt, M: 64, w: "@last.w", bias: "@last.bias"}]}
   - id: inherited-output
     graph: marked
     violation: unknown

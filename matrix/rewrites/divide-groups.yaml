@@ -5,6 +5,7 @@ summary: A grouped convolution that is not depthwise becomes a Split, one convol
 order: 60
 marks:
   divided: Replaced by one node per group.
+  divided-again: An earlier grouped convolution has the same input.
   piece: One of the nodes that a division or a split made.
 operators:
   Conv1dInt: &by-group {when: grouped, count: group, size: "w.shape[0] // group"}

@@ -11,10 +11,14 @@ _MOST_PIECES = 4096
 
 
 def divide_groups(edit: Edit) -> None:
+    divided: set[Tensor] = set()
     for node, parameters in edit.triggered():
         count, source = parameters["count"], edit.source(node)
         if not 1 < count <= _MOST_PIECES:
             continue
+        if source in divided:
+            edit.mark(node, "divided-again")
+        divided.add(source)
         shares = [Tensor(f"{source.name}_{index}") for index in range(count)]
         edit.add(node, "Split", "split", [source], shares).attributes = {"axis": 1, "dims": count}
         pieces = make_pieces(edit, node, shares, [parameters["size"]] * count, weight_axis=0)
