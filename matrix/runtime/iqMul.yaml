@@ -47,6 +47,28 @@ conditions:
     probes:
       given: {b: "int8[N, C, 1, 1]"}
       reject: [{N: 2}, {x: "int16[N, C, H, W]", b: "int16[N, C, 1, 1]"}]
+  - id: gate-area
+    platforms: [arcs, venus]
+    when: takes_gate_path
+    where: with a gate per channel
+    stage: run
+    holds: x.shape[2] * x.shape[3] <= 16384
+    shows: [x.shape]
+    says: The map must have at most 16384 pixels; the kernel spreads the gate over it in one step.
+    advice: Expand the gate first, with expand_as; no retraining is needed.
+    refusal: SIGSEGV
+    # A few pixels more still run, within the alignment of the library's buffer.
+    probes:
+      given: {C: 2, H: 1, b: "int8[N, C, 1, 1]"}
+      accept: {W: 16384}
+      reject: {W: 16401}
+    cases:
+      - platforms: [venus]
+        stage: numerics
+        holds: x.shape[2] * x.shape[3] <= 32768
+        says: The map must have at most 32768 pixels; the kernel spreads the gate over it in one step.
+        refusal: ""
+        probes: {accept: {W: 32768}, reject: {W: 32769}}
   - use: overrun
     when: takes_gate_path
     where: with a gate of more channels than the map has pixels
