@@ -115,6 +115,8 @@ class NodeFacts:
                 return tuple(node.inputs)
             case "outputs":
                 return tuple(node.outputs)
+            case "tensor_names":
+                return "\n".join([tensor.name for tensor in node.inputs + node.outputs if tensor])
             case "recorded_inputs":
                 declared = self.target.operator(node.op_type).inputs.values()
                 return len(node.inputs) if any(takes_rest for _, takes_rest in declared) else len(declared)

@@ -20,9 +20,6 @@ from lnnkb.records.wording import show
 if TYPE_CHECKING:
     from lnnkb.records.compiled.operator import Claim, Condition
 
-_FEW_CONDITIONS = 2
-"""So few are evaluated sooner than their answers are looked up."""
-
 
 @dataclass(slots=True)
 class Violation:
@@ -60,8 +57,8 @@ class Judge:
     def node(self, node: Node, moment: str) -> None:
         operator = self.target.operator(node.op_type)
         general = self.target.record(NODE)
-        if count := len(operator.conditions.get(moment, ())) + len(general.conditions.get(moment, ())):
-            answers = answers_for(node, self.target) if count > _FEW_CONDITIONS else None
+        if operator.conditions.get(moment) or general.conditions.get(moment):
+            answers = answers_for(node, self.target)
             for record in (operator, general):
                 self._apply(node, shared_facts(node, self.target, record, answers), moment, {})
         unstated = moment == "loaded" and "platform" not in node.attributes

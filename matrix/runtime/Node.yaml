@@ -82,7 +82,7 @@ conditions:
   - id: workspace-name
     stage: run
     violation: unknown
-    holds: all(tensor is None or not contains(tensor.name, 'workspace') for tensor in inputs + outputs)
+    holds: not contains(tensor_names, 'workspace')
     shows: []
     says: >-
       No tensor's name may contain "workspace"; the packer hands the first such tensor to kernels as their scratch

@@ -34,6 +34,7 @@ NODE_FACTS: dict[str, tuple[Type, str]] = {
     "op_type": ("text", "The operator type as the file spells it."),
     "inputs": ("list", "All input tensors; None for an omitted one."),
     "outputs": ("list", "All output tensors."),
+    "tensor_names": ("text", "The names of all inputs and outputs, one a line."),
     "recorded_inputs": ("number", "How many inputs the operator's record describes."),
     "recorded_outputs": ("number", "How many outputs it describes."),
     "missing_inputs": ("list", "The names of the inputs that the record requires and the node lacks."),
