@@ -34,6 +34,22 @@ conditions:
     advice: Export again.
     refusal: Axis out of bounds
     probes: {reject: {axis: 4}}
+  - id: whole-indices
+    thinker: <3.0.14
+    when: all_constant
+    holds: indices.dtype not in ['float16', 'float32', 'float64', 'uint64']
+    shows: [indices.dtype]
+    says: The indices into a constant or a shape must be whole numbers that fit int64.
+    advice: Pass the indices as torch.long.
+    refusal: TypeError in Gather.py:infer_tensor
+    probes:
+      given: {op: iqAdd, x: "int8[1, 8, 4, 4]", b: "@picked", scale_y: 32}
+      accept:
+        before:
+          - {op: Gather, as: picked, x: "const int8[1, 8, 4, 4]", axis: 0, indices: "int64 = [0]"}
+      reject:
+        before:
+          - {op: Gather, as: picked, x: "const int8[1, 8, 4, 4]", axis: 0, indices: "float32 = [0]"}
   - use: scale-o
     required: false
     probes: {accept: {scale_o: 32}}
