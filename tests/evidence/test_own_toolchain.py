@@ -1,6 +1,7 @@
 import json
 import shutil
 import sys
+from collections import defaultdict
 
 import pytest
 
@@ -115,21 +116,21 @@ def test_measure_finds_a_new_kernel_limit_and_memory_size(run, checkout, probe, 
 
 
 def test_an_interrupted_measurement_goes_on_where_it_stopped(run, packer, tmp_path, monkeypatch):
-    real, packed = Packer.pack, []
+    real, packed = Packer.pack, defaultdict(list)
 
     def pack(self, model, *arguments):
-        if len(packed) % 6 == 5:
-            packed.append(None)
+        # Counted by packer, since the first run's thread may still take a job as the second run starts.
+        if len(packed[self]) == 5:
             raise KeyboardInterrupt
-        packed.append((model.SerializeToString(), *map(str, arguments)))
+        packed[self].append((model.SerializeToString(), *map(str, arguments)))
         return real(self, model, *arguments)
 
     monkeypatch.setattr(Packer, "pack", pack)
     arguments = ("toolchain", "measure", "-j", "1", "--name", "3.0.4+ours", "--out-dir", tmp_path / "ours")
     assert run(*arguments).exit_code == 130
     assert "Going on from" in run(*arguments).stderr
-    runs = list(filter(None, packed))
-    assert len(runs) == len(set(runs)) >= 10
+    runs = [one for of_packer in packed.values() for one in of_packer]
+    assert len(runs) == len(set(runs)) == 10
 
 
 def test_measure_leaves_a_foreign_folder_alone(run, tmp_path):
