@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import lnnkb
+from lnnkb.inspection import build_probe
 
 HERE = Path(__file__).parent
 PARTS = runpy.run_path(str(HERE / "surface.py"))["PARTS"]
@@ -81,3 +82,11 @@ def test_copies_of_released_files_still_replace_the_bundled_ones(released, data,
         shutil.copytree(released / kind, tmp_path / kind)
     report = lnnkb.check(data / "resnet_stem7.arcs.onnx", toolchain="3.0.4", matrix=lnnkb.Matrix(tmp_path))
     assert "Conv2dInt/kernel" in [finding.rule for finding in report.errors()]
+
+
+def test_the_released_record_of_a_repair_still_works_without_its_later_constants(released):
+    matrix = lnnkb.Matrix(released)
+    wide = {"C": 4, "H": 64, "W": 64, "M": 40, "kernel_shape": [3, 1], "pads": [1, 0, 1, 0], "options": "-r 150000"}
+    built = build_probe(matrix, "Conv2dInt", {**wide, "after": [{"op": "iqMul", "b": "@last"}]}, "arcs", "3.0.4")
+    fix = lnnkb.fix(built.model, "arcs", toolchain="3.0.4", options=built.options, matrix=matrix)
+    assert "fit-memory-in-bands" in [step.repair for step in fix.applied]

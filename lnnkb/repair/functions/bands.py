@@ -71,7 +71,7 @@ def cut_large_maps(site: Site) -> None:
 def _bands_needed(site: Site, maps: list[Tensor]) -> int:
     largest, sizes = max(tensor.size or 0 for tensor in maps), site.constants
     count = ceil(largest / sizes["band_bytes"]) if largest > sizes["large_bytes"] else 1
-    if "kernel_shape" not in site.node.attributes:
+    if "workspace_bytes" in sizes and "kernel_shape" not in site.node.attributes:  # a record of format 1 lacks it
         # A curve's workspace is several times its map. That of other kernels is not known before the maps are placed.
         with suppress(Unknown):
             facts = NodeFacts(site.node, site.target)
