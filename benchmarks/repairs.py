@@ -47,8 +47,9 @@ def main():
     ]
     counts, faults = Counter(), []
     with open_packer(matrix, arguments.python) as packer:
+        release = matrix.release_of_packer(packer.digest, packer.version)
         for entry in entries[:: arguments.every]:
-            outcomes, found, line = measure(entry, arguments, packer, simulators)
+            outcomes, found, line = measure(entry, arguments, packer, release, simulators)
             counts.update(f"{group_of(entry)}: {outcome}" for outcome in outcomes)
             faults += [f"{entry['model']}: {fault}" for fault in found]
             if arguments.verbose:
@@ -65,13 +66,10 @@ def group_of(entry):
     return "packing" if entry.get("packs", True) else "refused"
 
 
-def measure(entry, arguments, packer, simulators):
+def measure(entry, arguments, packer, release, simulators):
     """What became of one model, what is wrong with that, and a line on it."""
     path, platform = arguments.folder / entry["model"], entry["platform"]
-    asked = {
-        "toolchain": lnnkb.Matrix().release_of_packer(packer.digest, packer.version),
-        "approximate": arguments.approximate,
-    }
+    asked = {"toolchain": release, "approximate": arguments.approximate}
     started = time.process_time()
     fix = lnnkb.fix(path, platform, options=entry["args"], **asked)
     line = f"{time.process_time() - started:.1f} s | {' '.join(it.repair for it in fix.applied)}"

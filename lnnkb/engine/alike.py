@@ -79,6 +79,11 @@ def shared_facts(node: Node, target: Target, operator: ScopedOperator, answers: 
     return _SharedFacts(node, target, operator, answers.setdefault(operator.name, {}))
 
 
+def operator_facts(node: Node, target: Target) -> NodeFacts:
+    """The shared facts of a node under its own operator's record."""
+    return shared_facts(node, target, target.operator(node.op_type), answers_for(node, target))
+
+
 class _SharedFacts(NodeFacts):
     __slots__ = ("_answers", "_own", "_own_reads")
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from lnnkb.engine.alike import answers_for, shared_facts
+from lnnkb.engine.alike import operator_facts
 from lnnkb.engine.allocation import STRATEGIES, Request
 from lnnkb.engine.facts import BUFFER_ALIGNMENT, NodeFacts
 from lnnkb.engine.options import PSRAM, SHARE_MEM
@@ -55,7 +55,7 @@ def request_memory(graph: Graph, target: Target) -> Mapping[str, Sequence[Reques
 
 
 def _request_all(graph: Graph, target: Target) -> tuple[_Requests, _Requests, Request | None, dict[int, int]]:
-    facts = [shared_facts(it, target, target.operator(it.op_type), answers_for(it, target)) for it in graph.nodes]
+    facts = [operator_facts(node, target) for node in graph.nodes]
     requests: _Requests = defaultdict(list)
     if facts:
         _request_activations(graph, facts, requests)

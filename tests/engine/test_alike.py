@@ -16,7 +16,7 @@ def ask(matrix):
     def ask(expression, name="x", shape=(1, 8, 4, 4), weights=(1,), **attributes):
         inputs = [Tensor(name, "int8", shape, shape), constant_tensor("w", "int8", (1,), weights)]
         node = Node("conv", "Conv2dInt", inputs, [Tensor("y")], attributes)
-        facts = alike.shared_facts(node, target, target.operator(node.op_type), alike.answers_for(node, target))
+        facts = alike.operator_facts(node, target)
         return facts.evaluate(expression)
 
     return ask

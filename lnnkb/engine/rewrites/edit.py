@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from lnnkb.engine.alike import answers_for, shared_facts
+from lnnkb.engine.alike import operator_facts
 from lnnkb.engine.judge import Judge, Undecided
 from lnnkb.errors import RecordError
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
@@ -45,7 +45,7 @@ class Edit:
             formulas = self.record.operators.get(self.operator(node))
             if formulas is None or node in self._removed:
                 continue
-            facts = shared_facts(node, self.target, self.target.operator(node.op_type), answers_for(node, self.target))
+            facts = operator_facts(node, self.target)
             try:
                 if "when" in formulas and not facts.formula(formulas["when"], False):
                     continue
