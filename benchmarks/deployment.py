@@ -124,9 +124,9 @@ class Toolchain(contextlib.ExitStack):
     def _run(self, packed, platform, path):
         """Holds the simulator against Linger's own forward pass."""
         stored, interface = np.load(path.with_suffix(".npz")), read_interface(packed.package)
-        fed = {port.name: _as_port(stored[port.name], port) for port in interface.inputs}
+        fed = {port.name: _as_port(stored[port.name], port)[None] for port in interface.inputs}
         try:
-            run = self.simulators[platform].run(packed.package, fed, 120)
+            run = self.simulators[platform].run(packed.package, fed, timeout=120)
         except IncompleteSimulatorError as error:
             return "unproven", str(error)
         if not run.ran:

@@ -26,6 +26,7 @@ from lnnkb.render import triage as render_triage
 from lnnkb.render.escape import markdown
 from lnnkb.render.gate import bullets, code, section, table
 from lnnkb.toolchain.package import read_interface
+from lnnkb.toolchain.simulator import LIBRARY, RUNNER
 from lnnkb.triage.causes import Triage, triage
 from lnnkb.triage.locate import Subject
 from lnnkb.triage.logs import clean_lines
@@ -96,6 +97,8 @@ def make_bundle(
         notes,
     )
     files["repro.sh"] = repro_script(attempt, result.diagnostic, tools, with_paths=not redact).encode(errors="replace")
+    if attempt.trial:
+        files[RUNNER.name] = RUNNER.read_bytes()
     files["problem.md"] = _problem(bundle, attempt).encode()
     manifest = {"format_version": FORMAT_VERSION, **as_json(bundle), "files": digests(files)}
     return bundle, {**files, MANIFEST: (json.dumps(manifest, indent=2) + "\n").encode()}
@@ -159,8 +162,7 @@ def _commands(attempt: Attempt) -> list[str]:
     assert attempt.packed
     commands = [shlex.join(["tpacker", *attempt.packed.arguments])]
     if attempt.trial:
-        program, *arguments = attempt.trial.run.command
-        commands.append(shlex.join([Path(program).name, *arguments]))
+        commands.append(shlex.join(["python3", RUNNER.name, LIBRARY, "model.pkg", *attempt.trial.run.setup]))
     return commands
 
 
@@ -212,7 +214,7 @@ def _attributes(attributes: dict[str, Any]) -> str:
 
 def _differences(attempt: Attempt) -> list[str]:
     rows: list[tuple[str, ...]] = []
-    outputs = (attempt.trial.run.outputs or {}) if attempt.trial else {}
+    outputs = (attempt.trial.outputs or {}) if attempt.trial else {}
     for name, reference in attempt.reference.items():
         size = min(reference.size, outputs[name].size)
         wanted, actual = reference.ravel()[:size], outputs[name].ravel()[:size]

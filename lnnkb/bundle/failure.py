@@ -50,6 +50,7 @@ class Failure:
             return None  # control flow cannot be written back
         gc.collect()  # the graphs of earlier trials hold their weights
         attempt = Attempt(to_proto(graph, "model"), self._original.platform, options, given)
+        attempt.psram_bytes = self._original.psram_bytes
         try:
             words = self._words_of(run_attempt(attempt, self._tools, through=self._stage))
         except LnnkbError:

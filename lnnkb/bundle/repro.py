@@ -1,4 +1,4 @@
-"""The shell script that repeats a bundle's failure with the vendor's tools alone."""
+"""The shell script that repeats a bundle's failure without lnnkb."""
 
 from collections.abc import Iterator
 from math import ceil
@@ -8,6 +8,7 @@ from shlex import join, quote
 from lnnkb.gate.attempt import Attempt
 from lnnkb.gate.tools import Tools
 from lnnkb.toolchain.programs import start_code
+from lnnkb.toolchain.simulator import LIBRARY, RUNNER
 from lnnkb.triage.causes import Diagnostic
 from lnnkb.triage.logs import clean_lines
 
@@ -65,29 +66,21 @@ def repro_script(attempt: Attempt, diagnostic: Diagnostic | None, tools: Tools, 
     if stage == "pack":
         lines += [f'{packed} && finish 0 "the model packs"', _same_failure(attempt, diagnostic)]
     else:
-        lines += [f'{packed} || finish 2 "the model no longer packs"', "", *_simulate(attempt, with_paths)]
+        simulator = tools.simulators[attempt.platform].folder if with_paths else None
+        lines += [f'{packed} || finish 2 "the model no longer packs"', "", *_simulate(attempt, simulator)]
         lines += _compare(attempt) if stage == "numerics" else _expect_no_output(attempt, diagnostic)
     return "\n".join(lines) + "\n"
 
 
-def _simulate(attempt: Attempt, with_paths: bool) -> Iterator[str]:
+def _simulate(attempt: Attempt, folder: Path | None) -> Iterator[str]:
     assert attempt.trial
-    program, *arguments = attempt.trial.run.command
-    name = Path(program).name
-    found = f"printf %s {quote(program)}" if with_paths else f"command -v {name}"
-    yield f'[ -n "$bin" ] || bin=$(dirname -- "$({found})")'
-    yield f'[ -x "$bin/{name}" ] || finish 2 "set THINKER_BIN to the folder of {name} for {attempt.platform}"'
+    if folder:
+        yield f'[ -n "$bin" ] || bin={quote(str(folder))}'
+    yield f'[ -f "$bin/{LIBRARY}" ] || finish 2 "set THINKER_BIN to the folder of {LIBRARY} for {attempt.platform}"'
     yield 'cp "$here"/input*.bin . || exit 2'
     yield 'export LD_LIBRARY_PATH="$bin${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"'
-    yield "# Without line buffering, the message of an abort is lost."
-    yield "if command -v stdbuf >/dev/null; then set -- stdbuf -oL; else set --; fi"
-    yield f'attempt "$@" "$bin/{name}" {join(arguments)}'
-    inputs = {f"input{index}.bin": data.nbytes for index, data in enumerate(attempt.trial.fed.values())}
-    outputs = [it for it in arguments if it.startswith("output") and it.endswith(".bin")]
-    # test_dynamic takes its output names from the argument positions that test_thinker uses, and appends.
-    for output, argument in zip(outputs, arguments[1 + len(inputs) :], strict=False):
-        if (slot := argument.partition(":")[0]) != output:
-            yield f"[ -f {output} ] || tail -c +{inputs.get(slot, 0) + 1} {quote(slot)} >{output} 2>/dev/null"
+    arguments = join(["model.pkg", *attempt.trial.run.setup])
+    yield f'attempt "${{python:-python3}}" "$here/{RUNNER.name}" "$bin/{LIBRARY}" {arguments}'
 
 
 def _expect_no_output(attempt: Attempt, diagnostic: Diagnostic | None) -> list[str]:
@@ -98,8 +91,8 @@ def _expect_no_output(attempt: Attempt, diagnostic: Diagnostic | None) -> list[s
 
 
 def _compare(attempt: Attempt) -> list[str]:
-    assert attempt.trial and attempt.trial.run.outputs
-    indices = [index for index, name in enumerate(attempt.trial.run.outputs) if name in attempt.reference]
+    assert attempt.trial and attempt.trial.outputs
+    indices = [index for index, name in enumerate(attempt.trial.outputs) if name in attempt.reference]
     return [
         '[ "$status" -eq 0 ] && [ -s output0.bin ] || finish 2 "the model no longer runs"',
         *(

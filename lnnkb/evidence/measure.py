@@ -64,5 +64,6 @@ class Bench:
         outputs = shapes_text(port.shape for port in read_interface(packed.package).outputs)
         if stage == "pack":
             return Observation("packed", packed.reason, planned, outputs)
-        ran = simulate(specimen.original, packed, self.simulators[platform])
+        psram_bytes = memory.psram_capacity if (memory := specimen.predicted.memory) else None
+        ran = simulate(specimen.original, packed, self.simulators[platform], psram_bytes=psram_bytes)
         return Observation(ran.outcome, ran.detail, planned, outputs)

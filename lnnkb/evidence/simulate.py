@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -47,6 +48,8 @@ class Trial:
     run: SimulatorRun
     inputs: Inputs = field(default_factory=dict)
     """What the reference was given."""
+    outputs: dict[str, Array] | None = None
+    """None if the call failed."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ def simulate(
     inputs: Inputs | Sequence[Inputs] | None = None,
     timeout: float | None = None,
     calls: int = CHAINED_CALLS,
+    psram_bytes: int | None = None,
 ) -> SimulationResult:
     """A dynamic model gets its largest size with the first seed, its smallest with the second, then any.
 
@@ -78,17 +82,23 @@ def simulate(
     if packed.package is None or not seeds:
         raise UsageError("a simulation needs a package and at least one seed")
     timeout = timeout or _BASE_SECONDS + (len(packed.package) + sum(packed.memory.values())) // _BYTES_PER_SECOND
-    caller = _Caller(read_graph(model), packed.package, packed.arguments, simulator, timeout)
+    caller = _Caller(read_graph(model), packed.package, packed.arguments, simulator, timeout, psram_bytes)
     if inputs:
         return caller.run([inputs] if isinstance(inputs, Mapping) else inputs)
-    results = []
     # The packer gives a state out at its largest size, so one with a dynamic axis is only fed back at that size.
     varies = caller.interface.dynamic and not any(loop.fed.dynamic_axes for loop in caller.loops)
-    for turn, seed in enumerate(seeds[:1] if caller.loops and not varies else seeds):
-        shapes = _input_shapes(caller.interface, packed.arguments, turn, seed)
+    if caller.loops:
+        series: list[Sequence[int]] = [
+            range(seed * calls, (seed + 1) * calls) for seed in (seeds if varies else seeds[:1])
+        ]
+    else:
+        # Inputs of one size share an executor, so that a later call meets what an earlier one left behind.
+        series = [range(seed, seed + 1) for seed in seeds] if varies else [seeds]
+    results = []
+    for turn, draws in enumerate(series):
+        shapes = _input_shapes(caller.interface, packed.arguments, turn, seeds[turn])
         for bits in _QUIETER_BY_BITS:
-            draws = range(seed * calls, (seed + 1) * calls) if caller.loops else [seed]
-            result = caller.run([caller.draw(number, shapes, bits) for number in draws])
+            result = caller.run([caller.draw(number, shapes, bits) for number in draws], numbered=bool(caller.loops))
             if result.outcome != "ran" or not result.calls[0].expected:
                 break
         if result.outcome == "fails":
@@ -101,9 +111,16 @@ class _Caller:
     """Calls a package as firmware would: each state output goes back in, byte for byte."""
 
     def __init__(
-        self, graph: Graph, package: bytes, arguments: Sequence[str], simulator: Simulator, timeout: float
+        self,
+        graph: Graph,
+        package: bytes,
+        arguments: Sequence[str],
+        simulator: Simulator,
+        timeout: float,
+        psram_bytes: int | None,
     ) -> None:
-        self.graph, self.package, self.simulator, self.timeout = graph, package, simulator, timeout
+        self.graph, self.simulator = graph, simulator
+        self._run = partial(simulator.run, package, timeout=timeout, psram_bytes=psram_bytes)
         self.interface = read_interface(package)
         if any(argument.startswith("--outputs") for argument in arguments):
             tensors = {tensor.name: tensor for tensor in graph.tensors()}
@@ -124,27 +141,27 @@ class _Caller:
         drawn |= {name: data >> quieter_by if data.dtype.kind == "i" else data for name, data in random.items()}
         return {name: data for name, data in drawn.items() if all(loop.fed.name != name for loop in self.loops)}
 
-    def run(self, sequence: Sequence[Inputs]) -> SimulationResult:
+    def run(self, sequence: Sequence[Inputs], numbered: bool = True) -> SimulationResult:
+        def at(number: int) -> str:
+            return f"call {number} of {len(sequence)}: " if len(sequence) > 1 and (numbered or number > 1) else ""
+
         trials: list[Trial] = []
         verdicts: list[tuple[str | None, str | None]] = []
         fault = next(filter(None, (loop.fault for loop in self.loops)), None)
         for trial, why_not in self._calls(sequence[:1] if fault else sequence):
             trials.append(trial)
-            if trial.run.outputs is None:
-                return SimulationResult("fails", self._at(len(trials), sequence) + trial.run.reason, trial, trials)
-            verdicts.append((None, why_not) if why_not else _judge(self.graph, trial.expected, trial.run.outputs))
+            if trial.outputs is None:
+                return SimulationResult("fails", at(len(trials)) + trial.run.reason, trial, trials)
+            verdicts.append((None, why_not) if why_not else _judge(self.graph, trial.expected, trial.outputs))
         if fault:
             return SimulationResult("mismatch", fault, trials[0], trials)
         for number, (difference, _) in enumerate(verdicts, 1):
             if difference:
-                return SimulationResult("mismatch", self._at(number, sequence) + difference, trials[number - 1], trials)
+                return SimulationResult("mismatch", at(number) + difference, trials[number - 1], trials)
         doubt = next(filter(None, (doubt for _, doubt in verdicts)), None)
         if not doubt and not any(all(map(_is_telling, trial.expected)) for trial in trials):
             doubt = "the reference is nearly all zero or saturated"
         return SimulationResult("ran" if doubt else "matched", doubt or "", trials[-1], trials)
-
-    def _at(self, number: int, sequence: Sequence[Inputs]) -> str:
-        return f"call {number} of {len(sequence)}: " if len(sequence) > 1 else ""
 
     def _calls(self, sequence: Sequence[Inputs]) -> Iterator[tuple[Trial, str | None]]:
         """Each call, and why it has no reference if it has none."""
@@ -152,19 +169,28 @@ class _Caller:
         raw: dict[str, Array] = {}
         real: dict[str, Array] = {}
         shares, why_not = self._shares(sequence)
+        rows = {
+            port.name: np.stack(
+                [
+                    self._as_port({**reset, **given}[port.name], port)
+                    for given in sequence[: 1 if port.name in reset else None]
+                ]
+            )
+            for port in self.interface.inputs
+        }
+        run = self._run(rows, {loop.fed.name: loop.kept.name for loop in self.loops} if len(sequence) > 1 else {})
         for index, given in enumerate(sequence):
-            inputs = {**reset, **given, **real}
-            fed = {port.name: self._as_port(inputs[port.name], port) for port in self.interface.inputs} | raw
+            inputs, outputs = {**reset, **given, **real}, run.outputs_of(index)
+            fed = {name: data[min(index, len(data) - 1), ...] for name, data in rows.items()} | raw
             expected: list[Expected] = shares[index] if shares else []
-            if not shares and not why_not:
+            if outputs and not shares and not why_not:
                 try:
                     expected = expected_outputs(self.graph, inputs, self.simulator.platform)
                 except NoReferenceError as error:
                     why_not = str(error)
-            run = self.simulator.run(self.package, fed, self.timeout)
-            yield Trial(fed, expected, run, inputs), why_not
-            for loop in self.loops if run.outputs else ():
-                raw[loop.fed.name] = state = (run.outputs or {})[loop.kept.name]
+            yield Trial(fed, expected, run, inputs, outputs), why_not
+            for loop in self.loops if outputs else ():
+                raw[loop.fed.name] = state = (outputs or {})[loop.kept.name]
                 # The reference goes on from the value that the state stands for, as the trainer's next call would.
                 if expected and loop.output is not None:
                     scale = expected[loop.output].value.scale

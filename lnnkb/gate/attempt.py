@@ -33,6 +33,7 @@ Status = Literal["pass", "fail", "inconclusive", "not-run"]
 RUN_STAGES: tuple[Stage, ...] = ("pack", "run", "numerics")
 OWN_REFERENCE, LINGER = "lnnkb's reference arithmetic", "Linger, through tvalidator"
 EXPECTED = "the outputs of --expect"
+RUNTIME = "libthinker"
 _DIFFERS = "the simulator differs from "
 
 
@@ -57,6 +58,8 @@ class Attempt:
     """The trainer's outputs for them, if the user has these."""
     random_calls: int = CHAINED_CALLS
     """How often a model with state is called on random inputs."""
+    psram_bytes: int | None = None
+    """What the chip has."""
     steps: dict[Stage, Step] = field(default_factory=dict)
     packed: PackResult | None = None
     outcome: str = ""
@@ -114,7 +117,13 @@ def run_attempt(attempt: Attempt, tools: Tools, path: Path | None = None, throug
     inputs = fit_inputs(attempt.given, graph, interface) if attempt.given else None
     try:
         result = simulate(
-            attempt.model, packed, simulator, inputs=inputs, timeout=tools.timeout, calls=attempt.random_calls
+            attempt.model,
+            packed,
+            simulator,
+            inputs=inputs,
+            timeout=tools.timeout,
+            calls=attempt.random_calls,
+            psram_bytes=attempt.psram_bytes,
         )
     except IncompleteSimulatorError as error:
         return attempt.stop(f"a complete simulator; {error}")
@@ -127,7 +136,7 @@ def run_attempt(attempt: Attempt, tools: Tools, path: Path | None = None, throug
     attempt.steps["numerics"] = _reference_step(result)
     if attempt.wanted:
         _ask_file(attempt, graph, interface, len(inputs or ()))
-    elif tools.validator and len(attempt.calls) > 1:
+    elif tools.validator and len(attempt.calls) > 1 and (attempt.loops or attempt.given):
         attempt.notes.append("tvalidator was not run, as it makes one call only. Give Linger's outputs with --expect.")
     elif tools.validator:
         _ask_linger(attempt, graph, tools, simulator)
@@ -146,12 +155,12 @@ def _pack_step(packed: PackResult, seconds: float) -> Step:
 
 
 def _run_step(trial: Trial) -> Step:
-    run, tool = trial.run, Path(trial.run.command[0]).name
+    run = trial.run
     silent = not run.ran and run.process.exit_code == 0
     text = run.process.log + ("\nno complete output\n" if silent else "")
-    log = Log(f"logs/{tool}.log", text, tool, shell_status(run.process.exit_code))
-    command = ["env", f"LD_LIBRARY_PATH={Path(run.command[0]).parent}", *run.command]
-    return Step("pass" if run.ran else "fail", run.reason or f"{tool} wrote every output", [command], [log])
+    log = Log("logs/simulator.log", text, RUNTIME, shell_status(run.process.exit_code))
+    detail = run.reason or "the runtime wrote every output, and nothing beyond its pools"
+    return Step("pass" if run.ran else "fail", detail, [list(run.command)], [log])
 
 
 def _reference_step(result: SimulationResult) -> Step:
@@ -206,8 +215,8 @@ def _ask_file(attempt: Attempt, graph: Graph, interface: Interface, calls: int) 
 def _ask_linger(attempt: Attempt, graph: Graph, tools: Tools, simulator: Simulator) -> None:
     """Where Linger computes every output, its word replaces the reference's."""
     trial, own = attempt.trial, attempt.steps["numerics"]
-    assert tools.validator and trial and trial.run.outputs and attempt.packed and attempt.packed.package
-    names, outputs = [tensor.name for tensor in graph.inputs], trial.run.outputs
+    assert tools.validator and trial and trial.outputs and attempt.packed and attempt.packed.package
+    names, outputs = [tensor.name for tensor in graph.inputs], trial.outputs
     if names != list(trial.fed) or any(data.dtype.kind == "f" for data in trial.fed.values()):
         attempt.notes.append("tvalidator was not run: it needs the package to take the model's inputs, quantized.")
         return
@@ -243,7 +252,7 @@ def attempt_files(attempt: Attempt) -> dict[str, bytes]:
     files = {log.name: log.text.encode(errors="replace") for step in attempt.steps.values() for log in step.logs}
     if trial := attempt.trial:
         files |= {f"input{index}.bin": data.tobytes() for index, data in enumerate(trial.fed.values())}
-        for index, (name, data) in enumerate((trial.run.outputs or {}).items()):
+        for index, (name, data) in enumerate((trial.outputs or {}).items()):
             files[f"actual{index}.bin"] = data.tobytes()
             if name in attempt.reference:
                 files[f"reference{index}.bin"] = attempt.reference[name].tobytes()

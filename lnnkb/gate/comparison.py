@@ -22,7 +22,7 @@ _OFF_STEP = 0.01
 
 def reference_outputs(graph: Graph, trial: Trial) -> dict[str, Array]:
     """The reference's outputs, under the package's names and in its types."""
-    names = paired_outputs(graph, trial.run.outputs or {})
+    names = paired_outputs(graph, trial.outputs or {})
     return in_package_types(
         {name: wanted.value for name, wanted in zip(names, trial.expected, strict=False) if name}, trial
     )
@@ -31,7 +31,7 @@ def reference_outputs(graph: Graph, trial: Trial) -> dict[str, Array]:
 def in_package_types(values: Mapping[str, Value], trial: Trial) -> dict[str, Array]:
     return {
         name: (values[name].real if actual.dtype.kind == "f" else values[name].data).astype(actual.dtype)
-        for name, actual in (trial.run.outputs or {}).items()
+        for name, actual in (trial.outputs or {}).items()
         if name in values
     }
 
@@ -82,7 +82,7 @@ def first_difference(expected: Sequence[Mapping[str, Expected]], calls: Sequence
     """The index of the first call that differs, and how."""
     for index, (wanted, call) in enumerate(zip(expected, calls, strict=True)):
         for name, output in wanted.items():
-            if found := output.difference((call.run.outputs or {})[name]):
+            if found := output.difference((call.outputs or {})[name]):
                 return index, f"{f'call {index + 1} of {len(calls)}: ' * (len(calls) > 1)}{output.name}: {found}"
     return None
 

@@ -110,7 +110,9 @@ def prepare(
     bind_states(graph, settings.states)
     store_states(model := load_model(path), graph.states)
     given, wanted = read_inputs(inputs, graph), read_expected(expected, graph)
-    return examination, Attempt(model, platform, settings.options, given, wanted)
+    memory = examination.report.memory
+    psram_bytes = memory.psram_capacity if memory else None
+    return examination, Attempt(model, platform, settings.options, given, wanted, psram_bytes=psram_bytes)
 
 
 def run_gate(

@@ -43,12 +43,10 @@ def run_process(
     folder: Path,
     timeout: float,
     environment: Mapping[str, str] | None = None,
-    cpu_seconds: int | None = None,
 ) -> ProcessResult:
     """Run `command` in `folder`, then end its whole process group. `environment`, if given, replaces ours.
 
     The program writes to a pseudo-terminal: into a pipe or file, C buffers its output and loses it on abort().
-    `cpu_seconds` (Linux only) tells an endless loop from a busy machine, which `timeout` cannot.
     """
     if not hasattr(os, "openpty"):
         raise ToolchainError("running vendor programs needs Linux, macOS or WSL")
@@ -71,7 +69,7 @@ def run_process(
             os.close(terminal)
         log = _Log(reader)
         try:
-            _limit(process.pid, cpu_seconds)
+            _forbid_core_dump(process.pid)
             code = _wait(process, log, started + timeout)
         finally:
             with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -80,17 +78,15 @@ def run_process(
         log.drain()
     finally:
         os.close(reader)
-    return ProcessResult(None if code == -signal.SIGXCPU else code, log.text(), time.monotonic() - started)
+    return ProcessResult(code, log.text(), time.monotonic() - started)
 
 
-def _limit(pid: int, cpu_seconds: int | None) -> None:
+def _forbid_core_dump(pid: int) -> None:
     if sys.platform == "linux":
         import resource
 
         with contextlib.suppress(OSError, ValueError):  # it may have ended already
             resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
-            if cpu_seconds:
-                resource.prlimit(pid, resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds + 1))
 
 
 def _wait(process: subprocess.Popen[bytes], log: _Log, deadline: float) -> int | None:

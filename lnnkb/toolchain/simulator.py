@@ -1,30 +1,33 @@
-"""Running a package on the vendor's x86 simulator, which the user has built.
+"""Running a package on the vendor's x86 runtime, which the user has built.
 
-Its programs exit 0 after an error, print nothing on success, append to their output files and read past the end of a
-short input. So each run gets a fresh directory and inputs of the exact size, and is judged by the files it leaves.
+The vendor's demo programs hand the runtime far more memory than it plans, all zeroed, which hides writes beyond the
+plan. So a child process loads the library itself: see run_package.py.
 """
 
 from __future__ import annotations
 
-import math
+import json
 import os
 import re
+import signal
+import sys
 import tempfile
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.errors import ToolchainError, UsageError
-from lnnkb.toolchain.package import Interface, Port, read_interface
+from lnnkb.toolchain.package import Interface, read_interface
 from lnnkb.toolchain.process import ProcessResult, run_process
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 SETTING = "LNNKB_SIMULATORS"
-STATIC_PROGRAM = "test_thinker"
-DYNAMIC_PROGRAM = "test_dynamic"
+LIBRARY = "libthinker.so"
+RUNNER = Path(__file__).with_name("run_package.py")
 DEFAULT_TIMEOUT = 20.0
 # A timeout counts processor time; the clock gets this much longer, so that a busy machine is not taken for a hang.
 _CLOCK_ALLOWANCE = 15
@@ -32,6 +35,7 @@ _CLOCK_ALLOWANCE = 15
 _OTHER_PLATFORM = re.compile(r"Incompatible resource for (\w+) platform")
 _LINK_FAULT = re.compile(r"(undefined symbol: \w+)|error while loading shared libraries: (.*)")
 _SOURCE_FOLDERS = re.compile(r"(?<!\S)\S*/(?=[\w.]+:\d+)")
+_UNWRITTEN_DUMP = re.compile(r"^file:.* is not create file\n", re.MULTILINE)
 
 
 class IncompleteSimulatorError(ToolchainError):
@@ -40,14 +44,22 @@ class IncompleteSimulatorError(ToolchainError):
 
 @dataclass(frozen=True)
 class SimulatorRun:
+    """Calls in a row on one executor."""
+
     command: tuple[str, ...]
     process: ProcessResult
-    outputs: dict[str, NDArray[Any]] | None
-    """By name, in the package's order; None if the run failed. Flat where a dynamic axis was under its maximum."""
+    setup: Sequence[str] = ()
+    """The runner's options that a single one of the calls needs too."""
+    completed: int = 0
+    """How many calls gave their outputs."""
+    outputs: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """By name, in the package's order, one row for each completed call. A row is flat under a dynamic maximum."""
+    pools: Mapping[str, int] = field(default_factory=dict)
+    """The bytes that tGetMemoryPlan asked for, as `shared memory`, `PSRAM` and `tables` (which lie in PSRAM too)."""
 
     @property
     def ran(self) -> bool:
-        return self.outputs is not None
+        return self.process.exit_code == 0 and self.completed > 0
 
     @property
     def reason(self) -> str:
@@ -58,8 +70,11 @@ class SimulatorRun:
             return "timeout"
         lines = [" ".join(_SOURCE_FOLDERS.sub("", line).split()) for line in self.process.log.splitlines()]
         said = " / ".join([line for line in lines if line][-3:])[-300:]
-        ending = self.process.signal_name or (f"exit status {self.process.exit_code}" if self.process.exit_code else "")
-        return ": ".join(filter(None, (ending, said))) or "no complete output"
+        status = "" if self.process.exit_code in (0, 1) else f"exit status {self.process.exit_code}"
+        return ": ".join(filter(None, (self.process.signal_name or status, said))) or "no complete output"
+
+    def outputs_of(self, call: int) -> dict[str, NDArray[Any]] | None:
+        return {name: rows[call, ...] for name, rows in self.outputs.items()} if call < self.completed else None
 
 
 class Simulator:
@@ -68,65 +83,52 @@ class Simulator:
     def __init__(self, platform: str, folder: Path) -> None:
         self.platform = platform.lower()
         for candidate in (folder / "bin", folder):
-            if os.access(candidate / STATIC_PROGRAM, os.X_OK) and (candidate / STATIC_PROGRAM).is_file():
+            if (candidate / LIBRARY).is_file():
                 self.folder = candidate.resolve()
                 return
-        raise ToolchainError(f"no {self.platform} simulator in {folder}: neither it nor its bin holds {STATIC_PROGRAM}")
+        raise ToolchainError(
+            f"no {self.platform} simulator in {folder}: neither it nor its bin holds {LIBRARY}, "
+            "which Thinker's scripts/x86_linux.sh builds"
+        )
 
     def run(
         self,
         package: bytes,
         inputs: Mapping[str, NDArray[Any]],
+        feedback: Mapping[str, str] | None = None,
+        stream_calls: int | None = None,
         timeout: float = DEFAULT_TIMEOUT,
-        folder: Path | None = None,
+        psram_bytes: int | None = None,
     ) -> SimulatorRun:
-        """Run once on `inputs`, which have the names and types that `read_interface(package)` gives.
+        """Make one call for each row of `inputs`, which have the names and types of `read_interface(package)`.
 
-        Dynamic axes take their sizes from the arrays. With `folder`, which must not exist, the run's files are kept.
+        `feedback` gives, by an input's name, the output that is fed back into it. Such an input has one row: its first
+        value, to which it returns after every `stream_calls` calls. Dynamic axes take their sizes from the arrays.
+        `timeout` is the processor time of one call. The run fails if it needs more PSRAM than `psram_bytes`.
         """
-        interface = read_interface(package)
-        sizes = _axis_sizes(interface, inputs)
-        if folder:
-            return self._run(package, interface, inputs, sizes, timeout, folder)
+        interface, feedback = read_interface(package), feedback or {}
+        axes = _axis_sizes(interface, inputs)
+        calls = _call_count(inputs, feedback)
+        setup = [word for name, size in axes.items() for word in ("--axis", name, str(size))]
+        setup += [] if psram_bytes is None else ["--psram", str(psram_bytes)]
+        options = [*setup, "--calls", str(calls), "--seconds", f"{timeout:g}"]
+        options += ["--stream", str(stream_calls)] if stream_calls else []
+        input_names, output_names = ([port.name for port in side] for side in (interface.inputs, interface.outputs))
+        for fed, kept in feedback.items():
+            options += ["--feed", str(input_names.index(fed)), str(output_names.index(kept))]
+        command = (sys.executable, "-I", "-S", str(RUNNER), str(self.folder / LIBRARY), "model.pkg", *options)
         with tempfile.TemporaryDirectory(prefix="lnnkb-") as name:
-            # One level down, because the programs look for their library in ../lib.
-            return self._run(package, interface, inputs, sizes, timeout, Path(name) / "run")
-
-    def _run(
-        self,
-        package: bytes,
-        interface: Interface,
-        inputs: Mapping[str, NDArray[Any]],
-        sizes: Mapping[str, int],
-        timeout: float,
-        folder: Path,
-    ) -> SimulatorRun:
-        given = {f"input{index}.bin": inputs[port.name].tobytes() for index, port in enumerate(interface.inputs)}
-        results = [f"output{index}.bin" for index in range(len(interface.outputs))]
-        try:
-            folder.mkdir(parents=True)
-            for name, content in {"model.pkg": package, **given}.items():
-                (folder / name).write_bytes(content)
-        except OSError as error:
-            raise ToolchainError(f"cannot prepare a simulator run in {folder}: {error.strerror}") from None
-        if sizes:
-            axes = [f"{name}:{size}" for name, size in sizes.items()]
-            program, arguments = DYNAMIC_PROGRAM, [str(len(given)), str(len(axes)), *given, *axes, *results]
-        else:
-            program, arguments = STATIC_PROGRAM, [*given, *results]
-        command = (str(self.folder / program), "model.pkg", *arguments)
-        libraries = os.pathsep.join(filter(None, (str(self.folder), os.environ.get("LD_LIBRARY_PATH"))))
-        environment = {**os.environ, "LD_LIBRARY_PATH": libraries}
-        process = run_process(command, folder, timeout * _CLOCK_ALLOWANCE, environment, math.ceil(timeout))
-        self._blame_setup(process)
-        if sizes and not (folder / results[-1]).exists():
-            # test_dynamic picks its output names from test_thinker's argument positions, so it appends to its inputs.
-            results = [argument.partition(":")[0] for argument in arguments[len(given) :]][: len(results)]
-        outputs = None
-        if process.exit_code == 0 and all((folder / name).is_file() for name in results):
-            contents = [(folder / name).read_bytes()[len(given.get(name, b"")) :] for name in results]
-            outputs = _decode(interface.outputs, contents, exact=not sizes)
-        return SimulatorRun(command, process, outputs)
+            folder = Path(name)
+            (folder / "model.pkg").write_bytes(package)
+            for index, port in enumerate(interface.inputs):
+                inputs[port.name].tofile(folder / f"input{index}.bin")
+            libraries = os.pathsep.join(filter(None, (str(self.folder), os.environ.get("LD_LIBRARY_PATH"))))
+            environment = {**os.environ, "LD_LIBRARY_PATH": libraries}
+            process = run_process(command, folder, (1 + timeout * calls) * _CLOCK_ALLOWANCE, environment)
+            self._blame_setup(process)
+            status = None if process.exit_code == -signal.SIGPROF else process.exit_code
+            process = replace(process, exit_code=status, log=_UNWRITTEN_DUMP.sub("", process.log))
+            return _with_results(SimulatorRun(command, process, setup), folder, interface)
 
     def _blame_setup(self, process: ProcessResult) -> None:
         if (built_for := _OTHER_PLATFORM.search(process.log)) and built_for[1].lower() != self.platform:
@@ -135,40 +137,55 @@ class Simulator:
             raise IncompleteSimulatorError(f"the {self.platform} simulator is incomplete: {fault[1] or fault[2]}")
 
 
+def _call_count(inputs: Mapping[str, NDArray[Any]], feedback: Mapping[str, str]) -> int:
+    counts = {len(rows) for name, rows in inputs.items() if name not in feedback} or {1}
+    if len(counts) > 1 or 0 in counts:
+        raise UsageError(f"the inputs must hold the same number of calls, at least one, and not {sorted(counts)}")
+    return counts.pop()
+
+
 def _axis_sizes(interface: Interface, inputs: Mapping[str, NDArray[Any]]) -> dict[str, int]:
     """Refuse inputs that do not fit the package, and return the size that they give each dynamic axis."""
     if set(inputs) != (names := {port.name for port in interface.inputs}):
         raise UsageError(f"the package takes the inputs {sorted(names)}, not {sorted(inputs)}")
     sizes: dict[str, int] = {}
     for port in interface.inputs:
-        array = inputs[port.name]
-        fits = array.ndim == len(port.shape) and all(
+        dtype, shape = inputs[port.name].dtype, inputs[port.name].shape[1:]
+        fits = len(shape) == len(port.shape) and all(
             1 <= size <= limit if axis in port.dynamic_axes else size == limit
-            for axis, (size, limit) in enumerate(zip(array.shape, port.shape, strict=True))
+            for axis, (size, limit) in enumerate(zip(shape, port.shape, strict=True))
         )
-        if not fits or str(array.dtype) != port.dtype:
-            wanted, got = f"{port.dtype}{list(port.shape)}", f"{array.dtype}{list(array.shape)}"
-            raise UsageError(f"input {port.name!r} must be {wanted}, not {got}")
+        if not fits or str(dtype) != port.dtype:
+            raise UsageError(f"input {port.name!r} must be {port.dtype}{list(port.shape)}, not {dtype}{list(shape)}")
         for axis, name in port.dynamic_axes.items():
-            if not name.isidentifier():  # test_dynamic may use it as a file name
+            if not name.isidentifier():  # it must not pass for an option
                 raise UsageError(f"the dynamic axis {name!r} needs a plain name to be simulated")
-            if sizes.setdefault(name, array.shape[axis]) != array.shape[axis]:
+            if sizes.setdefault(name, shape[axis]) != shape[axis]:
                 raise UsageError(f"the inputs disagree on the size of the dynamic axis {name!r}")
     return sizes
 
 
-def _decode(ports: Iterable[Port], contents: Iterable[bytes], exact: bool) -> dict[str, NDArray[Any]] | None:
+def _with_results(run: SimulatorRun, folder: Path, interface: Interface) -> SimulatorRun:
+    """No call counts as completed if an output has another size than the package declares."""
     import numpy as np
 
-    outputs = {}
-    for port, content in zip(ports, contents, strict=True):
-        if port.dtype not in np.sctypeDict or len(content) % np.dtype(port.dtype).itemsize:
-            return None
-        values = np.frombuffer(content, port.dtype)
-        if exact and values.size != port.size:
-            return None
-        outputs[port.name] = values.reshape(port.shape) if values.size == port.size else values
-    return outputs
+    from lnnkb.toolchain.run_package import SUMMARY
+
+    if not (folder / SUMMARY).is_file():
+        return run
+    summary, outputs = json.loads((folder / SUMMARY).read_bytes()), {}
+    for index, (port, size) in enumerate(zip(interface.outputs, summary["output_bytes"], strict=True)):
+        if port.dtype not in np.sctypeDict or not size or size % np.dtype(port.dtype).itemsize:
+            return run
+        count = size // np.dtype(port.dtype).itemsize
+        if count != port.size and not interface.dynamic:
+            return run
+        values = np.fromfile(folder / f"output{index}.bin", port.dtype)
+        outputs[port.name] = values.reshape(-1, *(port.shape if count == port.size else [count]))
+    pools: Counter[str] = Counter()
+    for name, size in summary["pools"]:
+        pools[name] += size
+    return replace(run, completed=min(map(len, outputs.values())), outputs=outputs, pools=dict(pools))
 
 
 def find_simulators(values: Iterable[str] = (), environment: Mapping[str, str] = os.environ) -> dict[str, Simulator]:

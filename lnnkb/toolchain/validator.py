@@ -19,14 +19,13 @@ from lnnkb.errors import ToolchainError
 from lnnkb.toolchain.package import read_interface
 from lnnkb.toolchain.process import ProcessResult, run_process
 from lnnkb.toolchain.programs import program_environment
-from lnnkb.toolchain.simulator import Simulator
+from lnnkb.toolchain.simulator import LIBRARY, Simulator
 from lnnkb.toolchain.validator_worker import MISSING_STATUS, STARTED
 
 if TYPE_CHECKING:
     from onnx import ModelProto
 
 SETTING = "LNNKB_VALIDATOR_PYTHON"
-_LIBRARY = "libthinker.so"
 # Where each side writes its tensors, and where later releases then move them, under the model's name.
 _LINGER_DUMPS = ("data/onnxrunner_int", "workspace/model/dump_linger")
 _SIMULATOR_DUMPS = ("workspace/data", "workspace/model/dump_thinker")
@@ -70,11 +69,12 @@ def validate(
     """`inputs` are quantized, and in the order of the model's inputs."""
     kind = "dynamic" if read_interface(package).dynamic else "static"
     worker = Path(__file__).with_name("validator_worker.py")
-    command = (str(python), str(worker), str(simulator.folder / _LIBRARY), kind)
+    command = (str(python), str(worker), str(simulator.folder / LIBRARY), kind)
     with tempfile.TemporaryDirectory(prefix="lnnkb-") as name:
         folder = Path(name)
         (folder / "model.onnx").write_bytes(model.SerializeToString())
         (folder / "model.pkg").write_bytes(package)
+        (folder / "workspace").mkdir()  # a runtime that dumps its tensors exits without it
         np.savez(folder / "inputs.npz", *inputs)
         done = run_process(command, folder, timeout, program_environment())
         if done.exit_code == MISSING_STATUS:

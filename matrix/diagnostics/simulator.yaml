@@ -8,6 +8,7 @@ tools:
     caveat: &caveat >-
       The simulator prints nothing when it succeeds, nor when it computes wrong values. Compare its output.
   - {name: test_dynamic, stage: run, harmless: *dump, caveat: *caveat}
+  - {name: libthinker, stage: run, harmless: *dump, caveat: *caveat}
 # How each release names the node at which tForward stopped.
 locators: ['index ?:(?P<index>\d+), op[ _]name: ?(?P<op>\w+)']
 statuses:
@@ -134,6 +135,22 @@ signatures:
         reason: The packer's check leaves out the runtime's own memory and its alignment.
         next: &bundle lnnkb bundle MODEL -p PLATFORM --out-dir bundle
       - {cause: structure, reason: A slightly smaller model fits., next: &check lnnkb check MODEL -p PLATFORM}
+  - id: beyond-pool
+    stage: run
+    pattern: ^The runtime wrote (beyond|ahead of) its
+    example: "The runtime wrote beyond its shared memory: up to byte 440000 of the 240000 planned"
+    means: A kernel wrote outside the memory that the package asks for. On a board, that damages the firmware's data.
+    causes:
+      - {cause: toolchain, reason: The packer plans a smaller workspace than the kernel uses., next: *bundle}
+      - {cause: structure, reason: A smaller layer may stay within the plan., next: *check}
+  - id: dump-folder
+    pattern: ^创建目录失败
+    example: "创建目录失败: No such file or directory"
+    means: The simulator was built to dump every tensor, and it cannot create the folder for the dumps.
+    causes:
+      - cause: environment
+        reason: It needs a folder named workspace in the folder where it runs.
+        next: mkdir workspace
   - id: no-kernel
     stage: run
     pattern: 'init model not support op : (?P<op>\w+)|\b(?P<call>tModelInit|tInitModel)\b.*[ =](?P<status>50000)\b'

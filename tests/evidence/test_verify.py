@@ -75,8 +75,7 @@ def test_an_interrupted_verify_writes_nothing(run, packer, matrix_copy, monkeypa
 
 
 def test_a_simulator_of_another_release_is_refused(run, packer, tmp_path):
-    (program := tmp_path / "test_thinker").write_bytes(b"#!/bin/sh\n\x003.0.10\x00")
-    program.chmod(0o755)
+    (tmp_path / "libthinker.so").write_bytes(b"\x003.0.10\x00")
     result = run("verify", "Relu", "--check", "--simulator", f"arcs={tmp_path}")
     assert result.exit_code == 2 and "built from Thinker 3.0.10, but the packer is 3.0.4" in result.stderr
 

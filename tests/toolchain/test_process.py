@@ -48,11 +48,6 @@ def test_a_program_that_closes_its_output_is_still_waited_for(tmp_path):
     assert run_process(["sh", "-c", "exec >&- 2>&-; sleep 0.2; exit 4"], tmp_path, 60).exit_code == 4
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the processor limit needs Linux")
-def test_an_endless_loop_is_ended_by_processor_time(tmp_path):
-    assert python("while True: pass", tmp_path, timeout=600, cpu_seconds=1).timed_out
-
-
 def test_a_flood_keeps_its_start_and_end(tmp_path, monkeypatch):
     monkeypatch.setattr(process, "MAX_LOG_BYTES", 1000)
     log = python("print('first', 'x' * 100_000, 'last')", tmp_path).log

@@ -1,0 +1,195 @@
+"""Runs a Thinker package on the x86 runtime as firmware does, in the current folder.
+
+Each pool has exactly the size that tGetMemoryPlan asks for, starts as garbage, and lies between guard bytes. All calls
+share one executor. Call N reads piece N of inputK.bin for each input K, and appends to outputK.bin for each output.
+
+Only the standard library is used, because a failure report carries this file to people who have no lnnkb.
+"""
+
+from __future__ import annotations
+
+import argparse
+import ctypes
+import json
+import math
+import mmap
+import os
+import random
+import signal
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+SUMMARY = "summary.json"
+_GUARD_BYTES = 1 << 20
+_FENCE_BYTES = 64 << 20
+"""Addresses beyond the guards that crash when touched, so that a far write cannot land in another pool."""
+_NOISE = random.Random(0).getrandbits(8 * 4099).to_bytes(4099, "little")
+_SHARED_MEMORY, _TENSORS = 2, 3
+_MOST_POOLS = 16
+_UNBUFFERED = 2
+_LIBC = ctypes.CDLL(None)
+
+
+class _Memory(ctypes.Structure):
+    _fields_ = (
+        ("size", ctypes.c_uint32),
+        ("device", ctypes.c_uint8),
+        ("use", ctypes.c_uint8),
+        ("address", ctypes.c_uint64),
+    )
+
+
+class _Data(ctypes.Structure):
+    _fields_ = (
+        ("address", ctypes.c_void_p),
+        ("device", ctypes.c_uint16),
+        ("dtype", ctypes.c_uint16),
+        ("zero", ctypes.c_uint16),
+        ("scale", ctypes.c_float),
+        ("rank", ctypes.c_uint32),
+        ("dims", ctypes.c_uint32 * 7),
+    )
+
+    @property
+    def size(self) -> int:
+        return int((self.dtype & 0xF) * math.prod(self.dims[: self.rank]))
+
+
+class _Pool:
+    def __init__(self, name: str, size: int) -> None:
+        self.name, self.size = name, size
+        self._open = -(-(size + 2 * _GUARD_BYTES) // mmap.PAGESIZE) * mmap.PAGESIZE
+        self._map = mmap.mmap(-1, self._open + _FENCE_BYTES, flags=mmap.MAP_PRIVATE)
+        self._garbage = (_NOISE * (self._open // len(_NOISE) + 1))[: self._open]
+        self._map[: self._open] = self._garbage
+        start = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
+        _LIBC.mprotect(ctypes.c_void_p(start + self._open), ctypes.c_size_t(_FENCE_BYTES), 0)
+        self.address = start + _GUARD_BYTES
+
+    def check(self) -> None:
+        end = _GUARD_BYTES + self.size
+        found, garbage = self._map[end : self._open], self._garbage[end:]
+        if found != garbage:
+            changed = int.from_bytes(found, "little") ^ int.from_bytes(garbage, "little")
+            reach = self.size + (changed.bit_length() + 7) // 8
+            sys.exit(f"The runtime wrote beyond its {self.name}: up to byte {reach} of the {self.size} planned")
+        if self._map[:_GUARD_BYTES] != self._garbage[:_GUARD_BYTES]:
+            sys.exit(f"The runtime wrote ahead of its {self.name}")
+
+
+class _Runtime:
+    def __init__(self, library: str, package: bytes, axes: dict[str, int]) -> None:
+        self._library = _load(library)
+        self._package = _Pool("package", len(package))
+        ctypes.memmove(self._package.address, package, len(package))
+        resource = ctypes.c_void_p(self._package.address), ctypes.c_uint64(len(package))
+        plan, count = (_Memory * _MOST_POOLS)(), ctypes.c_int32()
+        self.call("tInitialize")
+        self.call("tGetMemoryPlan", plan, ctypes.byref(count), *resource)
+        self.pools = []
+        for block in (block for block in plan[: count.value] if not block.address):
+            tensors = "shared memory" if block.device == _SHARED_MEMORY else "PSRAM"
+            self.pools.append(_Pool(tensors if block.use == _TENSORS else "tables", block.size))
+            block.address = self.pools[-1].address
+        model, self.executor = ctypes.c_uint64(), ctypes.c_uint64()
+        self.call("tModelInit", ctypes.byref(model), *resource, plan, count)
+        self.call("tCreateExecutor", model, ctypes.byref(self.executor), plan, count)
+        if axes:
+            names = (ctypes.c_char_p * len(axes))(*(name.encode("latin-1") for name in axes))
+            self.call("tUpdateShape", self.executor, names, (ctypes.c_uint32 * len(axes))(*axes.values()), len(axes))
+        self.inputs = [_Data() for _ in range(self._library.tGetInputCount(model))]
+        self.outputs = [_Data() for _ in range(self._library.tGetOutputCount(model))]
+        for index, port in enumerate(self.inputs):
+            self.call("tGetInputInfo", self.executor, index, ctypes.byref(port))
+
+    def call(self, function: str, *arguments: Any) -> None:
+        if status := getattr(self._library, function)(*arguments):
+            sys.exit(f"Failed to {function}: ret = {status}")
+
+    def forward(self, inputs: list[bytes]) -> list[bytes]:
+        for index, port in enumerate(self.inputs):
+            port.address = ctypes.cast(inputs[index], ctypes.c_void_p)
+            self.call("tSetInput", self.executor, index, ctypes.byref(port))
+        self.call("tForward", self.executor)
+        for index, port in enumerate(self.outputs):
+            self.call("tGetOutput", self.executor, index, ctypes.byref(port))
+        return [ctypes.string_at(port.address, port.size) for port in self.outputs]
+
+    def check_guards(self) -> None:
+        for pool in (*self.pools, self._package):
+            pool.check()
+
+
+def _load(library: str) -> ctypes.CDLL:
+    """Lazily, which ctypes does not offer: a build without an optional library still runs what does not need it."""
+    _LIBC.dlopen.restype, _LIBC.dlerror.restype = ctypes.c_void_p, ctypes.c_char_p
+    if not (handle := _LIBC.dlopen(os.fsencode(Path(library).absolute()), os.RTLD_LAZY)):
+        print(f"error while loading shared libraries: {os.fsdecode(_LIBC.dlerror())}", file=sys.stderr)
+        sys.exit(127)
+    # Into a pipe or file, C buffers its output and loses it on abort().
+    _LIBC.setvbuf(ctypes.c_void_p.in_dll(_LIBC, "stdout"), None, _UNBUFFERED, ctypes.c_size_t(0))
+    return ctypes.CDLL(library, handle=handle)
+
+
+def _silence_dumps() -> None:
+    """The vendor's build script makes a runtime that dumps every tensor, and exits if it cannot find this path.
+
+    A file in the place of its folder satisfies it, and spares the time of writing the dumps.
+    """
+    Path("workspace").mkdir(exist_ok=True)
+    Path("workspace/data").touch()
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("library", help="libthinker.so, built for the package's platform")
+    parser.add_argument("package")
+    parser.add_argument("--axis", nargs=2, action="append", default=[], metavar=("NAME", "SIZE"))
+    parser.add_argument("--calls", type=int, default=1)
+    parser.add_argument("--feed", nargs=2, type=int, action="append", default=[], metavar=("INPUT", "OUTPUT"))
+    parser.add_argument("--stream", type=int, help="calls after which a fed input starts from its file again")
+    parser.add_argument("--psram", type=int, help="the bytes of PSRAM that the chip has")
+    parser.add_argument("--seconds", type=float, default=0, help="the most processor time for one call")
+    return parser.parse_args()
+
+
+def main() -> None:
+    job = _arguments()
+    _silence_dumps()
+    runtime = _Runtime(job.library, Path(job.package).read_bytes(), {name: int(size) for name, size in job.axis})
+    asked = sum(pool.size for pool in runtime.pools if pool.name in ("PSRAM", "tables"))
+    if job.psram is not None and asked > job.psram:
+        sys.exit(f"psram size is too much: the runtime asks for {asked} bytes, and the chip has {job.psram}")
+    sizes, sources = [port.size for port in runtime.inputs], dict(job.feed)
+    starts = {index: Path(f"input{index}.bin").read_bytes() for index in sources}
+    with ExitStack() as files:
+        readers = [files.enter_context(Path(f"input{index}.bin").open("rb")) for index in range(len(sizes))]
+        # Unbuffered, so that a crash leaves the outputs of the calls before it.
+        writers = [
+            files.enter_context(Path(f"output{index}.bin").open("wb", 0)) for index in range(len(runtime.outputs))
+        ]
+        outputs: list[bytes] = []
+        for number in range(job.calls):
+            goes_on = number % (job.stream or job.calls)
+            inputs = [
+                (outputs[sources[index]] if goes_on else starts[index]) if index in sources else reader.read(size)
+                for index, (reader, size) in enumerate(zip(readers, sizes))  # noqa: B905 (for older Pythons)
+            ]
+            if (given := [*map(len, inputs)]) != sizes:
+                sys.exit(f"The runtime takes inputs of {sizes} bytes, and was given {given}")
+            signal.setitimer(signal.ITIMER_PROF, job.seconds)
+            outputs = runtime.forward(inputs)
+            # A guard stays damaged, so the last look also covers the calls between.
+            if number in (0, job.calls - 1):
+                signal.setitimer(signal.ITIMER_PROF, 0)
+                runtime.check_guards()
+                pools = [(pool.name, pool.size) for pool in runtime.pools]
+                Path(SUMMARY).write_text(json.dumps({"pools": pools, "output_bytes": [*map(len, outputs)]}))
+            for index, writer in enumerate(writers):
+                writer.write(outputs[index])
+
+
+if __name__ == "__main__":
+    main()
