@@ -15,9 +15,9 @@ from lnnkb import Matrix
 from lnnkb.inspection import Ledger, QueryReport, Target, answer_words, docs_for, operator_page, spellings
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.base import Scope
-    from lnnkb.records.compiled.evidence import Observation
-    from lnnkb.records.compiled.operator import Claim, Condition, Operator, Rule
+    from lnnkb.records.models.base import Scope
+    from lnnkb.records.models.evidence import Observation
+    from lnnkb.records.models.operator import Claim, Condition, Operator, Rule
 
 R = TypeVar("R", bound="Rule")
 REPAIRS = "reference/repairs.md"

@@ -12,7 +12,7 @@ from generators.releases import chosen_release
 from lnnkb import UsageError
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.release import Installation
+    from lnnkb.records.models.release import Installation
 
 
 def release(catalog: Catalog) -> str:

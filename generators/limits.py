@@ -11,7 +11,7 @@ from generators.markup import lines, number, small, text
 from lnnkb.inspection import Target
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Condition, Operator
+    from lnnkb.records.models.operator import Condition, Operator
 
 APPLIES = "applies"
 

@@ -14,7 +14,7 @@ from lnnkb import __version__
 from lnnkb.inspection import docs_for
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Rule
+    from lnnkb.records.models.operator import Rule
 
 FORMAT_VERSION = 1
 _RULE_FIELDS = ("rule", "stage", "path", "when", "where", "test", "violation", "produces", "alternative", "refusal")

@@ -15,7 +15,7 @@ from lnnkb import LnnkbError, Report, check
 from lnnkb.inspection import at_least, build_probe, show
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.recipe import Recipe
+    from lnnkb.records.models.recipe import Recipe
 
 
 def is_verified(catalog: Catalog, recipe: Recipe, platform: str) -> bool:

@@ -12,7 +12,7 @@ from generators.markup import blocks, bullets, callout, code, fenced, heading, l
 from lnnkb.inspection import LEVELS, Target, at_least, evidence_note
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Claim, Condition, Proof, Rule
+    from lnnkb.records.models.operator import Claim, Condition, Proof, Rule
 
 
 def claim_section(catalog: Catalog, variants: Sequence[Claim], proofs: Sequence[Proof]) -> str:

@@ -9,7 +9,7 @@ from generators.catalog import Catalog, level_label
 from generators.markup import blocks, fenced, heading, labelled, link, page, small, table, text
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.adaptation import Adaptation
+    from lnnkb.records.models.adaptation import Adaptation
 
 _PAGE = "reference/adaptations.md"
 _GRADES = {"exact": "Keeps the function", "substitution": "Needs retraining"}

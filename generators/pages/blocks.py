@@ -13,7 +13,7 @@ from generators.releases import block_by_release, chosen_release
 from lnnkb import RecordError
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.block import Block
+    from lnnkb.records.models.block import Block
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:

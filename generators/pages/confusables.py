@@ -21,7 +21,7 @@ from lnnkb.inspection import (
 )
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.confusable import Confusable
+    from lnnkb.records.models.confusable import Confusable
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ from generators.markup import fenced, heading, number, page, section, table, tex
 from lnnkb.inspection import LEVELS, at_least
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Rule
+    from lnnkb.records.models.operator import Rule
     from lnnkb.records.terms import Level
 
 BADGE = "assets/evidence.svg"

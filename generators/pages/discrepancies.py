@@ -11,7 +11,7 @@ from lnnkb import RecordError
 from lnnkb.inspection import at_least
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.discrepancy import Discrepancies
+    from lnnkb.records.models.discrepancy import Discrepancies
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ from generators.markup import blocks, bullets, code, fenced, heading, labelled, 
 from generators.messages import ERRORS, REFUSALS, message_anchor, refusals
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.diagnostic import Diagnostics, Signature
+    from lnnkb.records.models.diagnostic import Diagnostics, Signature
 
 _MOST_RULES = 24
 

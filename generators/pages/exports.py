@@ -11,7 +11,7 @@ from generators.guards import guard_words
 from generators.markup import blocks, bullets, code, codes, heading, labelled, page, small, table, text
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.export import Export, ExportCondition, ExportResult, LingerScope
+    from lnnkb.records.models.export import Export, ExportCondition, ExportResult, LingerScope
 
 _ROLES = {
     "quantizes": "quantized",

@@ -27,7 +27,7 @@ from generators.releases import block_by_release, by_release, chosen_release
 from lnnkb.inspection import FATES, QueryReport, TriedCall, note_page, notes_on, op_types_named
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.layer import Layer
+    from lnnkb.records.models.layer import Layer
 
 _BOOST = 8
 _STAGES = {"export": "Linger stops", "pack": "tpacker refuses", "run": "crashes", "numerics": "wrong values"}

@@ -12,8 +12,8 @@ from generators.releases import block_by_release, chosen_release, inline_by_rele
 from lnnkb.inspection import spellings
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.layer import Layer
-    from lnnkb.records.compiled.operator import Operator
+    from lnnkb.records.models.layer import Layer
+    from lnnkb.records.models.operator import Operator
 
 _MEANINGS = ("has its own kernel", "is rewritten into others", "works only in a pattern", "has no complete path")
 

@@ -32,7 +32,7 @@ from generators.rules import claim_section, condition_section, scopes
 from lnnkb.inspection import note_page, notes_on, show, spellings
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Claim, Condition, Operator, Proof
+    from lnnkb.records.models.operator import Claim, Condition, Operator, Proof
 
 _FIGURE = re.compile(r"[\d≤≥]")
 _MOST_UNFOLDED = 1

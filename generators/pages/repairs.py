@@ -9,7 +9,7 @@ from generators.catalog import REPAIRS, Catalog, level_label
 from generators.markup import blocks, heading, labelled, page, small, text
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.repair import Repair
+    from lnnkb.records.models.repair import Repair
 
 
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,7 @@ from lnnkb.graph.model import Dynamic, Node, Tensor
 from lnnkb.records.expression.evaluate import Unknown, evaluate
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Condition
+    from lnnkb.records.models.operator import Condition
 
 _NODE_FACTS = {
     *("marks", "op_type", "inputs", "outputs", "recorded_inputs", "recorded_outputs", "missing_inputs"),

@@ -16,8 +16,8 @@ from lnnkb.records.expression.evaluate import Unknown, evaluate
 from lnnkb.records.expression.functions import align
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.base import Formula
-    from lnnkb.records.compiled.operator import Condition
+    from lnnkb.records.models.base import Formula
+    from lnnkb.records.models.operator import Condition
 
 BUFFER_ALIGNMENT = 16
 OPEN_ATTRIBUTES, OPEN_SCALES = "open-attributes", "open-scales"

@@ -14,13 +14,13 @@ from lnnkb.engine.report import Finding, Severity
 from lnnkb.engine.sentences import observation, requirement
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Node
-from lnnkb.records.compiled.operator import Claim, Condition, Rule
 from lnnkb.records.matrix import Matrix
+from lnnkb.records.models.operator import Claim, Condition, Rule
 from lnnkb.records.terms import UNRECORDED, Level, at_least, evidence_key
 from lnnkb.records.wording import probe_difference
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.repair import Repair
+    from lnnkb.records.models.repair import Repair
 
 _CAUSE_SEARCH_NODES = 24
 _MOST_AFFECTED = 8

@@ -11,8 +11,8 @@ from lnnkb.engine.inference import infer
 from lnnkb.engine.matching import holds
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Node
-from lnnkb.records.compiled.operator import Condition
 from lnnkb.records.expression.evaluate import Unknown
+from lnnkb.records.models.operator import Condition
 
 _FEWER_CHANNELS = re.compile(r"fewer (?:input )?channels")
 

@@ -18,7 +18,7 @@ from lnnkb.records.terms import NODE, Stage
 from lnnkb.records.wording import show
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Claim, Condition
+    from lnnkb.records.models.operator import Claim, Condition
 
 
 @dataclass(slots=True)

@@ -13,7 +13,7 @@ from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.terms import Stage, at_least
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Condition
+    from lnnkb.records.models.operator import Condition
 
 
 def later_path(node: Node, target: Target) -> str:

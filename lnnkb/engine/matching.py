@@ -8,7 +8,7 @@ from lnnkb.engine.facts import NodeFacts
 from lnnkb.records.expression.evaluate import Unknown
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Claim, Condition
+    from lnnkb.records.models.operator import Claim, Condition
 
 
 def holds(condition: Condition, facts: NodeFacts) -> bool:

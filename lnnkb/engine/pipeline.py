@@ -22,7 +22,7 @@ from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.terms import GRAPH
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Claim
+    from lnnkb.records.models.operator import Claim
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lnnkb.records.matrix import Matrix
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.confusable import Confusable
+    from lnnkb.records.models.confusable import Confusable
 
 NOTES = "confusables/"
 

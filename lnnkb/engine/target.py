@@ -16,8 +16,8 @@ from lnnkb.records.terms import UNRECORDED, Level, evidence_key
 from lnnkb.records.wording import PlatformFacts
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.base import Scope
-    from lnnkb.records.compiled.operator import Attribute, Condition, Operator, Rule
+    from lnnkb.records.models.base import Scope
+    from lnnkb.records.models.operator import Attribute, Condition, Operator, Rule
 
 
 class Target:

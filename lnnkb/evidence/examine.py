@@ -15,10 +15,10 @@ from lnnkb.engine.settings import Settings
 from lnnkb.errors import LnnkbError
 from lnnkb.evidence.jobs import Job
 from lnnkb.evidence.probes import BuiltProbe, build_probe
-from lnnkb.records.compiled.evidence import Observation
-from lnnkb.records.compiled.operator import Claim, Proof
 from lnnkb.records.identity import ProbeRef
 from lnnkb.records.matrix import Matrix
+from lnnkb.records.models.evidence import Observation
+from lnnkb.records.models.operator import Claim, Proof
 from lnnkb.records.observations import BREAKS, contradiction
 from lnnkb.records.terms import STAGES
 

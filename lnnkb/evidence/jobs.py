@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from lnnkb.errors import UsageError
-from lnnkb.records.compiled.evidence import Observation
-from lnnkb.records.compiled.operator import Rule
 from lnnkb.records.identity import Identities, ProbeRef, measured_stage
 from lnnkb.records.matrix import Matrix
+from lnnkb.records.models.evidence import Observation
+from lnnkb.records.models.operator import Rule
 from lnnkb.records.observations import Observations, masked_digest
 from lnnkb.records.terms import Level, Stage, evidence_key
 

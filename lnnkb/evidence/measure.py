@@ -8,8 +8,8 @@ from lnnkb.errors import LnnkbError, ToolchainError
 from lnnkb.evidence.examine import Examiner, Measurement, Specimen, shapes_text
 from lnnkb.evidence.jobs import Job
 from lnnkb.evidence.simulate import simulate
-from lnnkb.records.compiled.evidence import Observation, ToolIdentity
 from lnnkb.records.identity import ProbeRef
+from lnnkb.records.models.evidence import Observation, ToolIdentity
 from lnnkb.records.terms import Stage
 from lnnkb.toolchain.identity import simulator_identity
 from lnnkb.toolchain.package import read_interface
@@ -33,9 +33,15 @@ class Bench:
         return known or job.stage == "pack" or job.platform in self.simulators
 
     def identities(self, release: str) -> list[ToolIdentity]:
-        packer = ToolIdentity(release, "tpacker", "", self.packer.version or "", self.packer.digest)
-        simulators = ((name, simulator_identity(tool.folder)) for name, tool in self.simulators.items())
-        return [packer, *(ToolIdentity(release, "simulator", name, *identity) for name, identity in simulators)]
+        packer = self.packer
+        simulators = {name: simulator_identity(tool.folder) for name, tool in self.simulators.items()}
+        return [
+            ToolIdentity(release=release, tool="tpacker", states=packer.version or "", digest=packer.digest),
+            *(
+                ToolIdentity(release=release, tool="simulator", platform=name, states=states, digest=digest)
+                for name, (states, digest) in simulators.items()
+            ),
+        ]
 
     def measure(self, job: Job) -> Measurement:
         try:

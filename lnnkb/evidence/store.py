@@ -12,7 +12,7 @@ from lnnkb.errors import UsageError
 from lnnkb.evidence.examine import Measurement
 from lnnkb.evidence.jobs import Ledger
 from lnnkb.files import write_atomically
-from lnnkb.records.compiled.evidence import Evidence, Observation, ToolIdentity
+from lnnkb.records.models.evidence import Evidence, Observation, ToolIdentity
 from lnnkb.records.observations import Observations, masked_digest
 from lnnkb.records.terms import FORMAT_VERSION
 

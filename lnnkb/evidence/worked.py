@@ -15,8 +15,8 @@ from lnnkb.reference import Value, evaluate
 from lnnkb.reference.values import Array
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.confusable import Confusable
-    from lnnkb.records.compiled.recipe import RecipeNode
+    from lnnkb.records.models.confusable import Confusable
+    from lnnkb.records.models.recipe import RecipeNode
 
 _OPSET = 21
 

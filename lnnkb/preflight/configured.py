@@ -14,7 +14,7 @@ from lnnkb.preflight.exporter import Exporter
 from lnnkb.preflight.modules import place_of
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.export import Export
+    from lnnkb.records.models.export import Export
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from lnnkb.preflight.constructs import Constructs
 from lnnkb.preflight.exporter import Exporter
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.export import Export, ExportResult
+    from lnnkb.records.models.export import Export, ExportResult
 
 _STAND_IN_BITS = 8
 """The width for which the records give their stand-in scales and their dtypes."""

@@ -15,7 +15,7 @@ from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.terms import LINGER
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.export import Export, ExportCondition, ExportResult, LingerScope
+    from lnnkb.records.models.export import Export, ExportCondition, ExportResult, LingerScope
 
 
 class Exporter:

@@ -13,13 +13,13 @@ from lnnkb.graph.model import Node
 from lnnkb.preflight.emit import Lowered
 from lnnkb.preflight.exporter import Exporter
 from lnnkb.preflight.modules import place_of
-from lnnkb.records.compiled.operator import Claim
 from lnnkb.records.expression.evaluate import Unknown
+from lnnkb.records.models.operator import Claim
 from lnnkb.records.terms import LINGER
 from lnnkb.records.wording import show
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.export import Export, ExportCondition
+    from lnnkb.records.models.export import Export, ExportCondition
 
 
 def export_findings(constructs: list[Lowered], exporter: Exporter) -> list[Finding]:

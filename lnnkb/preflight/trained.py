@@ -17,7 +17,7 @@ from lnnkb.records.expression.syntax import operands
 from lnnkb.records.terms import STAGES
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Condition
+    from lnnkb.records.models.operator import Condition
 
 _CONTINUITY = re.compile(r"\.scale (==|is None)")
 _SCALES, _WEIGHTS = "the trained scales", "the trained weights"

@@ -10,7 +10,7 @@ from lnnkb.queries.answers import QueryReport
 from lnnkb.queries.judging import CallJudge, JudgedCall
 from lnnkb.queries.nearest import replacements
 from lnnkb.queries.tracing import Dims
-from lnnkb.records.compiled.operator import Claim
+from lnnkb.records.models.operator import Claim
 from lnnkb.records.terms import STAGES
 
 

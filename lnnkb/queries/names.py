@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lnnkb.records.compiled.layer import Layer
 from lnnkb.records.matrix import Matrix
+from lnnkb.records.models.layer import Layer
 
 _PREFIXES = re.compile(r"^(?:(?P<F>(?:torch\.)?(?:nn\.)?functional)|(?P<nn>torch\.nn)|(?P<Tensor>torch\.Tensor|x))\.")
 

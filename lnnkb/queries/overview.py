@@ -16,10 +16,10 @@ from lnnkb.queries.names import Spelling, op_types_named, spellings
 from lnnkb.queries.nearest import replacements
 from lnnkb.queries.node import query_operator
 from lnnkb.queries.tracing import Dims, Tracer
-from lnnkb.records.compiled.layer import DesignLimit, Use
+from lnnkb.records.models.layer import DesignLimit, Use
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Condition
+    from lnnkb.records.models.operator import Condition
 
 
 def layer_overview(spelling: Spelling, judge: CallJudge, *, instead: bool = True) -> QueryReport:
@@ -99,7 +99,7 @@ def example_for(op_type: str, target: Target) -> TriedCall | None:
 
 
 def _uses(spelling: Spelling) -> list[Use]:
-    return spelling.layer.uses or [Use("", "", [])]
+    return spelling.layer.uses or [Use()]
 
 
 def _written(spelling: Spelling, use: Use) -> tuple[str, list[Dims]]:

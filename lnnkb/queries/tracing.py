@@ -16,11 +16,11 @@ from lnnkb.graph.model import Tensor
 from lnnkb.queries.builders import BUILDERS, Application
 from lnnkb.queries.names import Spelling, layer_named, op_types_named, spellings, usual_form
 from lnnkb.queries.syntax import bind, dotted, parse_call
-from lnnkb.records.compiled.layer import Layer
+from lnnkb.records.models.layer import Layer
 
 Dims = tuple[int, ...]
 NAMESPACES = ("torch", "nn", "F", "functional", "Tensor")
-_ANY_ARGUMENTS = Layer([], "*others, **options", "x", "pathless", {}, "", {}, None, [1, 64], [], [], [])
+_ANY_ARGUMENTS = Layer(names=[], parameters="*others, **options", function="pathless", input=[1, 64])
 _MOST_LAYERS = 200
 _MOST_NESTING = 60
 # For numbers, and the layer that it is between tensors.

@@ -1,8 +1,8 @@
 """Deriving each rule's evidence level from the stored observations."""
 
-from lnnkb.records.compiled.operator import Claim, Operator, Proof, Rule
-from lnnkb.records.compiled.recipe import Recipe
 from lnnkb.records.identity import Identities, measured_stage
+from lnnkb.records.models.operator import Claim, Operator, Proof, Rule
+from lnnkb.records.models.recipe import Recipe
 from lnnkb.records.observations import Observations, contradiction, masked_digest
 from lnnkb.records.terms import LEVEL_OF_STAGE, LEVELS, Level, evidence_key
 

@@ -17,7 +17,7 @@ from lnnkb.files import write_atomically
 from lnnkb.records.location import SHIPPED, matrix_files, matrix_roots
 from lnnkb.records.packing import Parts, from_file, pack, to_file
 
-_COMPILER = (Path(__file__).parent, Path(__file__).parent.parent / "engine" / "kernels")
+_COMPILER = (Path(__file__).parent,)
 _KEPT = 16
 _SETTLING_NS = 2 * 10**9
 """An installer writes its files within this time, and no file system's clock is coarser."""

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from lnnkb.records.expression.syntax import parse
-from lnnkb.records.models.operator import WrittenRule
+from lnnkb.records.models.operator import Condition, Rule
 
-R = TypeVar("R", bound=WrittenRule)
+R = TypeVar("R", bound=Rule)
 SCOPE_KEYS = frozenset({"platforms", "since", "thinker", "when"})
 _SUBJECTS = ("tensor", "attribute", "requires", "holds")
 _OF_SUBJECT = {
@@ -20,21 +20,21 @@ _Form = tuple[tuple[int, ...], str]
 """The cases that make a form, by their place in the list, and its guard."""
 
 
-def changed(rule: R, change: WrittenRule, without: frozenset[str] = frozenset()) -> R:
+def changed(rule: R, change: Rule, without: frozenset[str] = frozenset()) -> R:
     """The rule with the fields that `change` states; within `probes`, key by key."""
-    fields = {name: getattr(change, name) for name in change.model_fields_set - without - {"cases"}}
+    fields = {name: getattr(change, name) for name in change.stated - without - {"cases"}}
     if "probes" in fields:
-        stated = {name: getattr(change.probes, name) for name in change.probes.model_fields_set}
-        fields["probes"] = rule.probes.model_copy(update=stated)
+        stated = {name: getattr(change.probes, name) for name in change.probes.stated}
+        fields["probes"] = rule.probes.replaced(**stated)
     if any(fields.get(name) and not getattr(rule, name, True) for name in _SUBJECTS):
         # What was said of the former subject says nothing of the new one.
-        bare = rule.model_copy(update={name: type(rule).model_fields[name].get_default() for name in _OF_SUBJECT})
-        bare.model_fields_set.difference_update(_OF_SUBJECT)
-        return bare.model_copy(update=fields)
-    return rule.model_copy(update=fields)
+        bare = rule.replaced(**{name: getattr(Condition, name) for name in _OF_SUBJECT})
+        bare.stated.difference_update(_OF_SUBJECT)
+        return bare.replaced(**fields)
+    return rule.replaced(**fields)
 
 
-def forms(rule: R, cases: Sequence[WrittenRule]) -> Iterator[R]:
+def forms(rule: R, cases: Sequence[Rule]) -> Iterator[R]:
     """The scopes of the rule and of its cases must have been spelled out."""
     places: dict[_Form, dict[str, list[str]]] = {}
     found: dict[tuple[int, ...], list[_Form]] = {}
@@ -52,7 +52,7 @@ def forms(rule: R, cases: Sequence[WrittenRule]) -> Iterator[R]:
         at = cases[numbers[-1]].at if numbers else rule.at
         for releases in dict.fromkeys(map(tuple, releases_on.values())) if not result.lifted else ():
             platforms = [name for name, its in releases_on.items() if tuple(its) == releases]
-            yield result.model_copy(update={"platforms": platforms, "releases": [*releases], "when": guard, "at": at})
+            yield result.replaced(platforms=platforms, releases=[*releases], when=guard, at=at)
 
 
 def _by_guard(common: str, written: dict[int, str]) -> Iterator[_Form]:

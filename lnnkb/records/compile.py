@@ -7,11 +7,14 @@ from typing import Any
 from lnnkb.records.adaptations import resolve_adaptations
 from lnnkb.records.binding import bind_evidence
 from lnnkb.records.exports import resolve_exports
-from lnnkb.records.freeze import Freezer
 from lnnkb.records.identity import Identities
-from lnnkb.records.kinds import KINDS, kind_of
+from lnnkb.records.kinds import KINDS
 from lnnkb.records.loading import load_matrix
 from lnnkb.records.location import is_bundled
+from lnnkb.records.models.base import Record
+from lnnkb.records.models.evidence import Evidence
+from lnnkb.records.models.release import Release
+from lnnkb.records.models.repair import Repair
 from lnnkb.records.observations import Observations
 from lnnkb.records.operators import resolve_operators
 from lnnkb.records.recipes import resolve_recipes
@@ -19,11 +22,8 @@ from lnnkb.records.repairs import resolve_repairs
 from lnnkb.records.resolve import Resolver
 from lnnkb.records.upgrade import upgraded_evidence
 
-_WITHIN_OTHERS = ("rules", "runtime", "releases", "trials")
-"""These end up in the operators, the toolchains and the adaptations."""
 
-
-def compile_matrix(files: Mapping[str, Path]) -> dict[str, list[Any]]:
+def compile_matrix(files: Mapping[str, Path]) -> dict[type[Record], list[Any]]:
     """The compiled records of each kind. Raises InvalidMatrix."""
     records, verdicts = load_matrix(files)
     resolver = Resolver(records, files)
@@ -33,18 +33,10 @@ def compile_matrix(files: Mapping[str, Path]) -> dict[str, list[Any]]:
     resolve_recipes(resolver)
     resolve_repairs(resolver)
     resolve_adaptations(resolver)
-    compiled: dict[str, list[Any]] = {kind: [] for kind in KINDS if kind not in _WITHIN_OTHERS}
-    freeze = Freezer()
-    for file, record in records.items():
-        if kind_of(file) in compiled:
-            compiled[kind_of(file)].append(freeze(record))
-    identities = Identities(
-        {record.operator: record for record in compiled["operators"]},
-        {record.platform: record for record in compiled["platforms"]},
-        compiled["repairs"],
-    )
-    compiled["evidence"] += upgraded_evidence(verdicts, identities)
+    identities = Identities(resolver.operators, resolver.platforms, resolver.all_of(Repair))
+    evidence = [*resolver.all_of(Evidence), *upgraded_evidence(verdicts, identities)]
     # What users have measured themselves counts over what was bundled.
-    compiled["evidence"].sort(key=lambda record: not is_bundled(files[record.file]))
-    bind_evidence(identities, Observations(compiled["evidence"]))
-    return compiled
+    evidence.sort(key=lambda record: not is_bundled(files[record.file]))
+    bind_evidence(identities, Observations(evidence))
+    kept = {kind.model: resolver.all_of(kind.model) for kind in KINDS.values() if not kind.within_others}
+    return {**kept, Evidence: evidence, Release: resolver.toolchains.thinker}

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from lnnkb.records.cases import changed
-from lnnkb.records.models.operator import WrittenRule
-from lnnkb.records.models.release import WrittenDeparture, WrittenRelease
+from lnnkb.records.models.operator import Rule
+from lnnkb.records.models.release import Departure, Release
 
-R = TypeVar("R", bound=WrittenRule)
+R = TypeVar("R", bound=Rule)
 
 
 class Departures:
-    def __init__(self, releases: Iterable[WrittenRelease]) -> None:
-        self._by_form: dict[tuple[str, str], list[tuple[str, WrittenDeparture]]] = defaultdict(list)
+    def __init__(self, releases: Iterable[Release]) -> None:
+        self._by_form: dict[tuple[str, str], list[tuple[str, Departure]]] = defaultdict(list)
         for release in releases:
             for departure in release.departures:
                 self._by_form[departure.rule, departure.when].append((release.version, departure))
@@ -33,4 +33,4 @@ class Departures:
             scopes += [(result, [name], [release]) for name, result in by_platform.items()]
         for result, platforms, releases in scopes:
             if platforms and releases:
-                yield result.model_copy(update={"platforms": platforms, "releases": releases})
+                yield result.replaced(platforms=platforms, releases=releases)

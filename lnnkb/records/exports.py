@@ -8,8 +8,8 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from lnnkb.records.expression.syntax import ExpressionError, operands
 from lnnkb.records.expression.typecheck import did_you_mean
 from lnnkb.records.expression.vocabulary import Type
-from lnnkb.records.models.export import WrittenExport, WrittenLingerScope
-from lnnkb.records.models.release import WrittenToolchains
+from lnnkb.records.models.export import Export, LingerScope
+from lnnkb.records.models.release import Toolchains
 from lnnkb.records.problems import InvalidMatrix, Location
 from lnnkb.records.resolve import Resolver
 from lnnkb.records.terms import CONSTRUCT_MARKS
@@ -20,7 +20,7 @@ _TESTED_MARK = re.compile(r"'([^']*)' (?:not )?in marks")
 def resolve_exports(resolver: Resolver) -> None:
     """Edits the records in place, once the operators are resolved. Raises InvalidMatrix."""
     exports = _ExportResolver(resolver)
-    records = resolver.by_name(WrittenExport, "name")
+    records = resolver.by_name(Export, "name")
     _share_conditions(resolver, records)
     for record in records.values():
         exports.resolve(record)
@@ -28,24 +28,24 @@ def resolve_exports(resolver: Resolver) -> None:
         raise InvalidMatrix(resolver.problems)
 
 
-def _share_conditions(resolver: Resolver, records: Mapping[str, WrittenExport]) -> None:
+def _share_conditions(resolver: Resolver, records: Mapping[str, Export]) -> None:
     written = [(record.file, *entry) for record in records.values() for entry in enumerate(record.conditions)]
     for file, index, condition in written:
         for name in condition.also_of:
             known = resolver.known(file, ("conditions", index, "also_of"), name, records, "construct")
             if known and all(own.id != condition.id for own in records[name].conditions):
-                records[name].conditions.append(condition.model_copy())
+                records[name].conditions.append(condition.replaced())
 
 
 class _ExportResolver:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
-        self.versions = [release.version for it in resolver.all_of(WrittenToolchains) for release in it.linger]
+        self.versions = [release.version for it in resolver.all_of(Toolchains) for release in it.linger]
         operators = resolver.operators.values()
         self.op_types = {name: it for it in operators for name in (it.operator, *it.names)}
         self.claims = {claim.rule: claim for it in operators for claim in it.claims if claim.path != "definition-only"}
 
-    def resolve(self, record: WrittenExport) -> None:
+    def resolve(self, record: Export) -> None:
         file, known = record.file, self.resolver.known
         if not known(file, ("operator",), record.operator, self.resolver.names, "operator"):
             return
@@ -75,7 +75,7 @@ class _ExportResolver:
                 continue
             condition.shows = [name for name in shown if names.get(name) != "tensor"]
 
-    def _scope(self, file: str, at: Location, scope: WrittenLingerScope, names: Mapping[str, Type]) -> None:
+    def _scope(self, file: str, at: Location, scope: LingerScope, names: Mapping[str, Type]) -> None:
         self.resolver.scope(file, at, scope, names)
         self._marks(file, (*at, "when"), scope.when)
         try:

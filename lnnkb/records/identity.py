@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from lnnkb.records.compiled.base import Probe
-from lnnkb.records.compiled.operator import Claim, Condition, ExampleVariant, Operator, Rule
-from lnnkb.records.compiled.platform import Platform
-from lnnkb.records.compiled.repair import Repair
 from lnnkb.records.expression.syntax import operands
+from lnnkb.records.models.base import Probe
+from lnnkb.records.models.operator import Claim, Condition, ExampleVariant, Operator, Rule
+from lnnkb.records.models.platform import Platform
+from lnnkb.records.models.repair import Repair
 from lnnkb.records.specs import probe_operators
 from lnnkb.records.terms import REPAIR, ProbeSide, Stage
 from lnnkb.records.wording import PlatformFacts

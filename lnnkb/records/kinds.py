@@ -1,39 +1,52 @@
-"""Which model describes the files of each folder of the matrix."""
+"""Which type describes the files of each folder of the matrix."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from lnnkb.records.models.base import RecordFile
+from lnnkb.records.models.adaptation import Adaptation, Trials
+from lnnkb.records.models.base import Record
+from lnnkb.records.models.block import Block
+from lnnkb.records.models.confusable import Confusable
+from lnnkb.records.models.diagnostic import Diagnostics
+from lnnkb.records.models.discrepancy import Discrepancies
+from lnnkb.records.models.evidence import Evidence
+from lnnkb.records.models.export import Export
+from lnnkb.records.models.layer import Family
+from lnnkb.records.models.operator import Operator, RuntimeRecord, SharedRules
+from lnnkb.records.models.platform import Platform
+from lnnkb.records.models.release import Release, Toolchains
+from lnnkb.records.models.repair import Repair
+from lnnkb.records.models.rewrite import Rewrite
 
-# Folder (or top-level file): module under lnnkb.records.models, class, schema name.
+
+class Kind(NamedTuple):
+    model: type[Record]
+    schema: str
+    within_others: bool = False
+    """Compiling folds these records into those of another kind."""
+
+
+# By folder, or by top-level file.
 KINDS = {
-    "toolchains": ("release", "WrittenToolchains", "toolchains"),
-    "releases": ("release", "WrittenRelease", "release"),
-    "platforms": ("platform", "WrittenPlatform", "platform"),
-    "operators": ("operator", "WrittenOperator", "operator"),
-    "rules": ("operator", "SharedRules", "rules"),
-    "runtime": ("operator", "RuntimeRecord", "runtime"),
-    "rewrites": ("rewrite", "WrittenRewrite", "rewrite"),
-    "exports": ("export", "WrittenExport", "export"),
-    "repairs": ("repair", "WrittenRepair", "repair"),
-    "adaptations": ("adaptation", "WrittenAdaptation", "adaptation"),
-    "trials": ("adaptation", "WrittenTrials", "trials"),
-    "confusables": ("confusable", "WrittenConfusable", "confusable"),
-    "diagnostics": ("diagnostic", "WrittenDiagnostics", "diagnostics"),
-    "blocks": ("block", "WrittenBlock", "block"),
-    "layers": ("layer", "WrittenFamily", "layers"),
-    "discrepancies": ("discrepancy", "WrittenDiscrepancies", "discrepancies"),
-    "evidence": ("evidence", "WrittenEvidence", "evidence"),
+    "toolchains": Kind(Toolchains, "toolchains"),
+    "releases": Kind(Release, "release"),
+    "platforms": Kind(Platform, "platform"),
+    "operators": Kind(Operator, "operator"),
+    "rules": Kind(SharedRules, "rules", within_others=True),
+    "runtime": Kind(RuntimeRecord, "runtime", within_others=True),
+    "rewrites": Kind(Rewrite, "rewrite"),
+    "exports": Kind(Export, "export"),
+    "repairs": Kind(Repair, "repair"),
+    "adaptations": Kind(Adaptation, "adaptation"),
+    "trials": Kind(Trials, "trials", within_others=True),
+    "confusables": Kind(Confusable, "confusable"),
+    "diagnostics": Kind(Diagnostics, "diagnostics"),
+    "blocks": Kind(Block, "block"),
+    "layers": Kind(Family, "layers"),
+    "discrepancies": Kind(Discrepancies, "discrepancies"),
+    "evidence": Kind(Evidence, "evidence"),
 }
 
 
 def kind_of(file: str) -> str:
     """The kind of a path relative to the matrix, such as `operators/Relu.yaml`."""
     return file.split("/")[0].split(".")[0]
-
-
-def model_of(kind: str) -> "type[RecordFile]":
-    module, name, _ = KINDS[kind]
-    model: type[RecordFile] = getattr(import_module(f"lnnkb.records.models.{module}"), name)
-    return model

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml import nodes as yaml_nodes
@@ -15,16 +15,18 @@ from ruamel.yaml.error import YAMLError
 
 from lnnkb.files import decode_text
 from lnnkb.records.expression.typecheck import did_you_mean
-from lnnkb.records.kinds import KINDS, kind_of, model_of
+from lnnkb.records.kinds import KINDS, kind_of
 from lnnkb.records.location import data_folder, is_bundled
-from lnnkb.records.models.base import RecordFile
+from lnnkb.records.models.base import Record
 from lnnkb.records.overlay import with_definitions_of
+from lnnkb.records.part import Part
 from lnnkb.records.problems import InvalidMatrix, Location, Problem, field_name
 from lnnkb.records.terms import FORMAT_VERSION
 from lnnkb.records.upgrade import StoredVerdicts, holds_verdicts, listed_releases, upgraded_record
+from lnnkb.records.written import written_form
 from lnnkb.records.yaml_data import YamlFault, parse_yaml
 
-M = TypeVar("M", bound=BaseModel)
+P = TypeVar("P", bound=Part)
 MAX_FILE_BYTES = 1 << 20
 
 
@@ -52,7 +54,7 @@ def read_data(path: Path) -> Any:
         raise fault(f"the file holds a value that cannot be read: {str(error)[:200]}") from None
 
 
-def load_matrix(files: Mapping[str, Path]) -> tuple[dict[str, RecordFile], dict[str, StoredVerdicts]]:
+def load_matrix(files: Mapping[str, Path]) -> tuple[dict[str, Record], dict[str, StoredVerdicts]]:
     """The records as written, and the evidence of format 1. Raises InvalidMatrix with the faults of every file."""
     problems: list[Problem] = []
 
@@ -86,7 +88,7 @@ def load_matrix(files: Mapping[str, Path]) -> tuple[dict[str, RecordFile], dict[
     return records, verdicts
 
 
-def load_record(file: str, path: Path) -> RecordFile:
+def load_record(file: str, path: Path) -> Record:
     """Validate the record that lies at `file` within its matrix. Raises InvalidMatrix."""
     return _record(file, upgraded_record(file, _read_record(file, path)), path)
 
@@ -100,33 +102,21 @@ def _read_record(file: str, path: Path) -> dict[str, Any]:
     return data
 
 
-def _record(file: str, data: dict[str, Any], path: Path) -> RecordFile:
-    record = _validated(model_of(kind_of(file)), data, path)
-    if kind_of(file) != "evidence" and (set_by_hand := list(_derived_fields(record, ()))):
-        raise InvalidMatrix([problem_at(path, at, "unknown key") for at in set_by_hand])
+def _record(file: str, data: dict[str, Any], path: Path) -> Record:
+    record = _validated(KINDS[kind_of(file)].model, data, path)
     record.file = file
     return record
 
 
-def _validated(model: type[M], data: dict[str, Any], path: Path) -> M:
+def _validated(model: type[P], data: dict[str, Any], path: Path) -> P:
     try:
-        return model.model_validate(data)
+        part: P = written_form(model).validate_python(data)
     except ValidationError as error:
         raise InvalidMatrix(_explain(path, data, error.errors(), model)) from None
+    return part
 
 
-def _derived_fields(value: Any, at: tuple[str | int, ...]) -> Iterator[Location]:
-    if isinstance(value, BaseModel):
-        fields = type(value).model_fields
-        for name in value.model_fields_set:
-            if not fields[name].repr:
-                yield (*at, name)
-            elif isinstance(child := getattr(value, name), list) and child and isinstance(child[0], BaseModel):
-                for index, item in enumerate(child):
-                    yield from _derived_fields(item, (*at, name, index))
-
-
-def _explain(path: Path, data: Any, errors: list[ErrorDetails], model: type[BaseModel]) -> list[Problem]:
+def _explain(path: Path, data: Any, errors: list[ErrorDetails], model: type[Part]) -> list[Problem]:
     """One problem per place. pydantic reports each arm of a union; the arm that got furthest is the one meant."""
     found: dict[tuple[str | int, ...], str] = {}
     for error in sorted(errors, key=lambda error: error["type"] != "extra_forbidden"):
@@ -154,8 +144,8 @@ def _explain(path: Path, data: Any, errors: list[ErrorDetails], model: type[Base
     return [problem_at(path, at, found[at]) for at in deepest]
 
 
-def _keys(model: type[BaseModel]) -> set[str]:
-    schema = model.model_json_schema()
+def _keys(model: type[Part]) -> set[str]:
+    schema = written_form(model).json_schema()
     return {key for part in (schema, *schema.get("$defs", {}).values()) for key in part.get("properties", ())}
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lnnkb.errors import UsageError
 from lnnkb.records.cache import compiled_parts
@@ -16,19 +16,22 @@ from lnnkb.records.packing import OPERATORS, to_file, unpack
 from lnnkb.records.terms import GRAPH, NODE, UNRECORDED
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.adaptation import Adaptation
-    from lnnkb.records.compiled.block import Block
-    from lnnkb.records.compiled.confusable import Confusable
-    from lnnkb.records.compiled.diagnostic import Diagnostics
-    from lnnkb.records.compiled.discrepancy import Discrepancies
-    from lnnkb.records.compiled.evidence import Evidence
-    from lnnkb.records.compiled.export import Export
-    from lnnkb.records.compiled.layer import Family
-    from lnnkb.records.compiled.operator import Claim, Condition, Operator
-    from lnnkb.records.compiled.platform import Platform
-    from lnnkb.records.compiled.release import Release, Toolchains
-    from lnnkb.records.compiled.repair import Repair
-    from lnnkb.records.compiled.rewrite import Rewrite
+    from lnnkb.records.models.adaptation import Adaptation
+    from lnnkb.records.models.base import Record
+    from lnnkb.records.models.block import Block
+    from lnnkb.records.models.confusable import Confusable
+    from lnnkb.records.models.diagnostic import Diagnostics
+    from lnnkb.records.models.discrepancy import Discrepancies
+    from lnnkb.records.models.evidence import Evidence
+    from lnnkb.records.models.export import Export
+    from lnnkb.records.models.layer import Family
+    from lnnkb.records.models.operator import Claim, Condition, Operator
+    from lnnkb.records.models.platform import Platform
+    from lnnkb.records.models.release import Release, Toolchains
+    from lnnkb.records.models.repair import Repair
+    from lnnkb.records.models.rewrite import Rewrite
+
+R = TypeVar("R", bound="Record")
 
 
 class Operators(Mapping[str, "Operator"]):
@@ -70,19 +73,22 @@ class Matrix:
 
     def _part(self, name: str) -> Any:
         if name not in self._unpacked:
-            self._unpacked[name] = unpack(self._packed[name]) if name in self._packed else []
+            self._unpacked[name] = unpack(self._packed[name])
         return self._unpacked[name]
 
-    def records(self, kind: str) -> list[Any]:
-        """The records of one folder of the matrix, in path order. The properties below give them with their types."""
-        if kind == "releases":
-            return self.toolchains.thinker
+    def records(self, kind: type[R]) -> list[R]:
+        """All records of one type, in the order of their paths. Releases come oldest first."""
+        records: list[R] = self._records(kind.__name__)
+        return records
+
+    def _records(self, kind: str) -> list[Any]:
+        """By the type's name, which spares a command the import of the types that it does not read."""
         records: list[Any] = list(self.operators.values()) if kind == OPERATORS else self._part(kind)
         return records
 
     @cached_property
     def toolchains(self) -> Toolchains:
-        record: Toolchains = self.records("toolchains")[0]
+        record: Toolchains = self._records("Toolchains")[0]
         return record
 
     @cached_property
@@ -92,7 +98,7 @@ class Matrix:
 
     @cached_property
     def platforms(self) -> dict[str, Platform]:
-        return {record.platform: record for record in self.records("platforms")}
+        return {record.platform: record for record in self._records("Platform")}
 
     @cached_property
     def operators(self) -> Operators:
@@ -108,43 +114,43 @@ class Matrix:
 
     @cached_property
     def rewrites(self) -> list[Rewrite]:
-        return sorted(self.records("rewrites"), key=lambda record: record.order)
+        return sorted(self._records("Rewrite"), key=lambda record: record.order)
 
     @property
     def repairs(self) -> list[Repair]:
-        return self.records("repairs")
+        return self._records("Repair")
 
     @property
     def adaptations(self) -> list[Adaptation]:
-        return self.records("adaptations")
+        return self._records("Adaptation")
 
     @property
     def exports(self) -> list[Export]:
-        return self.records("exports")
+        return self._records("Export")
 
     @property
     def confusables(self) -> list[Confusable]:
-        return self.records("confusables")
+        return self._records("Confusable")
 
     @property
     def blocks(self) -> list[Block]:
-        return self.records("blocks")
+        return self._records("Block")
 
     @property
     def layers(self) -> list[Family]:
-        return self.records("layers")
+        return self._records("Family")
 
     @property
     def diagnostics(self) -> list[Diagnostics]:
-        return self.records("diagnostics")
+        return self._records("Diagnostics")
 
     @property
     def discrepancies(self) -> list[Discrepancies]:
-        return self.records("discrepancies")
+        return self._records("Discrepancies")
 
     @property
     def evidence(self) -> list[Evidence]:
-        return self.records("evidence")
+        return self._records("Evidence")
 
     def platform(self, name: str) -> Platform:
         """By its own name, or by a chip's: `LS26` and `LS2684` are both arcs."""

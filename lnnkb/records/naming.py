@@ -8,8 +8,8 @@ from typing import NamedTuple
 from lnnkb.records.expression.syntax import ExpressionError, operands
 from lnnkb.records.expression.typecheck import Names, plan_fields
 from lnnkb.records.expression.vocabulary import Type
-from lnnkb.records.models.base import WrittenCase, WrittenFormula
-from lnnkb.records.models.operator import RuntimeRecord, WrittenOperator
+from lnnkb.records.models.base import Case, Formula
+from lnnkb.records.models.operator import Operator, RuntimeRecord
 from lnnkb.records.problems import Location
 
 _Fault = Callable[[str, Location, str], None]
@@ -17,7 +17,7 @@ _Fault = Callable[[str, Location, str], None]
 
 class OwnName(NamedTuple):
     name: str
-    formula: WrittenFormula
+    formula: Formula
     kind: Type
     file: str
     at: Location
@@ -25,7 +25,7 @@ class OwnName(NamedTuple):
 
 
 def own_names(
-    records: Sequence[WrittenOperator | RuntimeRecord], taken: Names, replaces: Callable[[str], bool], fault: _Fault
+    records: Sequence[Operator | RuntimeRecord], taken: Names, replaces: Callable[[str], bool], fault: _Fault
 ) -> list[OwnName]:
     """Each after those that it reads. A field is defined as `plan.field`, so that all else treats it as a `let`.
 
@@ -50,13 +50,13 @@ def own_names(
         return list(found.values())
 
 
-def _written(record: WrittenOperator | RuntimeRecord, fault: _Fault) -> Iterator[OwnName]:
+def _written(record: Operator | RuntimeRecord, fault: _Fault) -> Iterator[OwnName]:
     for name, formula in record.let.items():
         yield OwnName(name, formula, "any", record.file, ("let", name))
     for name, formula in record.plans.items():
         at = ("plans", name)
         try:
-            fields, *others = [plan_fields(str(case.value)) for case in _cases(formula)] or [{}]
+            fields, *others = [plan_fields(case.value) for case in formula] or [{}]
             if any(other != fields for other in others):
                 raise ExpressionError("all cases of a plan must give the same fields")
         except ExpressionError as error:
@@ -64,15 +64,11 @@ def _written(record: WrittenOperator | RuntimeRecord, fault: _Fault) -> Iterator
             continue
         yield OwnName(name, formula, "plan", record.file, at, fields)
         for field, kind in fields.items():
-            yield OwnName(field, f"{name}.{field}", kind, record.file, at)
+            yield OwnName(field, [Case(value=f"{name}.{field}")], kind, record.file, at)
 
 
-def _cases(formula: WrittenFormula) -> list[WrittenCase]:
-    return formula if isinstance(formula, list) else [WrittenCase(value=formula)]
-
-
-def _reads(formula: WrittenFormula) -> Iterator[str]:
-    for text in (str(text) for case in _cases(formula) for text in (case.when, case.value) if text):
+def _reads(formula: Formula) -> Iterator[str]:
+    for text in (text for case in formula for text in (case.when, case.value) if text):
         try:
             yield from (operand.partition(".")[0] for operand in operands(text))
         except ExpressionError:

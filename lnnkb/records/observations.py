@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from lnnkb.records.compiled.evidence import Evidence, Observation
-from lnnkb.records.compiled.operator import Rule
 from lnnkb.records.identity import digest, measured_stage
+from lnnkb.records.models.evidence import Evidence, Observation
+from lnnkb.records.models.operator import Rule
 from lnnkb.records.terms import REPAIR, ProbeOutcome, ProbeSide, Stage
 
 PASSES: dict[Stage, tuple[ProbeOutcome, ...]] = {

@@ -1,17 +1,16 @@
 """Resolving the records of operators, and of the rewrites that look at them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from lnnkb.records.expression.vocabulary import GRAPH_FACTS, NODE_FACTS, Type
 from lnnkb.records.location import replaces_bundled
 from lnnkb.records.models.operator import (
+    Claim,
+    Operator,
     RuntimeRecord,
-    WrittenAttribute,
-    WrittenClaim,
-    WrittenOperator,
 )
-from lnnkb.records.models.platform import WrittenWithoutRuntime
-from lnnkb.records.models.rewrite import WrittenRewrite
+from lnnkb.records.models.platform import WithoutRuntime
+from lnnkb.records.models.rewrite import Rewrite
 from lnnkb.records.naming import own_names
 from lnnkb.records.problems import InvalidMatrix, Location
 from lnnkb.records.resolve import Resolver
@@ -38,16 +37,13 @@ def resolve_operators(resolver: Resolver) -> None:
         raise InvalidMatrix(resolver.problems)
 
 
-def _resolve_operator(resolver: Resolver, operator: WrittenOperator, extensions: list[RuntimeRecord]) -> None:
+def _resolve_operator(resolver: Resolver, operator: Operator, extensions: list[RuntimeRecord]) -> None:
     file = operator.file
     resolver.scopes.subject = operator.operator
-    declared = {
-        name: WrittenAttribute(type=it) if isinstance(it, str) else it for name, it in operator.attributes.items()
-    }
-    attributes = {**{name: it for rules in resolver.shared for name, it in rules.attributes.items()}, **declared}
-    operator.attributes = dict(attributes)
-    names = resolver.names[operator.operator] = _vocabulary(resolver, operator, attributes)
-    records: list[WrittenOperator | RuntimeRecord] = [operator, *extensions]
+    shared = {name: attribute for rules in resolver.shared for name, attribute in rules.attributes.items()}
+    operator.attributes = shared | operator.attributes
+    names = resolver.names[operator.operator] = _vocabulary(resolver, operator)
+    records: list[Operator | RuntimeRecord] = [operator, *extensions]
     defined = own_names(records, names, lambda file: replaces_bundled(file, resolver.paths[file]), resolver.fault)
     for own in defined:
         names |= {own.name: own.kind, **{f"{own.name}.{field}": kind for field, kind in own.fields.items()}}
@@ -79,43 +75,39 @@ def _resolve_operator(resolver: Resolver, operator: WrittenOperator, extensions:
         resolve_proof(resolver, proof, operator)
 
 
-def _vocabulary(
-    resolver: Resolver, operator: WrittenOperator, attributes: Mapping[str, WrittenAttribute]
-) -> dict[str, Type]:
+def _vocabulary(resolver: Resolver, operator: Operator) -> dict[str, Type]:
     facts = {**NODE_FACTS, **(GRAPH_FACTS if operator.operator == GRAPH else {})}
     names: dict[str, Type] = {name: kind for name, (kind, _) in facts.items()}
     names |= {f"limits.{name}": "number" for platform in resolver.platforms.values() for name in platform.limits}
-    names |= {name: _ATTRIBUTE_TYPES.get(attribute.type, "list") for name, attribute in attributes.items()}
+    names |= {name: _ATTRIBUTE_TYPES.get(attribute.type, "list") for name, attribute in operator.attributes.items()}
     names |= {name.rstrip("?*"): "list" if name.endswith("*") else "tensor" for name in operator.inputs}
     return names | dict.fromkeys(operator.outputs, "tensor")
 
 
-def _claims_without_runtime(resolver: Resolver, operator: WrittenOperator) -> None:
+def _claims_without_runtime(resolver: Resolver, operator: Operator) -> None:
     for name, platform in resolver.platforms.items():
         if not (lack := platform.without_runtime):
             continue
-        claims: list[WrittenClaim] = []
+        claims: list[Claim] = []
         for claim in operator.claims:
             if name in claim.platforms and claim.path != "definition-only":
                 claim.platforms = [other for other in claim.platforms if other != name]
                 # Where nothing can run, the guard matters only to keep a later refusal apart.
                 guard = claim.when if operator.claims[-1].path == "definition-only" else ""
                 if guard or claim is operator.claims[-1] or not claim.when:
-                    claims += _stand_ins(resolver, claim.model_copy(update={"when": guard}), name, lack)
+                    claims += _stand_ins(resolver, claim.replaced(when=guard), name, lack)
             claims.append(claim)
         operator.claims = claims
 
 
-def _stand_ins(
-    resolver: Resolver, claim: WrittenClaim, platform: str, lack: WrittenWithoutRuntime
-) -> Iterator[WrittenClaim]:
+def _stand_ins(resolver: Resolver, claim: Claim, platform: str, lack: WithoutRuntime) -> Iterator[Claim]:
     """One for the releases that refuse the operator, and one for those that pack it."""
     operator = claim.rule.partition("/")[0]
     refusal, since = lack.refused.get(operator, ""), lack.packed_since.get(operator)
     packing = resolver.scopes.releases("", since) if since else [] if refusal else claim.releases
     for packs in (False, True):
         if releases := [release for release in claim.releases if (release in packing) == packs]:
-            stand_in = WrittenClaim(id=NO_RUNTIME, path="definition-only", graph="rewritten", sources=lack.sources)
+            stand_in = Claim(id=NO_RUNTIME, path="definition-only", graph="rewritten", sources=lack.sources)
             stand_in.stage, stand_in.refusal = ("run", "") if packs else ("pack", refusal)
             stand_in.says, stand_in.advice, stand_in.when = lack.says, lack.advice, claim.when
             stand_in.rule, stand_in.file, stand_in.at = f"{operator}/{NO_RUNTIME}", claim.file, claim.at
@@ -127,7 +119,7 @@ def _stand_ins(
                 yield form
 
 
-def _resolve_rewrite(resolver: Resolver, rewrite: WrittenRewrite) -> None:
+def _resolve_rewrite(resolver: Resolver, rewrite: Rewrite) -> None:
     resolver.scopes.subject = ""
     for name in resolver.release_range(rewrite.file, (), rewrite.thinker):
         passes = resolver.releases[name].passes
@@ -144,7 +136,7 @@ def _resolve_rewrite(resolver: Resolver, rewrite: WrittenRewrite) -> None:
                 )
 
 
-def _formula_fields(operator: WrittenOperator) -> Iterator[tuple[object, str, Location]]:
+def _formula_fields(operator: Operator) -> Iterator[tuple[object, str, Location]]:
     for name, output in operator.outputs.items():
         for field in ("dtype", "scale", "layout", "packer_shape"):
             yield output, field, ("outputs", name)

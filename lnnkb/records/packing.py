@@ -4,22 +4,26 @@ import io
 import pickle
 import zlib
 from collections.abc import Mapping
-from dataclasses import is_dataclass
 from typing import Any
 
-OPERATORS = "operators"
-"""This part lists each operator's other names; the operator itself is the part `operators/NAME`."""
-_COMPILED = "lnnkb.records.compiled."
+from lnnkb.records.models.base import Record
+from lnnkb.records.part import Part
+
+OPERATORS = "Operator"
+"""This part lists each operator's other names; the operator itself is the part `Operator/NAME`."""
+_MODELS = "lnnkb.records.models."
 _PROTOCOL = 5  # a wheel that any Python built is read by every other
 _CHECKSUM_BYTES = 4
 
 Parts = dict[str, bytes]
 
 
-def pack(kinds: Mapping[str, list[Any]]) -> Parts:
-    operators = {f"{OPERATORS}/{record.operator}": record for record in kinds[OPERATORS]}
-    names = {record.operator: record.names for record in kinds[OPERATORS]}
-    return {name: pickle.dumps(part, _PROTOCOL) for name, part in {**kinds, **operators, OPERATORS: names}.items()}
+def pack(kinds: Mapping[type[Record], list[Any]]) -> Parts:
+    """A part has the name of its records' type."""
+    parts: dict[str, Any] = {kind.__name__: records for kind, records in kinds.items()}
+    parts |= {f"{OPERATORS}/{record.operator}": record for record in parts[OPERATORS]}
+    parts[OPERATORS] = {record.operator: record.names for record in parts[OPERATORS]}
+    return {name: pickle.dumps(part, _PROTOCOL) for name, part in parts.items()}
 
 
 def to_file(key: str, parts: Parts) -> bytes:
@@ -41,8 +45,8 @@ class _PlainUnpickler(pickle.Unpickler):
     """Builds data and nothing else, whoever wrote the file."""
 
     def find_class(self, module: str, name: str) -> Any:
-        found = super().find_class(module, name) if module.startswith(_COMPILED) and name.isidentifier() else None
-        if not (isinstance(found, type) and is_dataclass(found)):
+        found = super().find_class(module, name) if module.startswith(_MODELS) and name.isidentifier() else None
+        if not (isinstance(found, type) and issubclass(found, Part)):
             raise pickle.UnpicklingError(f"{module}.{name} does not belong in a compiled matrix")
         return found
 

@@ -5,16 +5,16 @@ from collections.abc import Callable, Mapping
 from packaging.version import InvalidVersion, Version
 
 from lnnkb.records.expression.typecheck import did_you_mean
-from lnnkb.records.models.release import WrittenRelease
+from lnnkb.records.models.release import Release
 from lnnkb.records.problems import Location
 
 _Fault = Callable[[str, Location, str], None]
 
 
-def resolve_releases(records: Mapping[str, WrittenRelease], fault: _Fault) -> dict[str, WrittenRelease]:
+def resolve_releases(records: Mapping[str, Release], fault: _Fault) -> dict[str, Release]:
     """The sound ones, oldest first. They are edited in place."""
     pending = {name: record for name, record in records.items() if _is_well_named(record, fault)}
-    resolved: dict[str, WrittenRelease] = {}
+    resolved: dict[str, Release] = {}
     while ready := [record for record in pending.values() if record.extends in ("", *resolved)]:
         for record in ready:
             if record.extends:
@@ -29,7 +29,7 @@ def resolve_releases(records: Mapping[str, WrittenRelease], fault: _Fault) -> di
     return dict(sorted(resolved.items(), key=lambda item: Version(item[0])))
 
 
-def _is_well_named(record: WrittenRelease, fault: _Fault) -> bool:
+def _is_well_named(record: Release, fault: _Fault) -> bool:
     try:
         spelled = str(Version(record.version))
     except InvalidVersion:
@@ -40,7 +40,7 @@ def _is_well_named(record: WrittenRelease, fault: _Fault) -> bool:
     return True
 
 
-def _inherit(record: WrittenRelease, parent: WrittenRelease) -> None:
+def _inherit(record: Release, parent: Release) -> None:
     record.repository = record.repository or parent.repository
     record.default_platform = record.default_platform or parent.default_platform
     record.option_defaults = parent.option_defaults | record.option_defaults

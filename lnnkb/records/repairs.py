@@ -2,9 +2,9 @@
 
 from fnmatch import filter as matching
 
-from lnnkb.records.models.base import WrittenScope
-from lnnkb.records.models.operator import WrittenProbes, WrittenRule
-from lnnkb.records.models.repair import WrittenRepair, WrittenRepairProbe
+from lnnkb.records.models.base import Scope
+from lnnkb.records.models.operator import Probes, Rule
+from lnnkb.records.models.repair import Repair, RepairProbe
 from lnnkb.records.problems import InvalidMatrix, Location
 from lnnkb.records.resolve import Resolver
 from lnnkb.records.terms import REPAIR, Stage
@@ -13,7 +13,7 @@ from lnnkb.records.terms import REPAIR, Stage
 def resolve_repairs(resolver: Resolver) -> None:
     """Edits the records in place. Raises InvalidMatrix with every fault."""
     rules = sorted({rule.rule for it in resolver.operators.values() for rule in (*it.claims, *it.conditions)})
-    for repair in resolver.by_name(WrittenRepair, "repair").values():
+    for repair in resolver.by_name(Repair, "repair").values():
         if (repair.grade == "approximate") != bool(repair.error):
             resolver.fault(repair.file, ("grade",), "an approximate repair states its `error`; an exact one has none")
         if not repair.probes:
@@ -28,14 +28,14 @@ def resolve_repairs(resolver: Resolver) -> None:
         raise InvalidMatrix(resolver.problems)
 
 
-def _scope(resolver: Resolver, file: str, at: Location, written: WrittenRepair | WrittenRepairProbe) -> WrittenScope:
-    scope = WrittenScope(platforms=written.platforms, since=written.since, thinker=written.thinker)
+def _scope(resolver: Resolver, file: str, at: Location, written: Repair | RepairProbe) -> Scope:
+    scope = Scope(platforms=written.platforms, since=written.since, thinker=written.thinker)
     resolver.scope(file, at, scope, {})
     scope.platforms = [name for name in scope.platforms if not resolver.platforms[name].without_runtime]
     return scope
 
 
-def _trial(resolver: Resolver, repair: WrittenRepair, index: int, written: WrittenRepairProbe) -> WrittenRule:
+def _trial(resolver: Resolver, repair: Repair, index: int, written: RepairProbe) -> Rule:
     at: list[str | int] = ["probes", index]
     if "op" not in written.probe:
         resolver.fault(repair.file, at, "the probe needs `op`")
@@ -43,7 +43,7 @@ def _trial(resolver: Resolver, repair: WrittenRepair, index: int, written: Writt
         resolver.fault(repair.file, at, "say `because` where a probe is not run")
     scope = _scope(resolver, repair.file, at, written)
     stage: Stage = "pack" if written.reaches == "packed" else "numerics"
-    trial = WrittenRule(id=written.id, stage=stage, graph="loaded", probes=WrittenProbes(reject=written.probe))
+    trial = Rule(id=written.id, stage=stage, graph="loaded", probes=Probes(rejects=[written.probe]))
     trial.rule, trial.file, trial.at = f"{REPAIR}/{repair.repair}/{written.id}", repair.file, at
     trial.platforms = scope.platforms if written.platforms else repair.platforms
     trial.releases = [release for release in scope.releases if release in repair.releases]

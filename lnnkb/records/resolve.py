@@ -11,37 +11,36 @@ from lnnkb.records.expression.evaluate import Unknown, evaluate
 from lnnkb.records.expression.syntax import ExpressionError
 from lnnkb.records.expression.typecheck import check_expression, did_you_mean
 from lnnkb.records.expression.vocabulary import Type
-from lnnkb.records.freeze import Freezer
 from lnnkb.records.loading import problem_at
-from lnnkb.records.models.base import RecordFile, WrittenCase, WrittenFormula, WrittenScope
-from lnnkb.records.models.evidence import WrittenEvidence
+from lnnkb.records.models.base import Formula, Record, Scope
+from lnnkb.records.models.evidence import Evidence
 from lnnkb.records.models.operator import (
+    Operator,
     SharedRules,
-    WrittenOperator,
 )
-from lnnkb.records.models.platform import WrittenPlatform
-from lnnkb.records.models.release import WrittenRelease, WrittenToolchains
-from lnnkb.records.models.rewrite import WrittenRewrite
+from lnnkb.records.models.platform import Platform
+from lnnkb.records.models.release import Release, Toolchains
+from lnnkb.records.models.rewrite import Rewrite
 from lnnkb.records.problems import InvalidMatrix, Location, Problem
 from lnnkb.records.releases import resolve_releases
 from lnnkb.records.scopes import Scopes
 from lnnkb.records.wording import PlatformFacts
 
-F = TypeVar("F", bound=RecordFile)
+F = TypeVar("F", bound=Record)
 
 
 class Resolver:
     """Edits the records in place, and collects their faults in `problems`."""
 
-    def __init__(self, records: Mapping[str, RecordFile], paths: Mapping[str, Path]) -> None:
+    def __init__(self, records: Mapping[str, Record], paths: Mapping[str, Path]) -> None:
         self.records, self.paths = records, paths
         self.problems: list[Problem] = []
-        self.platforms = self.by_name(WrittenPlatform, "platform")
-        self.operators = self.by_name(WrittenOperator, "operator")
-        self.rewrites = self.by_name(WrittenRewrite, "rewrite")
+        self.platforms = self.by_name(Platform, "platform")
+        self.operators = self.by_name(Operator, "operator")
+        self.rewrites = self.by_name(Rewrite, "rewrite")
         self.shared = self.all_of(SharedRules)
-        self.toolchains = self.all_of(WrittenToolchains)[0]
-        self.releases = resolve_releases(self.by_name(WrittenRelease, "version"), self.fault)
+        self.toolchains = self.all_of(Toolchains)[0]
+        self.releases = resolve_releases(self.by_name(Release, "version"), self.fault)
         self.scopes = Scopes(self.platforms, self.releases, self.toolchains.since)
         self.departures = Departures(self.releases.values())
         self.names: dict[str, dict[str, Type]] = {}
@@ -73,7 +72,7 @@ class Resolver:
     def _toolchains(self) -> None:
         toolchains = self.toolchains
         toolchains.thinker = list(self.releases.values())
-        tools = [tool for record in self.all_of(WrittenEvidence) for tool in record.tools if not tool.platform]
+        tools = [tool for record in self.all_of(Evidence) for tool in record.tools if not tool.platform]
         for release in toolchains.thinker:
             self.known(release.file, ("default_platform",), release.default_platform, self.platforms, "platform")
             release.packers = [tool.digest for tool in tools if tool.release == release.version]
@@ -87,13 +86,13 @@ class Resolver:
         if self.problems:
             raise InvalidMatrix(self.problems)
 
-    def _platform(self, platform: WrittenPlatform) -> None:
-        facts = PlatformFacts(Freezer()(platform.model_copy(update={"limits": {}})), "")
+    def _platform(self, platform: Platform) -> None:
+        facts = PlatformFacts(platform.replaced(limits={}), "")
         for name, limit in platform.limits.items():
             limit.value = self.formula(platform.file, ("limits", name, "value"), limit.value, {})
             for case in limit.value if not self.problems else ():
                 try:
-                    float(evaluate(str(case.value), facts))
+                    float(evaluate(case.value, facts))
                 except (Unknown, TypeError, ValueError, OverflowError):
                     self.fault(platform.file, ("limits", name, "value"), "a limit must come out as a number")
         if platform.like and self.known(platform.file, ("like",), platform.like, self.platforms, "platform"):
@@ -111,7 +110,7 @@ class Resolver:
             self.fault(file, (*at, key), f"{written or since!r} is not a release {example}")
             return []
 
-    def scope(self, file: str, at: Location, scope: WrittenScope, names: Mapping[str, Type]) -> None:
+    def scope(self, file: str, at: Location, scope: Scope, names: Mapping[str, Type]) -> None:
         for name in scope.platforms:
             self.known(file, (*at, "platforms"), name.lower(), self.platforms, "platform")
         scope.platforms = self.scopes.platforms(scope.platforms)
@@ -126,10 +125,9 @@ class Resolver:
             self.fault(file, at, str(error))
             return "any"
 
-    def formula(self, file: str, at: Location, formula: WrittenFormula, names: Mapping[str, Type]) -> list[WrittenCase]:
-        cases = formula if isinstance(formula, list) else [WrittenCase(value=formula)]
-        for index, case in enumerate(cases):
-            case.value = str(case.value)
+    def formula(self, file: str, at: Location, formula: Formula, names: Mapping[str, Type]) -> Formula:
+        is_plain = [case.stated for case in formula] == [{"value"}]
+        for index, case in enumerate(formula):
             self.scope(file, (*at, index), case, names)
-            self.expression(file, (*at, index, "value") if cases is formula else at, case.value, names)
-        return cases
+            self.expression(file, at if is_plain else (*at, index, "value"), case.value, names)
+        return formula

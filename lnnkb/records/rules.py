@@ -11,23 +11,23 @@ from lnnkb.records.expression.typecheck import check_expression
 from lnnkb.records.expression.vocabulary import Type
 from lnnkb.records.location import is_bundled
 from lnnkb.records.models.operator import (
-    WrittenClaim,
-    WrittenCondition,
-    WrittenOperator,
-    WrittenProbes,
-    WrittenProof,
-    WrittenRule,
+    Claim,
+    Condition,
+    Operator,
+    Probes,
+    Proof,
+    Rule,
 )
-from lnnkb.records.models.release import WrittenRelease
+from lnnkb.records.models.release import Release
 from lnnkb.records.resolve import Resolver
 from lnnkb.records.wording import PLACEHOLDER
 
-R = TypeVar("R", WrittenCondition, WrittenClaim, WrittenProof)
+R = TypeVar("R", Condition, Claim, Proof)
 _MESSAGE = re.compile(r"\{messages\.(\w+)\}")
 
 
 def rule_forms(
-    resolver: Resolver, operator: WrittenOperator, file: str, key: str, rules: Sequence[R], shared: Mapping[str, R]
+    resolver: Resolver, operator: Operator, file: str, key: str, rules: Sequence[R], shared: Mapping[str, R]
 ) -> Iterator[R]:
     """The forms of each rule."""
     names = resolver.names[operator.operator]
@@ -43,10 +43,10 @@ def rule_forms(
         rule.rule, rule.file, rule.at = f"{operator.operator}/{rule.id}", file, at
         resolver.scopes.subject = rule.rule
         # What is stated beside `use` counts over the history of the shared rule.
-        own = written.model_fields_set - SCOPE_KEYS
-        history: list[WrittenRule] = list(rule.cases) if written.use else []
-        shared_cases: list[WrittenRule] = [changed(case, written, _all_but(case, own)) for case in history]
-        cases: list[WrittenRule] = [*shared_cases, *written.cases]
+        own = written.stated - SCOPE_KEYS
+        history: list[Rule] = list(rule.cases) if written.use else []
+        shared_cases: list[Rule] = [changed(case, written, _all_but(case, own)) for case in history]
+        cases: list[Rule] = [*shared_cases, *written.cases]
         faults = len(resolver.problems)
         resolver.scope(file, at, rule, names)
         for number, entry in enumerate(cases, -len(shared_cases)):
@@ -61,16 +61,14 @@ def rule_forms(
     resolver.scopes.subject = ""
 
 
-def _scope_case(
-    resolver: Resolver, case: WrittenRule, file: str, at: list[str | int], names: Mapping[str, Type]
-) -> None:
+def _scope_case(resolver: Resolver, case: Rule, file: str, at: list[str | int], names: Mapping[str, Type]) -> None:
     case.at = at
     resolver.scope(file, at, case, names)
-    for name in {"id", "use", "cases"} & case.model_fields_set:
+    for name in {"id", "use", "cases"} & case.stated:
         resolver.fault(file, (*at, name), "a case cannot have this key")
 
 
-def _check_wording(resolver: Resolver, rule: WrittenRule, names: Mapping[str, Type]) -> None:
+def _check_wording(resolver: Resolver, rule: Rule, names: Mapping[str, Type]) -> None:
     file, at = rule.file, rule.at
     for name in PLACEHOLDER.findall(f"{rule.says} {rule.advice} {rule.effect}"):
         resolver.expression(file, at, name, names)
@@ -87,7 +85,7 @@ def _check_wording(resolver: Resolver, rule: WrittenRule, names: Mapping[str, Ty
         resolver.fault(file, (*at, "probes"), "say `because` where a probe is left out")
 
 
-def _refusal(resolver: Resolver, rule: WrittenRule, release: WrittenRelease) -> str:
+def _refusal(resolver: Resolver, rule: Rule, release: Release) -> str:
     def message(named: re.Match[str]) -> str:
         what = f"message of Thinker {release.version}"
         known = resolver.known(rule.file, (*rule.at, "refusal"), named[1], release.messages, what)
@@ -97,24 +95,24 @@ def _refusal(resolver: Resolver, rule: WrittenRule, release: WrittenRelease) -> 
     return _MESSAGE.sub(message, rule.refusal)
 
 
-def resolve_claim(resolver: Resolver, claim: WrittenClaim) -> None:
+def resolve_claim(resolver: Resolver, claim: Claim) -> None:
     if claim.path is None:
         resolver.fault(claim.file, claim.at, "a claim needs its `path`")
     if claim.path == "definition-only" and not claim.says:
         resolver.fault(claim.file, claim.at, "a definition-only claim needs `says`")
     if claim.probes.only != "neither":
         # Without a `refusal`, a failure after packing cannot be shown; the probe then shows that it packs.
-        side = "reject" if claim.path == "definition-only" and (claim.stage == "pack" or claim.refusal) else "accept"
-        claim.probes = claim.probes.model_copy(update={side: claim.probe or {}})
+        side = "rejects" if claim.path == "definition-only" and (claim.stage == "pack" or claim.refusal) else "accepts"
+        claim.probes = claim.probes.replaced(**{side: [claim.probe or {}]})
 
 
-def resolve_condition(resolver: Resolver, condition: WrittenCondition, operator: WrittenOperator) -> None:
+def resolve_condition(resolver: Resolver, condition: Condition, operator: Operator) -> None:
     file, at, names = condition.file, condition.at, resolver.names[operator.operator]
     subjects = [condition.tensor, condition.attribute, condition.requires, condition.holds]
     if sum(map(bool, subjects)) != 1:
         return resolver.fault(file, at, "give exactly one of `tensor`, `attribute`, `requires` and `holds`")
-    on_tensor = {"dtype", "rank", "layout", "constant"} & condition.model_fields_set
-    on_attribute = {"required", "one_of", "min", "max", "length", "power_of_two"} & condition.model_fields_set
+    on_tensor = {"dtype", "rank", "layout", "constant"} & condition.stated
+    on_attribute = {"required", "one_of", "min", "max", "length", "power_of_two"} & condition.stated
     for subject, limits in (("tensor", on_tensor), ("attribute", on_attribute)):
         stated = [key for key in limits if getattr(condition, key) not in ([], None)]
         if bool(getattr(condition, subject)) != bool(stated):
@@ -149,7 +147,7 @@ def resolve_condition(resolver: Resolver, condition: WrittenCondition, operator:
     return None
 
 
-def resolve_proof(resolver: Resolver, proof: WrittenProof, operator: WrittenOperator) -> None:
+def resolve_proof(resolver: Resolver, proof: Proof, operator: Operator) -> None:
     claims = {claim.id: claim for claim in operator.claims if claim.path != "definition-only"}
     # An overlay's copy of an operator may be older than a claim that the bundled proofs speak of.
     if is_bundled(resolver.paths[operator.file]) or not is_bundled(resolver.paths[proof.file]):
@@ -158,15 +156,15 @@ def resolve_proof(resolver: Resolver, proof: WrittenProof, operator: WrittenOper
     proof.platforms = [name for name in proof.platforms if name in held]
     proof.stage = "numerics" if proof.reaches == "matched" else "run"
     proof.rule = f"{operator.operator}/{proof.claim}/{proof.id}"
-    proof.probes = WrittenProbes(accept=proof.probe)
+    proof.probes = Probes(accepts=[proof.probe])
 
 
-def _all_but(case: WrittenRule, stated: set[str]) -> frozenset[str]:
+def _all_but(case: Rule, stated: set[str]) -> frozenset[str]:
     """The keys of a rule that leave a case as it is: all but those that both state."""
-    return frozenset(type(case).model_fields) - (case.model_fields_set & stated)
+    return frozenset(vars(case)) - (case.stated & stated)
 
 
-def _reaches(operator: WrittenOperator, platform: str, condition: WrittenCondition) -> bool:
+def _reaches(operator: Operator, platform: str, condition: Condition) -> bool:
     """Whether a node can get as far as the condition's stage; an earlier refusal makes the condition moot."""
     return any(
         platform in claim.platforms

@@ -5,34 +5,29 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from importlib.util import find_spec
 from pathlib import Path
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from lnnkb.files import write_atomically
-from lnnkb.records.kinds import KINDS, kind_of, model_of
+from lnnkb.records.kinds import KINDS, kind_of
 from lnnkb.records.loading import problem_at, read_data
 from lnnkb.records.location import data_folder
 from lnnkb.records.problems import Problem
 from lnnkb.records.upgrade import holds_verdicts, upgraded_record
+from lnnkb.records.written import written_form
 
 
 def schema_name(kind: str) -> str:
-    return f"{KINDS[kind][2]}.schema.json"
+    return f"{KINDS[kind].schema}.schema.json"
 
 
 def generated_schemas() -> dict[str, str]:
     """File name and text of each schema, as the models give it now."""
-    return {
-        schema_name(kind): json.dumps(
-            {"$schema": Draft202012Validator.META_SCHEMA["$id"], **model_of(kind).model_json_schema()}, indent=2
-        )
-        + "\n"
-        for kind, (module, _, _) in KINDS.items()
-        if find_spec(f"lnnkb.records.models.{module}")
-    }
+    dialect = {"$schema": Draft202012Validator.META_SCHEMA["$id"]}
+    schemas = {schema_name(name): written_form(kind.model).json_schema() for name, kind in KINDS.items()}
+    return {name: json.dumps(dialect | schema, indent=2) + "\n" for name, schema in schemas.items()}
 
 
 def schema_problems(files: Mapping[str, Path]) -> Iterator[Problem]:

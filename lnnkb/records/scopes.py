@@ -4,14 +4,12 @@ from collections.abc import Iterable, Mapping
 
 from packaging.specifiers import SpecifierSet
 
-from lnnkb.records.models.platform import WrittenPlatform
-from lnnkb.records.models.release import WrittenRelease
+from lnnkb.records.models.platform import Platform
+from lnnkb.records.models.release import Release
 
 
 class Scopes:
-    def __init__(
-        self, platforms: Mapping[str, WrittenPlatform], releases: Mapping[str, WrittenRelease], since: str
-    ) -> None:
+    def __init__(self, platforms: Mapping[str, Platform], releases: Mapping[str, Release], since: str) -> None:
         self._platforms, self._releases, self._since = platforms, releases, since
         self._ranges: dict[tuple[str, ...], list[str]] = {}
         self.subject = ""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from lnnkb.records.models.base import Probe
-from lnnkb.records.models.operator import WrittenAttribute, WrittenCondition, WrittenOperator
+from lnnkb.records.models.operator import Condition, Operator
 from lnnkb.records.specs import TensorSpec
 
 DTYPES = ("int8", "int16", "int32", "float32")
@@ -15,7 +15,7 @@ def either(items: Sequence[object], word: str = "or") -> str:
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else names[0]
 
 
-def derive(condition: WrittenCondition, operator: WrittenOperator) -> None:
+def derive(condition: Condition, operator: Operator) -> None:
     """Fill in what the record left out."""
     if condition.tensor:
         test, says, shows, accept, reject = _on_tensor(condition, operator)
@@ -35,18 +35,16 @@ def derive(condition: WrittenCondition, operator: WrittenOperator) -> None:
     accepts = [{**accept, **probes.given, **own} for own in probes.accepts or [{}]]
     rejects = [{**probes.given, **own} for own in probes.rejects or ([] if reject is None else [reject])]
     unprobed = probes.only == "neither" or (condition.violation == "unknown" and probes.accept is None)
-    condition.probes = probes.model_copy(
-        update={
-            "accept": None if unprobed or probes.only == "reject" else accepts,
-            "reject": None if unprobed or probes.only == "accept" or not rejects else rejects,
-        }
+    condition.probes = probes.replaced(
+        accepts=[] if unprobed or probes.only == "reject" else accepts,
+        rejects=[] if unprobed or probes.only == "accept" else rejects,
     )
 
 
 _Derived = tuple[str, str, list[str], Probe, Probe | None]
 
 
-def _on_tensor(condition: WrittenCondition, operator: WrittenOperator) -> _Derived:
+def _on_tensor(condition: Condition, operator: Operator) -> _Derived:
     name = str(condition.tensor)
     ranks = [condition.rank] if isinstance(condition.rank, int) else condition.rank
     parts: list[tuple[str, Sequence[object], Callable[[], str]]] = [
@@ -75,14 +73,13 @@ def _on_tensor(condition: WrittenCondition, operator: WrittenOperator) -> _Deriv
     return f"{name} is None or ({test})", says, [f"{name}.{part[0]}" for part in parts], accept, reject
 
 
-def _constness(condition: WrittenCondition) -> str:
+def _constness(condition: Condition) -> str:
     return "be a constant" if condition.constant else "not be a constant"
 
 
-def _on_attribute(condition: WrittenCondition, operator: WrittenOperator) -> _Derived:
+def _on_attribute(condition: Condition, operator: Operator) -> _Derived:
     name = str(condition.attribute)
     declared = operator.attributes[name]
-    assert isinstance(declared, WrittenAttribute)
     is_list = declared.type in ("ints", "floats")
     item = "item" if is_list else f"lower({name})" if declared.type == "string" else name
     tests, phrases = [], []

@@ -1,7 +1,7 @@
 """The fixed terms of a support claim."""
 
 from functools import cache
-from typing import Literal, get_args
+from typing import Final, Literal, get_args
 
 Stage = Literal["export", "pack", "run", "numerics"]
 PathKind = Literal["end-to-end", "decomposition", "fusion-only", "definition-only"]
@@ -10,7 +10,7 @@ Level = Literal["stale", "contradicted", "none", "source", "packed", "ran", "mat
 ProbeOutcome = Literal["refused", "packed", "fails", "ran", "mismatch", "matched"]
 ProbeSide = Literal["accept", "reject"]
 
-FORMAT_VERSION = 2
+FORMAT_VERSION: Final = 2
 """Of records and evidence."""
 
 STAGES: tuple[Stage, ...] = get_args(Stage)

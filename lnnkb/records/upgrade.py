@@ -7,15 +7,15 @@ held a verdict for each rule under a hash of the rule, where today's holds an ob
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, get_args
 
-from lnnkb.records.compiled.evidence import Evidence, EvidenceLine
-from lnnkb.records.compiled.operator import Claim, Condition, Rule
 from lnnkb.records.expression.syntax import operands
 from lnnkb.records.identity import Identities, digest, example_digest
 from lnnkb.records.kinds import kind_of
-from lnnkb.records.models.base import Part
+from lnnkb.records.models.evidence import Evidence, EvidenceLine
+from lnnkb.records.models.operator import Claim, Condition, Rule
 from lnnkb.records.observations import CUT_SHORT
+from lnnkb.records.part import Part
 from lnnkb.records.specs import probe_operators
 from lnnkb.records.terms import FORMAT_VERSION, REPAIR, ProbeOutcome
 
@@ -84,7 +84,7 @@ def upgraded_evidence(files: Mapping[str, StoredVerdicts], identities: Identitie
     ):
         rules.setdefault(rule.rule, []).append(rule)
     for file, stored in files.items():
-        evidence, release = Evidence(file, [], [], {}), stored.thinker
+        evidence, release = Evidence(format_version=FORMAT_VERSION, file=file), stored.thinker
         for verdict in stored.results:
             platform, agreed = verdict.platform, verdict.level != "contradicted"
             in_scope = (rule for rule in rules.get(verdict.rule, ()) if rule.is_probed_on(release, platform))
@@ -99,8 +99,9 @@ def upgraded_evidence(files: Mapping[str, StoredVerdicts], identities: Identitie
                 if fitting and agreed and side == "reject" and not re.search(fitting.refusal, reason):
                     reason += CUT_SHORT
                 probe = next((ref.id for ref in probes if ref.side == side), f"{verdict.hash}-{side}")
-                seen = cast(Any, (verdict.rule, side, probe, [platform], [release], outcome, reason, None, ""))
-                evidence.observations.append(EvidenceLine(*seen))
+                seen: dict[str, Any] = {"side": side, "probe": probe, "outcome": outcome, "reason": reason}
+                line = EvidenceLine(rule=verdict.rule, platforms=[platform], releases=[release], **seen)
+                evidence.observations.append(line)
             if fitting and agreed:
                 evidence.tested.setdefault(verdict.rule, []).append(identities.test(fitting, release, platform, probes))
         yield evidence

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from lnnkb.records.expression.evaluate import Unknown, evaluate
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.base import Probe
-    from lnnkb.records.compiled.platform import Platform
+    from lnnkb.records.models.base import Probe
+    from lnnkb.records.models.platform import Platform
 
 PLACEHOLDER = re.compile(r"\{((?:limits|target)\.\w+)\}")
 

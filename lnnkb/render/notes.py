@@ -14,7 +14,7 @@ from lnnkb.render.escape import plain
 from lnnkb.render.text import labelled
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.confusable import Confusable
+    from lnnkb.records.models.confusable import Confusable
 
 
 def note_facts(note: Confusable, targets: list[Target]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from lnnkb.render.escape import plain
 from lnnkb.render.text import labelled
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Claim, Condition
+    from lnnkb.records.models.operator import Claim, Condition
 
 
 def rule_facts(rule: Claim | Condition, targets: list[Target]) -> list[dict[str, Any]]:

@@ -11,10 +11,10 @@ from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.pipeline import analyse
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Graph, Node
-from lnnkb.records.compiled.operator import Claim
+from lnnkb.records.models.operator import Claim
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.repair import Repair
+    from lnnkb.records.models.repair import Repair
 
 Key = tuple[str, Node | None]
 """A rule and the user's node, which identify a fault from one draft to the next."""

@@ -42,7 +42,7 @@ def fix_model(
 
     `progress` is told what is being done.
     """
-    known = [it.repair for it in settings.matrix.records("repairs")]
+    known = [it.repair for it in settings.matrix.repairs]
     if unknown := [it for it in skip if it not in known]:
         raise UsageError(f"there is no repair {unknown[0]!r}{did_you_mean(unknown[0], known)}")
     document = Document(model)

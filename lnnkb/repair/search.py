@@ -15,7 +15,7 @@ from lnnkb.repair.functions import EDITS, OPTION_CHOICES
 from lnnkb.repair.site import Declined, Site
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.repair import Repair
+    from lnnkb.records.models.repair import Repair
 
 _Test = Callable[[Draft], bool]
 _OVERFLOW = "graph.share_mem_bytes"

@@ -18,7 +18,7 @@ from lnnkb.reference.values import Array, NoReferenceError, Value
 from lnnkb.repair.draft import Fault, infer_truly
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.repair import Repair
+    from lnnkb.records.models.repair import Repair
 
 
 class Declined(Exception):

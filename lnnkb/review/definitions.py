@@ -10,9 +10,9 @@ from lnnkb.records.expression.syntax import ExpressionError, operands, parse
 from lnnkb.records.wording import PlatformFacts
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.base import Case, Formula
-    from lnnkb.records.compiled.operator import Operator
-    from lnnkb.records.compiled.platform import Platform
+    from lnnkb.records.models.base import Case, Formula
+    from lnnkb.records.models.operator import Operator
+    from lnnkb.records.models.platform import Platform
 
 
 @cache

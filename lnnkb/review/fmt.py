@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
 from ruamel.yaml.error import YAMLError
 
 from lnnkb.errors import RecordError, UsageError
@@ -15,8 +14,9 @@ from lnnkb.files import decode_text
 from lnnkb.records.kinds import KINDS, kind_of
 from lnnkb.records.loading import load_record, read_data
 from lnnkb.records.location import matrix_files, matrix_roots
-from lnnkb.records.models.base import WrittenScope
-from lnnkb.records.models.operator import WrittenExample, WrittenProof
+from lnnkb.records.models.base import Record, Scope
+from lnnkb.records.models.operator import Example, Proof
+from lnnkb.records.part import Part, fields_of
 from lnnkb.records.schema import schema_name
 from lnnkb.records.terms import FORMAT_VERSION
 from lnnkb.records.upgrade import listed_releases
@@ -119,20 +119,20 @@ def _arrange(value: YamlValue, model: Any, *, is_case: bool = False) -> Iterator
 
     The keys that an author chose keep their order, which for `let`, `inputs` and `outputs` has a meaning.
     """
-    if isinstance(model, BaseModel):
-        fields = {field.alias or name: name for name, field in type(model).model_fields.items()}
+    if isinstance(model, Part):
+        fields = {field.key: name for name, field in fields_of(type(model)).items()}
         order = list(fields)
-        if isinstance(model, WrittenScope):
+        if isinstance(model, Scope) and not isinstance(model, Record):
             order = [*_FIRST, *(name for name in fields if name not in (*_FIRST, *_LAST)), *_LAST]
-            yield from () if is_case or isinstance(model, WrittenProof) else [value]
-        if isinstance(model, WrittenExample):
+            yield from () if is_case or isinstance(model, Proof) else [value]
+        if isinstance(model, Example):
             yield from (entry.value for entry in value.entries if entry.key and entry.key.text == "inputs")
         value.entries.sort(key=lambda entry: order.index(entry.key.text) if entry.key else 0)
         model = {key: getattr(model, name) for key, name in fields.items()}
     for index, entry in enumerate(value.entries):
         if isinstance(model, dict) and entry.key:
             yield from _arrange(entry.value, model.get(entry.key.text), is_case=entry.key.text == "cases")
-        elif isinstance(model, list):
+        elif isinstance(model, list) and not entry.key:
             yield from _arrange(entry.value, model[index], is_case=is_case)
 
 

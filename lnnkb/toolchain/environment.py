@@ -20,8 +20,8 @@ from lnnkb.installed import (
     packer_digest,
     stated_version,
 )
-from lnnkb.records.compiled.release import Installation
 from lnnkb.records.matrix import Matrix
+from lnnkb.records.models.release import Installation
 from lnnkb.toolchain.packer import Packer
 from lnnkb.toolchain.programs import python_behind
 from lnnkb.toolchain.sources import packages_under

@@ -23,7 +23,7 @@ from lnnkb.torch.rewriting import CallSite, Unfit, difference, within_rounding
 from lnnkb.torch.tracing import Example, as_arguments, consults_mode, copy_of, trace
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.adaptation import Adaptation
+    from lnnkb.records.models.adaptation import Adaptation
 
 _MOST_ROUNDS = 40
 

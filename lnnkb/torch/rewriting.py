@@ -15,7 +15,7 @@ from lnnkb.torch.program import Call, Program, Value, leaves, mapped
 from lnnkb.torch.tracing import Tracer, trace
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.adaptation import Adaptation
+    from lnnkb.records.models.adaptation import Adaptation
 
 _Module = TypeVar("_Module", bound=nn.Module)
 _ROUNDING = 2e-4

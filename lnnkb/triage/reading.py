@@ -16,8 +16,8 @@ from lnnkb.triage.logs import Log, clean_lines
 from lnnkb.triage.memory_report import overflows, read_sections
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.diagnostic import Signature, Tool
-    from lnnkb.records.compiled.operator import Rule
+    from lnnkb.records.models.diagnostic import Signature, Tool
+    from lnnkb.records.models.operator import Rule
 
 _LINES_OF_ONE_FAILURE = 4
 

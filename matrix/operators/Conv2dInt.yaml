@@ -38,7 +38,7 @@ let:
   output_limit: max(limits.output_bytes, options.threshold2)
   # For the workspace, every platform pads the map alike.
   map_fits: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1]) * x.shape[2] <= band_limit
-# The functions and their fields are described in lnnkb/engine/kernels/.
+# The functions and their fields are described in lnnkb/records/kernels/.
 plans:
   # filter_bytes, depthwise_bytes, arranged_bytes
   weights: >-

@@ -8,7 +8,7 @@ import lnnkb
 from lnnkb.evidence.drift import drift
 from lnnkb.evidence.examine import Examiner
 from lnnkb.evidence.jobs import Ledger
-from lnnkb.records.compiled.evidence import Observation
+from lnnkb.records.models.evidence import Observation
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ def test_the_outcome_is_predicted(matrix, reports, index):
 
 
 def test_every_rule_of_linger_has_a_real_case(matrix, reports):
-    rules = {condition.rule for record in matrix.records("exports") for condition in record.conditions}
+    rules = {condition.rule for record in matrix.exports for condition in record.conditions}
     shown = {finding.rule for report in reports for finding in report.findings}
     built_in_the_other_tests = {"Linger/platform", "QuantizeLinear/foreign", "nn.Conv1d/function", "nn.Conv2d/function"}
     # A float graph does not show these; tests/torch and tests/queries hold them to real outcomes.

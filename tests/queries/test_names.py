@@ -8,7 +8,7 @@ import pytest
 from lnnkb.engine.settings import Settings
 from lnnkb.queries.asking import Adviser
 from lnnkb.queries.names import layer_named, recorded_names, spellings
-from lnnkb.records.compiled.operator import Claim
+from lnnkb.records.models.operator import Claim
 from lnnkb.render.answer import render
 
 OLD = ("--toolchain", "3.0.4", "--linger", "3.0.9")

@@ -3,11 +3,11 @@ from typing import NamedTuple
 
 import pytest
 
-from lnnkb.engine.kernels import PLANS
-from lnnkb.engine.kernels.registry import plan
 from lnnkb.records.expression.evaluate import Unknown, evaluate
 from lnnkb.records.expression.syntax import ExpressionError, operands
 from lnnkb.records.expression.typecheck import check_expression, plan_fields
+from lnnkb.records.kernels import PLANS
+from lnnkb.records.kernels.registry import plan
 
 NAMES = {"n": "number", "open": "any", "sizes": "list", "cut": "plan", "cut.count": "number"}
 

@@ -20,7 +20,7 @@ KEYED_BY_DATA = ("observed", "share_mem_parts", "psram_parts", "limits")
 
 
 def rule_ids(matrix):
-    owners = [*matrix.operators.values(), *matrix.records("exports")]
+    owners = [*matrix.operators.values(), *matrix.exports]
     return sorted({rule.rule for owner in owners for rule in (*getattr(owner, "claims", ()), *owner.conditions)})
 
 

@@ -102,7 +102,7 @@ def test_any_global_average(matrix, platform, size, scale, channels):
 
 
 def test_records_and_functions_match(matrix):
-    repairs = matrix.records("repairs")
+    repairs = matrix.repairs
     assert {it.function for it in repairs} == {*EDITS, *OPTION_CHOICES}
     assert [rule for it in repairs for rule in it.removes if not matrix.rules(rule)] == []
 
@@ -163,7 +163,7 @@ def test_the_padding_of_a_stream_is_left_alone(matrix):
 @pytest.mark.parametrize(("old", "new"), [("order: 20", "order: 20\nconstants: {other: 1}"), ("H: 15", "H: 17")])
 def test_editing_a_repair_makes_its_evidence_stale(matrix, matrix_copy, old, new):
     def level(of):
-        return next(it for it in of.records("repairs") if it.repair == "pad-kernel").evidence["3.0.4/arcs"]
+        return next(it for it in of.repairs if it.repair == "pad-kernel").evidence["3.0.4/arcs"]
 
     record = matrix_copy / "repairs" / "pad-kernel.yaml"
     record.write_text(record.read_text().replace(old, new))

@@ -56,11 +56,11 @@ def test_no_two_pages_differ_only_in_case(pages):
 
 def test_every_link_that_lnnkb_can_print_resolves(built, extended):
     rules = [rule for it in extended.operators.values() for rule in (*it.claims, *it.conditions)]
-    rules += [rule for record in extended.records("exports") for rule in record.conditions]
+    rules += [rule for record in extended.exports for rule in record.conditions]
     printed = {rule.rule: docs_for(extended, rule.rule) for rule in rules}
     assert [rule for rule, paths in printed.items() if not paths or "#" not in paths[0]] == []
     paths = {path for paths in printed.values() for path in paths}
-    paths |= set(map(note_page, extended.records("confusables")))
+    paths |= set(map(note_page, extended.confusables))
     assert [path for path in paths if not resolves(built, path)] == []
     assert not resolves(built, "operators/Conv2dInt/#no-such-rule")
 

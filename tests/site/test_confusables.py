@@ -13,7 +13,7 @@ from lnnkb.reference.inputs import input_value
 
 
 def note_called(matrix, name):
-    return next(note for note in matrix.records("confusables") if note.confusable == name)
+    return next(note for note in matrix.confusables if note.confusable == name)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_worked_examples(matrix, note, member, result):
 
 
 def test_each_alternative_computes_what_it_stands_in_for(matrix):
-    pairs = [(note, recipe) for note in matrix.records("confusables") for recipe in note.recipes if recipe.equals]
+    pairs = [(note, recipe) for note in matrix.confusables for recipe in note.recipes if recipe.equals]
     assert len(pairs) >= 10
     for note, recipe in pairs:
         graph = read_graph(build_probe(matrix, recipe.operator, recipe.probe, "arcs", "3.0.4").model)
@@ -49,7 +49,7 @@ def test_each_alternative_computes_what_it_stands_in_for(matrix):
 
 
 def test_every_recipe_matched_on_the_simulator(matrix):
-    recipes = [it for kind in ("confusables", "blocks") for record in matrix.records(kind) for it in record.recipes]
+    recipes = [recipe for record in (*matrix.confusables, *matrix.blocks) for recipe in record.recipes]
     levels = {
         (it.rule, name): level
         for it in recipes
@@ -89,7 +89,7 @@ def test_check_points_to_a_note_only_where_the_operator_is_the_fault(run, matrix
 
 
 def test_explain_shows_every_note(run, matrix):
-    notes = matrix.records("confusables")
+    notes = matrix.confusables
     assert len(notes) >= 12
     for note in notes:
         shown = run("explain", f"confusables/{note.confusable}")

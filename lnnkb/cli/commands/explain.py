@@ -18,7 +18,7 @@ from lnnkb.render.exports import export_facts
 from lnnkb.render.rules import render_rules, rule_facts
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Claim, Condition
+    from lnnkb.records.models.operator import Claim, Condition
 
 
 @click.command("explain")

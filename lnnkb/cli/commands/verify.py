@@ -65,10 +65,10 @@ def command(
     from lnnkb.evidence.jobs import Ledger
     from lnnkb.evidence.measure import Bench
     from lnnkb.evidence.releases import check_simulators, copy_matrix, release_name, write_release
+    from lnnkb.evidence.repairs import RepairExaminer
     from lnnkb.evidence.store import store
     from lnnkb.evidence.verify import run_jobs, stored_problems
     from lnnkb.render import verification
-    from lnnkb.repair.measure import RepairExaminer
     from lnnkb.toolchain.environment import open_packer
     from lnnkb.toolchain.simulator import find_simulators
     from lnnkb.toolchain.sources import checkout_commit
@@ -147,9 +147,9 @@ def _replay(
     update: bool,
 ) -> Verification:
     from lnnkb.evidence.jobs import Ledger
+    from lnnkb.evidence.repairs import RepairExaminer
     from lnnkb.evidence.store import store
     from lnnkb.evidence.verify import replay
-    from lnnkb.repair.measure import RepairExaminer
 
     ledger = Ledger(matrix)
     observed = {release for _, release, _ in ledger.stored.measured}

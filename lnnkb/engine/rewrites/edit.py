@@ -12,7 +12,7 @@ from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
 from lnnkb.records.expression.evaluate import Unknown
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.rewrite import Rewrite
+    from lnnkb.records.models.rewrite import Rewrite
 
 
 class Edit:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from lnnkb.engine.report import Report
@@ -14,11 +14,11 @@ from lnnkb.evidence.examine import Specimen
 from lnnkb.evidence.jobs import Job
 from lnnkb.evidence.measure import Bench
 from lnnkb.evidence.probes import BuiltProbe, build_probe
-from lnnkb.records.compiled.base import Probe
-from lnnkb.records.compiled.evidence import Observation
-from lnnkb.records.compiled.operator import Condition
 from lnnkb.records.identity import constants_in
 from lnnkb.records.matrix import Matrix
+from lnnkb.records.models.base import Probe
+from lnnkb.records.models.evidence import Observation
+from lnnkb.records.models.operator import Condition
 from lnnkb.records.observations import PASSES
 from lnnkb.records.specs import TensorSpec
 from lnnkb.records.structured import DTYPES
@@ -56,7 +56,7 @@ class BoundarySearch:
         def built(probe: Probe, value: int) -> BuiltProbe | None:
             platform, matrix = self.matrix.platforms[job.platform], copy.copy(self.matrix)
             own = {**platform.constants.get(job.release, {}), name.partition(".")[2]: value}
-            matrix.platforms = {**matrix.platforms, job.platform: replace(platform, constants={job.release: own})}
+            matrix.platforms = {**matrix.platforms, job.platform: platform.replaced(constants={job.release: own})}
             return self._build(probe, matrix)
 
         largest = _largest(lambda value: self._passes(built(accept, value)), old)

@@ -18,10 +18,10 @@ from lnnkb.evidence.measure import Bench
 from lnnkb.evidence.survey.boundaries import BoundarySearch
 from lnnkb.evidence.survey.overlay import GrowingOverlay
 from lnnkb.evidence.verify import Verification
-from lnnkb.records.compiled.evidence import Observation
-from lnnkb.records.compiled.operator import Claim, Condition
 from lnnkb.records.identity import ProbeRef
 from lnnkb.records.matrix import Matrix
+from lnnkb.records.models.evidence import Observation
+from lnnkb.records.models.operator import Claim, Condition
 from lnnkb.records.observations import BREAKS, PASSES, contradiction
 from lnnkb.records.terms import GRAPH, NO_RUNTIME, NODE, REPAIR, STAGES, ProbeSide, Stage
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from lnnkb.evidence.examine import Examiner, Specimen
 from lnnkb.evidence.measure import Bench
-from lnnkb.records.compiled.evidence import Observation
 from lnnkb.records.identity import digest
+from lnnkb.records.models.evidence import Observation
 from lnnkb.records.terms import Stage
 from lnnkb.toolchain.packer import Packer
 from lnnkb.toolchain.simulator import Simulator

@@ -18,10 +18,10 @@ from lnnkb.evidence.jobs import Job, Ledger
 from lnnkb.evidence.store import store
 from lnnkb.evidence.survey.journal import JOURNAL
 from lnnkb.files import is_clutter, real_path, write_atomically
-from lnnkb.records.compiled.evidence import ToolIdentity
-from lnnkb.records.compiled.operator import Condition
 from lnnkb.records.location import is_bundled
 from lnnkb.records.matrix import Matrix, nearest_version
+from lnnkb.records.models.evidence import ToolIdentity
+from lnnkb.records.models.operator import Condition
 from lnnkb.records.terms import FORMAT_VERSION, GRAPH, Stage
 
 DifferenceKind = Literal["as-recorded", "moved", "reworded", "unexplained", "memory"]

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple, get_origin, get_type_hints
 
-from lnnkb.engine.kernels import PLANS
 from lnnkb.records.expression.vocabulary import Type
+from lnnkb.records.kernels import PLANS
 
 __all__ = ["PLANS", "PlanSignature", "called_plan", "signature"]
 

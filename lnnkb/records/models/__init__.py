@@ -1,1 +1,1 @@
-"""What a record may say. These models are the source of schema/; only compiling and tooling import them."""
+"""The one declaration of each record type. `lnnkb.records.part` says how to read and extend it."""

@@ -1,12 +1,13 @@
+from __future__ import annotations
+
 from typing import Any, Literal
 
-from pydantic.json_schema import SkipJsonSchema
-
-from lnnkb.records.models.base import Id, Name, Part, RecordFile, derived
+from lnnkb.records.models.base import Id, Name, Record
+from lnnkb.records.part import Derived, Part
 from lnnkb.records.terms import Level, TrialOutcome
 
 
-class WrittenModuleProbe(Part):
+class ModuleProbe(Part):
     """A small module that has the fault. Its Python is shown on the site, and only the project's own tools run it."""
 
     id: Id
@@ -23,7 +24,7 @@ class WrittenModuleProbe(Part):
     """Where it has the fault. Empty means on every platform that has a runtime."""
 
 
-class WrittenAdaptation(RecordFile):
+class Adaptation(Record):
     """One thing that `lnnkb.torch.adapt` can do to a PyTorch module."""
 
     adaptation: Id
@@ -40,13 +41,14 @@ class WrittenAdaptation(RecordFile):
     function: Name
     """The function in lnnkb.torch.edits that makes the change."""
     constants: dict[Name, Any] = {}
-    probes: list[WrittenModuleProbe]
+    probes: list[ModuleProbe]
 
-    digest: SkipJsonSchema[str] = derived("")
-    evidence: SkipJsonSchema[dict[str, Level]] = derived({})
+    digest: Derived[str] = ""
+    evidence: Derived[dict[str, Level]] = {}
+    """Its weakest probe's level, by `RELEASE/PLATFORM`."""
 
 
-class WrittenTrial(Part):
+class Trial(Part):
     adaptation: str
     probe: str
     digest: str
@@ -60,7 +62,7 @@ class WrittenTrial(Part):
     """And once adapted."""
 
 
-class WrittenTrials(RecordFile):
+class Trials(Record):
     """What Linger, `lnnkb fix`, the packer and the simulator made of the adaptations' probes. Never edited by hand."""
 
-    trials: list[WrittenTrial]
+    trials: list[Trial]

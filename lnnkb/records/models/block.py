@@ -1,8 +1,10 @@
+from __future__ import annotations
+
 from lnnkb.records.models.base import Id
-from lnnkb.records.models.recipe import WithRecipes
+from lnnkb.records.models.recipe import RecipeBook
 
 
-class WrittenBlock(WithRecipes):
+class Block(RecipeBook):
     """A kind of network, and as `recipes` the building blocks that deploy for it."""
 
     blocks: Id

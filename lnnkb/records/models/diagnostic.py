@@ -1,10 +1,10 @@
+from __future__ import annotations
+
 import re
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, model_validator
-from typing_extensions import Self
-
-from lnnkb.records.models.base import Id, Name, Part, RecordFile, WrittenSource
+from lnnkb.records.models.base import Id, Name, Record, Source
+from lnnkb.records.part import Part, Written
 from lnnkb.records.terms import Stage
 
 
@@ -16,10 +16,10 @@ def _compiles(pattern: str) -> str:
     return pattern
 
 
-Pattern = Annotated[str, AfterValidator(_compiles)]
+Pattern = Annotated[str, Written(read=_compiles)]
 
 
-class WrittenTool(Part):
+class Tool(Part):
     """A vendor program, and the lines by which its log shows that it began and ended well."""
 
     name: Name
@@ -39,7 +39,7 @@ class WrittenTool(Part):
     """What a good run does not prove."""
 
 
-class WrittenStatus(Part):
+class Status(Part):
     """A status code of the runtime."""
 
     code: int
@@ -48,14 +48,14 @@ class WrittenStatus(Part):
     """By the calls that return it, the first that fits. A kernel's code goes by tForward; `.*` is any other call."""
 
 
-class WrittenCause(Part):
+class Cause(Part):
     cause: Literal["structure", "split-policy", "threshold", "toolchain", "environment"]
     reason: str
     next: str
     """One command. MODEL and PLATFORM are filled in where they are known."""
 
 
-class WrittenSignature(Part):
+class Signature(Part):
     """One kind of failure. Of the signatures that fit a line, the first counts; broad and vague ones are last."""
 
     id: Id
@@ -73,7 +73,7 @@ class WrittenSignature(Part):
     example: str
     """A line that the pattern fits."""
     means: str
-    causes: list[WrittenCause] = []
+    causes: list[Cause] = []
     """Likeliest first."""
     rules: list[str] = []
     """Rules that predict it, beside those whose `refusal` fits the line."""
@@ -83,10 +83,9 @@ class WrittenSignature(Part):
     """It fits only a line that some rule's `refusal` fits too."""
     vague: bool = False
     """It shows only that something failed. Unless a rule's `refusal` fits too, the failure is unrecognised."""
-    sources: list[WrittenSource] = []
+    sources: list[Source] = []
 
-    @model_validator(mode="after")
-    def _is_consistent(self) -> Self:
+    def check(self) -> None:
         if not re.search(self.pattern, self.example):
             raise ValueError("the pattern does not fit the example")
         groups = {*re.compile(self.pattern).groupindex, *re.compile(self.elsewhere).groupindex}
@@ -94,15 +93,14 @@ class WrittenSignature(Part):
             raise ValueError("`exceeds` takes two groups of the patterns")
         if not self.causes and not self.vague:
             raise ValueError("a signature that is not vague needs a cause")
-        return self
 
 
-class WrittenDiagnostics(RecordFile):
+class Diagnostics(Record):
     """What the vendor's programs print when they fail, and what it means."""
 
     title: str
-    tools: list[WrittenTool] = []
+    tools: list[Tool] = []
     locators: list[Pattern] = []
     """Searched in a failure's line and the next few, for the groups that locate its node."""
-    statuses: list[WrittenStatus] = []
-    signatures: list[WrittenSignature] = []
+    statuses: list[Status] = []
+    signatures: list[Signature] = []

@@ -1,7 +1,10 @@
-from lnnkb.records.models.base import Part, RecordFile
+from __future__ import annotations
+
+from lnnkb.records.models.base import Record
+from lnnkb.records.part import Part
 
 
-class WrittenDiscrepancy(Part):
+class Discrepancy(Part):
     file: str
     """Within the repository."""
     documented: str
@@ -12,9 +15,9 @@ class WrittenDiscrepancy(Part):
     """How it is known, where no rule covers it."""
 
 
-class WrittenDiscrepancies(RecordFile):
+class Discrepancies(Record):
     """Where one release's own documents and its behaviour disagree."""
 
     tool: str
     release: str
-    discrepancies: list[WrittenDiscrepancy]
+    discrepancies: list[Discrepancy]

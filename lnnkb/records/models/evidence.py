@@ -1,8 +1,26 @@
-from lnnkb.records.models.base import Part, RecordFile
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from lnnkb.records.models.base import Record
+from lnnkb.records.part import Part
 from lnnkb.records.terms import ProbeOutcome, ProbeSide
 
 
-class WrittenEvidenceLine(Part):
+@dataclass(frozen=True)
+class Observation:
+    """What the toolchain did with one probe."""
+
+    outcome: ProbeOutcome
+    reason: str = ""
+    share_mem: int | None = None
+    outputs: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.outcome}: {self.reason[:160]}" if self.reason else self.outcome
+
+
+class EvidenceLine(Part):
     """What happened to one probe, on every platform and release where the same happened."""
 
     rule: str
@@ -19,7 +37,7 @@ class WrittenEvidenceLine(Part):
     """The shapes of the package's outputs, sorted: "1x16 1x8x4"."""
 
 
-class WrittenToolIdentity(Part):
+class ToolIdentity(Part):
     """A vendor's program from which a release's observations came."""
 
     release: str
@@ -31,10 +49,10 @@ class WrittenToolIdentity(Part):
     """Of the packer's source, or of the simulator as it was built."""
 
 
-class WrittenEvidence(RecordFile):
+class Evidence(Record):
     """What `lnnkb verify` observed. Never edited by hand."""
 
-    tools: list[WrittenToolIdentity] = []
-    observations: list[WrittenEvidenceLine] = []
+    tools: list[ToolIdentity] = []
+    observations: list[EvidenceLine] = []
     tested: dict[str, list[str]] = {}
     """For each rule, digests of the forms of its test that lnnkb has held against these observations."""

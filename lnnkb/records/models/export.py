@@ -1,21 +1,21 @@
+from __future__ import annotations
+
 from typing import Annotated, Literal
 
-from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
-
-from lnnkb.records.models.base import Expression, Id, Name, RecordFile, WrittenScope, derived
+from lnnkb.records.models.base import Expression, Id, Name, Record, Scope
+from lnnkb.records.part import Derived, Folded, Written
 from lnnkb.records.terms import Stage
 
 
-class WrittenLingerScope(WrittenScope):
+class LingerScope(Scope):
     """Guards may test the marks listed in `lnnkb.records.terms.CONSTRUCT_MARKS`."""
 
     linger: str = ""
     """A range of Linger releases such as ">=3.0.9". Empty means every release."""
-    lingers: SkipJsonSchema[list[str]] = derived([])
+    lingers: Derived[list[str]] = []
 
 
-class WrittenExportResult(WrittenLingerScope):
+class ExportResult(LingerScope):
     """What Linger writes. The first result that fits applies; where none does, the construct stays in float."""
 
     becomes: str = ""
@@ -37,7 +37,7 @@ class WrittenExportResult(WrittenLingerScope):
     """Written beside the float node's own. `=EXPRESSION` is computed, and null removes one."""
 
 
-class WrittenExportCondition(WrittenLingerScope):
+class ExportCondition(LingerScope):
     id: Id
     """With the construct's name it makes the rule id. Variants for other platforms or releases share it."""
     stage: Stage = "export"
@@ -56,17 +56,17 @@ class WrittenExportCondition(WrittenLingerScope):
     """The claim, as a rule id, that the advice leads to; its evidence level is shown with the advice."""
     source: str = ""
     """The file of Linger that it was read from, if not the record's."""
-    also_of: list[str] = []
+    also_of: Folded[list[str]] = []
     """Other constructs of which it holds, each under a rule id of its own."""
 
-    rule: SkipJsonSchema[str] = derived("")
-    shows: SkipJsonSchema[list[Expression]] = derived([])
+    rule: Derived[str] = ""
+    shows: Derived[list[Expression]] = []
 
 
-class WrittenExport(RecordFile):
+class Export(Record):
     """What each Linger release makes of one PyTorch construct. The record `Linger` speaks of every construct."""
 
-    name: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_.]*$")]
+    name: Annotated[str, Written(pattern=r"^[A-Za-z][A-Za-z0-9_.]*$")]
     """As PyTorch spells it, such as nn.Conv2d."""
     summary: str
     onnx: list[str] = []
@@ -83,7 +83,7 @@ class WrittenExport(RecordFile):
     advice: str = ""
     """Given in place of the operator's own where the packer has no path for what Linger writes."""
     alternative: str = ""
-    results: list[WrittenExportResult] = []
-    conditions: list[WrittenExportCondition] = []
+    results: list[ExportResult] = []
+    conditions: list[ExportCondition] = []
     sources: dict[str, list[str]]
     """Files of Linger, each with the releases for which it was read. Of any other release nothing is known."""

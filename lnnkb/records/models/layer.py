@@ -1,9 +1,12 @@
+from __future__ import annotations
+
 from typing import Any
 
-from lnnkb.records.models.base import Id, Name, Part, RecordFile
+from lnnkb.records.models.base import Id, Name, Record
+from lnnkb.records.part import Part
 
 
-class WrittenUse(Part):
+class Use(Part):
     """A way in which people ordinarily call the layer. The first is the plainest."""
 
     arguments: str = ""
@@ -14,7 +17,7 @@ class WrittenUse(Part):
     """By default the layer's."""
 
 
-class WrittenDesignLimit(Part):
+class DesignLimit(Part):
     """A rule that the network's designer has to meet. It is shown wherever the rule holds."""
 
     of: str
@@ -26,7 +29,7 @@ class WrittenDesignLimit(Part):
     """Shown only where no earlier limit of this parameter holds."""
 
 
-class WrittenReplacement(Part):
+class Replacement(Part):
     """What to write in the layer's place. It is offered only where it works."""
 
     call: str
@@ -37,7 +40,7 @@ class WrittenReplacement(Part):
     """An expression over the parameters, `x_shape` and `y_shape`. Where it is false, the function changes."""
 
 
-class WrittenLayer(Part):
+class Layer(Part):
     names: list[str]
     """Spellings that share these parameters: `nn.ReLU`, `F.relu`, `torch.relu`, `Tensor.relu`."""
     parameters: str = ""
@@ -55,15 +58,15 @@ class WrittenLayer(Part):
     """The only keyword arguments that Linger's stand-in for the function takes. By default it takes all."""
     input: list[int | str] = [1, 16, 16, 16]
     """An ordinary input's shape. A parameter's name stands for its value."""
-    uses: list[WrittenUse] = []
+    uses: list[Use] = []
     """By default one without arguments."""
-    limits: list[WrittenDesignLimit] = []
-    instead: list[WrittenReplacement] = []
+    limits: list[DesignLimit] = []
+    instead: list[Replacement] = []
 
 
-class WrittenFamily(RecordFile):
+class Family(Record):
     """PyTorch layers and functions, as `lnnkb query` reads and describes them."""
 
     family: Id
     title: str
-    layers: list[WrittenLayer]
+    layers: list[Layer]

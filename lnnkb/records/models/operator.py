@@ -1,29 +1,38 @@
-from typing import Any, Literal
+from __future__ import annotations
 
-from pydantic.json_schema import SkipJsonSchema
+from typing import Annotated, Any, Literal
 
 from lnnkb.records.models.base import (
+    Case,
     Expression,
+    Formula,
     Id,
     Name,
-    Part,
     Probe,
-    RecordFile,
-    WrittenFormula,
-    WrittenScope,
-    WrittenSource,
-    derived,
+    Record,
+    Scope,
+    Source,
 )
+from lnnkb.records.part import UNFILLED, Derived, Filled, Folded, Part, Written
 from lnnkb.records.terms import Level, PathKind, Stage
 
+AttributeType = Literal["int", "float", "string", "ints", "floats", "tensor"]
 
-class WrittenProbes(Part):
+
+def _listed(probes: Probe | list[Probe] | None) -> list[Probe]:
+    return probes if isinstance(probes, list) else [] if probes is None else [probes]
+
+
+_ProbeList = Annotated[list[Probe], Written(Probe | list[Probe] | None, read=_listed)]
+
+
+class Probes(Part):
     """A tiny graph just inside a limit and one just outside. Structured conditions derive the ones left out."""
 
-    given: Probe = {}
+    given: Folded[Probe] = {}
     """Common to both."""
-    accept: Probe | list[Probe] | None = None
-    reject: Probe | list[Probe] | None = None
+    accepts: Annotated[_ProbeList, Written(key="accept")] = []
+    rejects: Annotated[_ProbeList, Written(key="reject")] = []
     """Several, where the test has several clauses that can fail."""
     guards: list[Expression] = []
     """Clauses of the test that only keep the others from being asked in vain, and so have no rejecting probe."""
@@ -34,20 +43,20 @@ class WrittenProbes(Part):
     """Why a side, or a platform, has no probe."""
 
     @property
-    def accepts(self) -> list[Probe]:
-        return _listed(self.accept)
+    def accept(self) -> Probe | None:
+        """The one that reports and pages show."""
+        return self.accepts[0] if self.accepts else None
 
     @property
-    def rejects(self) -> list[Probe]:
-        return _listed(self.reject)
+    def reject(self) -> Probe | None:
+        return self.rejects[0] if self.rejects else None
 
 
-def _listed(probes: Probe | list[Probe] | None) -> list[Probe]:
-    return probes if isinstance(probes, list) else [] if probes is None else [probes]
+class Rule(Scope):
+    """What conditions, claims and proofs have in common.
 
-
-class WrittenRule(WrittenScope):
-    """What conditions, claims and proofs have in common."""
+    Compiling turns a rule with cases into several forms, whose scopes and guards do not overlap.
+    """
 
     id: Id = ""
     """With the operator's name it makes the rule id."""
@@ -55,7 +64,7 @@ class WrittenRule(WrittenScope):
     """Start from the entry of this id in matrix/rules/; fields given here replace its fields."""
     stage: Stage = "pack"
     """The stage that breaks."""
-    graph: Literal["loaded", "marked", "rewritten", "state"] | None = None
+    graph: Filled[Literal["loaded", "marked", "rewritten", "state"]] = UNFILLED
     """Which graph is judged: by default the loaded one for `pack`, and the rewritten one for later stages.
     `marked` is the loaded one once the rewrites have left their marks on it. With `state`, a rule of
     Graph is judged once for each pair of --state."""
@@ -70,19 +79,27 @@ class WrittenRule(WrittenScope):
     refusal: str = ""
     """A regular expression for the toolchain's reason. A rejecting probe that fails otherwise does not count.
     `{messages.NAME}` stands for each release's own wording."""
-    probes: WrittenProbes = WrittenProbes()
-    sources: list[WrittenSource] = []
-    lifted: bool = False
+    probes: Probes = Probes()
+    sources: list[Source] = []
+    lifted: Folded[bool] = False
     """In a case: the rule does not hold there."""
 
-    rule: SkipJsonSchema[str] = derived("")
-    file: SkipJsonSchema[str] = derived("")
-    at: SkipJsonSchema[list[str | int]] = derived([])
-    refusals: SkipJsonSchema[dict[str, str]] = derived({})
-    evidence: SkipJsonSchema[dict[str, Level]] = derived({})
+    rule: Derived[str] = ""
+    """The operator and the id."""
+    file: Derived[str] = ""
+    at: Derived[list[str | int]] = []
+    refusals: Derived[dict[str, str]] = {}
+    """By release, where the releases word it differently. `refusal` then fits any of them."""
+    evidence: Derived[dict[str, Level]] = {}
+    """By `RELEASE/PLATFORM`."""
+
+    def is_probed_on(self, release: str, platform: str) -> bool:
+        probes = self.probes
+        in_scope = release in self.releases and platform in self.platforms
+        return in_scope and bool(probes.accepts or probes.rejects) and platform in (probes.platforms or self.platforms)
 
 
-class WrittenCondition(WrittenRule):
+class Condition(Rule):
     """Exactly one of `tensor`, `attribute`, `requires` and `holds` says what is tested."""
 
     where: str = ""
@@ -114,47 +131,48 @@ class WrittenCondition(WrittenRule):
     """Attributes that must be written on the node."""
 
     holds: Expression = ""
-    shows: list[Expression] | None = None
+    shows: Filled[list[Expression]] = UNFILLED
     """The values that a finding reports. By default, the operands of `holds`."""
     affects: Expression = ""
     """For a condition on the whole graph: the names of the nodes on which the toolchain trips."""
-    cases: list["WrittenCondition"] = []
+    cases: Folded[list[Condition]] = []
     """Its history: each case has a scope, and the fields that differ there. The last that applies wins."""
 
-    test: SkipJsonSchema[Expression] = derived("")
+    test: Derived[Expression] = ""
+    """The expression that must hold, whichever way it was written."""
 
 
-class WrittenClaim(WrittenRule):
+class Claim(Rule):
     """The first claim whose scope and guard fit a node applies to it."""
 
-    path: PathKind | None = None
+    path: Filled[PathKind] = UNFILLED
     pattern: str = ""
     """For fusion-only: the graph pattern in words. `when` tests it."""
     produces: list[str] = []
     """For a decomposition: the operators that it is rewritten into."""
     probe: Probe | None = None
     """A graph that takes this path, and for definition-only fails. By default the example."""
-    cases: list["WrittenClaim"] = []
+    cases: Folded[list[Claim]] = []
     """Its history: each case has a scope, and the fields that differ there. The last that applies wins."""
 
 
-class WrittenProof(WrittenRule):
+class Proof(Rule):
     """A graph on which a claim runs and computes the right values. A claim is as good as its weakest proof."""
 
     claim: Id = ""
     probe: Probe = {}
     reaches: Literal["ran", "matched"] = "matched"
-    cases: list["WrittenProof"] = []
+    cases: Folded[list[Proof]] = []
     """Its history: each case has a scope, and the fields that differ there. The last that applies wins."""
 
 
-class WrittenOrigin(Part):
+class Origin(Part):
     torch: list[str] = []
     onnx: list[str] = []
 
 
-class WrittenAttribute(Part):
-    type: Literal["int", "float", "string", "ints", "floats", "tensor"]
+class Attribute(Part):
+    type: AttributeType
     default: Any = None
     aliases: list[Name] = []
     per_input: str = ""
@@ -162,39 +180,43 @@ class WrittenAttribute(Part):
     means: str = ""
 
 
-class WrittenOutput(Part):
+def _declared(written: AttributeType | Attribute) -> Attribute:
+    return Attribute(type=written) if isinstance(written, str) else written
+
+
+class Output(Part):
     """By default an output has the first input's dtype, scale and layout, and the shape that `shape` gives."""
 
-    dtype: WrittenFormula | None = None
-    scale: WrittenFormula | None = None
-    layout: WrittenFormula | None = None
-    packer_shape: WrittenFormula | None = None
+    dtype: Formula | None = None
+    scale: Formula | None = None
+    layout: Formula | None = None
+    packer_shape: Formula | None = None
     """What the packer infers, where that is not the true shape."""
 
 
-class WrittenStorage(Part):
+class Storage(Part):
     """How much memory a constant input takes once the packer has arranged it."""
 
-    bytes: WrittenFormula
-    stored_bytes: WrittenFormula | None = None
+    bytes: Formula
+    stored_bytes: Formula | None = None
     """In the package, where that is less than what a DMA buffer reserves."""
 
 
-class WrittenMemory(Part):
-    workspace: WrittenFormula | None = None
-    workspace_in: WrittenFormula | None = None
+class Memory(Part):
+    workspace: Formula | None = None
+    workspace_in: Formula | None = None
     """The memory that holds the workspace; shared memory by default."""
     prefetched: bool = False
     """Its constants pass through a DMA buffer."""
     aliases_input: bool = False
-    storage: dict[Name, WrittenStorage] = {}
+    storage: dict[Name, Storage] = {}
 
 
-class WrittenExampleVariant(WrittenScope):
+class ExampleVariant(Scope):
     probe: Probe
 
 
-class WrittenExample(Part):
+class Example(Part):
     """A small node that the probes change."""
 
     sizes: dict[Name, int] = {}
@@ -203,60 +225,65 @@ class WrittenExample(Part):
     outputs: Expression | int | None = None
     per_platform: dict[str, dict[Name, str]] = {}
     """Inputs that differ on a platform, and `options` that the operator needs there."""
-    variants: list[WrittenExampleVariant] = []
+    variants: list[ExampleVariant] = []
     """Changes to its sizes, inputs and attributes, for releases that refuse it as it stands."""
 
 
-class WrittenOperator(RecordFile):
+class Operator(Record):
     """One operator: its names, how to infer it, its claims and their conditions."""
 
     operator: Name
     summary: str
     names: list[str] = []
     """Other operator types under which it occurs in a file."""
-    origin: WrittenOrigin = WrittenOrigin()
+    origin: Origin = Origin()
     quantized: bool = False
     """Linger writes a `platform` attribute on it."""
     quantized_as: list[str] = []
     """For a float operator that Linger always replaces: the operators that `query` answers for."""
     inputs: list[str] = ["x"]
     """`name?` is optional; `name*` is a list of all that remain."""
-    outputs: dict[Name, WrittenOutput] = {"y": WrittenOutput()}
+    outputs: dict[Name, Output] = {"y": Output()}
     """The last entry also describes any further outputs."""
-    attributes: dict[Name, Literal["int", "float", "string", "ints", "floats", "tensor"] | WrittenAttribute] = {}
+    attributes: dict[Name, Annotated[Attribute, Written(AttributeType | Attribute, read=_declared)]] = {}
     shape: Name = "unknown"
     """The function in lnnkb.graph.shapes that gives the true output shapes."""
     value: Name | None = None
     """The function in lnnkb.graph.folding that computes it on constants."""
-    folds: WrittenFormula = False
+    folds: Formula = [Case(value="False")]
     """Whether the packer replaces it by a constant."""
-    let: dict[Name, WrittenFormula] = {}
+    let: dict[Name, Formula] = {}
     """Named parts of expressions."""
-    plans: dict[Name, WrittenFormula] = {}
-    """Calls of the functions in lnnkb.engine.kernels. Each field of a result becomes a name, as if by `let`."""
-    memory: WrittenMemory = WrittenMemory()
-    example: WrittenExample = WrittenExample()
-    claims: list[WrittenClaim] = []
-    conditions: list[WrittenCondition] = []
-    sources: list[WrittenSource] = []
+    plans: Folded[dict[Name, Formula]] = {}
+    """Calls of the functions in lnnkb.records.kernels. Each field of a result becomes a name, as if by `let`."""
+    memory: Memory = Memory()
+    example: Example = Example()
+    claims: list[Claim] = []
+    conditions: list[Condition] = []
+    sources: list[Source] = []
     """The releases against which the whole record was read."""
-    proofs: SkipJsonSchema[list[WrittenProof]] = derived([])
+    proofs: Derived[list[Proof]] = []
+    """From `runtime/` and the recipes."""
+
+    @property
+    def rules(self) -> list[Rule]:
+        return [*self.claims, *self.conditions, *self.proofs]
 
 
-class RuntimeRecord(RecordFile):
+class RuntimeRecord(Record):
     """What the simulator showed of an operator: its `run` and `numerics` conditions, and the graphs that work."""
 
     operator: Name
-    let: dict[Name, WrittenFormula] = {}
-    plans: dict[Name, WrittenFormula] = {}
-    conditions: list[WrittenCondition] = []
-    proofs: list[WrittenProof] = []
+    let: dict[Name, Formula] = {}
+    plans: dict[Name, Formula] = {}
+    conditions: list[Condition] = []
+    proofs: list[Proof] = []
 
 
-class SharedRules(RecordFile):
+class SharedRules(Record):
     """Conditions, claims and attributes that many operators refer to."""
 
-    conditions: list[WrittenCondition] = []
-    claims: list[WrittenClaim] = []
-    attributes: dict[Name, WrittenAttribute] = {}
+    conditions: list[Condition] = []
+    claims: list[Claim] = []
+    attributes: dict[Name, Attribute] = {}
     """Known on every operator."""

@@ -1,10 +1,13 @@
+from __future__ import annotations
+
 from typing import Any
 
-from lnnkb.records.models.base import Id, Name, Part, RecordFile
-from lnnkb.records.models.operator import WrittenProof
+from lnnkb.records.models.base import Id, Name, Record
+from lnnkb.records.models.operator import Proof
+from lnnkb.records.part import Part
 
 
-class WrittenRecipeNode(Part):
+class RecipeNode(Part):
     """One node, evaluated by ONNX's reference or, for the toolchain's own operators, by lnnkb's."""
 
     op: Name
@@ -13,7 +16,7 @@ class WrittenRecipeNode(Part):
     attributes: dict[Name, Any] = {}
 
 
-class WrittenRecipe(WrittenProof):
+class Recipe(Proof):
     """A graph that is shown to users. `lnnkb verify` measures it as a proof, but no claim rests on it."""
 
     operator: Name
@@ -22,11 +25,11 @@ class WrittenRecipe(WrittenProof):
     title: str
     torch: str = ""
     """How to write it in PyTorch."""
-    equals: list[WrittenRecipeNode] = []
+    equals: list[RecipeNode] = []
     """What it stands in for. The test suite evaluates both."""
 
 
-class WithRecipes(RecordFile):
+class RecipeBook(Record):
     title: str
     summary: str
-    recipes: list[WrittenRecipe] = []
+    recipes: list[Recipe] = []

@@ -1,12 +1,13 @@
+from __future__ import annotations
+
 from typing import Literal
 
-from pydantic.json_schema import SkipJsonSchema
+from lnnkb.records.models.base import Id, Name, Record
+from lnnkb.records.models.operator import Condition
+from lnnkb.records.part import Derived, Folded, Part
 
-from lnnkb.records.models.base import Id, Name, Part, RecordFile, derived
-from lnnkb.records.models.operator import WrittenCondition
 
-
-class WrittenInstallation(Part):
+class Installation(Part):
     """How to make an environment in which the release's packer starts."""
 
     requirements: list[str]
@@ -14,17 +15,17 @@ class WrittenInstallation(Part):
     """Python versions on which those requirements install, preferred first."""
 
 
-class WrittenDeparture(Part):
+class Departure(Part):
     """One form of a rule, as it is on one platform of this release alone."""
 
     rule: str
     platform: str
     when: str = ""
     """The guard of the form that is meant."""
-    change: WrittenCondition
+    change: Condition
 
 
-class WrittenRelease(RecordFile):
+class Release(Record):
     """A release of Thinker. It inherits the keys from `repository` to `passes` from the one that it `extends`."""
 
     version: str
@@ -41,21 +42,22 @@ class WrittenRelease(RecordFile):
     """Regular expressions for the toolchain's wording, which a rule's `refusal` names as `{messages.NAME}`."""
     passes: dict[Id, Name | None] = {}
     """For each record in rewrites/, its function in lnnkb.engine.rewrites; null where the pass changes nothing."""
-    install: WrittenInstallation | None = None
+    install: Installation | None = None
     note: str = ""
     """Said in every report on this release."""
     like: str = ""
     """Take every scope as that release does, whatever this one's number. `thinker: ===VERSION` still names it alone."""
-    as_in: dict[str, str] = {}
+    as_in: Folded[dict[str, str]] = {}
     """Operators and rules that are as in yet another release."""
-    constants: dict[str, dict[Name, int]] = {}
+    constants: Folded[dict[str, dict[Name, int]]] = {}
     """By platform: the limits and memory sizes that differ from the platform's record."""
-    departures: list[WrittenDeparture] = []
+    departures: Folded[list[Departure]] = []
 
-    packers: SkipJsonSchema[list[str]] = derived([])
+    packers: Derived[list[str]] = []
+    """The identities of the packers that its evidence came from."""
 
 
-class WrittenLingerRelease(Part):
+class LingerRelease(Part):
     version: str
     repository: str
     commit: str
@@ -66,12 +68,13 @@ class WrittenLingerRelease(Part):
     note: str = ""
 
 
-class WrittenToolchains(RecordFile):
+class Toolchains(Record):
     """What the matrix speaks of, beside the records in releases/. A folder with this file is a whole matrix."""
 
     since: str
     """The release of Thinker from which a scope without a lower bound holds."""
-    linger: list[WrittenLingerRelease]
+    linger: list[LingerRelease]
     """Oldest first."""
 
-    thinker: SkipJsonSchema[list[WrittenRelease]] = derived([])
+    thinker: Derived[list[Release]] = []
+    """Oldest first."""

@@ -1,13 +1,14 @@
+from __future__ import annotations
+
 from typing import Any, Literal
 
-from pydantic.json_schema import SkipJsonSchema
-
-from lnnkb.records.models.base import Id, Name, Part, Probe, RecordFile, derived
-from lnnkb.records.models.operator import WrittenRule
+from lnnkb.records.models.base import Id, Name, Probe, Record, Scope
+from lnnkb.records.models.operator import Rule
+from lnnkb.records.part import Derived, Folded, Part
 from lnnkb.records.terms import Level
 
 
-class WrittenRepairProbe(Part):
+class RepairProbe(Part):
     """A graph that has the fault. As it is, it must be refused or compute wrong values; repaired, it must work."""
 
     id: Id
@@ -22,7 +23,7 @@ class WrittenRepairProbe(Part):
     """Why it stops at `packed`."""
 
 
-class WrittenRepair(RecordFile):
+class Repair(Scope, Record):
     """One thing that `lnnkb fix` can do to a model or to the packer's options."""
 
     repair: Id
@@ -42,14 +43,13 @@ class WrittenRepair(RecordFile):
     constants: dict[Name, Any] = {}
     platforms: list[str] = []
     """Empty means every platform that has a runtime."""
-    since: str = ""
+    since: Folded[str] = ""
     thinker: str = ""
     """With `since`, the releases on which it is tried."""
-    probes: list[WrittenRepairProbe]
+    probes: Folded[list[RepairProbe]]
 
-    when: SkipJsonSchema[str] = derived("")
-    releases: SkipJsonSchema[list[str]] = derived([])
-    trials: SkipJsonSchema[list[WrittenRule]] = derived([])
-    """The probes as `lnnkb verify` measures them."""
-    evidence: SkipJsonSchema[dict[str, Level]] = derived({})
+    when: Derived[str] = ""
+    trials: Derived[list[Rule]] = []
+    """Its probes as `lnnkb verify` measures them: the rejecting side as it is, the accepting side once repaired."""
+    evidence: Derived[dict[str, Level]] = {}
     """Its weakest probe's level, by release and platform."""

@@ -16,7 +16,7 @@ from lnnkb.review.diff.fields import edits, in_scope, is_wording, view
 from lnnkb.review.diff.rules import rule_changes
 from lnnkb.review.diff.sides import Side
 
-_IN_OPERATORS = ("operators", "rules", "runtime", "evidence")
+_IN_OPERATORS = ("operators", "evidence")
 
 
 class _Place(NamedTuple):
@@ -73,8 +73,10 @@ def _on_platform(old: Side, new: Side, platform: str, release: str) -> Iterator[
             )
             yield from _record_changes(name, *views, wording=alike)
             yield from rule_changes(before.definitions(name), after.definitions(name), evidence=alike)
-    for kind in (kind for kind in KINDS if kind not in _IN_OPERATORS):
-        if not (alike and old.matrix.records(kind) == new.matrix.records(kind)):
+    for kind, (model, _, within_others) in KINDS.items():
+        if within_others or kind in _IN_OPERATORS:
+            continue
+        if not (alike and old.matrix.records(model) == new.matrix.records(model)):
             were, are = (_records(kind, place) for place in (before, after))
             for name in {**were, **are}:
                 subject = f"platforms/{platform}" if kind == "platforms" else name
@@ -89,7 +91,8 @@ def _on_platform(old: Side, new: Side, platform: str, release: str) -> Iterator[
 def _records(kind: str, place: _Place) -> dict[str, Any]:
     if kind == "platforms":
         return {kind: place.view(place.matrix.platforms[place.platform], "platform")}
-    records = (it for it in place.matrix.records(kind) if in_scope(it, place.platform, place.release))
+    all_records: list[Any] = place.matrix.records(KINDS[kind].model)
+    records = (record for record in all_records if in_scope(record, place.platform, place.release))
     return {
         f"releases/{record.version}" if kind == "releases" else record.file.removesuffix(".yaml"): place.view(
             record, "trials", "recipes", "thinker"

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Collection, Iterator
-from dataclasses import is_dataclass
 from typing import Any
 
-from lnnkb.records.compiled.base import Case, Record, Scope
-from lnnkb.records.compiled.operator import Rule
-from lnnkb.records.compiled.rewrite import Rewrite
+from lnnkb.records.models.base import Case, Record, Scope
+from lnnkb.records.models.operator import Rule
+from lnnkb.records.models.rewrite import Rewrite
+from lnnkb.records.part import Part
 from lnnkb.review.definitions import normal
 from lnnkb.review.diff.change import FieldChange
 
@@ -36,7 +36,7 @@ _EXPRESSIONS = ("when", "value", "holds", "test", "affects")
 
 def view(value: Any, platform: str, release: str, without: Collection[str] = ()) -> Any:
     """Plain data, with only what is in scope, and without the differences that mere formatting makes."""
-    if is_dataclass(value):
+    if isinstance(value, Part):
         fields = dict(vars(value))
         hidden = {*without, *(_BOOKKEEPING if isinstance(value, Record | Rule) else ())}
         hidden.update(_SCOPE if isinstance(value, Scope) else ())

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
-from lnnkb.records.compiled.operator import Claim, Condition, Proof, Rule
+from lnnkb.records.models.operator import Claim, Condition, Proof, Rule
 from lnnkb.records.terms import evidence_key
 from lnnkb.review.definitions import Definitions, normal
 from lnnkb.review.diff.change import Change, FieldChange, Kind

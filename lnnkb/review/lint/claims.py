@@ -12,7 +12,7 @@ from lnnkb.review.lint.faults import Linted, LintFault, covers, fault_of
 from lnnkb.review.logic import Statement, impossible
 
 if TYPE_CHECKING:
-    from lnnkb.records.compiled.operator import Claim, Operator
+    from lnnkb.records.models.operator import Claim, Operator
 
 
 def _written_claims(operator: Operator) -> list[Claim]:

@@ -18,8 +18,8 @@ from lnnkb.review.definitions import Definitions
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-    from lnnkb.records.compiled.base import Scope
-    from lnnkb.records.compiled.operator import Operator, Rule
+    from lnnkb.records.models.base import Scope
+    from lnnkb.records.models.operator import Operator, Rule
 
 
 @dataclass(frozen=True)

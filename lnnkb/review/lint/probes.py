@@ -8,10 +8,10 @@ from lnnkb.engine.settings import Settings
 from lnnkb.errors import LnnkbError
 from lnnkb.evidence.jobs import Job
 from lnnkb.evidence.probes import build_probe
-from lnnkb.records.compiled.operator import Condition
 from lnnkb.records.expression.syntax import ExpressionError, clauses
 from lnnkb.records.location import is_bundled
 from lnnkb.records.matrix import Matrix
+from lnnkb.records.models.operator import Condition
 from lnnkb.review.lint.faults import Linted, LintFault, fault_of
 
 

@@ -11,10 +11,10 @@ from lnnkb.engine.rewrites import REWRITES
 from lnnkb.graph.folding import VALUES
 from lnnkb.graph.model import ITEM_BYTES
 from lnnkb.graph.shapes import SHAPES
-from lnnkb.records.compiled.operator import Condition
 from lnnkb.records.expression.syntax import ExpressionError, dotted_name, parse
 from lnnkb.records.kinds import kind_of
 from lnnkb.records.matrix import Matrix
+from lnnkb.records.models.operator import Condition
 from lnnkb.records.specs import probe_operators
 from lnnkb.records.wording import PLACEHOLDER
 from lnnkb.repair.functions import EDITS, OPTION_CHOICES
@@ -57,9 +57,9 @@ def duplicate_id(linted: Linted) -> Iterator[LintFault]:
         for condition in operator.conditions:
             if any(claim.id == condition.id for claim in operator.claims):
                 yield fault_of(condition, "is the id of a claim as well")
-    for kind, key in (("confusables", "confusable"), ("blocks", "blocks")):
+    for records, key in ((matrix.confusables, "confusable"), (matrix.blocks, "blocks")):
         files: dict[str, str] = {}
-        for record in matrix.records(kind):
+        for record in records:
             if (other := files.setdefault(getattr(record, key), record.file)) != record.file:
                 yield LintFault(record.file, [key], f"{getattr(record, key)!r} is already defined in {other}")
     first: dict[tuple[str, str], str] = {}

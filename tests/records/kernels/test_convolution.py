@@ -1,6 +1,7 @@
 import pytest
 
-from lnnkb.engine.kernels.convolution import (
+from lnnkb.graph.model import Dynamic
+from lnnkb.records.kernels.convolution import (
     equal_staging,
     moved_padding,
     output_pieces,
@@ -8,8 +9,7 @@ from lnnkb.engine.kernels.convolution import (
     sequence_pieces,
     spread_cut,
 )
-from lnnkb.engine.kernels.windows import equal_bands, full_bands, input_rows
-from lnnkb.graph.model import Dynamic
+from lnnkb.records.kernels.windows import equal_bands, full_bands, input_rows
 
 STEPS = {"in_step": 8, "out_step": 2, "depthwise_steps": (8, 2), "limit": 8192}
 

@@ -1,4 +1,4 @@
-from lnnkb.engine.kernels.pool import average_workspace, narrow_average_scratch, wide_average_scratch, window_span
+from lnnkb.records.kernels.pool import average_workspace, narrow_average_scratch, wide_average_scratch, window_span
 
 
 def test_a_window_along_one_whole_side_neither_slides_nor_is_global():

@@ -3,7 +3,7 @@
 A plan function takes keyword arguments only, holds no limit of its own, and gives a plain value or a NamedTuple.
 """
 
-from lnnkb.engine.kernels import convolution, matrix_product, pool, windows
-from lnnkb.engine.kernels.registry import PLANS
+from lnnkb.records.kernels import convolution, matrix_product, pool, windows
+from lnnkb.records.kernels.registry import PLANS
 
 __all__ = ["PLANS", "convolution", "matrix_product", "pool", "windows"]

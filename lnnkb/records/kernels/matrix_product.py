@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from lnnkb.engine.kernels.registry import plan
 from lnnkb.records.expression.functions import align, align_down, ceil_div
+from lnnkb.records.kernels.registry import plan
 
 
 class OutputPieces(NamedTuple):

@@ -6,8 +6,8 @@ Shapes are (batch, channels, height, width), and pads (top, left, bottom, right)
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lnnkb.engine.kernels.registry import plan
 from lnnkb.records.expression.functions import align, largest_divisor
+from lnnkb.records.kernels.registry import plan
 
 
 class LayoutBands(NamedTuple):

@@ -1,6 +1,6 @@
 import pytest
 
-from lnnkb.engine.kernels.matrix_product import linear_pieces, linear_row_pieces, rows_per_product, transposed_staging
+from lnnkb.records.kernels.matrix_product import linear_pieces, linear_row_pieces, rows_per_product, transposed_staging
 
 
 @pytest.mark.parametrize(("aligned", "size"), [(True, 104), (False, 100)])
