@@ -45,10 +45,6 @@ def check_model(model: str | os.PathLike[str] | ModelProto, settings: Settings) 
     return examine_model(model, settings).report
 
 
-def check_graph(graph: Graph, name: str, settings: Settings) -> Report:
-    return examine(graph, name, settings).report
-
-
 def examine_model(model: str | os.PathLike[str] | ModelProto, settings: Settings) -> Examination:
     name = os.fspath(model) if isinstance(model, str | os.PathLike) else str(model.graph.name) or "model"
     return examine(read_graph(model), name, settings)

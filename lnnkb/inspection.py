@@ -1,4 +1,4 @@
-"""The public way into the records, for tools that present them. Unlike `import lnnkb`, this loads onnx and numpy."""
+"""What the site's generators use of lnnkb. It is no part of the public API, and it loads onnx and numpy."""
 
 from lnnkb.cli.main import cli
 from lnnkb.engine.findings import evidence_note

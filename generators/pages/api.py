@@ -9,9 +9,8 @@ from textwrap import dedent
 from typing import Any
 
 import lnnkb
-import lnnkb.inspection
 from generators.catalog import Catalog
-from generators.markup import blocks, code, codes, fenced, heading, page, table, text
+from generators.markup import blocks, code, fenced, heading, page, table, text
 
 _EXAMPLE = """
 import lnnkb
@@ -35,8 +34,6 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
         fenced(_EXAMPLE, "python"),
         *map(_function, filter(inspect.isfunction, members)),
         *map(_class, classes),
-        heading(2, "lnnkb.inspection"),
-        f"{text(lnnkb.inspection.__doc__)} This site is made with it. It offers {codes(lnnkb.inspection.__all__)}.",
     )
 
 
@@ -67,6 +64,8 @@ def _class(cls: Any) -> str:
             name = f"{ast.unparse(item.target)}: {ast.unparse(item.annotation)}"
             rows.append((code(name), text(note.value) if isinstance(note, ast.Constant) else ""))
         elif isinstance(item, ast.FunctionDef) and (item.name == "__init__" or not item.name.startswith("_")):
+            if "overload" in map(ast.unparse, item.decorator_list):
+                continue
             name = _signature(item).replace("__init__", cls.__name__)
             if any("property" in ast.unparse(it) for it in item.decorator_list):
                 name = name.replace("() ->", ":")

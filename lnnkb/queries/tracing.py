@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
@@ -192,7 +192,7 @@ class Tracer:
                 return known[candidate]
         for op_type in op_types_named(matrix, name)[:1] if "." in name else ():
             if not any(claim.path in ("end-to-end", "decomposition") for claim in matrix.op_types[op_type].claims):
-                return Spelling(name, replace(_ANY_ARGUMENTS, names=[name], constants={"op": op_type}))
+                return Spelling(name, _ANY_ARGUMENTS.replaced(names=[name], constants={"op": op_type}))
         alike = layer_named(matrix, name)
         close = [alike.name] if alike else get_close_matches(name, known, n=3)
         hint = f"did you mean {', '.join(close)}?" if close else "export the network, and run `lnnkb check` on it"

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from lnnkb.errors import UsageError
 from lnnkb.records.cache import compiled_parts
@@ -73,13 +73,18 @@ class Matrix:
 
     def _part(self, name: str) -> Any:
         if name not in self._unpacked:
-            self._unpacked[name] = unpack(self._packed[name])
+            self._unpacked[name] = unpack(self._packed[name]) if name in self._packed else []
         return self._unpacked[name]
 
-    def records(self, kind: type[R]) -> list[R]:
-        """All records of one type, in the order of their paths. Releases come oldest first."""
-        records: list[R] = self._records(kind.__name__)
-        return records
+    @overload
+    def records(self, kind: type[R]) -> list[R]: ...
+    @overload
+    def records(self, kind: str) -> list[Any]: ...
+    def records(self, kind: type[Record] | str) -> list[Any]:
+        """The records of one type, or of one folder such as `"repairs"`, in the order of their paths."""
+        from lnnkb.records.kinds import KINDS
+
+        return self._records((KINDS[kind].model if isinstance(kind, str) else kind).__name__)
 
     def _records(self, kind: str) -> list[Any]:
         """By the type's name, which spares a command the import of the types that it does not read."""

@@ -1,8 +1,6 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
 format_version: 2
 operator: iqPad
-let:
-  befores: pads.values[:pads.size // 2]
 conditions:
   - id: rank
     use: padding-rank

@@ -1,4 +1,4 @@
-"""What a program can see of lnnkb. surface.json is this script's output at the released commit."""
+"""What the user docs show of lnnkb. surface.json is this script's output for the last release, version 0.1.0."""
 
 import dataclasses
 import inspect
@@ -8,14 +8,16 @@ import tempfile
 from pathlib import Path
 
 import click
+import pytest
 from click.testing import CliRunner
 
 import lnnkb
-import lnnkb.inspection
+from lnnkb.cli.main import cli
 
 DATA = Path(__file__).parents[1] / "data"
 STEM, PLAIN = str(DATA / "resnet_stem7.arcs.onnx"), str(DATA / "layer_conv2d.arcs.onnx")
 ON = ("--toolchain", "3.0.4")
+MADE_BY_USERS = ("Budget", "Matrix", "PackerOptions")
 KEYED_BY_DATA = ("observed", "share_mem_parts", "psram_parts", "limits")
 
 
@@ -24,14 +26,7 @@ def rule_ids(matrix):
     return sorted({rule.rule for owner in owners for rule in (*getattr(owner, "claims", ()), *owner.conditions)})
 
 
-def definitions(matrix):
-    """The names that a user's own rules may read."""
-    names = [f"{name}: {own}" for name, record in matrix.operators.items() for own in (*record.let, *record.attributes)]
-    names += [f"{name}: limits.{limit}" for name, record in matrix.platforms.items() for limit in record.limits]
-    return sorted(names)
-
-
-def flags(command=lnnkb.inspection.cli, name="lnnkb"):
+def flags(command=cli, name="lnnkb"):
     found = [name]
     for parameter in command.params:
         choices = getattr(parameter.type, "choices", ())
@@ -42,29 +37,31 @@ def flags(command=lnnkb.inspection.cli, name="lnnkb"):
     return found
 
 
-def python_names():
+def python_names(module):
+    """As the API reference lists them."""
     found = []
-    for module in (lnnkb, lnnkb.inspection):
-        for name in module.__all__:
-            value, path = getattr(module, name), f"{module.__name__}.{name}"
-            found += [path, *_parameters(path, value)]
-            if inspect.isclass(value) and not issubclass(value, Exception):
-                members = [member for member in vars(value) if not member.startswith("_")]
-                fields = [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
-                found += [f"{path}.{member}" for member in (*members, *fields)]
-                found += [line for it in members for line in _parameters(f"{path}.{it}", getattr(value, it))]
+    for name in module.__all__:
+        value, path = getattr(module, name), f"{module.__name__}.{name}"
+        found.append(path)
+        if inspect.isfunction(value) or name in MADE_BY_USERS:
+            found += _parameters(path, value)
+        if inspect.isclass(value) and not issubclass(value, Exception):
+            members = {member: kind for member, kind in vars(value).items() if not member.startswith("_")}
+            fields = [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
+            found += [f"{path}.{member}" for member in (*members, *fields)]
+            for member in (member for member, kind in members.items() if inspect.isfunction(kind)):
+                found += _parameters(f"{path}.{member}", members[member])
     return sorted(set(found))
 
 
 def _parameters(path, value):
-    if not (inspect.isfunction(value) or (inspect.isclass(value) and not issubclass(value, Exception))):
-        return
-    for position, (name, parameter) in enumerate(inspect.signature(value).parameters.items()):
-        yield f"{path}({name})"
+    parameters = [parameter for parameter in inspect.signature(value).parameters.values() if parameter.name != "self"]
+    for position, parameter in enumerate(parameters):
+        yield f"{path}({parameter.name})"
         if parameter.kind is not parameter.KEYWORD_ONLY:
-            yield f"{path}({name} at {position})"
+            yield f"{path}({parameter.name} at {position})"
         if parameter.default is not parameter.empty:
-            yield f"{path}({name} may be left out)"
+            yield f"{path}({parameter.name} may be left out)"
 
 
 def json_fields():
@@ -78,9 +75,7 @@ def json_fields():
             "triage": ("triage", "--log", str(DATA / "logs/tpacker-clip.log")),
             "diff": ("diff", "3.0.4", "3.0.14", "-p", "arcs"),
         }
-        outputs = {
-            name: CliRunner().invoke(lnnkb.inspection.cli, [*call, "--format", "json"]) for name, call in calls.items()
-        }
+        outputs = {name: CliRunner().invoke(cli, [*call, "--format", "json"]) for name, call in calls.items()}
     found = {path for name, result in outputs.items() for path in _paths(json.loads(result.stdout), name)}
     return sorted(found | {f"{name} exits with {result.exit_code}" for name, result in outputs.items()})
 
@@ -95,11 +90,11 @@ def _paths(value, at):
 
 PARTS = {
     "rule ids": lambda: rule_ids(lnnkb.Matrix()),
-    "definitions": lambda: definitions(lnnkb.Matrix()),
     "flags": flags,
-    "Python names": python_names,
+    "Python names": lambda: python_names(lnnkb),
+    "Python names for PyTorch": lambda: python_names(pytest.importorskip("lnnkb.torch")),
     "JSON fields": json_fields,
 }
 
 if __name__ == "__main__":
-    json.dump({name: part() for name, part in PARTS.items()}, sys.stdout, separators=(",", ":"))
+    json.dump({name: part() for name, part in PARTS.items()}, sys.stdout, indent=0)

@@ -1,4 +1,4 @@
-"""The two promises to users of the released commit, 647f92a: their programs keep working, and their files open."""
+"""The two promises to users: programs that follow the docs keep working, and stored files open."""
 
 import json
 import runpy
@@ -13,55 +13,61 @@ from lnnkb.inspection import build_probe
 
 HERE = Path(__file__).parent
 PARTS = runpy.run_path(str(HERE / "surface.py"))["PARTS"]
+VERDICTS = runpy.run_path(str(HERE / "verdicts.py"))
+answers, levels = VERDICTS["answers"], VERDICTS["levels"]
 RELEASED = json.loads((HERE / "surface.json").read_text())
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    """The folder of the whole released matrix."""
-    folder = tmp_path_factory.mktemp("released")
-    with tarfile.open(HERE / "matrix.tar.xz") as archive:
+def unpacked(version, folder):
+    with tarfile.open(HERE / f"matrix-format-{version}.tar.xz") as archive:
         for member in filter(tarfile.TarInfo.isfile, archive):
             (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
             (folder / member.name).write_bytes(archive.extractfile(member).read())
     return folder / "matrix"
 
 
-def levels(matrix):
-    rules = [rule for operator in matrix.operators.values() for rule in operator.rules]
-    rules += [trial for repair in matrix.repairs for trial in repair.trials]
-    return sorted((rule.rule, rule.when, *item) for rule in rules for item in rule.evidence.items())
+@pytest.fixture(scope="module")
+def format_1(tmp_path_factory):
+    """The folder of the whole matrix, as it was released in that format."""
+    return unpacked(1, tmp_path_factory.mktemp("released"))
 
 
-def answers(data, matrix):
-    names = ("layer_conv2d.arcs", "resnet_stem7.arcs", "dscnn_k3.venus", "layer_conv2d_group2.arcs")
-    reports = [lnnkb.check(data / f"{name}.onnx", toolchain="3.0.4", matrix=matrix) for name in names]
-    return [(report.verdict, report.stages, report.memory.share_mem_bytes) for report in reports]
+@pytest.fixture(scope="module")
+def format_2(tmp_path_factory):
+    return unpacked(2, tmp_path_factory.mktemp("released"))
+
+
+def stored_verdicts():
+    return json.loads((HERE / "verdicts.json").read_text())
 
 
 @pytest.mark.parametrize("part", PARTS)
-def test_nothing_that_a_program_could_use_is_gone(part):
+def test_nothing_that_the_docs_showed_is_gone(part):
     assert not set(RELEASED[part]) - set(PARTS[part]())
 
 
-def test_the_whole_matrix_opens_with_all_its_evidence(released, matrix, data):
-    old = lnnkb.Matrix(released)
+def test_the_matrix_of_format_1_opens_with_all_its_evidence(format_1):
+    old = lnnkb.Matrix(format_1)
     assert (list(old.releases), old.measured_releases) == (["3.0.4", "3.0.14"], ["3.0.4"])
     stored = [
-        result for path in released.glob("evidence/**/*.json") for result in json.loads(path.read_text())["results"]
+        result for path in format_1.glob("evidence/**/*.json") for result in json.loads(path.read_text())["results"]
     ]
     found = {(rule, key) for rule, _, key, level in levels(old) if level in ("packed", "ran", "matched")}
     assert found == {(result["rule"], f"3.0.4/{result['platform']}") for result in stored}
-    assert answers(data, old) == answers(data, matrix)
+    assert answers(old).items() <= stored_verdicts()["answers"].items()
 
 
-def test_fmt_rewrites_it_and_loses_nothing(run, released, tmp_path):
-    folder = shutil.copytree(released, tmp_path / "matrix")
+def test_the_matrix_of_format_2_gives_the_verdicts_and_levels_that_it_gave(format_2):
+    assert VERDICTS["verdicts"](lnnkb.Matrix(format_2)) == stored_verdicts()
+
+
+def test_fmt_rewrites_format_1_and_loses_nothing(run, format_1, tmp_path):
+    folder = shutil.copytree(format_1, tmp_path / "matrix")
     assert run("fmt", "--matrix", folder).exit_code == 0
     texts = [path.read_text() for path in folder.rglob("*") if path.is_file()]
     assert not any(old in text for text in texts for old in ("format_version: 1", '"format_version": 1', "<<:"))
     assert (folder / "releases/3.0.14.yaml").is_file()
-    assert levels(lnnkb.Matrix(folder)) == levels(lnnkb.Matrix(released))
+    assert levels(lnnkb.Matrix(folder)) == levels(lnnkb.Matrix(format_1))
 
 
 def test_the_overlay_of_the_guide_works(run):
@@ -76,16 +82,16 @@ def test_the_overlay_of_the_guide_works(run):
 @pytest.mark.parametrize(
     "kinds", [("operators", "repairs"), ("runtime", "rewrites"), ("platforms", "rules", "exports")]
 )
-def test_copies_of_released_files_still_replace_the_bundled_ones(released, data, tmp_path, kinds):
+def test_copies_of_released_files_still_replace_the_bundled_ones(format_1, data, tmp_path, kinds):
     """The guide has users copy a bundled file into their overlay to change a limit."""
     for kind in kinds:
-        shutil.copytree(released / kind, tmp_path / kind)
+        shutil.copytree(format_1 / kind, tmp_path / kind)
     report = lnnkb.check(data / "resnet_stem7.arcs.onnx", toolchain="3.0.4", matrix=lnnkb.Matrix(tmp_path))
     assert "Conv2dInt/kernel" in [finding.rule for finding in report.errors()]
 
 
-def test_the_released_record_of_a_repair_still_works_without_its_later_constants(released):
-    matrix = lnnkb.Matrix(released)
+def test_the_released_record_of_a_repair_still_works_without_its_later_constants(format_1):
+    matrix = lnnkb.Matrix(format_1)
     wide = {"C": 4, "H": 64, "W": 64, "M": 40, "kernel_shape": [3, 1], "pads": [1, 0, 1, 0], "options": "-r 150000"}
     built = build_probe(matrix, "Conv2dInt", {**wide, "after": [{"op": "iqMul", "b": "@last"}]}, "arcs", "3.0.4")
     fix = lnnkb.fix(built.model, "arcs", toolchain="3.0.4", options=built.options, matrix=matrix)

@@ -73,10 +73,8 @@ def _on_platform(old: Side, new: Side, platform: str, release: str) -> Iterator[
             )
             yield from _record_changes(name, *views, wording=alike)
             yield from rule_changes(before.definitions(name), after.definitions(name), evidence=alike)
-    for kind, (model, _, within_others) in KINDS.items():
-        if within_others or kind in _IN_OPERATORS:
-            continue
-        if not (alike and old.matrix.records(model) == new.matrix.records(model)):
+    for kind in (kind for kind in KINDS if kind not in _IN_OPERATORS):
+        if not (alike and old.matrix.records(kind) == new.matrix.records(kind)):
             were, are = (_records(kind, place) for place in (before, after))
             for name in {**were, **are}:
                 subject = f"platforms/{platform}" if kind == "platforms" else name
@@ -91,8 +89,7 @@ def _on_platform(old: Side, new: Side, platform: str, release: str) -> Iterator[
 def _records(kind: str, place: _Place) -> dict[str, Any]:
     if kind == "platforms":
         return {kind: place.view(place.matrix.platforms[place.platform], "platform")}
-    all_records: list[Any] = place.matrix.records(KINDS[kind].model)
-    records = (record for record in all_records if in_scope(record, place.platform, place.release))
+    records = (record for record in place.matrix.records(kind) if in_scope(record, place.platform, place.release))
     return {
         f"releases/{record.version}" if kind == "releases" else record.file.removesuffix(".yaml"): place.view(
             record, "trials", "recipes", "thinker"
