@@ -5,9 +5,9 @@ import click
 from lnnkb.cli.jobs import only_job, with_planner_of_one
 from lnnkb.cli.options import format_option
 from lnnkb.cli.output import REPORT_FORMATS, emit, emit_json, emit_reports
-from lnnkb.cli.progress import status_line
 from lnnkb.engine.report import exit_status
 from lnnkb.project.jobs import Planner
+from lnnkb.render.progress import status_line
 
 
 @click.command("fix")

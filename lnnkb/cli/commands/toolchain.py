@@ -81,13 +81,13 @@ def measure(
     Use the overlay as `--matrix DIR --toolchain RELEASE`. If this is interrupted, run it again: it goes on where it
     stopped. It runs the packer, so give it only a toolchain that you trust.
     """
-    from lnnkb.cli.progress import progress_bar
     from lnnkb.evidence.releases import check_simulators, release_name
     from lnnkb.evidence.repairs import RepairExaminer
     from lnnkb.evidence.survey.explain import Survey
     from lnnkb.evidence.survey.journal import JournalBench
     from lnnkb.evidence.survey.overlay import GrowingOverlay, check_destination, nearest_measured
     from lnnkb.evidence.verify import run_jobs
+    from lnnkb.render.progress import progress_bar
     from lnnkb.render.survey import survey_json, survey_lines
     from lnnkb.toolchain.simulator import find_simulators
     from lnnkb.toolchain.sources import checkout_commit

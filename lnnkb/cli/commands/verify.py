@@ -61,7 +61,6 @@ def command(
 
     RULES are operators, rule ids, record paths such as operators/Relu.yaml, or globs of these; by default, all.
     """
-    from lnnkb.cli.progress import progress_bar
     from lnnkb.evidence.jobs import Ledger
     from lnnkb.evidence.measure import Bench
     from lnnkb.evidence.releases import check_simulators, copy_matrix, release_name, write_release
@@ -69,6 +68,7 @@ def command(
     from lnnkb.evidence.store import store
     from lnnkb.evidence.verify import run_jobs, stored_problems
     from lnnkb.render import verification
+    from lnnkb.render.progress import progress_bar
     from lnnkb.toolchain.environment import open_packer
     from lnnkb.toolchain.simulator import find_simulators
     from lnnkb.toolchain.sources import checkout_commit

@@ -1,4 +1,4 @@
-"""Telling a person at a terminal what a long command is doing."""
+"""Telling a person at a terminal or a notebook what long work is doing."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -8,15 +8,15 @@ from lnnkb.render.escape import plain
 
 
 @contextmanager
-def status_line() -> Iterator[Callable[[str], None]]:
+def status_line(first: str = "reading the model") -> Iterator[Callable[[str], None]]:
     """One line on standard error that is rewritten, and gone at the end. A pipe or a log gets nothing."""
-    if not sys.stderr.isatty():
+    if not sys.stderr.isatty() and "ipykernel" not in sys.modules:
         yield lambda _: None
         return
     from rich.console import Console
     from rich.text import Text
 
-    with Console(stderr=True).status("reading the model", spinner="line") as status:
+    with Console(stderr=True).status(first, spinner="line") as status:
         yield lambda text: status.update(Text(plain(text)))
 
 
@@ -28,6 +28,7 @@ def progress_bar(title: str, total: int) -> Iterator[Callable[[], None]]:
 
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    is_watched = console.is_terminal or console.is_jupyter
+    with Progress(*columns, console=console, transient=True, disable=not is_watched) as progress:
         task = progress.add_task(title, total=total)
         yield lambda: progress.advance(task)
