@@ -88,3 +88,22 @@ def refused(path: Path, megabytes: int) -> Path:
     model.graph.node.insert(len(model.graph.node) - 1, helper.make_node("LeakyRelu", [source], ["leaky"], "leaky"))
     onnx.save(model, path)
     return path
+
+
+def wide_kernels(path: Path, count: int, channels: int = 4) -> Path:
+    """7x7 convolutions, each with a Relu. Every one of them needs a repair."""
+    model = onnx.load(chain(path, 2 * count))
+    model.graph.input[0].type.tensor_type.shape.dim[1].dim_value = channels
+    changes = {"kernel_shape": [7, 7], "pads": [3, 3, 3, 3]}
+    for attribute in (attribute for node in model.graph.node for attribute in node.attribute):
+        if attribute.name in changes:
+            attribute.CopyFrom(helper.make_attribute(attribute.name, changes[attribute.name]))
+    for weight in model.graph.initializer:
+        weight.CopyFrom(numpy_helper.from_array(np.ones((channels, channels, 7, 7), np.int8), weight.name))
+    onnx.save(model, path)
+    return path
+
+
+def overgrown(path: Path, count: int) -> Path:
+    """With 1,000 layers it fits PSRAM as it is, but not once all are repaired, so the search fails again and again."""
+    return wide_kernels(path, count, channels=8)

@@ -142,6 +142,16 @@ def repairs(bench: Bench) -> None:
     row(f"`fix` on each of {len(costs)} published networks, at most", worst)
 
 
+def repair_growth(bench: Bench) -> None:
+    def fix(kind: str, count: int) -> Cost:
+        return bench.run(bench.lnnkb("fix", generated(kind, bench.folder, count), "-o", "fixed.onnx", "--force"))
+
+    costs = {count: fix("wide_kernels", count) for count in (100, 300, 1000)}
+    shown = (f"{cost} ({1000 * cost.seconds / count:.1f} ms a layer)" for count, cost in costs.items())
+    row("`fix` on 100, 300 and 1,000 layers of 7x7, all of which it repairs", "; ".join(shown))
+    row("`fix` on 1,000 wider ones, whose repairs would overflow PSRAM", fix("overgrown", 1000))
+
+
 def bundle(bench: Bench, python: Path) -> None:
     model = generated("refused", bench.folder, 64)
     cost = bench.run(bench.lnnkb("bundle", model, "-o", "bundle", "--redact", "--search", "0", "--python", python))
@@ -150,7 +160,7 @@ def bundle(bench: Bench, python: Path) -> None:
 
 
 def main() -> None:
-    parts = ("compare", "scale", "fix", "bundle")
+    parts = ("compare", "scale", "fix", "growth", "bundle")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="holds exports/, published/ and vendor-demos/; cases/ lies beside it")
     parser.add_argument("--repeats", type=int, help="rounds for a median: 7, or 3 with --quick")
@@ -175,6 +185,8 @@ def main() -> None:
             scale(bench, given.baseline and given.baseline.resolve())
         if "fix" in given.only:
             repairs(bench)
+        if "growth" in given.only:
+            repair_growth(bench)
         if "bundle" in given.only:
             bundle(bench, packer)
         if "compare" in given.only:

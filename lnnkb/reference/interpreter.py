@@ -29,6 +29,11 @@ def evaluate(graph: Graph, inputs: Mapping[str, Array], platform: str | None = N
     return _run(graph, inputs, platform)[0]
 
 
+def output_values(graph: Graph, inputs: Mapping[str, Array], platform: str | None = None) -> dict[str, Value]:
+    """As `evaluate`, but a tensor that is no output is forgotten after its last reader, so depth takes no memory."""
+    return _run(graph, inputs, platform, forget=True)[0]
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Expected:
     """One tensor as the reference computes it."""
@@ -96,7 +101,12 @@ def needed_nodes(graph: Graph) -> list[Node]:
 
 
 def _run(
-    graph: Graph, inputs: Mapping[str, Array], platform: str | None, disturb: _Disturb | None = None
+    graph: Graph,
+    inputs: Mapping[str, Array],
+    platform: str | None,
+    disturb: _Disturb | None = None,
+    *,
+    forget: bool = False,
 ) -> tuple[dict[str, Value], list[str]]:
     """The values, and the reasons for which any of them is in doubt."""
     nodes = needed_nodes(graph)
@@ -104,6 +114,8 @@ def _run(
         raise NoReferenceError(f"no reference for {', '.join(missing)}")
     values = {t.name: input_value(t, np.asarray(inputs[t.name])) for t in graph.inputs if t.name in inputs}
     reasons: set[str] = set()
+    last_reader: dict[str, Node | None] = {tensor.name: node for node in nodes for tensor in node.reads() if forget}
+    last_reader |= dict.fromkeys(tensor.name for tensor in graph.outputs)
 
     def value_of(tensor: Tensor) -> Value:
         if tensor.name not in values:
@@ -116,6 +128,9 @@ def _run(
             if result.doubt:
                 reasons.add(result.doubt.reason)
             values[tensor.name] = _settled(result, disturb)
+        for tensor in node.reads():
+            if last_reader.get(tensor.name) is node:
+                values.pop(tensor.name, None)
     for tensor in graph.outputs:
         value_of(tensor)
     return values, sorted(reasons)

@@ -1,22 +1,27 @@
 """Holding a repaired graph against the original, in the reference arithmetic."""
 
+from __future__ import annotations
+
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lnnkb.graph.model import Graph
-from lnnkb.reference import Expected, NoReferenceError, evaluate, random_inputs
+from lnnkb.reference import Expected, NoReferenceError, random_inputs
 from lnnkb.reference.inputs import input_value
+from lnnkb.reference.interpreter import output_values
 from lnnkb.reference.values import Array
 from lnnkb.repair.result import Comparison
 
+if TYPE_CHECKING:
+    from lnnkb.records.models.platform import Platform
+
 _SEED = 0
-# The reference needs some fifty bytes an element, and no chip's PSRAM holds a layer's input and output of this size.
-_LARGEST_COMPARED = 1 << 22
 
 
 class Original:
-    def __init__(self, graph: Graph, platform: str) -> None:
+    def __init__(self, graph: Graph, platform: Platform) -> None:
         self.graph, self.platform = graph, platform
 
     @cached_property
@@ -29,17 +34,16 @@ class Original:
     @cached_property
     def _outputs(self) -> list[Expected]:
         """Without a tolerance: both models are in the same arithmetic, so an exact repair changes no value."""
-        values = evaluate(self.graph, self._inputs, self.platform)
+        values = output_values(self.graph, self._inputs, self.platform.platform)
         return [Expected(tensor.name, values[tensor.name]) for tensor in self.graph.outputs]
 
     def compare(self, repaired: Graph) -> Comparison:
+        """Every model that the chip can hold is compared. The reference takes tens of bytes for each element."""
         largest_tensor = max((it.size or 0 for it in repaired.tensors() if not it.constant), default=0)
-        if largest_tensor > _LARGEST_COMPARED:
-            return Comparison(
-                None, None, f"a tensor has {largest_tensor} elements, and the limit is {_LARGEST_COMPARED}"
-            )
+        if largest_tensor > self.platform.psram_bytes:
+            return Comparison(None, None, f"a tensor has {largest_tensor} elements, which the chip cannot hold")
         try:
-            outputs, values = self._outputs, evaluate(repaired, self._inputs, self.platform)
+            outputs, values = self._outputs, output_values(repaired, self._inputs, self.platform.platform)
         except (NoReferenceError, MemoryError) as error:
             return Comparison(None, None, str(error) or "the tensors are too large")
         largest, same = 0.0, True

@@ -100,7 +100,7 @@ def _first_draft(document: Document, target: Target) -> Draft:
 
 def _repaired(document: Document, start: Draft, search: Search) -> tuple[Draft, Comparison | None]:
     """The comparison is None if only options changed."""
-    original, draft = Original(document.graph, start.target.platform.platform), search.run(start)
+    original, draft = Original(document.graph, start.target.platform), search.run(start)
     if not _is_edited(draft):
         return draft, None
     search.progress("comparing the values with the original's")

@@ -81,8 +81,7 @@ def deliver(site: Site, old: Tensor, new: Tensor) -> None:
     for reader in dict.fromkeys(old.consumers):
         operator, result = site.operator(reader), reader.outputs[0]
         if operator == "Shape":
-            reader.inputs = [new]
-            old.consumers.remove(reader)
+            site.redirect([reader], old, new)
         elif operator == "Quant" and (scale := _scale_read(reader, 0)):
             site.replace(result, rescale(site, new, scale))
         elif old.dtype == new.dtype and old.scale == new.scale and not _reaches_quant(site, reader):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from lnnkb.engine.target import Target
 from lnnkb.errors import ModelError, RecordError, UsageError
-from lnnkb.graph.model import Node
+from lnnkb.graph.model import Node, execution_order
 from lnnkb.records.terms import GRAPH, STAGES, Stage
 from lnnkb.repair.draft import Draft, Fault, Key, RepairStep
 from lnnkb.repair.functions import EDITS, OPTION_CHOICES
@@ -22,10 +23,21 @@ _OVERFLOW = "graph.share_mem_bytes"
 _LONGEST_CHAIN = 5
 # How many nodes may be judged for one repair and all that it calls for: a count, so that every run ends alike.
 _BASE_EFFORT, _EFFORT_PER_NODE = 5000, 100
+# How many may be judged in vain before a repair that fails on a group of nodes is no longer tried on its halves.
+# Trying each of n nodes alone would take time in n squared.
+_BASE_WASTE, _WASTE_PER_NODE = 10000, 4
 # Making room in memory is the slow part. Once it has failed this often, it is no longer tried for one node's sake.
 _MOST_VAIN_SEARCHES = 6
 # numpy's and Python's refusals of a node whose attributes or operands do not fit together.
 _MALFORMED = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
+
+
+class _LeadsToFault(Declined):
+    """Of the new faults, the first is one that nothing removes."""
+
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        super().__init__(f"it would lead to {faults[0].rule}")
+        self.nodes = {fault.key[1] for fault in faults if fault.rule == faults[0].rule}
 
 
 def usable_repairs(target: Target, on_trial: str = "") -> list[Repair]:
@@ -53,7 +65,9 @@ class Search:
         self.stages = STAGES[: STAGES.index(through) + 1]
         self.declined: dict[tuple[str, Key], str] = {}
         """Why a repair was last not applied to a fault."""
-        self._effort_left = self._vain_searches = 0
+        self._effort_left = self._vain_searches = self._judged = 0
+        self._wasted: Counter[str] = Counter()
+        """By repair, how many nodes were judged for its attempts that failed."""
 
     def run(self, draft: Draft, keeps_values: _Test = lambda _: True) -> Draft:
         """Until nothing more helps. What failed gets another turn once the rest has changed the graph."""
@@ -75,6 +89,7 @@ class Search:
                 group = groups.pop()
                 self.progress(f"{len(draft.steps)} repairs made, {len(wanted)} faults left; trying {repair.repair}")
                 self._effort_left = _BASE_EFFORT + _EFFORT_PER_NODE * len(draft.graph.nodes)
+                judged = self._judged
                 try:
                     better = self._attempt(draft, repair, group, ())
                     if better and repair.grade == "exact" and not keeps_values(better):
@@ -82,10 +97,12 @@ class Search:
                     if better:
                         return better
                 except Declined as reason:
-                    nodes = list(dict.fromkeys(it.key[1] for it in group))
-                    if len(nodes) > 1:
-                        early = set(nodes[: len(nodes) // 2])
-                        groups += [[it for it in group if (it.key[1] in early) == side] for side in (False, True)]
+                    self._wasted[repair.repair] += self._judged - judged
+                    patient = self._wasted[repair.repair] < _BASE_WASTE + _WASTE_PER_NODE * len(draft.graph.nodes)
+                    blamed = reason.nodes if isinstance(reason, _LeadsToFault) else set()
+                    later, sooner = _divide(group, blamed, by_halves=patient)
+                    if sooner:
+                        groups += [later, sooner]
                     else:
                         failed |= {(repair.repair, it.key) for it in group}
                         self.declined |= {(repair.repair, it.key): str(reason) for it in group}
@@ -109,6 +126,7 @@ class Search:
 
     def _spend(self, draft: Draft) -> Draft:
         self._effort_left -= len(draft.analysis.rewritten.nodes)
+        self._judged += len(draft.analysis.rewritten.nodes)
         if self._effort_left < 0:
             raise Declined("the search for it grew too long")
         return draft
@@ -136,8 +154,10 @@ class Search:
             by_node |= dict.fromkeys(draft.graph.nodes[:1], whole)
         graph, twins = draft.editable()
         done: list[Key] = []
+        dropped: set[Node] = set()
+        half_done: set[Fault] = set()
         for node, found in by_node.items():
-            if twins[node] not in graph.nodes:
+            if twins[node] in dropped:
                 continue  # an earlier edit has replaced it as well
             site = Site(graph, twins[node], found[0], repair, draft.target, self.names)
             try:
@@ -147,20 +167,24 @@ class Search:
                 reason = str(error) if isinstance(error, Declined) else "its attributes and operands do not fit"
                 if explain:
                     self.declined |= {(repair.repair, it.key): reason for it in found}
-                if site.rewired:
-                    return self._edit(draft, repair, [it for it in faults if it not in found], explain=explain)
-            site.finish()
-            if len(graph.nodes) > self._effort_left + len(draft.graph.nodes):
-                raise Declined("it would take too many nodes")
-        return (
-            Draft(graph, draft.target, (*draft.steps, RepairStep(repair, tuple(dict.fromkeys(done))))) if done else None
-        )
+                half_done.update(found if site.rewired else ())
+            dropped |= site.finish()
+            if len(graph.nodes) - len(dropped) > self._effort_left + len(draft.graph.nodes):
+                raise Declined("it would add too many nodes")
+        if half_done:
+            return self._edit(draft, repair, [fault for fault in faults if fault not in half_done], explain=explain)
+        if not done:
+            return None
+        graph.nodes = execution_order(graph.nodes, graph.outputs)
+        graph.link()
+        self._judged += len(graph.nodes)
+        return Draft(graph, draft.target, (*draft.steps, RepairStep(repair, tuple(dict.fromkeys(done)))))
 
     def _settle(self, draft: Draft, tolerated: set[Key], chain: tuple[Repair, ...]) -> Draft:
         while pending := [it for it in draft.faults if it.key not in tolerated]:
             better = next(self._follow_ups(draft, pending, chain), None)
             if better is None:
-                raise Declined(f"it would lead to {pending[0].rule}")
+                raise _LeadsToFault(pending)
             draft = better
         return draft
 
@@ -181,6 +205,16 @@ class Search:
                     ):
                         yield better
                 self._vain_searches += _is_global(repair)
+
+
+def _divide(group: list[Fault], blamed: set[Node | None], *, by_halves: bool) -> tuple[list[Fault], list[Fault]]:
+    """The faults to try later, and those to try first: at the nodes without blame, or else in the first half."""
+    nodes = list(dict.fromkeys(fault.key[1] for fault in group))
+    first = set(nodes) - blamed
+    if len(first) in (0, len(nodes)):
+        first = set(nodes[: len(nodes) // 2] if by_halves else ())
+    later = [fault for fault in group if fault.key[1] not in first]
+    return later, [fault for fault in group if fault.key[1] in first]
 
 
 def _is_global(repair: Repair) -> bool:

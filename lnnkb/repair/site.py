@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ import numpy as np
 
 from lnnkb.engine.target import Target
 from lnnkb.graph.arrays import flat_values
-from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor, execution_order
+from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
 from lnnkb.reference.interpreter import compute
 from lnnkb.reference.registry import DEFINITIONS, Call
 from lnnkb.reference.values import Array, NoReferenceError, Value
@@ -42,6 +42,10 @@ class Site:
         """Each new node, and the node that it stands in for."""
         self._unnamed: set[Tensor] = set()
         self._numbers: dict[str, Iterator[int]] = {}
+        self._rewritten: dict[Node, None] = {node: None}
+        """The old nodes whose inputs may have changed, in a fixed order."""
+        self._released: dict[Tensor, None] = dict.fromkeys(node.reads())
+        """The tensors that may have lost a reader."""
 
     @property
     def x(self) -> Tensor:
@@ -143,14 +147,22 @@ class Site:
         twin = Node("", node.op_type, inputs, outputs, {**node.attributes, **changes}, node.domain)
         return self._insert(twin, node)
 
+    def redirect(self, readers: Iterable[Node], old: Tensor, new: Tensor) -> None:
+        """Let these of the readers of `old` read `new`."""
+        moved = dict.fromkeys(readers)
+        for reader in moved:
+            reader.inputs = [new if tensor is old else tensor for tensor in reader.inputs]
+        new.consumers = new.consumers + [reader for reader in old.consumers if reader in moved]
+        old.consumers = [reader for reader in old.consumers if reader not in moved]
+        self._rewritten |= moved
+        self._released[old] = None
+
     def replace(self, old: Tensor, new: Tensor) -> None:
         """Let everything that reads `old` read `new`. A new tensor inherits the name, as a graph output must."""
         self.rewired = True
         if old.is_output and new not in self._unnamed and (new.producer is None or new.is_output):
             new = self.add("Reshape", [new, self.constant([0] * len(self.dims(new)), "int64")])
-        for reader in old.consumers:
-            reader.inputs = [new if tensor is old else tensor for tensor in reader.inputs]
-        new.consumers, old.consumers = new.consumers + old.consumers, []
+        self.redirect(old.consumers, old, new)
         if old.is_output or new in self._unnamed:
             self._unnamed.discard(new)
             new.name, old.name = old.name, self._name("replaced")
@@ -158,17 +170,41 @@ class Site:
             self.graph.outputs = [new if tensor is old else tensor for tensor in self.graph.outputs]
             new.is_output, old.is_output = True, False
 
-    def finish(self) -> None:
-        """Drop what nothing reads any more. The main one of the nodes that stand in for another inherits its name."""
-        graph = self.graph
-        graph.nodes = execution_order([*graph.nodes, *self._added], graph.outputs)
-        graph.link()
-        live = set(graph.nodes)
+    def finish(self) -> set[Node]:
+        """Give the nodes that nothing reads any more, which the caller is to remove from the graph.
+
+        Only the surroundings of the edit are visited, so that a repair of every layer takes linear time. The main one
+        of the nodes that stand in for another inherits its name.
+        """
+        self.graph.nodes += self._added
+        self._recount_readers()
+        dropped = self._drop_unread()
         ranked = sorted(self._added, key=lambda node: self.target.operator(node.op_type).record.quantized)
-        heirs = {self._added[node]: node for node in ranked if node in live and node.op_type != "Dequant"}
+        heirs = {self._added[node]: node for node in ranked if node not in dropped and node.op_type != "Dequant"}
         for old, heir in heirs.items():
-            if old not in live:
+            if old in dropped:
                 heir.name = old.name
+        return dropped
+
+    def _recount_readers(self) -> None:
+        """An edit assigns to its node's inputs freely, which leaves their lists of consumers behind."""
+        changed = {**self._rewritten, **self._added}
+        for tensor in {*self._released, *(tensor for node in changed for tensor in node.reads())}:
+            tensor.consumers = [reader for reader in tensor.consumers if reader not in changed]
+        for node in changed:
+            for tensor in node.reads():
+                tensor.consumers.append(node)
+
+    def _drop_unread(self) -> set[Node]:
+        dropped: set[Node] = set()
+        pending = [*self._added, *(tensor.producer for tensor in self._released)]
+        for node in pending:
+            if node and node not in dropped and not any(out.consumers or out.is_output for out in node.outputs):
+                dropped.add(node)
+                for tensor in node.reads():
+                    tensor.consumers = [reader for reader in tensor.consumers if reader is not node]
+                    pending.append(tensor.producer)
+        return dropped
 
     def _insert(self, node: Node, stands_for: Node) -> list[Tensor]:
         node.name, node.origin = self._name(node.op_type), stands_for.root

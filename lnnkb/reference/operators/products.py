@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from lnnkb.reference.registry import Call, operator
 from lnnkb.reference.values import Array, Value
 from lnnkb.reference.windows import Window, per_axis
 
-_EXACT_IN_FLOAT = 2**53
+_EXACT_IN_SINGLE, _EXACT_IN_FLOAT = 2**24, 2**53
 
 
 def _matmul(left: Array, right: Array) -> Array:
@@ -19,6 +20,15 @@ def _matmul(left: Array, right: Array) -> Array:
     if bound >= _EXACT_IN_FLOAT or "f" in (left.dtype.kind, right.dtype.kind):
         return np.asarray(left @ right)
     return np.asarray(left.astype(np.float64) @ right.astype(np.float64)).astype(np.int64)
+
+
+def _summing_type(x: Array, w: Array) -> np.dtype[Any]:
+    """The fastest type that holds every partial sum of a convolution exactly."""
+    if "f" in (x.dtype.kind, w.dtype.kind):
+        return np.dtype(np.float64)
+    largest = max(-int(x.min(initial=0)), int(x.max(initial=0)))
+    bound = largest * int(np.abs(w).reshape(len(w), -1).sum(1).max(initial=0))
+    return np.dtype(np.float32 if bound < _EXACT_IN_SINGLE else np.float64 if bound < _EXACT_IN_FLOAT else np.int64)
 
 
 def _operands(call: Call) -> tuple[Array, Array, float]:
@@ -47,10 +57,13 @@ def convolution(call: Call) -> Value:
     window, groups, batch = Window.of(call, w.shape[2:]), call.attribute("group", 1), len(x)
     if w.shape[1] * groups != x.shape[1]:
         raise call.undefined("its weights do not fit its input channels")
-    total = np.zeros((batch, len(w), *window.positions(x.shape[2:])), x.dtype)
-    for tap, view in window.views(x, 0):
-        weights = _at(w, tap).reshape(groups, -1, w.shape[1])
-        total += _matmul(weights, view.reshape(batch, groups, w.shape[1], -1)).reshape(total.shape)
+    exact = _summing_type(x, w)
+    positions, kernels = window.positions(x.shape[2:]), w.astype(exact)
+    total = np.zeros((batch, groups, len(w) // groups, prod(positions)), exact)
+    for tap, view in window.views(x.astype(exact), 0):
+        weights, pixels = _at(kernels, tap).reshape(groups, -1, w.shape[1]), view.reshape(batch, groups, w.shape[1], -1)
+        total += weights * pixels if w.shape[1] == 1 else np.ascontiguousarray(weights) @ pixels
+    total = total.reshape(batch, len(w), *positions).astype(np.result_type(x, w))
     return _biased_map(call, total, scale)
 
 

@@ -154,8 +154,7 @@ def keep_a_constant(site: Site) -> None:
     x = quant.outputs[0]
     readers = list(x.consumers)
     same = site.add("Reshape", [x, site.constant([0] * len(site.dims(x)), "int64")])
-    for reader in readers:
-        reader.inputs = [same if tensor is x else tensor for tensor in reader.inputs]
+    site.redirect(readers, x, same)
 
 
 @edit

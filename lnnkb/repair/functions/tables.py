@@ -23,7 +23,7 @@ def look_up_table(site: Site) -> None:
     x = integers(site, source)
     values = {source: Value(_ALL_STEPS, blocks.scale_of(x), dequantized=source is not x)}
     inside: set[Node] = set()
-    for node in execution_order(site.graph.nodes, site.node.outputs, stop={source}):
+    for node in _leading_to(site.node, source):
         if any(tensor in values for tensor in node.reads()):
             _extend(site, node, values, inside)
     # A quantized result ends the stretch; a float one is followed for as long as it depends on the source alone.
@@ -37,6 +37,16 @@ def look_up_table(site: Site) -> None:
     results = [_look_up(site, x, *_table(site, tensor, values[tensor])) for tensor in exits]
     for tensor, result in zip(exits, results, strict=True):
         deliver(site, tensor, result)
+
+
+def _leading_to(last: Node, source: Tensor) -> list[Node]:
+    """The nodes from the source up to this one, in order."""
+    nodes, seen = [last], {last}
+    for node in nodes:
+        earlier = {tensor.producer for tensor in node.reads() if tensor.producer and tensor is not source} - seen
+        nodes += earlier
+        seen |= earlier
+    return execution_order(nodes, last.outputs, stop={source})
 
 
 def _is_elementwise(site: Site, node: Node) -> bool:
