@@ -16,7 +16,7 @@ from probe_modules import ProbeModule
 
 import lnnkb.torch
 from lnnkb.files import write_atomically
-from lnnkb.records.terms import FORMAT_VERSION
+from lnnkb.records.terms import EVIDENCE_VERSION
 
 TRIALS = Path(__file__).parents[1] / "matrix" / "trials" / "adaptations.json"
 KEY = ("adaptation", "probe", "release", "platform")
@@ -44,7 +44,7 @@ def store(trials, replaced):
     trials += [old for old in stored if (old["adaptation"], old["release"], old["platform"]) != replaced]
     lines = ",\n".join(json.dumps(trial) for trial in sorted(trials, key=lambda trial: [trial[name] for name in KEY]))
     TRIALS.parent.mkdir(exist_ok=True)
-    write_atomically(TRIALS, f'{{"format_version": {FORMAT_VERSION}, "trials": [\n{lines}\n]}}\n'.encode())
+    write_atomically(TRIALS, f'{{"format_version": {EVIDENCE_VERSION}, "trials": [\n{lines}\n]}}\n'.encode())
 
 
 def run_trial(record, probe, platform, toolchain):

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../schema/toolchains.schema.json
-format_version: 2
+format_version: 3
 since: "3.0.4"
 linger:
   - {version: "1.1.1", repository: LISTENAI/linger, commit: 89247220d48fe9f159b329a0c155377dabfad0c0}

@@ -125,7 +125,7 @@ def write():
     def write(folder, records):
         for file, text in records.items():
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
-            (folder / file).write_text("format_version: 2\n" + textwrap.dedent(text).lstrip("\n"))
+            (folder / file).write_text("format_version: 3\n" + textwrap.dedent(text).lstrip("\n"))
         return folder
 
     return write

@@ -56,7 +56,7 @@ def _becomes(catalog: Catalog, record: Export, result: ExportResult) -> str:
 
 def _scope(catalog: Catalog, scope: LingerScope) -> str:
     parts = (
-        f"Linger {text(', '.join(scope.lingers))}" * bool(scope.linger),
+        f"Linger {text(', '.join(scope.lingers))}" * (len(scope.lingers) < len(catalog.matrix.toolchains.linger)),
         ", ".join(scope.platforms) * (len(scope.platforms) < len(catalog.platforms)),
         catalog.releases_note(scope.releases),
         guard_words(catalog, scope.when),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -14,22 +13,17 @@ from lnnkb.graph.model import Node
 from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.models.operator import Condition
 
-_FEWER_CHANNELS = re.compile(r"fewer (?:input )?channels")
-
 
 def with_channel_count(advice: str, broken: Condition, node: Node, target: Target) -> str:
-    """The count meets this rule, and every other of the operator's that gives the same advice."""
-    x = node.inputs[0] if node.inputs else None
-    if not (_FEWER_CHANNELS.search(advice) and x and x.dims and len(x.dims) > 2):
+    """The count meets this rule, and every other of the operator's that asks for fewer channels at that stage."""
+    words, x = broken.channel_count_after, node.inputs[0] if node.inputs else None
+    if not (words and words in advice and x and x.dims and len(x.dims) > 2):
         return advice
     # A grouped convolution is judged group by group, and a count for one piece would mislead.
-    if node.attributes.get("group", 1) not in (1, x.dims[1]) or node.root.attributes.get("group", 1) not in (
-        1,
-        x.dims[1],
-    ):
+    if any(judged.attributes.get("group", 1) not in (1, x.dims[1]) for judged in (node, node.root)):
         return advice
-    conditions = [it for group in target.operator(node.op_type).conditions.values() for it in group]
-    alike = [it for it in conditions if it.stage == broken.stage and _FEWER_CHANNELS.search(it.advice)]
+    conditions = [rule for group in target.operator(node.op_type).conditions.values() for rule in group]
+    alike = [rule for rule in conditions if rule.stage == broken.stage and rule.channel_count_after]
 
     def too_many(channels: int, rules: Sequence[Condition] = alike) -> bool:
         facts = NodeFacts(_with_channels(node, channels, target), target)
@@ -42,7 +36,7 @@ def with_channel_count(advice: str, broken: Condition, node: Node, target: Targe
     most = bisect_left(range(2, x.dims[1]), True, key=too_many) + 1
     if most < 2 or too_many(most) or not too_many(x.dims[1], [broken]):
         return advice
-    return _FEWER_CHANNELS.sub(rf"\g<0> (at most {most} here)", advice, count=1)
+    return advice.replace(words, f"{words} (at most {most} here)", 1)
 
 
 def _with_channels(node: Node, channels: int, target: Target) -> Node:

@@ -14,7 +14,7 @@ from lnnkb.evidence.jobs import Ledger
 from lnnkb.files import write_atomically
 from lnnkb.records.models.evidence import Evidence, Observation, ToolIdentity
 from lnnkb.records.observations import Observations, masked_digest
-from lnnkb.records.terms import FORMAT_VERSION
+from lnnkb.records.terms import EVIDENCE_VERSION
 
 _Entry = tuple[str, str, str, Observation]
 """Rule, side, probe id, and what happened."""
@@ -109,7 +109,7 @@ def _lines(entries: Mapping[_Entry, _Places], order: Mapping[str, int]) -> Itera
 
 def _text(body: Mapping[str, Any]) -> str:
     """One entry a line, so that a diff shows which ones moved."""
-    parts = [f'"format_version": {FORMAT_VERSION}']
+    parts = [f'"format_version": {EVIDENCE_VERSION}']
     for key, value in body.items():
         if isinstance(value, dict):
             brackets, lines = "{}", [json.dumps({name: item})[1:-1] for name, item in value.items()]

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from lnnkb.records.expression.syntax import parse
-from lnnkb.records.models.operator import Condition, Rule
+from lnnkb.records.models.base import Changing
+from lnnkb.records.models.operator import Condition
 
-R = TypeVar("R", bound=Rule)
-SCOPE_KEYS = frozenset({"platforms", "since", "thinker", "when"})
+R = TypeVar("R", bound=Changing)
+SCOPE_KEYS = frozenset({"platforms", "since", "thinker", "linger", "when"})
 _SUBJECTS = ("tensor", "attribute", "requires", "holds")
 _OF_SUBJECT = {
     *(*_SUBJECTS, "shows", "dtype", "rank", "layout", "constant"),
@@ -20,12 +21,13 @@ _Form = tuple[tuple[int, ...], str]
 """The cases that make a form, by their place in the list, and its guard."""
 
 
-def changed(rule: R, change: Rule, without: frozenset[str] = frozenset()) -> R:
+def changed(rule: R, change: Changing, without: frozenset[str] = frozenset()) -> R:
     """The rule with the fields that `change` states; within `probes`, key by key."""
     fields = {name: getattr(change, name) for name in change.stated - without - {"cases"}}
-    if "probes" in fields:
-        stated = {name: getattr(change.probes, name) for name in change.probes.stated}
-        fields["probes"] = rule.probes.replaced(**stated)
+    if probes := fields.get("probes"):
+        fields["probes"] = vars(rule)["probes"].replaced(**{name: getattr(probes, name) for name in probes.stated})
+    if "advice" in fields and isinstance(rule, Condition):
+        fields.setdefault("channel_count_after", "")
     if any(fields.get(name) and not getattr(rule, name, True) for name in _SUBJECTS):
         # What was said of the former subject says nothing of the new one.
         bare = rule.replaced(**{name: getattr(Condition, name) for name in _OF_SUBJECT})
@@ -34,7 +36,7 @@ def changed(rule: R, change: Rule, without: frozenset[str] = frozenset()) -> R:
     return rule.replaced(**fields)
 
 
-def forms(rule: R, cases: Sequence[Rule]) -> Iterator[R]:
+def forms(rule: R, cases: Sequence[Changing]) -> Iterator[R]:
     """The scopes of the rule and of its cases must have been spelled out."""
     places: dict[_Form, dict[str, list[str]]] = {}
     found: dict[tuple[int, ...], list[_Form]] = {}

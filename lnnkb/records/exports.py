@@ -1,19 +1,23 @@
 """Resolving the records of Linger's exports: releases spelled out, expressions and references checked."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import compress
+from typing import TypeVar
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
+from lnnkb.records.cases import forms
 from lnnkb.records.expression.syntax import ExpressionError, operands
 from lnnkb.records.expression.typecheck import did_you_mean
 from lnnkb.records.expression.vocabulary import Type
-from lnnkb.records.models.export import Export, LingerScope
+from lnnkb.records.models.export import Export, ExportCondition, ExportResult, LingerScope
 from lnnkb.records.models.release import Toolchains
 from lnnkb.records.problems import InvalidMatrix, Location
 from lnnkb.records.resolve import Resolver
 from lnnkb.records.terms import CONSTRUCT_MARKS
 
+S = TypeVar("S", ExportResult, ExportCondition)
 _TESTED_MARK = re.compile(r"'([^']*)' (?:not )?in marks")
 
 
@@ -55,18 +59,19 @@ class _ExportResolver:
         for source, versions in record.sources.items():
             for version in versions:
                 known(file, ("sources", source), version, dict.fromkeys(self.versions), "Linger release")
-        for index, result in enumerate(record.results):
-            at: Location = ("results", index)
-            self._scope(file, at, result, names)
+        record.results = list(self._forms(file, "results", record.results, names))
+        for result in record.results:
             if result.becomes:
-                known(file, (*at, "becomes"), result.becomes, self.op_types, "operator")
+                known(file, (*result.at, "becomes"), result.becomes, self.op_types, "operator")
             for name, value in result.attributes.items():
                 if isinstance(value, str) and value.startswith("="):
-                    self.resolver.expression(file, (*at, "attributes", name), value[1:], names)
-        for index, condition in enumerate(record.conditions):
-            at = ("conditions", index)
+                    self.resolver.expression(file, (*result.at, "attributes", name), value[1:], names)
+        record.conditions = list(self._forms(file, "conditions", record.conditions, names))
+        for condition in record.conditions:
+            at = condition.at
+            for key in (key for key in ("id", "says", "advice") if key not in condition.stated):
+                self.resolver.fault(file, (*at, key), "this key is required")
             condition.rule = f"{record.name}/{condition.id}"
-            self._scope(file, at, condition, names)
             self._test(file, (*at, "holds"), condition.holds, names)
             self._alternative(file, at, condition.alternative)
             try:
@@ -75,7 +80,24 @@ class _ExportResolver:
                 continue
             condition.shows = [name for name in shown if names.get(name) != "tensor"]
 
-    def _scope(self, file: str, at: Location, scope: LingerScope, names: Mapping[str, Type]) -> None:
+    def _forms(self, file: str, key: str, entries: list[S], names: Mapping[str, Type]) -> Iterator[S]:
+        """Each entry with its cases spelled out, for each group of Linger releases to which the same cases apply."""
+        for index, entry in enumerate(entries):
+            cases, faults = [case.replaced() for case in entry.cases], len(self.resolver.problems)
+            self._scope(file, [key, index], entry, names)
+            for number, case in enumerate(cases):
+                self._scope(file, [key, index, "cases", number], case, names)
+            if not cases or faults < len(self.resolver.problems):
+                yield entry
+                continue
+            groups: dict[tuple[bool, ...], list[str]] = {}
+            for version in entry.lingers:
+                groups.setdefault(tuple(version in case.lingers for case in cases), []).append(version)
+            for applying, versions in groups.items():
+                yield from (form.replaced(lingers=versions) for form in forms(entry, [*compress(cases, applying)]))
+
+    def _scope(self, file: str, at: list[str | int], scope: LingerScope, names: Mapping[str, Type]) -> None:
+        scope.at = at
         self.resolver.scope(file, at, scope, names)
         self._marks(file, (*at, "when"), scope.when)
         try:

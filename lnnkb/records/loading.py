@@ -76,9 +76,10 @@ def load_matrix(files: Mapping[str, Path]) -> tuple[dict[str, Record], dict[str,
             if holds_verdicts(file, data):
                 verdicts[file] = _validated(StoredVerdicts, data, path)
                 continue
+            data = upgraded_record(file, data)
             if is_overlay and not is_bundled(path) and bundled.is_file():
                 data = with_definitions_of(read_data(bundled), data, kind_of(file))
-            records[file] = _record(file, upgraded_record(file, data), path)
+            records[file] = _record(file, data, path)
     for file, data in listed_releases(written).items():
         with noting_faults():
             records[file] = _record(file, data, files["toolchains.yaml"])
@@ -135,6 +136,8 @@ def _explain(path: Path, data: Any, errors: list[ErrorDetails], model: type[Part
             message = f"unknown key{did_you_mean(key.lower(), _keys(model) - {key})}"
         elif error["type"] == "string_type" and isinstance(value, float):
             message = f"this must be text: put it in quotes, or it is read as the number {value}"
+        elif error["type"] == "string_type" and isinstance(value, list) and "'value':" in str(value):
+            message = "a formula lists its cases under the key `cases`, and the last that applies wins"
         elif error["type"] in ("int_type", "literal_error") and isinstance(value, str) and value.isdecimal():
             message = "this must be a number: take the quotes away"
         elif at == ["format_version"]:

@@ -79,6 +79,7 @@ def _vocabulary(resolver: Resolver, operator: Operator) -> dict[str, Type]:
     facts = {**NODE_FACTS, **(GRAPH_FACTS if operator.operator == GRAPH else {})}
     names: dict[str, Type] = {name: kind for name, (kind, _) in facts.items()}
     names |= {f"limits.{name}": "number" for platform in resolver.platforms.values() for name in platform.limits}
+    names |= {f"constants.{name}": "any" for name in resolver.constants}  # to suggest one for a misspelt name
     names |= {name: _ATTRIBUTE_TYPES.get(attribute.type, "list") for name, attribute in operator.attributes.items()}
     names |= {name.rstrip("?*"): "list" if name.endswith("*") else "tensor" for name in operator.inputs}
     return names | dict.fromkeys(operator.outputs, "tensor")

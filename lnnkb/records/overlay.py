@@ -11,7 +11,7 @@ _SHARED_RULES = ("conditions", "claims")
 
 def with_definitions_of(bundled: dict[str, Any], own: dict[str, Any], kind: str) -> dict[str, Any]:
     merged = dict(own)
-    for key in _DEFINITIONS:
+    for key in (*_DEFINITIONS, "constants") if kind == "rules" else _DEFINITIONS:
         if isinstance(written := own.get(key, {}), dict) and key in bundled:
             merged[key] = written | {name: value for name, value in bundled[key].items() if name not in written}
     for key in _SHARED_RULES if kind == "rules" else ():

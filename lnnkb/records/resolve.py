@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from packaging.specifiers import InvalidSpecifier
 
+from lnnkb.records.constants import with_constants
 from lnnkb.records.departures import Departures
 from lnnkb.records.expression.evaluate import Unknown, evaluate
 from lnnkb.records.expression.syntax import ExpressionError
@@ -39,6 +40,8 @@ class Resolver:
         self.operators = self.by_name(Operator, "operator")
         self.rewrites = self.by_name(Rewrite, "rewrite")
         self.shared = self.all_of(SharedRules)
+        self.constants = {name: constant for rules in self.shared for name, constant in rules.constants.items()}
+        with_constants([record for record in records.values() if not isinstance(record, Evidence)], self.constants)
         self.toolchains = self.all_of(Toolchains)[0]
         self.releases = resolve_releases(self.by_name(Release, "version"), self.fault)
         self.scopes = Scopes(self.platforms, self.releases, self.toolchains.since)
@@ -126,8 +129,9 @@ class Resolver:
             return "any"
 
     def formula(self, file: str, at: Location, formula: Formula, names: Mapping[str, Type]) -> Formula:
-        is_plain = [case.stated for case in formula] == [{"value"}]
-        for index, case in enumerate(formula):
-            self.scope(file, (*at, index), case, names)
-            self.expression(file, at if is_plain else (*at, index, "value"), case.value, names)
+        has_default = bool(formula) and formula[-1].stated == {"value"}
+        for number, case in enumerate(reversed(formula), -has_default):
+            place = at if number < 0 else (*at, "cases", number)
+            self.scope(file, place, case, names)
+            self.expression(file, (*place, "value") if formula[1:] or number >= 0 else at, case.value, names)
         return formula

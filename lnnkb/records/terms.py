@@ -10,8 +10,10 @@ Level = Literal["stale", "contradicted", "none", "source", "packed", "ran", "mat
 ProbeOutcome = Literal["refused", "packed", "fails", "ran", "mismatch", "matched"]
 ProbeSide = Literal["accept", "reject"]
 
-FORMAT_VERSION: Final = 2
-"""Of records and evidence."""
+FORMAT_VERSION: Final = 3
+"""Of the records that people write."""
+EVIDENCE_VERSION: Final = 2
+"""Of the evidence and the trials, which lnnkb writes."""
 
 STAGES: tuple[Stage, ...] = get_args(Stage)
 LEVELS: tuple[Level, ...] = get_args(Level)

@@ -1,7 +1,8 @@
-"""Reading format 1. Nothing else in lnnkb knows an older format.
+"""Reading the older formats of records. Nothing else in lnnkb knows them.
 
-Its records are those of today, but for two things. It listed Thinker's releases in toolchains.yaml, and its evidence
-held a verdict for each rule under a hash of the rule, where today's holds an observation for each probe.
+Format 2 wrote a formula as a list of cases of which the first counted, and had no `channel_count_after`. Format 1 also
+listed Thinker's releases in toolchains.yaml. Its evidence held a verdict for each rule under a hash of the rule, where
+today's holds an observation for each probe.
 """
 
 import re
@@ -17,7 +18,9 @@ from lnnkb.records.models.operator import Claim, Condition, Rule
 from lnnkb.records.observations import CUT_SHORT
 from lnnkb.records.part import Part
 from lnnkb.records.specs import probe_operators
-from lnnkb.records.terms import FORMAT_VERSION, REPAIR, ProbeOutcome
+from lnnkb.records.terms import EVIDENCE_VERSION, FORMAT_VERSION, REPAIR, ProbeOutcome
+
+_HOLD_FORMULAS = ("let", "plans", "outputs", "folds", "memory", "operators", "limits")
 
 
 class StoredVerdict(Part):
@@ -36,23 +39,48 @@ class StoredVerdicts(Part):
     results: list[StoredVerdict]
 
 
-def is_outdated(data: Any) -> bool:
-    return isinstance(data, dict) and type(data.get("format_version")) is int and data["format_version"] == 1
+def _version(data: Any) -> int | None:
+    return version if isinstance(data, dict) and type(version := data.get("format_version")) is int else None
+
+
+def has_format_1(data: Any) -> bool:
+    return _version(data) == 1
 
 
 def holds_verdicts(file: str, data: Any) -> bool:
-    return kind_of(file) == "evidence" and is_outdated(data)
+    return kind_of(file) == "evidence" and has_format_1(data)
 
 
 def upgraded_record(file: str, data: Any) -> Any:
     """A record's data in today's format, less what `listed_releases` gives."""
-    if not is_outdated(data):
+    if (kind := kind_of(file)) in ("evidence", "trials") or _version(data) not in range(1, FORMAT_VERSION):
         return data
     result = {**data, "format_version": FORMAT_VERSION}
-    if kind_of(file) == "toolchains" and (listed := _listed(data)):
+    if kind == "toolchains" and has_format_1(data) and (listed := _listed(data)):
         del result["thinker"]
         result["since"] = listed[0].get("version")
+    if kind in ("operators", "runtime", "rules", "rewrites", "platforms"):
+        result |= {key: _with_histories(data[key]) for key in _HOLD_FORMULAS if key in data}
+        result |= {key: _with_channel_counts(data[key]) for key in ("conditions",) if key in data}
     return result
+
+
+def _with_histories(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_histories(item) for key, item in value.items()}
+    if not isinstance(value, list) or not all(isinstance(case, dict) for case in value):
+        return value
+    default = value[-1] if value and value[-1].keys() == {"value"} else {}
+    cases = (value[:-1] if default else value)[::-1]
+    return {**default, "cases": cases} if cases else default
+
+
+def _with_channel_counts(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return list(map(_with_channel_counts, value)) if isinstance(value, list) else value
+    words = re.search("fewer (?:input )?channels", str(value.get("advice")))
+    result = {key: _with_channel_counts(item) if key == "cases" else item for key, item in value.items()}
+    return {**result, "channel_count_after": words[0]} if words else result
 
 
 def listed_releases(matrix: Mapping[str, Any]) -> dict[str, Any]:
@@ -66,7 +94,7 @@ def listed_releases(matrix: Mapping[str, Any]) -> dict[str, Any]:
             "status": "measured" if measured[str(entry.get("version"))] > operators / 2 else "read",
             **entry,
         }
-        for entry in (_listed(toolchains) if is_outdated(toolchains) else ())
+        for entry in (_listed(toolchains) if has_format_1(toolchains) else ())
     }
 
 
@@ -84,7 +112,7 @@ def upgraded_evidence(files: Mapping[str, StoredVerdicts], identities: Identitie
     ):
         rules.setdefault(rule.rule, []).append(rule)
     for file, stored in files.items():
-        evidence, release = Evidence(format_version=FORMAT_VERSION, file=file), stored.thinker
+        evidence, release = Evidence(format_version=EVIDENCE_VERSION, file=file), stored.thinker
         for verdict in stored.results:
             platform, agreed = verdict.platform, verdict.level != "contradicted"
             in_scope = (rule for rule in rules.get(verdict.rule, ()) if rule.is_probed_on(release, platform))

@@ -63,10 +63,8 @@ def parse_yaml(text: str) -> Any:
         raise YamlFault(f"not valid YAML: {cause}", line) from None
 
 
-def _scalar(event: Any) -> Any:
-    text = event.value
-    if event.style:
-        return text
+def scalar_value(text: str) -> Any:
+    """What a text without quotes stands for."""
     if text in _WORDS:
         return _WORDS[text]
     if number := _NUMBER.fullmatch(text):
@@ -94,7 +92,7 @@ def _build(text: str, *, pure: bool) -> Any:
         elif event.ctag is not None:
             raise YamlFault("not valid YAML for a record: tags are not allowed", line)
         elif kind is events.ScalarEvent:
-            value, anchor, count = _scalar(event), event.anchor, count + 1
+            value, anchor, count = event.value if event.style else scalar_value(event.value), event.anchor, count + 1
         else:
             stack.append(_Open({} if kind is events.MappingStartEvent else [], event.anchor, count))
             count += 1

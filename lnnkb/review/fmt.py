@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +13,15 @@ from lnnkb.files import decode_text
 from lnnkb.records.kinds import KINDS, kind_of
 from lnnkb.records.loading import load_record, read_data
 from lnnkb.records.location import matrix_files, matrix_roots
-from lnnkb.records.models.base import Record, Scope
+from lnnkb.records.models.base import Case, History, Record, Scope
 from lnnkb.records.models.operator import Example, Proof
 from lnnkb.records.part import Part, fields_of
 from lnnkb.records.schema import schema_name
-from lnnkb.records.terms import FORMAT_VERSION
-from lnnkb.records.upgrade import listed_releases
+from lnnkb.records.upgrade import listed_releases, upgraded_record
 from lnnkb.records.yaml_data import YamlFault, parse_yaml
+from lnnkb.review.yaml_edit import saying
 from lnnkb.review.yaml_layout import write_document
-from lnnkb.review.yaml_tree import SCHEMA_LINE, Entry, YamlDocument, YamlValue, comments_of, read_document
+from lnnkb.review.yaml_tree import SCHEMA_LINE, YamlDocument, YamlValue, comments_of, read_document
 
 # A rule reads: which one, where it applies, what it tests, what it tells the user, how it is measured.
 _FIRST = (
@@ -40,7 +39,18 @@ _FIRST = (
     "violation",
     "lifted",
 )
-_LAST = ("says", "effect", "advice", "alternative", "refusal", "probe", "probes", "sources", "cases")
+_LAST = (
+    "says",
+    "effect",
+    "advice",
+    "channel_count_after",
+    "alternative",
+    "refusal",
+    "probe",
+    "probes",
+    "sources",
+    "cases",
+)
 
 
 def record_files(path: Path) -> dict[Path, str]:
@@ -74,39 +84,15 @@ def formatted(file: str, path: Path) -> str:
         document = read_document(text)
     except (RecordError, YAMLError) as error:
         raise RecordError(f"{path}: cannot be formatted: {error}") from None
-    _upgrade(document.root)
+    data = upgraded_record(file, read_data(path))
+    document.root = saying(document.root, data)
     in_blocks = {document.root, *_arrange(document.root, record)}
     in_blocks |= {entry.value for entry in document.root.entries if _holds_entries(entry.value)}
     _name_schema(document, file, path)
     result = write_document(document, in_blocks)
-    if result != text and _content(result) != _content(text):
+    if result != text and _content(result, None) != _content(text, data):
         raise RecordError(f"{path}: cannot be formatted without changing what it says; it is left as it is")
     return result
-
-
-def _upgrade(root: YamlValue) -> None:
-    for entry in root.entries:
-        if entry.key and entry.key.text == "format_version":
-            entry.value.text = str(FORMAT_VERSION)
-    _spell_out_merges(root)
-
-
-def _spell_out_merges(value: YamlValue) -> None:
-    """A merge key hides what a rule says. A mapping's own entries win, then those of the earlier source."""
-    for entry in value.entries:
-        _spell_out_merges(entry.value)
-    if merge := next((entry for entry in value.entries if entry.key and entry.key.text == "<<"), None):
-        value.entries.remove(merge)
-        sources = [item.value for item in merge.value.entries] if merge.value.kind == "list" else [merge.value]
-        for entry in (entry for source in sources for entry in source.entries):
-            if entry.key and all(own.key and own.key.text != entry.key.text for own in value.entries):
-                value.entries.append(Entry(entry.key, _without_comments(entry.value)))
-        value.entries[0].above[:0] = [*merge.above, *filter(None, [merge.beside])]
-
-
-def _without_comments(value: YamlValue) -> YamlValue:
-    entries = [Entry(entry.key, _without_comments(entry.value)) for entry in value.entries]
-    return replace(value, anchor="", entries=entries)
 
 
 def _holds_entries(value: YamlValue) -> bool:
@@ -119,6 +105,12 @@ def _arrange(value: YamlValue, model: Any, *, is_case: bool = False) -> Iterator
 
     The keys that an author chose keep their order, which for `let`, `inputs` and `outputs` has a meaning.
     """
+    if isinstance(model, str) and value.kind == "list":  # the clauses of a test
+        yield value
+    if isinstance(model, list) and model and isinstance(model[0], Case) and value.kind == "mapping":
+        written = [entry.value for entry in value.entries if entry.key and entry.key.text == "cases"]
+        yield from (value, *written)
+        model = History(cases=model[: sum(len(cases.entries) for cases in written)][::-1])
     if isinstance(model, Part):
         fields = {field.key: name for name, field in fields_of(type(model)).items()}
         order = list(fields)
@@ -151,14 +143,16 @@ def _name_schema(document: YamlDocument, file: str, path: Path) -> None:
     document.head = [f"# yaml-language-server: $schema={folder}{name}", *others]
 
 
-def _content(text: str) -> tuple[str, list[str]]:
+def _content(text: str, data: Any) -> tuple[str, list[str]]:
+    """What a text says, unless `data` is given in its place, and its comments."""
+
     def plain(value: Any) -> Any:
         if isinstance(value, dict):
             return {repr(key): plain(item) for key, item in value.items()}
         return list(map(plain, value)) if isinstance(value, list) else repr(value)
 
     try:
-        data = plain({**parse_yaml(text), "format_version": FORMAT_VERSION})
+        data = plain(data or parse_yaml(text))
     except YamlFault:
         data = None
     return json.dumps(data, sort_keys=True), sorted(it for it in comments_of(text) if not SCHEMA_LINE.match(it))

@@ -12,13 +12,13 @@ from lnnkb.records.kinds import kind_of
 from lnnkb.records.loading import read_data
 from lnnkb.records.location import matrix_files, matrix_roots
 from lnnkb.records.matrix import Matrix
-from lnnkb.records.upgrade import is_outdated, listed_releases, upgraded_record
+from lnnkb.records.upgrade import has_format_1, listed_releases, upgraded_record
 
 
 def outdated_files(folder: Path) -> list[Path]:
     files = matrix_files(matrix_roots(folder)[-1:])
     paths = (path for file, path in files.items() if kind_of(file) in ("evidence", "toolchains"))
-    return [path for path in paths if is_outdated(read_data(path))]
+    return [path for path in paths if has_format_1(read_data(path))]
 
 
 def rewrite_outdated(folder: Path) -> None:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: attention-by-bmm
 summary: Writes attention with linear layers, torch.bmm and a softmax. A stored mask becomes a summand of the scores.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: attention-without-mask
 summary: >-
   Writes attention with torch.bmm, and leaves out a mask that is computed from an input and hides nothing in the

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: batch-norm-instead
 summary: Puts a batch norm in place of a group or instance norm.
 grade: substitution

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: cells
 summary: Writes a recurrent layer as linear layers and gates that take the state in and give it out.
 grade: exact

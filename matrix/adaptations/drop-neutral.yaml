@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: drop-neutral
 summary: Leaves out a sum with zeros or a product with ones.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: end-at-logits
 summary: Leaves a final log_softmax to the host. Train with cross_entropy in place of nll_loss.
 grade: substitution

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: fold-batch-norm
 summary: Moves a batch norm into the weights of the layer before it.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: fold-into-layer-before
 summary: Moves a stored factor or offset into the weights of the layer before it.
 grade: exact

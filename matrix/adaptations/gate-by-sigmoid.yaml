@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: gate-by-sigmoid
 summary: Writes SiLU or GLU as a product with torch.sigmoid.
 grade: exact

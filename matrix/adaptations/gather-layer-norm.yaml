@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: gather-layer-norm
 summary: Puts nn.LayerNorm in place of a layer norm that is spelled out in means and differences.
 grade: exact

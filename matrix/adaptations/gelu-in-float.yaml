@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: gelu-in-float
 summary: Spells GELU out with erf, which Linger leaves in float and `lnnkb fix` looks up in a table.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: group-norm-by-layer-norm
 summary: Normalises each group with a fixed nn.LayerNorm, and scales with a depthwise convolution.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: halve-kernel
 summary: Adds up two convolutions, each with half of the taps, until every kernel is small enough.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: join-in-pairs
 summary: Joins tensors two at a time with torch.cat.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: larger-operand-first
 summary: Swaps the operands of a sum that broadcasts, since the packer gives the result the shape of the first.
 grade: exact

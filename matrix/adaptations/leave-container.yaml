@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: leave-container
 summary: Makes the call outside its Sequential, ModuleList or ModuleDict, to which Linger would add a layer.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: mean-by-pool
 summary: Takes a mean or a sum with nn.AdaptiveAvgPool2d(1), over a map that holds the reduced axes.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: nearest-resizing
 summary: Resizes by repeating the nearest pixel.
 grade: substitution

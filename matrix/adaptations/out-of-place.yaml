@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: out-of-place
 summary: Lets a call give a new tensor, where it overwrote its operand.
 grade: exact

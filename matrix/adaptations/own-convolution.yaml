@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: own-convolution
 summary: Puts a fixed depthwise convolution ahead of a batch norm, so that trace_layers fuses that one and no other.
 grade: exact

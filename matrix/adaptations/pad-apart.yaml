@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: pad-apart
 summary: Pads with F.pad ahead of the convolution.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: padding-in-numbers
 summary: States the padding of a convolution in numbers.
 grade: exact

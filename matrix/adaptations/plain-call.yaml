@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: plain-call
 summary: Writes the call with positional arguments and every default stated, in the form that Linger follows.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: plain-layer
 summary: Puts PyTorch's own module in place of a function or of a subclass, which Linger leaves in float.
 grade: exact

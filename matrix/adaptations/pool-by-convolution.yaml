@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: pool-by-convolution
 summary: Averages with a fixed depthwise convolution, where the window is no power of two.
 grade: exact

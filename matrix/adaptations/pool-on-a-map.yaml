@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: pool-on-a-map
 summary: Pools with a two-dimensional module of fixed kernel.
 grade: exact

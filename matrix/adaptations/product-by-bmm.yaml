@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: product-by-bmm
 summary: Writes a matrix product as torch.bmm, or with a stored matrix as nn.Linear.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: quantize-on-entry
 summary: Quantizes an input once, with a pool of size 1, ahead of all that reads it.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: relu-instead
 summary: Puts nn.ReLU in place of an activation that has no kernel.
 grade: substitution

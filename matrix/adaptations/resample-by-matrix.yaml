@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: resample-by-matrix
 summary: Interpolates or averages with a fixed linear layer along each axis.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: sigmoid-instead
 summary: Puts nn.Sigmoid in place of a hard sigmoid.
 grade: substitution

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: slices
 summary: Writes split, chunk and unbind as slices.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: slope-by-product
 summary: Writes PReLU as the sum of two products.
 grade: exact

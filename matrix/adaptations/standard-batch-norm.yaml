@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: standard-batch-norm
 summary: Gives a batch norm the weight, the bias and the eps that Linger assumes when it fuses one.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: stride-by-slicing
 summary: Runs the layer at a stride that Linger takes, and keeps the positions of its own stride.
 grade: exact

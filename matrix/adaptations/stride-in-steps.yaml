@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: stride-in-steps
 summary: Gathers blocks of pixels into channels with a fixed convolution, which takes a part of the stride.
 grade: exact

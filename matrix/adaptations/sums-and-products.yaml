@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
-format_version: 2
+format_version: 3
 adaptation: sums-and-products
 summary: Writes a difference, a square or a division by a constant as sums and products.
 grade: exact

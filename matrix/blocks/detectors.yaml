@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/block.schema.json
-format_version: 2
+format_version: 3
 title: Detectors
 summary: A small feature pyramid with convolutional heads. Decode the boxes and suppress duplicates in your own code.
 recipes:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/block.schema.json
-format_version: 2
+format_version: 3
 title: Small image classifiers
 summary: The parts of VGG, ResNet and MobileNet, for images of about 96 by 96.
 recipes:

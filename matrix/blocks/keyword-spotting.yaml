@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/block.schema.json
-format_version: 2
+format_version: 3
 title: Keyword spotting
 summary: A depthwise-separable network on a spectrogram of 49 frames and 10 coefficients, with 12 classes.
 recipes:

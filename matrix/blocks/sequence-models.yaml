@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/block.schema.json
-format_version: 2
+format_version: 3
 title: Sequence models
 summary: Convolutions over time, dense layers for each frame, and attention. None of these carries state between calls.
 recipes:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/block.schema.json
-format_version: 2
+format_version: 3
 title: Streaming
 summary: >-
   Blocks that carry state from one call to the next.

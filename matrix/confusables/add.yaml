@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Add, Sum, ReduceSum, iqAdd and iqSum
 summary: >-
   Sum adds tensors and iqSum reduces one.

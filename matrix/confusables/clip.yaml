@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Clip, Relu6 and Relux
 summary: Three names for a bounded ReLU. Only Clip is an ONNX operator, and ReLU is not a drop-in replacement for it.
 recipes:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: A function's name, and a node of that name
 summary: >-
   SiLU, GELU and HardSwish each exist as a formula of several nodes, as one standard node in newer opsets, and in part

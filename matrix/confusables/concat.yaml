@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Concat and iqCat
 summary: A tensor has one scale, so joining integer tensors can change their values. A float Concat only copies.
 recipes:

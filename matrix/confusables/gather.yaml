@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Gather, GatherElements and GatherND
 summary: All three pick values by index. Given the same indices they return different values, in different shapes.
 recipes:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: MatMul, Gemm, LinearInt and BmmInt
 summary: >-
   What matters is whether the second operand is a stored weight or a computed tensor, and whether it is transposed.

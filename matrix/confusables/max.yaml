@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Max, ReduceMax, MaxPool and ArgMax
 summary: The larger of two tensors, the largest along an axis, the largest in each window, and where the largest is.
 recipes:

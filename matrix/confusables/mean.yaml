@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Mean, ReduceMean and the average pools
 summary: >-
   Several of these give the same numbers for a whole map.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Batch, layer and instance normalization
 summary: >-
   At inference, batch normalization is a fixed scale and offset.

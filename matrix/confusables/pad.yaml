@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Pad, iqPad and a convolution's pads
 summary: >-
   Padding can be a node or an attribute.

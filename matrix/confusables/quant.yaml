@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Quant, QuantizeLinear and Requant
 summary: >-
   Linger's scale is steps per unit, and multiplies. ONNX's is units per step, and divides.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Sigmoid, iqSigmoid and HardSigmoid
 summary: >-
   One function in floats, the same in integers, and a different function.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Softmax, SoftmaxInt and their logarithms
 summary: >-
   All keep the order of the scores.

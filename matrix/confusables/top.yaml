@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: ArgMax, TopK and topN
 summary: They differ in whether you get indices, values or both, and in how these are laid out.
 recipes:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/confusable.schema.json
-format_version: 2
+format_version: 3
 title: Resize, Tile, DepthToSpace and ConvTranspose
 summary: Each makes a map larger, and each puts the values in other places.
 recipes:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/diagnostics.schema.json
-format_version: 2
+format_version: 3
 title: tvalidator
 tools:
   - name: tvalidator

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/discrepancies.schema.json
-format_version: 2
+format_version: 3
 tool: Linger
 release: "3.0.9"
 discrepancies:

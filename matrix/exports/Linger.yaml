@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: Linger
 summary: >-
   What holds for every construct. The attributes go on each quantized node; their scales stand in for trained ones.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: Tensor.repeat
 summary: repeat and expand pass integers on, but Linger does not follow them.
 onnx: [Tile, Expand]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: Tensor.slice
 summary: Slicing, indexing and split keep a tensor quantized.
 onnx: [Slice, Gather, Split]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: Tensor.view
 summary: view, reshape, flatten, permute, transpose, squeeze and unsqueeze keep a tensor quantized.
 onnx: [Reshape, Flatten, Transpose, Squeeze, Unsqueeze]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: linger.trace_layers
 summary: Fuses a batch norm into the convolution before it. Only a check of the PyTorch module sees these faults.
 onnx: [Fusion]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.AdaptiveAvgPool2d
 summary: Average pooling to a given size, also in one dimension.
 onnx: [GlobalAveragePool, AveragePool]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.AvgPool2d
 summary: Average pooling. Only the module is quantized.
 onnx: [AveragePool]

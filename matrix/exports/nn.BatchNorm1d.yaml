@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.BatchNorm1d
 summary: A batch norm of features or of a sequence that no convolution directly precedes.
 onnx: [BatchNormalization]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.BatchNorm2d
 summary: A batch norm of a map that no convolution directly precedes.
 onnx: [BatchNormalization]

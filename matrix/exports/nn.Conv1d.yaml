@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.Conv1d
 summary: 1-D convolution, with a batch norm behind it if linger.trace_layers fuses one.
 onnx: [Conv]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.ConvTranspose1d
 summary: 1-D transposed convolution.
 onnx: [ConvTranspose]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.ConvTranspose2d
 summary: 2-D transposed convolution, with a batch norm behind it if linger.trace_layers fuses one.
 onnx: [ConvTranspose]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.GELU
 summary: Gelu, or its spelling with Erf or Tanh.
 onnx: [Gelu]

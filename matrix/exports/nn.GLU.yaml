@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.GLU
 summary: A Split, a Sigmoid and a Mul that make up a module or a call of their own.
 onnx: [Glu]

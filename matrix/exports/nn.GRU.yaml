@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.GRU
 summary: One node for each direction, and a concatenation if there are two.
 onnx: [GRU]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.LayerNorm
 summary: LayerNormalization, or its spelling in ReduceMean, Sub, Pow, Sqrt and Div.
 onnx: [LayerNormalization]

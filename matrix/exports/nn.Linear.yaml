@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.Linear
 summary: Gemm, or MatMul with constant weights and the Add of its bias.
 onnx: [Linear, Gemm, MatMul]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.LogSoftmax
 summary: Only Linger 1 quantizes it.
 onnx: [LogSoftmax]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.MaxPool2d
 summary: Max pooling, also in one dimension.
 onnx: [MaxPool]

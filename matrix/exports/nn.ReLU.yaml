@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.ReLU
 summary: Kept as Relu, as a module or a function.
 onnx: [Relu]

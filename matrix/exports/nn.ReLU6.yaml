@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.ReLU6
 summary: Kept as Clip, as are clamp and hardtanh. Only the module keeps a tensor quantized.
 onnx: [Clip]

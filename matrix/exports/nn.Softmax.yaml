@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: nn.Softmax
 summary: Quantized behind a quantized layer, as a module or a function.
 onnx: [Softmax]

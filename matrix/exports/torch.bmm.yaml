@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: torch.bmm
 summary: A product of two computed tensors of rank 3.
 onnx: [MatMul]

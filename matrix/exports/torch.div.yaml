@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: torch.div
 summary: Only Linger 1 quantizes a division.
 onnx: [Div]

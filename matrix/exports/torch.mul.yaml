@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: torch.mul
 summary: The product of two tensors, or of a tensor and a number.
 onnx: [Mul]

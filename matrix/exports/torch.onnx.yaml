@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: torch.onnx
 summary: Calls that PyTorch cannot export at opset 12, which Linger's exports use.
 onnx: [Attention, Col2Im, DFT, GridSample, ShuffleChannel, STFT, Trilu]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/export.schema.json
-format_version: 2
+format_version: 3
 name: torch.stack
 summary: No release quantizes it, nor another function that joins tensors, such as torch.roll.
 onnx: [Concat]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/layers.schema.json
-format_version: 2
+format_version: 3
 family: arithmetic
 title: Arithmetic on tensors
 layers:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/layers.schema.json
-format_version: 2
+format_version: 3
 family: linear
 title: Linear layers, products and attention
 layers:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: ArgMax
 summary: >-
   The position of the largest value along one axis. The package gives a value and an index, not ONNX's index alone.

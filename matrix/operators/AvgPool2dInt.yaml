@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: AvgPool2dInt
 summary: The mean of each window of a quantized feature map.
 names: [QAvgPool2d]
@@ -25,30 +25,29 @@ shape: pool
 let:
   row_bytes: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1])
   checked_window:
-    - since: "3.0.14"
-      value: not is_global
-    - value: slides
+    value: slides
+    cases:
+      - {since: "3.0.14", value: not is_global}
   window: kernel_shape[0] * kernel_shape[1]
   input_bytes: align(x.shape[1], 8) * x.shape[2] * x.shape[3] if is_global else row_bytes * x.shape[2]
   sums: (8 if input_bytes > 65536 else x.shape[1]) * y.shape[2] * y.shape[3]
   plane_bytes:
-    - platforms: [venusa]
-      value: (x.shape[2] + min(pads[0], 1)) * align(x.shape[3], 8 * strides[1])
-    - value: x.shape[2] * align(x.shape[3], limits.row_step * strides[1])
+    value: x.shape[2] * align(x.shape[3], limits.row_step * strides[1])
+    cases:
+      - {platforms: [venusa], value: "(x.shape[2] + min(pads[0], 1)) * align(x.shape[3], 8 * strides[1])"}
   step_channels:
-    - when: align(x.shape[1], limits.depthwise_in_step) * plane_bytes <= limits.depthwise_band_bytes
-      value: x.shape[1]
-    - when: is_global and target.family != 'venus'
-      value: x.shape[1]
-    - platforms: [arcs]
-      value: max(align_down(limits.band_bytes // plane_bytes, 8), 8)
-    - value: min(x.shape[1], 8)
+    value: min(x.shape[1], 8)
+    cases:
+      - {platforms: [arcs], value: "max(align_down(limits.band_bytes // plane_bytes, 8), 8)"}
+      - {when: is_global and target.family != 'venus', value: "x.shape[1]"}
+      - when: align(x.shape[1], limits.depthwise_in_step) * plane_bytes <= limits.depthwise_band_bytes
+        value: x.shape[1]
   step_sums: 4 * step_channels * y.shape[2] * y.shape[3]
   map_area: x.shape[2] * x.shape[3]
   sum_bytes:
-    - platforms: [venus]
-      value: 2
-    - value: 4
+    value: 4
+    cases:
+      - {platforms: [venus], value: 2}
 plans:
   span: window_span(shape=x.shape, kernel=kernel_shape, pads=pads)
   layout: >-
@@ -56,34 +55,33 @@ plans:
     side_step=8)
 memory:
   workspace:
-    - platforms: [arcs]
-      since: "3.0.14"
-      value: >-
-        step_sums * (1 if is_power_of_two(window) else 3) + (0 if y.shared else step_sums // 4)
-        + align(map_area if is_global else 0 if x.shared else step_channels * map_area, 4)
-    - platforms: [venusa]
-      since: "3.0.14"
-      value: >-
-        (align(map_area, 4) if is_global and is_power_of_two(window) else 0) + step_sums + (0 if y.shared else y.size)
-        + (0 if is_power_of_two(window) else max(align(map_area, 4) if is_global else 0, step_sums))
-    - platforms: [venus]
-      since: "3.0.14"
-      when: is_global and step_channels == x.shape[1]
-      value: max(map_area, step_sums // 2) if is_power_of_two(window) else max(x.size, step_sums) + step_sums
-    - platforms: [venus]
-      since: "3.0.14"
-      when: is_power_of_two(window)
-      value: max(map_area, step_sums) if is_global else step_sums // 2
-    - platforms: [venus]
-      since: "3.0.14"
-      value: 2 * step_sums
-    - value: >-
-        average_workspace(sums=sums, ones=map_area if is_global
-        else 0, divides=not is_power_of_two(window), sum_bytes=sum_bytes)
+    value: >-
+      average_workspace(sums=sums, ones=map_area if is_global
+      else 0, divides=not is_power_of_two(window), sum_bytes=sum_bytes)
+    cases:
+      - {platforms: [venus], since: "3.0.14", value: 2 * step_sums}
+      - platforms: [venus]
+        since: "3.0.14"
+        when: is_power_of_two(window)
+        value: max(map_area, step_sums) if is_global else step_sums // 2
+      - platforms: [venus]
+        since: "3.0.14"
+        when: is_global and step_channels == x.shape[1]
+        value: max(map_area, step_sums // 2) if is_power_of_two(window) else max(x.size, step_sums) + step_sums
+      - platforms: [venusa]
+        since: "3.0.14"
+        value: >-
+          (align(map_area, 4) if is_global and is_power_of_two(window) else 0) + step_sums + (0 if y.shared else y.size)
+          + (0 if is_power_of_two(window) else max(align(map_area, 4) if is_global else 0, step_sums))
+      - platforms: [arcs]
+        since: "3.0.14"
+        value: >-
+          step_sums * (1 if is_power_of_two(window) else 3) + (0 if y.shared else step_sums // 4)
+          + align(map_area if is_global else 0 if x.shared else step_channels * map_area, 4)
   workspace_in:
-    - since: "3.0.14"
-      value: "'share-mem'"
-    - value: x.memory
+    value: x.memory
+    cases:
+      - {since: "3.0.14", value: "'share-mem'"}
 example:
   sizes: {N: 1, C: 8, H: 16, W: 16}
   inputs:

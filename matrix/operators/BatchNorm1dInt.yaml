@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: BatchNorm1dInt
 summary: Scales and shifts each channel of a quantized sequence.
 names: [QBatchNorm1d]
@@ -12,10 +12,9 @@ outputs:
 shape: same
 memory:
   workspace:
-    - since: "3.0.14"
-      value: x.shape[2] * (6 if target.family == 'venusa' else 4)
-    - since: "3.0.10"
-      value: align(6 * x.shape[2], 4)
+    cases:
+      - {since: "3.0.10", value: "align(6 * x.shape[2], 4)"}
+      - {since: "3.0.14", value: "x.shape[2] * (6 if target.family == 'venusa' else 4)"}
 example:
   sizes: {N: 1, C: 8, L: 16}
   inputs:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: BatchNorm2dInt
 summary: Scales and shifts each channel of a quantized feature map.
 names: [QBatchNorm2d]
@@ -13,12 +13,10 @@ outputs:
 shape: same
 memory:
   workspace:
-    - platforms: [venusa]
-      thinker: ">=3.0.14"
-      value: 6 * x.shape[2] * x.shape[3]
-    - thinker: ">=3.0.6,<3.0.14"
-      value: align(6 * x.shape[2] * x.shape[3], 4)
-    - value: 4 * x.shape[2] * x.shape[3]
+    value: 4 * x.shape[2] * x.shape[3]
+    cases:
+      - {thinker: ">=3.0.6,<3.0.14", value: "align(6 * x.shape[2] * x.shape[3], 4)"}
+      - {platforms: [venusa], thinker: ">=3.0.14", value: "6 * x.shape[2] * x.shape[3]"}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: BatchNormalization
 summary: Batch normalisation of real values.
 quantized_as: [BatchNorm2dInt, BatchNorm1dInt]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: BmmInt
 summary: Product of two quantized matrices, or of two batches of them.
 names: [QBmm]
@@ -19,21 +19,20 @@ let:
   columns: b.shape[-1]
   right_bytes: align(inner, 8) * align(columns, 4)
   part_rows:
-    - platforms: [venus]
-      value: rows_per_product(rows=x.shape[-2], row_bytes=align(inner, 8), limit=limits.matrix_left_bytes, step=4)
+    cases:
+      - platforms: [venus]
+        value: rows_per_product(rows=x.shape[-2], row_bytes=align(inner, 8), limit=limits.matrix_left_bytes, step=4)
   staging_bytes: >-
     product_staging(rows=part_rows, inner=inner, columns=columns, input_shared=x.shared, output_shared=y.shared)
 memory:
   workspace:
-    - platforms: [venus]
-      since: "3.0.14"
-      value: >-
-        (0 if b.shared else inner * columns) + part_rows * ((0 if x.shared else inner) + (0 if y.shared else columns))
-    - since: "3.0.14"
-      when: not y.shared
-      value: x.shape[-2] * columns * y.item_bytes
-    - platforms: [venus]
-      value: staging_bytes + (0 if b.shared else inner * columns)
+    cases:
+      - {platforms: [venus], value: staging_bytes + (0 if b.shared else inner * columns)}
+      - {since: "3.0.14", when: not y.shared, value: "x.shape[-2] * columns * y.item_bytes"}
+      - platforms: [venus]
+        since: "3.0.14"
+        value: >-
+          (0 if b.shared else inner * columns) + part_rows * ((0 if x.shared else inner) + (0 if y.shared else columns))
 example:
   sizes: {B: 2, R: 8, K: 16, M: 8}
   inputs:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Conv1dInt
 summary: 1-D convolution of a quantized sequence.
 names: [QConv1d, QConvBN1d]
@@ -31,25 +31,24 @@ let:
   input_limit: limits.depthwise_band_bytes if depthwise else limits.band_bytes
   filter_bytes: align(w.shape[1], 8) * kernel_shape[0]
   weight_limit:
-    - platforms: [venus]
-      value: min(limits.weight_bytes, options.threshold1)
-    - value: max(limits.weight_bytes, options.threshold1)
+    value: max(limits.weight_bytes, options.threshold1)
+    cases:
+      - {platforms: [venus], value: "min(limits.weight_bytes, options.threshold1)"}
   output_limit: max(limits.output_bytes, options.threshold2)
   # On venusa the number of pieces is worked out with the output limit in place of the weight limit.
   counted_limit:
-    - platforms: [venusa]
-      value: output_limit
-    - value: weight_limit
+    value: weight_limit
+    cases:
+      - {platforms: [venusa], value: output_limit}
   # The early releases arrange the weights for venusa as they do for arcs.
   arranged_bytes:
-    - since: "3.0.10"
-      when: depthwise
-      value: align(w.shape[0], limits.depthwise_out_step) * limits.depthwise_row_step * kernel_shape[0]
-    - when: depthwise
-      value: align(w.shape[0], limits.depthwise_out_step) * kernel_shape[0]
-    - since: "3.0.9"
-      value: align(w.shape[0], limits.out_channel_step) * filter_bytes
-    - value: align(w.shape[0], 2) * filter_bytes
+    value: align(w.shape[0], 2) * filter_bytes
+    cases:
+      - {since: "3.0.9", value: "align(w.shape[0], limits.out_channel_step) * filter_bytes"}
+      - {when: depthwise, value: "align(w.shape[0], limits.depthwise_out_step) * kernel_shape[0]"}
+      - since: "3.0.10"
+        when: depthwise
+        value: align(w.shape[0], limits.depthwise_out_step) * limits.depthwise_row_step * kernel_shape[0]
 plans:
   # fits_whole, counted_channels, pieces, piece_size
   division: >-
@@ -57,29 +56,22 @@ plans:
     weight_limit=weight_limit, counted_limit=counted_limit, output_limit=output_limit)
 memory:
   workspace:
-    - since: "3.0.14"
-      when: not y.shared
-      value: y.bytes
+    cases:
+      - {since: "3.0.14", when: not y.shared, value: y.bytes}
   prefetched: true
   storage:
     w:
       bytes:
-        - since: "3.0.14"
-          when: parameter_bits == 4
-          value: arranged_bytes // 2
-        - platforms: [arcs, venusa]
-          when: parameter_bits == 4 and not depthwise
-          value: arranged_bytes // 2
-        - value: arranged_bytes
+        value: arranged_bytes
+        cases:
+          - {platforms: [arcs, venusa], when: parameter_bits == 4 and not depthwise, value: arranged_bytes // 2}
+          - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
       stored_bytes:
-        - platforms: [arcs, venusa]
-          when: parameter_bits == 4
-          value: arranged_bytes // 2
-        # Depthwise weights never reach the package.
-        - thinker: <3.0.10
-          when: depthwise
-          value: 0
-        - value: arranged_bytes
+        value: arranged_bytes
+        cases:
+          # Depthwise weights never reach the package.
+          - {thinker: <3.0.10, when: depthwise, value: 0}
+          - {platforms: [arcs, venusa], when: parameter_bits == 4, value: arranged_bytes // 2}
 example:
   sizes: {N: 1, C: 8, L: 32, M: 8}
   inputs:
@@ -210,6 +202,7 @@ conditions:
     holds: window_bytes <= layout_limit
     says: Padded channels x 8 x kernel must fit the layout limit.
     advice: Use fewer input channels or a smaller kernel; needs retraining.
+    channel_count_after: fewer input channels
     refusal: Number of axes exceeds input dimensions
     probes:
       given: {L: 4, M: 2, kernel_shape: [4]}
@@ -231,6 +224,7 @@ conditions:
     shows: [filter_bytes, weight_limit, output_limit]
     says: The smallest piece, of {limits.out_channel_step} output channels, must fit the weight and output limits.
     advice: Raise --threshold1 and --threshold2, or use fewer input channels.
+    channel_count_after: fewer input channels
     refusal: ZeroDivisionError in op_split.py:op_split
     probes:
       accept: {options: --threshold1 48}

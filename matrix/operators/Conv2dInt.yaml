@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Conv2dInt
 summary: 2-D convolution of a quantized feature map.
 names: [QConv2d, QConvBN2d]
@@ -26,15 +26,15 @@ let:
   # Depthwise bands are sized as if there were no dilation.
   kernel_reach: kernel_shape[0] if depthwise else spans[0]
   staged_reach:
-    - since: "3.0.14"
-      value: spans[0]
-    - value: kernel_reach
+    value: kernel_reach
+    cases:
+      - {since: "3.0.14", value: "spans[0]"}
   layout_limit: limits.depthwise_layout_bytes if group == w.shape[0] and w.shape[1] == 1 else limits.band_bytes
   band_limit: limits.depthwise_band_bytes if depthwise else limits.band_bytes
   weight_limit:
-    - platforms: [venus]
-      value: min(limits.weight_bytes, options.threshold1)
-    - value: max(limits.weight_bytes, options.threshold1)
+    value: max(limits.weight_bytes, options.threshold1)
+    cases:
+      - {platforms: [venus], value: "min(limits.weight_bytes, options.threshold1)"}
   output_limit: max(limits.output_bytes, options.threshold2)
   # For the workspace, every platform pads the map alike.
   map_fits: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1]) * x.shape[2] <= band_limit
@@ -69,40 +69,28 @@ plans:
     step_rows=step_rows, word=4)
 memory:
   workspace:
-    # The kernel of venus copies a map that lies in PSRAM, and each band of a map that exceeds one step.
-    - platforms: [venus]
-      when: map_fits
-      value: (0 if x.shared else input_map) + (0 if y.shared else output_map)
-    - platforms: [venus]
-      when: depthwise
-      value: band_input + output_map
-    - platforms: [venus]
-      since: "3.0.10"
-      value: max(band_input, band_output)
-    - platforms: [venus]
-      value: max(band_input, output_map) if x.shape[2] * x.shape[3] >= 65536 else 0
-    # The others stage only an output that goes to PSRAM.
-    - when: y.shared
-      value: 0
-    - platforms: [arcs]
-      since: "3.0.14"
-      value: min(y.bytes, staged_window)
-    - platforms: [venusa]
-      since: "3.0.14"
-      when: depthwise
-      value: step_output if x.shape[2] + pads[0] + pads[2] > step_rows else y.bytes
-    - platforms: [venusa]
-      when: not map_fits
-      value: step_output
-    - value: y.bytes
+    value: y.bytes
+    cases:
+      - {platforms: [venusa], when: not map_fits, value: step_output}
+      - platforms: [venusa]
+        since: "3.0.14"
+        when: depthwise
+        value: step_output if x.shape[2] + pads[0] + pads[2] > step_rows else y.bytes
+      - {platforms: [arcs], since: "3.0.14", value: "min(y.bytes, staged_window)"}
+      # The others stage only an output that goes to PSRAM.
+      - {when: y.shared, value: 0}
+      - {platforms: [venus], value: "max(band_input, output_map) if x.shape[2] * x.shape[3] >= 65536 else 0"}
+      - {platforms: [venus], since: "3.0.10", value: "max(band_input, band_output)"}
+      - {platforms: [venus], when: depthwise, value: band_input + output_map}
+      # The kernel of venus copies a map that lies in PSRAM, and each band of a map that exceeds one step.
+      - {platforms: [venus], when: map_fits, value: (0 if x.shared else input_map) + (0 if y.shared else output_map)}
   prefetched: true
   storage:
     w:
       bytes:
-        - since: "3.0.14"
-          when: parameter_bits == 4
-          value: arranged_bytes // 2
-        - value: arranged_bytes
+        value: arranged_bytes
+        cases:
+          - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
       stored_bytes: arranged_bytes // 2 if parameter_bits == 4 else arranged_bytes
 example:
   sizes: {N: 1, C: 8, H: 16, W: 16, M: 8}
@@ -256,6 +244,7 @@ conditions:
     holds: min(layout_row_bytes, layout_column_bytes) <= layout_limit
     says: A band of rows or of columns, with all its channels, must fit the layout limit.
     advice: Use fewer input channels, or a smaller map; needs retraining.
+    channel_count_after: fewer input channels
     refusal: Unsupported data size configuration
     probes:
       given: {C: 64, M: 2, kernel_shape: [4, 4], strides: [4, 4], pads: [0, 0, 0, 0]}
@@ -304,6 +293,7 @@ conditions:
     shows: [filter_bytes, weight_limit, output_limit]
     says: The smallest piece, of {limits.out_channel_step} output channels, must fit the weight and output limits.
     advice: Raise --threshold1 and --threshold2, or use fewer input channels.
+    channel_count_after: fewer input channels
     refusal: ZeroDivisionError in op_split.py:op_split
     probes:
       accept: {options: --threshold1 144}
@@ -317,6 +307,7 @@ conditions:
     holds: filter_bytes * limits.out_channel_step <= limits.weight_bytes
     says: The weights of {limits.out_channel_step} output channels must fit {limits.weight_bytes} bytes.
     advice: Use fewer input channels or a smaller kernel; needs retraining.
+    channel_count_after: fewer input channels
     refusal: ZeroDivisionError in Conv2dInt.py:Conv2dInt_weight_rearrange
     probes:
       given: {H: 5, W: 5, M: 4, kernel_shape: [5, 5]}
@@ -368,6 +359,7 @@ conditions:
     holds: row_bytes * spans[0] <= band_limit
     says: The input rows that the dilated kernel spans must fit the band limit.
     advice: Use a narrower map, fewer channels or less dilation; needs retraining.
+    channel_count_after: fewer channels
     refusal: ^AssertionError
     probes:
       given: {C: 8, group: 8, H: 20, dilations: [8, 1], pads: [0, 0, 0, 0]}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: ConvTranspose
 summary: Transposed convolution of real values.
 quantized_as: [ConvTranspose2dInt, QConvTranspose1d]

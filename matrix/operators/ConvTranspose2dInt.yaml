@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: ConvTranspose2dInt
 summary: Transposed 2-D convolution of a quantized feature map.
 names: [QConvTranspose2d, QConvTransposeBN2d]
@@ -27,10 +27,9 @@ let:
   filter_bytes: align(w.shape[0], 8) * kernel_shape[0] * kernel_shape[1]
   arranged_bytes: align(w.shape[1], limits.out_channel_step) * filter_bytes
   weight_limit:
-    - platforms: [venus, venusa]
-      since: "3.0.14"
-      value: min(limits.weight_bytes, options.threshold1)
-    - value: max(limits.weight_bytes, options.threshold1)
+    value: max(limits.weight_bytes, options.threshold1)
+    cases:
+      - {platforms: [venus, venusa], since: "3.0.14", value: "min(limits.weight_bytes, options.threshold1)"}
   output_limit: max(limits.output_bytes, options.threshold2)
 plans:
   # row_bytes, band_bytes, input_bytes, step_rows
@@ -48,19 +47,16 @@ plans:
     weight_limit=weight_limit, output_limit=output_limit)
 memory:
   workspace:
-    - platforms: [venusa]
-      since: "3.0.14"
-      value: 0 if y.shared else min(y.bytes, limits.output_bytes)
-    - platforms: [venusa]
-      value: 0 if w.shared else min(y.size, limits.output_bytes)
+    cases:
+      - {platforms: [venusa], value: "0 if w.shared else min(y.size, limits.output_bytes)"}
+      - {platforms: [venusa], since: "3.0.14", value: "0 if y.shared else min(y.bytes, limits.output_bytes)"}
   prefetched: true
   storage:
     w:
       bytes:
-        - since: "3.0.14"
-          when: parameter_bits == 4
-          value: arranged_bytes // 2
-        - value: arranged_bytes
+        value: arranged_bytes
+        cases:
+          - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
     bias: {bytes: 4 * bias.size}
 example:
   sizes: {N: 1, C: 8, H: 8, W: 8, M: 8}
@@ -214,6 +210,7 @@ conditions:
     holds: min(layout_row_bytes, layout_column_bytes) <= layout_limit
     says: A band of rows or of columns, with all its channels, must fit the layout limit.
     advice: Use fewer input channels, or a smaller map; needs retraining.
+    channel_count_after: fewer input channels
     refusal: Unsupported data size configuration
     probes:
       given: {C: 128, M: 2, kernel_shape: [4, 4], W: 4}
@@ -240,6 +237,7 @@ conditions:
     shows: [filter_bytes, weight_limit, output_limit]
     says: The smallest piece, of {limits.out_channel_step} output channels, must fit the weight and output limits.
     advice: Raise --threshold1 and --threshold2, or use fewer input channels.
+    channel_count_after: fewer input channels
     refusal: ZeroDivisionError in op_split.py:op_split
     probes:
       given: {C: 8, M: 2, H: 64, W: 64, kernel_shape: [4, 4], strides: [4, 4]}
@@ -265,6 +263,7 @@ conditions:
     holds: input_bytes <= limits.band_bytes
     says: The whole input, with channels and width padded, must fit {limits.band_bytes} bytes.
     advice: Use a smaller map or fewer channels; needs retraining.
+    channel_count_after: fewer channels
     refusal: Input size of deconv exceeds limit
     probes: {given: {W: 64, M: 2}, accept: {H: 128}, reject: {H: 129}}
     cases:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Flatten
 summary: Merges the axes of a tensor into two.
 origin:
@@ -8,15 +8,15 @@ outputs:
   # The packer ignores the axis.
   y:
     packer_shape:
-      - thinker: <3.0.14
-        value: "[x.shape[0], prod(x.shape[1:])]"
+      cases:
+        - {thinker: <3.0.14, value: "[x.shape[0], prod(x.shape[1:])]"}
 attributes:
   axis: {type: int, default: 1}
 shape: flatten
 value: same
 folds:
-  - thinker: ">=3.0.14"
-    value: all_constant
+  cases:
+    - {thinker: ">=3.0.14", value: all_constant}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:

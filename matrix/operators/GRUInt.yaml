@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: GRUInt
 summary: One layer and direction of a quantized GRU.
 names: [QGRU]
@@ -12,9 +12,9 @@ outputs:
   y: {scale: scale_o, layout: "'NCHW'"}
   hidden:
     dtype:
-      - since: "3.0.14"
-        value: "'int8'"
-      - value: "'float32'"
+      value: "'float32'"
+      cases:
+        - {since: "3.0.14", value: "'int8'"}
     scale: scale_o
 attributes:
   hidden_size: int
@@ -29,9 +29,9 @@ attributes:
 shape: recurrent
 let:
   has_state:
-    - since: "3.0.9"
-      value: len(inputs) == 6
-    - value: false
+    value: false
+    cases:
+      - {since: "3.0.9", value: len(inputs) == 6}
   w_ih: operands[1 if has_state else 0]
   w_hh: operands[2 if has_state else 1]
   batch: x.shape[0 if batch_first == 1 else 1]
@@ -39,21 +39,13 @@ let:
   gate_rows: w_hh.shape[0]
 memory:
   workspace:
-    - platforms: [venus]
-      since: "3.0.14"
-      value: 24 * hidden_size
-    - platforms: [venus]
-      since: "3.0.10"
-      value: 24 * gate_rows
-    - platforms: [venus]
-      since: "3.0.9"
-      value: 12 * w_hh.shape[1]
-    - since: "3.0.9"
-      value: 28 * w_hh.shape[1] * batch + (x.size if batch_first == 1 and batch != 1 else 0)
-    - platforms: [arcs, venusa]
-      since: "3.0.5"
-      value: 20 * gate_rows
-    - value: 12 * gate_rows
+    value: 12 * gate_rows
+    cases:
+      - {platforms: [arcs, venusa], since: "3.0.5", value: 20 * gate_rows}
+      - {since: "3.0.9", value: "28 * w_hh.shape[1] * batch + (x.size if batch_first == 1 and batch != 1 else 0)"}
+      - {platforms: [venus], since: "3.0.9", value: "12 * w_hh.shape[1]"}
+      - {platforms: [venus], since: "3.0.10", value: 24 * gate_rows}
+      - {platforms: [venus], since: "3.0.14", value: 24 * hidden_size}
   prefetched: true
 example:
   sizes: {B: 1, T: 8, F: 16}

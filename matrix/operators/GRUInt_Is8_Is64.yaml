@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: GRUInt_Is8_Is64
 summary: Linger 1's export of a GRU with sequence lengths, and perhaps a state.
 names: [GRUInt_Is8_Is64_If32]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: GluInt
 summary: One half of a quantized tensor times the logistic function of the other.
 names: [QGLU]
@@ -16,15 +16,11 @@ let:
   halved_axis: dim if axis is None else axis
 memory:
   workspace:
-    - platforms: [venusa]
-      thinker: ">=3.0.14"
-      value: min(y.size * (10 if x.shared else 11) + 3, 65536)
-    - platforms: [arcs]
-      thinker: ">=3.0.14"
-      value: 4 * x.shape[-1]
-    - since: "3.0.10"
-      value: 7 * x.size
-    - value: 7 * x.shape[dim] * prod(x.shape[:max(dim, 0)])
+    value: 7 * x.shape[dim] * prod(x.shape[:max(dim, 0)])
+    cases:
+      - {since: "3.0.10", value: 7 * x.size}
+      - {platforms: [arcs], thinker: ">=3.0.14", value: "4 * x.shape[-1]"}
+      - {platforms: [venusa], thinker: ">=3.0.14", value: "min(y.size * (10 if x.shared else 11) + 3, 65536)"}
 example:
   sizes: {N: 1, T: 4, F: 32}
   inputs:

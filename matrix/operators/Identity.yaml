@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Identity
 summary: Passes a tensor on. PyTorch writes it for parameters that happen to be equal.
 origin:

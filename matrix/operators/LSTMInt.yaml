@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: LSTMInt
 summary: One layer and direction of a quantized LSTM.
 names: [QLSTM]
@@ -12,17 +12,16 @@ outputs:
   y:
     scale: scale_o
     packer_shape:
-      - thinker: <3.0.6
-        value: "[1, x.shape[2] if batch_first != 0 else x.shape[1], hidden_size]"
-      - thinker: <3.0.10
-        value: "[1, steps, hidden_size]"
+      cases:
+        - {thinker: <3.0.10, value: "[1, steps, hidden_size]"}
+        - {thinker: <3.0.6, value: "[1, x.shape[2] if batch_first != 0 else x.shape[1], hidden_size]"}
   hidden: {dtype: "'int8'", scale: scale_o, packer_shape: "[1, 1, hidden_size]"}
   cell:
     dtype: "'int32'"
     scale:
-      - since: "3.0.14"
-        value: 32768
-      - value: scale_h
+      value: scale_h
+      cases:
+        - {since: "3.0.14", value: 32768}
     packer_shape: "[1, 1, hidden_size]"
 attributes:
   hidden_size: int
@@ -39,20 +38,19 @@ shape: recurrent
 let:
   # The packer finds the weights by counting: six inputs begin with lengths, eight with lengths and both states.
   parameters:
-    - since: "3.0.14"
-      value: operands[-4:]
-    - value: operands[3:] if len(inputs) == 8 else operands[1:] if len(inputs) == 6 else operands
+    value: operands[3:] if len(inputs) == 8 else operands[1:] if len(inputs) == 6 else operands
+    cases:
+      - {since: "3.0.14", value: "operands[-4:]"}
   w_ih: parameters[0]
   w_hh: parameters[1]
   steps: x.shape[0 if batch_first == 0 else 1]
   batch: x.shape[1 if batch_first == 0 else 0]
 memory:
   workspace:
-    - platforms: [venus]
-      value: 32 * hidden_size
-    - thinker: ==3.0.6
-      value: 32 * hidden_size
-    - value: 32 * hidden_size + sum(tensor.bytes for tensor in parameters[:4])
+    value: 32 * hidden_size + sum(tensor.bytes for tensor in parameters[:4])
+    cases:
+      - {thinker: ==3.0.6, value: 32 * hidden_size}
+      - {platforms: [venus], value: 32 * hidden_size}
   prefetched: true
 example:
   sizes: {B: 1, T: 8, F: 16}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: LSTMInt_Is8_Is64
 summary: Linger 1's name for an LSTM with sequence lengths, and perhaps states.
 names: [LSTMInt_Is8_Is64_If32_If32]

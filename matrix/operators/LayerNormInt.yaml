@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: LayerNormInt
 summary: Normalises the last one or two axes of a quantized tensor.
 names: [QLayerNorm, QLayerNorm2d]
@@ -11,8 +11,8 @@ inputs: [x, w, "bias?"]
 outputs:
   y:
     dtype:
-      - thinker: ">=3.0.14"
-        value: int_type(8 if o_bits is None else o_bits)
+      cases:
+        - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
     scale: scale_o
 attributes:
   scale_y_normal: {type: float, means: "The scale of the normalised value, at which Linger 3.0.9 stores the bias."}
@@ -20,17 +20,14 @@ attributes:
 shape: same
 memory:
   workspace:
-    - platforms: [venusa]
-      thinker: ">=3.0.14"
-      value: 2 * align(w.size, 2) + 4 + 8 * w.size
-    - platforms: [arcs]
-      thinker: ">=3.0.14"
-      value: 8 + 14 * w.size + align(w.size, 4)
-    - thinker: ">=3.0.14"
-      value: >-
-        8 + 8 * w.size + sum(tensor.bytes for tensor in inputs[1:] if not tensor.shared)
-        + align(w.size, 4) * ((0 if x.shared else 1) + (0 if y.shared else y.item_bytes))
-    - value: max(2 * w.size + 8, 4 * w.size)
+    value: max(2 * w.size + 8, 4 * w.size)
+    cases:
+      - thinker: ">=3.0.14"
+        value: >-
+          8 + 8 * w.size + sum(tensor.bytes for tensor in inputs[1:] if not tensor.shared)
+          + align(w.size, 4) * ((0 if x.shared else 1) + (0 if y.shared else y.item_bytes))
+      - {platforms: [arcs], thinker: ">=3.0.14", value: "8 + 14 * w.size + align(w.size, 4)"}
+      - {platforms: [venusa], thinker: ">=3.0.14", value: "2 * align(w.size, 2) + 4 + 8 * w.size"}
   prefetched: true
   storage:
     w: {bytes: w.bytes, stored_bytes: "ceil_div(w.size, 2) if parameter_bits == 4 else w.bytes"}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: LinearInt
 summary: Fully connected layer on the last axis of a quantized tensor.
 names: [QLinear]
@@ -13,62 +13,57 @@ outputs:
     dtype: int_type(o_bits)
     scale: scale_o
     packer_shape:
-      - thinker: <3.0.14
-        when: x.rank == 4
-        value: x.shape
-      - when: x.rank > 4
-        value: x.shape[:2] + w.shape[:1]
+      cases:
+        - {when: x.rank > 4, value: "x.shape[:2] + w.shape[:1]"}
+        - {thinker: <3.0.14, when: x.rank == 4, value: x.shape}
 shape: linear
 let:
   rows: prod(x.shape[:-1])
   row_bytes: align(w.shape[1], 8)
   weight_limit:
-    - platforms: [mars, venusa]
-      since: "3.0.10"
-      value: limits.linear_weight_bytes // w.item_bytes
-    - value: max(limits.linear_weight_bytes // w.item_bytes, options.threshold3)
+    value: max(limits.linear_weight_bytes // w.item_bytes, options.threshold3)
+    cases:
+      - {platforms: [mars, venusa], since: "3.0.10", value: limits.linear_weight_bytes // w.item_bytes}
   aligned_pieces:
-    - platforms: [mars, venusa]
-      since: "3.0.10"
-      value: false
-    - value: true
+    value: true
+    cases:
+      - {platforms: [mars, venusa], since: "3.0.10", value: false}
   row_pieces:
-    - platforms: [venusa]
-      since: "3.0.10"
-      value: >-
-        linear_row_pieces(rows=rows, features=w.shape[1], row_step=4, feature_step=8,
-        limit=max(limits.linear_weight_bytes // w.item_bytes, options.threshold3))
-    - value: 1
+    value: 1
+    cases:
+      - platforms: [venusa]
+        since: "3.0.10"
+        value: >-
+          linear_row_pieces(rows=rows, features=w.shape[1], row_step=4, feature_step=8,
+          limit=max(limits.linear_weight_bytes // w.item_bytes, options.threshold3))
   row_axis: 0 if x.rank == 2 else 1
   part_rows:
-    - platforms: [venus]
-      value: rows_per_product(rows=rows, row_bytes=row_bytes, limit=limits.matrix_left_bytes, step=4)
+    cases:
+      - platforms: [venus]
+        value: rows_per_product(rows=rows, row_bytes=row_bytes, limit=limits.matrix_left_bytes, step=4)
   staging_bytes: >-
     product_staging(rows=part_rows, inner=w.shape[1], columns=w.shape[0], input_shared=x.shared, output_shared=y.shared)
   # On venusa the kernel transposes its input, multiplies, and transposes the result back.
   results: rows * w.shape[0]
   result_bytes: results * y.item_bytes
   results_in_parts:
-    - since: "3.0.8"
-      when: o_bits == 32
-      value: align(w.shape[0], 2) * align(rows, 4) > 32768
-    - since: "3.0.10"
-      when: x.dtype == 'int32' and o_bits == 8
-      value: align(w.shape[0], 2) * align(rows, 4) > 65536
-    - since: "3.0.8"
-      when: o_bits == 16 or x.dtype == 'int16'
-      value: align(w.shape[0], 4) * align(rows, 4) > 65536
-    - value: align(w.shape[0], 4) * align(rows, 8) > 65536
+    value: align(w.shape[0], 4) * align(rows, 8) > 65536
+    cases:
+      - since: "3.0.8"
+        when: o_bits == 16 or x.dtype == 'int16'
+        value: align(w.shape[0], 4) * align(rows, 4) > 65536
+      - since: "3.0.10"
+        when: x.dtype == 'int32' and o_bits == 8
+        value: align(w.shape[0], 2) * align(rows, 4) > 65536
+      - {since: "3.0.8", when: o_bits == 32, value: "align(w.shape[0], 2) * align(rows, 4) > 32768"}
   source_bytes:
-    - thinker: <3.0.8
-      value: align(x.size, y.item_bytes)
-    - since: "3.0.10"
-      when: x.dtype != 'int8' or w.dtype == 'int32'
-      value: x.size * max(x.item_bytes, w.item_bytes)
-    - since: "3.0.9"
-      when: o_bits == 32
-      value: x.size * x.item_bytes
-    - value: x.size * y.item_bytes
+    value: x.size * y.item_bytes
+    cases:
+      - {since: "3.0.9", when: o_bits == 32, value: x.size * x.item_bytes}
+      - since: "3.0.10"
+        when: x.dtype != 'int8' or w.dtype == 'int32'
+        value: x.size * max(x.item_bytes, w.item_bytes)
+      - {thinker: <3.0.8, value: "align(x.size, y.item_bytes)"}
   venusa_scratch: >-
     transposed_staging(source=source_bytes, result=result_bytes, in_parts=results_in_parts, output_shared=y.shared,
     widened=2 * x.size if w.item_bytes > x.item_bytes else 0)
@@ -78,49 +73,41 @@ plans:
     aligned=aligned_pieces)
 memory:
   workspace:
-    - platforms: [venus]
-      since: "3.0.14"
-      when: bias is None
-      value: (0 if x.shared else align(part_rows * w.shape[1], 4)) + (0 if y.shared else part_rows * w.shape[0])
-    - platforms: [venus]
-      since: "3.0.14"
-      value: >-
-        align(part_rows * max(0 if x.shared else w.shape[1], 0 if y.shared else w.shape[0]), 4)
-        + 4 * part_rows * w.shape[0]
-    - platforms: [venus]
-      value: (0 if bias is None else y.bytes * bias.item_bytes) + staging_bytes
-    - platforms: [arcs]
-      value: x.bytes + y.bytes
-    - since: "3.0.14"
-      value: max(venusa_scratch, 0 if x.shared else 2 * x.size * x.item_bytes)
-    - since: "3.0.10"
-      when: x.dtype == 'int8' and o_bits == 8
-      value: >-
-        copied_staging(source=x.size, result=results, in_parts=results_in_parts, input_shared=x.shared,
-        output_shared=y.shared)
-    - since: "3.0.10"
-      when: x.dtype == 'int32' and o_bits != 32
-      value: 0 if o_bits == 16 else venusa_scratch + (6 * w.size if w.dtype == 'int8' else 0)
-    - since: "3.0.8"
-      value: venusa_scratch
-    - since: "3.0.7"
-      when: y.shared
-      value: venusa_scratch if results_in_parts else 0
-    - since: "3.0.7"
-      value: 2 * result_bytes if results_in_parts else venusa_scratch
-    - value: max(x.bytes * w.item_bytes, y.bytes if align(rows, 4) * row_bytes > 65536 else 0)
+    value: max(x.bytes * w.item_bytes, y.bytes if align(rows, 4) * row_bytes > 65536 else 0)
+    cases:
+      - {since: "3.0.7", value: 2 * result_bytes if results_in_parts else venusa_scratch}
+      - {since: "3.0.7", when: y.shared, value: venusa_scratch if results_in_parts else 0}
+      - {since: "3.0.8", value: venusa_scratch}
+      - since: "3.0.10"
+        when: x.dtype == 'int32' and o_bits != 32
+        value: 0 if o_bits == 16 else venusa_scratch + (6 * w.size if w.dtype == 'int8' else 0)
+      - since: "3.0.10"
+        when: x.dtype == 'int8' and o_bits == 8
+        value: >-
+          copied_staging(source=x.size, result=results, in_parts=results_in_parts, input_shared=x.shared,
+          output_shared=y.shared)
+      - {since: "3.0.14", value: "max(venusa_scratch, 0 if x.shared else 2 * x.size * x.item_bytes)"}
+      - {platforms: [arcs], value: x.bytes + y.bytes}
+      - {platforms: [venus], value: (0 if bias is None else y.bytes * bias.item_bytes) + staging_bytes}
+      - platforms: [venus]
+        since: "3.0.14"
+        value: >-
+          align(part_rows * max(0 if x.shared else w.shape[1], 0 if y.shared else w.shape[0]), 4)
+          + 4 * part_rows * w.shape[0]
+      - platforms: [venus]
+        since: "3.0.14"
+        when: bias is None
+        value: (0 if x.shared else align(part_rows * w.shape[1], 4)) + (0 if y.shared else part_rows * w.shape[0])
   prefetched: true
   storage:
     w:
       bytes:
-        - since: "3.0.14"
-          when: parameter_bits == 4
-          value: w.size // 2
-        - value: w.bytes
+        value: w.bytes
+        cases:
+          - {since: "3.0.14", when: parameter_bits == 4, value: w.size // 2}
       stored_bytes:
-        - platforms: [arcs, venusa]
-          when: parameter_bits == 4
-          value: w.shape[0] * ceil_div(w.shape[1], 2)
+        cases:
+          - {platforms: [arcs, venusa], when: parameter_bits == 4, value: "w.shape[0] * ceil_div(w.shape[1], 2)"}
 example:
   sizes: {R: 1, K: 32, M: 16}
   inputs:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: LogSoftmaxInt
 summary: Logarithm of the softmax of a quantized tensor along one axis.
 quantized: true
@@ -11,9 +11,9 @@ attributes:
 shape: same
 memory:
   workspace:
-    - platforms: [venus]
-      value: min(2 * x.shape[dim], 65536)
-    - value: min(x.size * (6 if x.dtype == 'int8' else 4) + 4 * prod(x.shape[axis:]), 65536)
+    value: min(x.size * (6 if x.dtype == 'int8' else 4) + 4 * prod(x.shape[axis:]), 65536)
+    cases:
+      - {platforms: [venus], value: "min(2 * x.shape[dim], 65536)"}
 example:
   sizes: {N: 4, F: 16}
   inputs:

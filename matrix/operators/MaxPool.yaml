@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: MaxPool
 summary: The largest value in each window of a quantized feature map.
 origin:
@@ -20,16 +20,14 @@ attributes:
 shape: pool
 let:
   checked_window:
-    - platforms: [venusa]
-      since: "3.0.14"
-      value: true
-    - since: "3.0.14"
-      value: not is_global
-    - value: slides
+    value: slides
+    cases:
+      - {since: "3.0.14", value: not is_global}
+      - {platforms: [venusa], since: "3.0.14", value: true}
   checked_stride:
-    - thinker: ">=3.0.6,<3.0.14"
-      value: slides
-    - value: true
+    value: true
+    cases:
+      - {thinker: ">=3.0.6,<3.0.14", value: slides}
   row_bytes: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1])
   pooled_bytes: >-
     align(x.shape[3], 8 * strides[1])
@@ -41,23 +39,20 @@ plans:
     side_step=8)
 memory:
   workspace:
-    - platforms: [venus]
-      since: "3.0.14"
-      when: row_bytes * x.shape[2] > limits.band_bytes
-      value: >-
-        max(prod(y.shape[1:]), x.shape[1] * x.shape[3]
-        * band_rows(x.shape[2], y.shape[2], strides[0], kernel_shape[0], row_bytes, limits.band_bytes))
-    - platforms: [venus, arcs]
-      since: "3.0.14"
-      value: (0 if x.shared else align(prod(x.shape[1:]), 4)) + (0 if y.shared else prod(y.shape[1:]))
-    - platforms: [venus]
-      when: row_bytes * x.shape[2] > limits.band_bytes
-      value: max(y.bytes, 61440)
-    - when: y.shared
-      value: 0
-    - platforms: [venus]
-      value: y.bytes
-    - value: min(y.bytes, 65536)
+    value: min(y.bytes, 65536)
+    cases:
+      - {platforms: [venus], value: y.bytes}
+      - {when: y.shared, value: 0}
+      - {platforms: [venus], when: "row_bytes * x.shape[2] > limits.band_bytes", value: "max(y.bytes, 61440)"}
+      - platforms: [venus, arcs]
+        since: "3.0.14"
+        value: (0 if x.shared else align(prod(x.shape[1:]), 4)) + (0 if y.shared else prod(y.shape[1:]))
+      - platforms: [venus]
+        since: "3.0.14"
+        when: row_bytes * x.shape[2] > limits.band_bytes
+        value: >-
+          max(prod(y.shape[1:]), x.shape[1] * x.shape[3]
+          * band_rows(x.shape[2], y.shape[2], strides[0], kernel_shape[0], row_bytes, limits.band_bytes))
 example:
   sizes: {N: 1, C: 8, H: 16, W: 16}
   inputs:

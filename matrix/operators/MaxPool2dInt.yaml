@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: MaxPool2dInt
 summary: The name to which the packer renames QMaxPool2d. Nothing is registered under it.
 names: [QMaxPool2d, QMaxPool1d, MaxPool2d]

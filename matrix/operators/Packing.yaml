@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Packing
 summary: The packer's own name for a change of layout, before it becomes a Transpose.
 attributes:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Pad
 summary: Pads a tensor.
 origin:
@@ -8,29 +8,27 @@ inputs: [x, "pads?", "value?", "axes?"]
 outputs:
   y:
     packer_shape:
-      - since: "3.0.5"
-        thinker: <3.0.14
-        when: pads is not None and pads.size == 2 and x.rank > 1
-        value: x.shape[:-2] + [x.shape[-2] + 2 * pads.values[0], x.shape[-1] + 2 * pads.values[1]]
+      cases:
+        - since: "3.0.5"
+          thinker: <3.0.14
+          when: pads is not None and pads.size == 2 and x.rank > 1
+          value: x.shape[:-2] + [x.shape[-2] + 2 * pads.values[0], x.shape[-1] + 2 * pads.values[1]]
 attributes:
   mode: {type: string, default: constant}
 shape: pad
 memory:
   workspace:
-    - platforms: [venus]
-      since: "3.0.14"
-      value: y.bytes
-    - since: "3.0.14"
-      when: target.family != 'venusa' or x.rank != 4
-      value: y.bytes if target.family == 'venusa' and not y.shared else 0
-    - since: "3.0.6"
-      value: y.bytes + (x.bytes if y.shared else y.bytes)
-    - since: "3.0.5"
-      value: x.bytes
+    cases:
+      - {since: "3.0.5", value: x.bytes}
+      - {since: "3.0.6", value: y.bytes + (x.bytes if y.shared else y.bytes)}
+      - since: "3.0.14"
+        when: target.family != 'venusa' or x.rank != 4
+        value: y.bytes if target.family == 'venusa' and not y.shared else 0
+      - {platforms: [venus], since: "3.0.14", value: y.bytes}
   workspace_in:
-    - thinker: ==3.0.5
-      value: x.memory
-    - value: "'share-mem'"
+    value: "'share-mem'"
+    cases:
+      - {thinker: ==3.0.5, value: x.memory}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: QEmbedding
 summary: The name that Linger's table gives an embedding. Linger exports Gather.
 inputs: [x, others*]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: QSwish
 summary: Linger's export of SiLU.
 origin:
@@ -8,16 +8,15 @@ quantized: true
 outputs:
   y:
     dtype:
-      - thinker: ">=3.0.9,<3.0.14"
-        when: o_bits in [16, 32]
-        value: int_type(o_bits)
-      - value: "'int8'"
+      value: "'int8'"
+      cases:
+        - {thinker: ">=3.0.9,<3.0.14", when: "o_bits in [16, 32]", value: int_type(o_bits)}
     scale: scale_o
 shape: same
 memory:
   workspace:
-    - since: "3.0.9"
-      value: x.size * (6 if x.dtype == 'int8' else 4)
+    cases:
+      - {since: "3.0.9", value: x.size * (6 if x.dtype == 'int8' else 4)}
 example:
   inputs:
     x: int8[1, 8, 4, 4]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Relu
 summary: Sets negative values to zero.
 origin:
@@ -8,19 +8,17 @@ origin:
 outputs:
   y:
     dtype:
-      - thinker: ">=3.0.14"
-        when: o_bits is not None
-        value: int_type(o_bits)
+      cases:
+        - {thinker: ">=3.0.14", when: o_bits is not None, value: int_type(o_bits)}
     scale:
-      - thinker: ">=3.0.14"
-        when: scale_o is not None
-        value: scale_o
+      cases:
+        - {thinker: ">=3.0.14", when: scale_o is not None, value: scale_o}
 shape: same
 memory:
   workspace:
-    - since: "3.0.6"
-      value: 0 if x.shared and y.shared else min(x.size, 65536)
-    - value: min((0 if x.shared else x.bytes) + (0 if y.shared else y.bytes), 65536)
+    value: min((0 if x.shared else x.bytes) + (0 if y.shared else y.bytes), 65536)
+    cases:
+      - {since: "3.0.6", value: "0 if x.shared and y.shared else min(x.size, 65536)"}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Relux
 summary: A ReLU with an upper bound. Linger 3 does not export it.
 names: [ReluX]

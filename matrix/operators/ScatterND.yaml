@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: ScatterND
 summary: Writes values at tuples of indices; assignment to a slice exports as this.
 origin:

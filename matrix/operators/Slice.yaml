@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Slice
 summary: Keeps a range of a tensor along an axis.
 origin:
@@ -9,18 +9,18 @@ outputs:
   # The packer cuts only the first axis that is named.
   y:
     packer_shape:
-      - since: "3.0.8"
-        when: step < 0 or end < start
-        value: with_dim(x.shape, axis, max(min(start, length - 1) - max(end, 0), 0) if step < 0 else 0)
-      - when: step < 0
-        value: with_dim(x.shape, axis, (start - end + 1 + step) // -step)
-      - value: with_dim(x.shape, axis, y.true_shape[axis] if end >= start else ceil_div(end - start, step))
+      value: with_dim(x.shape, axis, y.true_shape[axis] if end >= start else ceil_div(end - start, step))
+      cases:
+        - {when: step < 0, value: "with_dim(x.shape, axis, (start - end + 1 + step) // -step)"}
+        - since: "3.0.8"
+          when: step < 0 or end < start
+          value: with_dim(x.shape, axis, max(min(start, length - 1) - max(end, 0), 0) if step < 0 else 0)
 shape: slice
 value: slice
 folds:
-  - thinker: ">=3.0.14"
-    value: all_constant
-  - value: all_constant and axis % x.rank <= 1 and not is_dynamic(starts.values[0]) and not is_dynamic(ends.values[0])
+  value: all_constant and axis % x.rank <= 1 and not is_dynamic(starts.values[0]) and not is_dynamic(ends.values[0])
+  cases:
+    - {thinker: ">=3.0.14", value: all_constant}
 let:
   axis: 0 if axes is None else axes.values[0]
   step: 1 if steps is None else steps.values[0]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: SoftmaxInt
 summary: Softmax of a quantized tensor along one axis.
 names: [QSoftmax]
@@ -10,8 +10,8 @@ quantized: true
 outputs:
   y:
     dtype:
-      - thinker: ">=3.0.14"
-        value: int_type(8 if o_bits is None else o_bits)
+      cases:
+        - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
     scale: scale_o
 attributes:
   axis: {type: int, default: -1}
@@ -19,27 +19,21 @@ attributes:
 shape: same
 let:
   length:
-    - platforms: [venus]
-      when: dim is not None
-      value: x.shape[dim]
-    - value: x.shape[axis]
+    value: x.shape[axis]
+    cases:
+      - {platforms: [venus], when: dim is not None, value: "x.shape[dim]"}
   trailing: prod(x.shape[axis:])
 memory:
   workspace:
-    - platforms: [venus]
-      thinker: ">=3.0.14"
-      value: 8 * trailing
-    - platforms: [arcs]
-      thinker: ">=3.0.14"
-      value: 4 * (x.size + trailing) + (0 if x.shared and y.shared else trailing)
-    - platforms: [venus]
-      value: min(2 * x.shape[axis], 65536)
-    - platforms: [arcs]
-      since: "3.0.9"
-      value: 4 * (x.bytes + trailing) if x.dtype == 'int8' else 0
-    - platforms: [arcs]
-      value: min(4 * (x.bytes + trailing), 65536) if x.dtype == 'int8' else 0
-    - value: min(x.size * (6 if x.dtype == 'int8' else 4) + 4 * trailing, 65536)
+    value: min(x.size * (6 if x.dtype == 'int8' else 4) + 4 * trailing, 65536)
+    cases:
+      - {platforms: [arcs], value: "min(4 * (x.bytes + trailing), 65536) if x.dtype == 'int8' else 0"}
+      - {platforms: [arcs], since: "3.0.9", value: 4 * (x.bytes + trailing) if x.dtype == 'int8' else 0}
+      - {platforms: [venus], value: "min(2 * x.shape[axis], 65536)"}
+      - platforms: [arcs]
+        thinker: ">=3.0.14"
+        value: 4 * (x.size + trailing) + (0 if x.shared and y.shared else trailing)
+      - {platforms: [venus], thinker: ">=3.0.14", value: 8 * trailing}
 example:
   sizes: {N: 4, F: 16}
   inputs:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Split
 summary: Cuts a tensor into parts along one axis.
 origin:
@@ -8,8 +8,8 @@ inputs: [x, "sizes?"]
 outputs:
   y:
     packer_shape:
-      - when: not has('split') and has('dims')
-        value: with_dim(x.shape, axis, x.shape[axis] // dims)
+      cases:
+        - {when: not has('split') and has('dims'), value: "with_dim(x.shape, axis, x.shape[axis] // dims)"}
 attributes:
   axis: {type: int, default: 0}
   split: ints

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Squeeze
 summary: Drops axes of size 1.
 origin:
@@ -8,16 +8,15 @@ inputs: [x, "axes_input?"]
 outputs:
   y:
     packer_shape:
-      - thinker: <3.0.14
-        when: len(y.true_shape) == 1
-        value: with_rank(y.true_shape, 2)
+      cases:
+        - {thinker: <3.0.14, when: len(y.true_shape) == 1, value: "with_rank(y.true_shape, 2)"}
 attributes:
   axes: ints
 shape: squeeze
 value: same
 folds:
-  - thinker: ">=3.0.14"
-    value: all_constant
+  cases:
+    - {thinker: ">=3.0.14", value: all_constant}
 memory:
   aliases_input: true
 example:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: Transpose
 summary: Reorders the axes of a tensor.
 origin:
@@ -7,37 +7,37 @@ origin:
 outputs:
   y:
     layout:
-      - when: perm == [0, 1, 3, 2]
-        value: "'NCHW' if x.layout == 'NCWH' else 'NCWH'"
+      cases:
+        - {when: "perm == [0, 1, 3, 2]", value: "'NCHW' if x.layout == 'NCWH' else 'NCWH'"}
 attributes:
   perm: ints
 shape: transpose
 value: transpose
 folds:
-  - since: "3.0.8"
-    value: all_constant
+  cases:
+    - {since: "3.0.8", value: all_constant}
 let:
   moved_axes: "[axis for axis in perm if x.shape[axis] != 1 or is_dynamic(x.shape[axis])]"
   # The kernel moves three axes. At rank 4 it merges the first two that stay neighbours, or loops over the batch.
   merged_axis: min([axis for axis in range(3) if x.rank == 4 and [axis, axis + 1] in zip(perm, perm[1:])] + [3])
   core_shape:
-    - when: x.rank == 2
-      value: "[1, 1, x.shape[1]]"
-    - when: x.rank == 5
-      value: x.shape[1:3] + [prod(x.shape[3:])]
-    - when: merged_axis < 3 and target.family != 'venusa'
-      value: x.shape[:merged_axis] + [prod(x.shape[merged_axis:merged_axis + 2])] + x.shape[merged_axis + 2:]
-    - value: x.shape[-3:]
+    value: x.shape[-3:]
+    cases:
+      - when: merged_axis < 3 and target.family != 'venusa'
+        value: x.shape[:merged_axis] + [prod(x.shape[merged_axis:merged_axis + 2])] + x.shape[merged_axis + 2:]
+      - {when: x.rank == 5, value: "x.shape[1:3] + [prod(x.shape[3:])]"}
+      - {when: x.rank == 2, value: "[1, 1, x.shape[1]]"}
   core_perm:
-    - when: merged_axis < 3 and target.family != 'venusa'
-      value: "[axis if axis <= merged_axis else axis - 1 for axis in perm if axis != merged_axis + 1]"
-    - value: "[axis + 3 - x.rank for axis in perm[-3:]]"
+    value: "[axis + 3 - x.rank for axis in perm[-3:]]"
+    cases:
+      - when: merged_axis < 3 and target.family != 'venusa'
+        value: "[axis if axis <= merged_axis else axis - 1 for axis in perm if axis != merged_axis + 1]"
   core_rows: core_shape[0 if core_perm in [[2, 1, 0], [1, 2, 0]] and x.rank < 5 else 1]
 memory:
   workspace:
-    - since: "3.0.14"
-      value: x.bytes * sum(1 for tensor in [x, y] if not tensor.shared)
-    - value: min((0 if x.shared else x.bytes) + (0 if y.shared or x.bytes < 65536 else y.bytes), 65536)
+    value: min((0 if x.shared else x.bytes) + (0 if y.shared or x.bytes < 65536 else y.bytes), 65536)
+    cases:
+      - {since: "3.0.14", value: "x.bytes * sum(1 for tensor in [x, y] if not tensor.shared)"}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 6}
   inputs:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: iqAdd
 summary: Adds two quantized tensors, bringing both to the output's scale.
 names: [QAdd]
@@ -20,26 +20,19 @@ let:
   most_gain: 1 if target.family == 'venus' else 2 ** (8 * x.item_bytes - 2)
 memory:
   workspace:
-    - since: "3.0.14"
-      when: float_scalar
-      value: 0
-    - platforms: [venusa]
-      since: "3.0.14"
-      value: min(x.bytes * (staged_inputs if y.shared else 2 if staged_inputs > 0 else 1), 65536)
-    - platforms: [venusa]
-      since: "3.0.7"
-      value: min(x.bytes * ((1 if stages_both else 0) + (0 if y.shared else 1)), 65536)
-    - platforms: [arcs]
-      since: "3.0.7"
-      value: min(staging_bytes, 65536)
-    - thinker: ==3.0.6
-      when: stages_both or y.shared
-      value: 0
-    - thinker: ==3.0.6
-      value: min(x.bytes, 65536) if target.family == 'venusa' else x.bytes
-    - platforms: [venusa]
-      value: min(staging_bytes, 65536)
-    - value: staging_bytes
+    value: staging_bytes
+    cases:
+      - {platforms: [venusa], value: "min(staging_bytes, 65536)"}
+      - {thinker: ==3.0.6, value: "min(x.bytes, 65536) if target.family == 'venusa' else x.bytes"}
+      - {thinker: ==3.0.6, when: stages_both or y.shared, value: 0}
+      - {platforms: [arcs], since: "3.0.7", value: "min(staging_bytes, 65536)"}
+      - platforms: [venusa]
+        since: "3.0.7"
+        value: min(x.bytes * ((1 if stages_both else 0) + (0 if y.shared else 1)), 65536)
+      - platforms: [venusa]
+        since: "3.0.14"
+        value: min(x.bytes * (staged_inputs if y.shared else 2 if staged_inputs > 0 else 1), 65536)
+      - {since: "3.0.14", when: float_scalar, value: 0}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:

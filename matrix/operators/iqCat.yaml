@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: iqCat
 summary: Joins quantized tensors along one axis, bringing each to the output's scale.
 names: [QCat]
@@ -24,18 +24,16 @@ let:
   trailing: prod(parts[0].shape[index] for index in range(joined_axis + 1, y.rank))
 memory:
   workspace:
-    - platforms: [arcs, venusa]
-      thinker: ">=3.0.14"
-      when: rescales and not (y.shared and (target.family == 'venusa' or all(part.shared for part in parts)))
-      value: min(max(prod(part.shape[joined_axis:]) for part in parts) * y.item_bytes, 65536)
-    - thinker: ">=3.0.14"
-      value: 0
-    # The iqCat of a group division has no platform, and is sized as on venus.
-    - platforms: [venusa]
-      when: "'divide-groups' not in marks"
-      value: 0 if y.shared else min(y.size, 65536)
-    - when: rescales and not (y.shared and all(part.shared for part in parts))
-      value: trailing * y.shape[joined_axis]
+    cases:
+      - when: rescales and not (y.shared and all(part.shared for part in parts))
+        value: trailing * y.shape[joined_axis]
+      # The iqCat of a group division has no platform, and is sized as on venus.
+      - {platforms: [venusa], when: "'divide-groups' not in marks", value: "0 if y.shared else min(y.size, 65536)"}
+      - {thinker: ">=3.0.14", value: 0}
+      - platforms: [arcs, venusa]
+        thinker: ">=3.0.14"
+        when: rescales and not (y.shared and (target.family == 'venusa' or all(part.shared for part in parts)))
+        value: min(max(prod(part.shape[joined_axis:]) for part in parts) * y.item_bytes, 65536)
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: iqClamp
 summary: Linger 1's export of a clamp on a quantized tensor.
 shape: same

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: iqMax
 summary: Linger 1's export of torch.max on a quantized tensor.
 inputs: [x, others*]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: iqMul
 summary: Multiplies two quantized tensors element by element.
 names: [QMul]
@@ -11,15 +11,16 @@ inputs: [x, b]
 outputs:
   y:
     dtype:
-      - thinker: ">=3.0.14"
-        value: int_type(8 if o_bits is None else o_bits)
+      cases:
+        - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
     scale: scale_o
     packer_shape:
-      - thinker: <3.0.14
-        when: x.dynamic and b.dynamic
-        value: >-
-          [int(size) if is_dynamic(pair[0]) and is_dynamic(pair[1]) and far(pair[0]) != far(pair[1])
-          else size for size, pair in zip(y.true_shape, size_pairs)]
+      cases:
+        - thinker: <3.0.14
+          when: x.dynamic and b.dynamic
+          value: >-
+            [int(size) if is_dynamic(pair[0]) and is_dynamic(pair[1]) and far(pair[0]) != far(pair[1])
+            else size for size, pair in zip(y.true_shape, size_pairs)]
 shape: broadcast
 let:
   size_pairs: zip(with_rank(x.shape, b.rank), with_rank(b.shape, x.rank))
@@ -28,21 +29,20 @@ let:
   real_factor: b.rank == 0 and b.dtype == 'float32' and b.constant
   outside: (0 if x.shared else 1) + (0 if y.shared else 1)
   staged_bytes:
-    - when: per_channel
-      value: (1 + x.shape[1] * (1 + outside)) * x.shape[2] * x.shape[3] + (0 if b.shared else x.shape[1])
-    - value: x.size * x.item_bytes * (outside + (0 if b.rank == 0 or b.shared else 1))
+    value: x.size * x.item_bytes * (outside + (0 if b.rank == 0 or b.shared else 1))
+    cases:
+      - when: per_channel
+        value: (1 + x.shape[1] * (1 + outside)) * x.shape[2] * x.shape[3] + (0 if b.shared else x.shape[1])
 memory:
   workspace:
-    - platforms: [venus]
-      thinker: ">=3.0.14"
-      value: staged_bytes
-    - thinker: ">=3.0.14"
-      value: min(staged_bytes, 65536)
-    - value: (x.shape[1] + 1) * x.shape[2] * x.shape[3] if gates_channels else 0
+    value: (x.shape[1] + 1) * x.shape[2] * x.shape[3] if gates_channels else 0
+    cases:
+      - {thinker: ">=3.0.14", value: "min(staged_bytes, 65536)"}
+      - {platforms: [venus], thinker: ">=3.0.14", value: staged_bytes}
   workspace_in:
-    - thinker: ">=3.0.14"
-      value: "'share-mem'"
-    - value: x.memory
+    value: x.memory
+    cases:
+      - {thinker: ">=3.0.14", value: "'share-mem'"}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: iqSigmoid
 summary: Logistic function of a quantized tensor, by table.
 names: [QSigmoid]
@@ -12,25 +12,17 @@ outputs:
 shape: same
 memory:
   workspace:
-    - platforms: [venus]
-      since: "3.0.6"
-      value: 0 if x.scale == 2048 else 2 * x.size
-    - since: "3.0.14"
-      value: >-
-        min(x.size * ((6 if target.family == 'venusa' and x.dtype == 'int8' else 4) + (0 if x.shared else x.item_bytes)
-        + (0 if y.shared else 1)), 65536)
-    - platforms: [venusa]
-      since: "3.0.9"
-      value: min(align(2 * x.size, 4) + 4 * x.size, 65536)
-    - platforms: [venusa]
-      since: "3.0.6"
-      when: x.dtype == 'int8'
-      value: 6 * x.size
-    - since: "3.0.6"
-      value: 0 if x.scale == 2 ** 27 and x.dtype == 'int32' else 4 * x.size
-    - platforms: [venus]
-      value: 0 if x.scale == 2048 else 2 * x.bytes
-    - value: 4 * x.bytes
+    value: 4 * x.bytes
+    cases:
+      - {platforms: [venus], value: 0 if x.scale == 2048 else 2 * x.bytes}
+      - {since: "3.0.6", value: 0 if x.scale == 2 ** 27 and x.dtype == 'int32' else 4 * x.size}
+      - {platforms: [venusa], since: "3.0.6", when: x.dtype == 'int8', value: 6 * x.size}
+      - {platforms: [venusa], since: "3.0.9", value: "min(align(2 * x.size, 4) + 4 * x.size, 65536)"}
+      - since: "3.0.14"
+        value: >-
+          min(x.size * ((6 if target.family == 'venusa' and x.dtype == 'int8' else 4)
+          + (0 if x.shared else x.item_bytes) + (0 if y.shared else 1)), 65536)
+      - {platforms: [venus], since: "3.0.6", value: 0 if x.scale == 2048 else 2 * x.size}
 example:
   sizes: {N: 1, F: 64}
   inputs:

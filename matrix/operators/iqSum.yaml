@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: iqSum
 summary: Sums a quantized tensor along one axis.
 quantized: true
@@ -10,9 +10,8 @@ attributes:
 shape: reduce_axis
 memory:
   workspace:
-    - platforms: [venus, arcs]
-      thinker: ">=3.0.14"
-      value: 4 * prod(x.shape[:-1])
+    cases:
+      - {platforms: [venus, arcs], thinker: ">=3.0.14", value: "4 * prod(x.shape[:-1])"}
 example:
   inputs:
     x: int8[1, 8, 4, 4]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: topN
 summary: The largest values of one piece of a split linear layer, with their indices. The packer makes it.
 names: [TopN]
@@ -8,18 +8,18 @@ inputs: [x, offset]
 outputs:
   y:
     dtype:
-      - platforms: [arcs, venusa]
-        value: "'int32'"
-      - value: "'int16'"
+      value: "'int16'"
+      cases:
+        - {platforms: [arcs, venusa], value: "'int32'"}
 attributes:
   dim: int
   max_num: int
 shape: value_index_pairs
 memory:
   workspace:
-    - platforms: [venus]
-      value: 8 * max_num
-    - value: 16 * max_num
+    value: 16 * max_num
+    cases:
+      - {platforms: [venus], value: 8 * max_num}
 example:
   sizes: {N: 1, F: 16}
   inputs:

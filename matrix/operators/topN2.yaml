@@ -1,14 +1,14 @@
 # yaml-language-server: $schema=../../schema/operator.schema.json
-format_version: 2
+format_version: 3
 operator: topN2
 summary: The largest of the values that several topN nodes found. The packer makes it.
 quantized: true
 outputs:
   y:
     dtype:
-      - platforms: [venus]
-        value: "'int16'"
-      - value: "'int32'"
+      value: "'int32'"
+      cases:
+        - {platforms: [venus], value: "'int16'"}
     scale: 1 if scale_o is None else scale_o
 attributes:
   dim: int
@@ -16,9 +16,9 @@ attributes:
 shape: value_index_pairs
 memory:
   workspace:
-    - platforms: [venus]
-      value: 8 * max_num
-    - value: 16 * max_num
+    value: 16 * max_num
+    cases:
+      - {platforms: [venus], value: 8 * max_num}
 example:
   inputs:
     x: int32[2, 4]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/platform.schema.json
-format_version: 2
+format_version: 3
 platform: arcs
 summary: A LUNA chip with 8- and 32-bit arithmetic, and the smallest single-compute buffers.
 spelling: arcs

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/platform.schema.json
-format_version: 2
+format_version: 3
 platform: mars
 summary: >-
   A name only. The packer offers it, but Thinker has no kernels and no build for it, so nothing runs.

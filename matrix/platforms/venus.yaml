@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/platform.schema.json
-format_version: 2
+format_version: 3
 platform: venus
 summary: The first LUNA chip (CSK6). It has the most shared memory and the smallest kernels.
 spelling: venus

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/platform.schema.json
-format_version: 2
+format_version: 3
 platform: venusa
 summary: A LUNA chip with the buffers of venus, the kernel sizes and memory of arcs, and Linger 3's default target.
 spelling: venusA

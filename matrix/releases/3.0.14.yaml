@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/release.schema.json
-format_version: 2
+format_version: 3
 version: "3.0.14"
 extends: "3.0.10"
 status: read

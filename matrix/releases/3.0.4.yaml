@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/release.schema.json
-format_version: 2
+format_version: 3
 version: "3.0.4"
 status: measured
 commit: 562ddc70886ecbea6b24614ee77a46dfc8e85654

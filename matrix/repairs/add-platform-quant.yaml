@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: add-platform-quant
 summary: Adds platform_quant="luna_quant", which the packer asks for and Linger 3 never writes.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: add-zero-bias
 summary: Gives a layer without a bias one of zeros.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: align-state
 summary: Takes a state in at the scale at which it leaves, and rescales it to the scale that was trained.
 grade: approximate

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: average-by-table
 summary: Sums each channel with a linear layer, and looks the mean up in a table.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: average-by-weights
 summary: Takes a sum, or a mean over a power of two, with a layer of equal weights.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: average-more-channels
 summary: Adds channels of zeros around a global average, so that its scratch buffers do not overlap.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: average-pool
 summary: Takes the mean with an AvgPool2dInt whose window covers the same elements.
 grade: exact

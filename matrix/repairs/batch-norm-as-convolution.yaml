@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: batch-norm-as-convolution
 summary: Runs a batch norm as a depthwise 1x1 convolution, whose tensors may lie in PSRAM.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: batch-norm-on-a-map
 summary: Runs a BatchNorm1d as a BatchNorm2dInt on a map of height 1.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: clamp-weights
 summary: Stores the weights clamped to their declared width, as training saw them.
 grade: exact

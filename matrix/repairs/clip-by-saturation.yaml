@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: clip-by-saturation
 summary: Clips by adding a constant until the value saturates, and taking it off again.
 grade: exact

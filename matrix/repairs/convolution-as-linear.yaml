@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: convolution-as-linear
 summary: Runs a convolution with many channels on a small map as a linear layer, with one row for each position.
 grade: exact

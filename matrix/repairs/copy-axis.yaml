@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: copy-axis
 summary: Writes the axis under both of its names, axis and dim.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: copy-parameters
 summary: Gives a layer its own copy of the weights that it shares with another.
 grade: exact

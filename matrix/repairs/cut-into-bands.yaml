@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: cut-into-bands
 summary: Cuts the map into bands of rows, in place of the runtime's faulty cutting.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: cut-into-strips
 summary: Convolves the left and the right half of the map apart.
 grade: exact

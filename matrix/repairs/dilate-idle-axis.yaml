@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: dilate-idle-axis
 summary: Declares a dilation across a kernel of one row or column, since the packer allows dilated kernels to be longer.
 grade: exact

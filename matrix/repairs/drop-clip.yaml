@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: drop-clip
 summary: Replaces a Clip whose bounds are zero or beyond the range of int8 by a Relu, or by nothing.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: drop-quant-mode
 summary: Writes platform_quant="luna_quant" in place of quant_mode="floor_add", which means the same rounding.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: end-swapped-run
 summary: Puts a 1x1 MaxPool ahead of a node, so that the packer transposes a swapped map back before it.
 grade: exact

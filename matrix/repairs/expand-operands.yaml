@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: expand-operands
 summary: Repeats the smaller operand until both have one shape.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: fit-memory-in-bands
 summary: Computes large maps in bands of rows, so that the whole maps can lie in PSRAM.
 grade: exact

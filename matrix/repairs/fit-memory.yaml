@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: fit-memory
 summary: Searches the thresholds for a plan that fits shared memory.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: flatten-norm-weights
 summary: Joins the axes that a LayerNorm normalises into one.
 grade: exact

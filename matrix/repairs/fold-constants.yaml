@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: fold-constants
 summary: Computes the shape arithmetic that the packer cannot fold, and stores the result.
 grade: exact

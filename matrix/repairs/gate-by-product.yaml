@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: gate-by-product
 summary: Writes a GLU as two slices, a sigmoid and a product.
 grade: approximate

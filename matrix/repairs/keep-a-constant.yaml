@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: keep-a-constant
 summary: Adds a Reshape that changes nothing, because the packer cannot write a graph without a constant.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: keep-in-shared-memory
 summary: Names tensors in -m, so that they lie in shared memory, where the kernel needs them.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: last-state-from-sequence
 summary: Takes the last state of a GRU from its output sequence, which ends with it.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: linear-as-convolution
 summary: Runs a linear layer as a 1x1 convolution.
 grade: exact

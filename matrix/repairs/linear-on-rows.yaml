@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: linear-on-rows
 summary: Gives a linear layer its input as a matrix.
 grade: exact

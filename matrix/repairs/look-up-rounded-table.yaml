@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: look-up-rounded-table
 summary: Looks the function up in a table of 256 results, where the float result is not quantized at once.
 grade: approximate

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: look-up-table
 summary: Looks the function up in a table of the 256 results that Linger gives.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: make-dense
 summary: Spreads the weights of a grouped layer over one dense kernel, with zeros between the groups.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: matrix-product
 summary: Writes a matmul as a BmmInt on operands of rank 3, or with a constant operand as a linear layer.
 grade: exact

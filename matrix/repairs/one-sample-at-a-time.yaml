@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: one-sample-at-a-time
 summary: Runs the layer on each sample of the batch apart.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: pad-ahead
 summary: Pads the input before the layer, by joining zeros to it.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: pad-by-joining
 summary: Pads by joining constants to the tensor.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: pad-for-ceil-mode
 summary: Replaces ceil_mode by padding at the bottom and the right.
 grade: exact

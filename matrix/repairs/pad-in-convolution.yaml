@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: pad-in-convolution
 summary: Moves zero padding into the convolution that follows.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: pad-kernel
 summary: Fills the kernel with zeros, up to its stride and between dilated taps.
 grade: exact

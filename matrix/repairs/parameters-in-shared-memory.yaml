@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: parameters-in-shared-memory
 summary: Packs with -m params:share-mem.
 grade: exact

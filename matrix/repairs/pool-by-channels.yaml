@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: pool-by-channels
 summary: Pools each half of the channels apart.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: product-rounded
 summary: Multiplies in 8 bits, where the float result is not quantized at once.
 grade: approximate

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: quantize-concatenation
 summary: Joins the quantized tensors with iqCat in place of a float Concat.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: quantize-operands
 summary: Quantizes an input or a parameter that Linger 3.0.4 leaves real, at the scale that the node states for it.
 grade: exact

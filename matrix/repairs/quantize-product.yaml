@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: quantize-product
 summary: Multiplies the quantized tensors with iqMul in place of a float Mul.
 grade: exact

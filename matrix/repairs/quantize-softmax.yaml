@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: quantize-softmax
 summary: Takes a float Softmax with SoftmaxInt.
 grade: approximate

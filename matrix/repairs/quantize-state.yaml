@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: quantize-state
 summary: Quantizes a GRU's initial state, which Linger 3.0.8 exports in floats.
 grade: approximate

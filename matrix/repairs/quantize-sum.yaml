@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: quantize-sum
 summary: Adds the quantized tensors with iqAdd in place of a float Add.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: recount-axis
 summary: Counts the axis from the other end, which is the way that the kernel understands.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: remove-node
 summary: Takes out a node that changes nothing.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: rename-operator
 summary: Gives the node the operator name under which the packer knows it.
 grade: exact

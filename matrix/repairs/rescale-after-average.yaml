@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: rescale-after-average
 summary: Averages at the input's scale and rescales afterwards, as Linger did in training.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: rescale-before-adding
 summary: Brings each input of an iqAdd to the output's scale with a Requant of its own.
 grade: exact

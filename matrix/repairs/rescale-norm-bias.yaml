@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: rescale-norm-bias
 summary: Lets a LayerNorm normalise, and store its bias, at the scale that the kernel assumes.
 grade: approximate

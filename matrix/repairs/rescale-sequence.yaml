@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: rescale-sequence
 summary: >-
   Lets a recurrent layer give its result at the scale of its state. From Linger 3.0.8 on, the next layers were trained

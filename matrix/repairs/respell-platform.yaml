@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: respell-platform
 summary: Corrects the case of the platform's name.
 grade: exact

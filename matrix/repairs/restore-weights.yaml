@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: restore-weights
 summary: Takes out the Dequant that Linger puts on a layer's weights behind a float operator.
 grade: exact

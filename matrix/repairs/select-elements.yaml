@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: select-elements
 summary: Fetches the same elements with Slice, Gather and Reshape.
 grade: exact

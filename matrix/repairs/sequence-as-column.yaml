@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: sequence-as-column
 summary: Runs a 1-D layer as a 2-D one on a map of width 1, which the runtime can cut into bands.
 grade: exact

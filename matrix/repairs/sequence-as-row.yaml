@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: sequence-as-row
 summary: Runs a 1-D layer as a 2-D one on a map of height 1.
 grade: exact

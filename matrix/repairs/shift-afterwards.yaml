@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: shift-afterwards
 summary: Leaves a shift to the left, which the kernel cannot make, to a Requant behind it.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: slice-by-gather
 summary: Fetches a slice with Gather, which can write to PSRAM.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: slice-channels
 summary: Runs a grouped or depthwise layer on each half of its channels apart.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: sort-nodes
 summary: Puts each node behind those whose results it reads.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: split-weights
 summary: Lowers --threshold1, so that the packer splits the layer.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: spread-and-convolve
 summary: Writes a transposed convolution as a plain one, on the input with zeros between its pixels.
 grade: exact

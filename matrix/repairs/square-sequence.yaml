@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: square-sequence
 summary: >-
   Pads the input of an LSTM with zeros until it has as many steps as features, and drops the added steps afterwards.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: stack-convolutions
 summary: Gathers shifted pixels into channels with one convolution, so that a smaller kernel adds up the same products.
 grade: exact

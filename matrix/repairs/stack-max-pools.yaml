@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: stack-max-pools
 summary: Takes the same maxima with small pools, one after another.
 grade: exact

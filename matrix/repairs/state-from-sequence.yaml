@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: state-from-sequence
 summary: Takes a GRU's last state from the last step of its sequence, which holds the same values.
 grade: exact

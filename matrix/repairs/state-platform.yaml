@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: state-platform
 summary: Adds the platform attribute, so that the packer no longer holds the node to the limits of its default platform.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: stay-quantized
 summary: Passes integers straight on, where the export makes real numbers of them only to quantize them again.
 grade: exact

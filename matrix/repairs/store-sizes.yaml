@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: store-sizes
 summary: Writes positions and counts that come from a dynamic tensor's shape as numbers.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: stretch-columns
 summary: Repeats each column ahead of a large depthwise kernel and dilates that, since a dilated kernel may be larger.
 grade: exact

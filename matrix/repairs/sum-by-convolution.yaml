@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: sum-by-convolution
 summary: Adds or subtracts with a 1x1 convolution over both operands.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: swap-operands
 summary: Swaps the operands of a sum or a product.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: transpose-fewer-axes
 summary: Transposes without the axes of size 1, and with those that stay together joined.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: whole-bounds
 summary: Stores the bounds of a chunk as integers.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: widen-bias
 summary: Stores a 16-bit bias in 32 bits.
 grade: exact

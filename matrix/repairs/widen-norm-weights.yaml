@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: widen-norm-weights
 summary: Stores the weights of a LayerNorm in the 16 bits that the kernel reads.
 grade: exact

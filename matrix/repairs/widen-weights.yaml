@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: widen-weights
 summary: Declares 4-bit weights as 8-bit ones of the same values.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: work-on-last-axis
 summary: Transposes the operator's axis to the end, and back afterwards.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: write-defaults
 summary: Writes out the attributes that are left at their ONNX defaults.
 grade: exact

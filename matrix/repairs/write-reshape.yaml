@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: write-reshape
 summary: Writes a Squeeze, Unsqueeze or Flatten as a Reshape.
 grade: exact

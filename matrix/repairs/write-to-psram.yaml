@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/repair.schema.json
-format_version: 2
+format_version: 3
 repair: write-to-psram
 summary: Names the result of a linear layer in -m, so that it lies in PSRAM, where the kernel works.
 grade: exact

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: divide-groups
 summary: A grouped convolution that is not depthwise becomes a Split, one convolution per group, and an iqCat.
 order: 60
@@ -12,8 +12,8 @@ operators:
   Conv2dInt: *by-group
   ConvTranspose2dInt:
     when:
-      - thinker: ">=3.0.5,<3.0.14"
-        value: grouped
+      cases:
+        - {thinker: ">=3.0.5,<3.0.14", value: grouped}
     count: group
     size: w.shape[0] // group
 sources:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: fuse-activation
 summary: A Relu that alone reads a 2-D convolution's output is done by the convolution.
 order: 20

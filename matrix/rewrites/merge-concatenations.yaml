@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: merge-concatenations
 summary: >-
   An iqCat whose inputs all come from iqCats on the same axis, and are read by nothing else, joins their inputs itself.

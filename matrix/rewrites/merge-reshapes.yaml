@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: merge-reshapes
 summary: Of two Reshapes in a row, only the second is kept.
 order: 51

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: pad-ahead
 summary: >-
   On venus, padding moves into an iqPad when the map is smaller than the kernel.
@@ -11,8 +11,8 @@ marks:
 operators:
   Conv2dInt:
     when:
-      - platforms: [venus]
-        value: moves_padding
+      cases:
+        - {platforms: [venus], value: moves_padding}
     moved: moved_pads
     kept: kept_pads
 sources:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: place
 summary: Constants go to PSRAM, tensors above --threshold4 too, and the rest to shared memory, unless -m says otherwise.
 order: 90

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: remove-dequant
 summary: >-
   A Dequant ahead of a graph output is removed, and the package gives integers.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: remove-quant
 summary: A Quant behind a graph input is removed, and the package takes integers.
 order: 30

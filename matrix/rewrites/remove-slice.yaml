@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: remove-slice
 summary: A Slice that keeps the whole of a fixed axis is removed.
 order: 40

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: split-outputs
 summary: >-
   A convolution or linear layer above the thresholds becomes several over ranges of its outputs, and an iqCat.
@@ -19,9 +19,9 @@ operators:
     when: group == 1 and pieces > 1
     count: pieces
     size:
-      - since: "3.0.14"
-        value: 2 * even_piece if 2 * even_piece <= piece_size else even_piece
-      - value: piece_size
+      value: piece_size
+      cases:
+        - {since: "3.0.14", value: 2 * even_piece if 2 * even_piece <= piece_size else even_piece}
     total: w.shape[0]
     weight_axis: 0
     output_axis: 1
@@ -40,10 +40,9 @@ operators:
     weight_axis: 0
     output_axis: -1
     ranks_pieces:
-      - platforms: [venusa]
-        since: "3.0.10"
-        value: y.consumers == ['ArgMax']
-      - value: y.consumers[:1] == ['ArgMax']
+      value: y.consumers[:1] == ['ArgMax']
+      cases:
+        - {platforms: [venusa], since: "3.0.10", value: "y.consumers == ['ArgMax']"}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}

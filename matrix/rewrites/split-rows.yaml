@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: split-rows
 summary: On venusa, a linear layer whose input is above --threshold3 becomes several over ranges of its rows.
 order: 79

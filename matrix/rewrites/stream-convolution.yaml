@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: stream-convolution
 summary: With --isstream, a convolution's padding along time moves into an iqPad, and so becomes history.
 order: 9
@@ -8,8 +8,9 @@ thinker: ">=3.0.8"
 operators:
   Conv1dInt:
     when:
-      - since: "3.0.10"
-        value: options.isstream is not None and x.producer is not None and kernel_shape[0] != 1 and sum(pads) != 0
+      cases:
+        - since: "3.0.10"
+          value: options.isstream is not None and x.producer is not None and kernel_shape[0] != 1 and sum(pads) != 0
     moved: "[0, 0, pads[0], 0, 0, pads[-1]]"
     kept: "[0 for pad in pads]"
   Conv2dInt:

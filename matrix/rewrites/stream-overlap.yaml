@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: stream-overlap
 summary: With --isstream, a transposed convolution that pads its height gets a history input and a state output.
 order: 11
@@ -11,8 +11,8 @@ operators:
     one_frame: x.shape[2] == 1
     pads: "[kernel_shape[0] - 1, pads[1], kernel_shape[0] - strides[0] + output_padding[0], pads[3]]"
     states_first:
-      - since: "3.0.9"
-        value: true
-      - value: false
+      value: false
+      cases:
+        - {since: "3.0.9", value: true}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: stream-padding
 summary: With --isstream, an iqPad becomes a history input joined to the data, and a state output.
 order: 10
@@ -12,9 +12,9 @@ operators:
     frames: y.shape[padded_axes[0]] - x.shape[padded_axes[0]]
     trims_residual: "'iqAdd' in x.consumers and pads.values[pads.size // 2 + padded_axes[0]] != 0"
     states_first:
-      - since: "3.0.9"
-        value: true
-      - value: false
+      value: false
+      cases:
+        - {since: "3.0.9", value: true}
 constants:
   residual: [iqAdd]
   undilated: [Conv2dInt]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: swap-layout
 summary: >-
   A convolution or pool whose row band is too large runs on the transposed map, if its column band fits.

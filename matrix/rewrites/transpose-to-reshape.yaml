@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rewrite.schema.json
-format_version: 2
+format_version: 3
 rewrite: transpose-to-reshape
 summary: A Transpose that moves only axes of size 1 becomes a Reshape.
 order: 50

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rules.schema.json
-format_version: 2
+format_version: 3
 # A map that exceeds one step of the accelerator is cut into bands of rows, and not every map can be cut.
 # The operator defines: banded; step_rows, the input rows of one step; reach, those under one window;
 # spare_rows, those below the last window; band and last_band, the output rows of a band.
@@ -31,6 +31,7 @@ conditions:
     says: The output height must divide into equal bands that fit one step and are no thinner than the padding.
     effect: The kernel library reports "split input failed".
     advice: Choose an input whose output height has small factors, such as a multiple of 4; or use fewer channels.
+    channel_count_after: fewer channels
     refusal: *split-failed
     probes:
       given: {W: 256, kernel_shape: [5, 5], strides: [1, 1], pads: [2, 2, 2, 2]}
@@ -46,6 +47,7 @@ conditions:
     says: One window must fit a step, and the first and the last band must be no thinner than their padding.
     effect: The kernel library reports "split input failed".
     advice: Change the input's height by a row or two, or use fewer channels.
+    channel_count_after: fewer channels
     refusal: *split-failed
     probes:
       given: {W: 256, kernel_shape: [5, 5], strides: [1, 1], pads: [2, 2, 2, 2]}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rules.schema.json
-format_version: 2
+format_version: 3
 # The kernels of BatchNorm1dInt and BatchNorm2dInt.
 conditions:
   - id: norm-placement

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rules.schema.json
-format_version: 2
+format_version: 3
 # Limits of the kernels that the packer checks from 3.0.14 on.
 conditions:
   - id: some-rounding

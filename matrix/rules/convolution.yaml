@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rules.schema.json
-format_version: 2
+format_version: 3
 conditions:
   - id: input
     consequence: true
@@ -85,6 +85,7 @@ conditions:
     holds: min(layout_row_bytes, layout_column_bytes) <= limits.band_bytes
     says: A band of rows or of columns, with all its channels, must fit {limits.band_bytes} bytes.
     advice: Use fewer channels, or a smaller map.
+    channel_count_after: fewer channels
     refusal: Unsupported data size
     probes:
       given: {C: 64, kernel_shape: [4, 4], strides: [4, 4], W: =limits.band_bytes // 256 + 4}
@@ -120,4 +121,5 @@ conditions:
     shows: [y.shape]
     says: The output must have a fixed size; the packer crashes as it counts operations.
     advice: Raise --threshold1 and --threshold2, use fewer channels in each group, or export at a fixed size.
+    channel_count_after: fewer channels
     refusal: TypeError in \w+.py:flops_counter

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rules.schema.json
-format_version: 2
+format_version: 3
 # Operators on two tensors, element by element. Each defines size_pairs: the operands' sizes, axis by axis.
 conditions:
   - id: broadcast

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rules.schema.json
-format_version: 2
+format_version: 3
 # iqPad, and the Pad that the packer loads as iqPad. Each defines padded_axes.
 conditions:
   - id: padding-mode

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/rules.schema.json
-format_version: 2
+format_version: 3
 # What the kernels of convolutions, matrix products and pools have in common.
 conditions:
   - id: luna-quant

@@ -1,23 +1,20 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 2
+format_version: 3
 operator: AvgPool2dInt
 let:
   shifts: is_power_of_two(window)
   keeps_scale:
-    - platforms: [venus]
-      value: shifts
-    - platforms: [venusa]
-      since: "3.0.5"
-      value: not is_global
-    - value: shifts or not is_global
+    value: shifts or not is_global
+    cases:
+      - {platforms: [venusa], since: "3.0.5", value: not is_global}
+      - {platforms: [venus], value: shifts}
   reach: kernel_shape[0]
   # The library pads a row to a multiple that doubles with every second step of the stride.
   row_multiple: 2 ** (min(strides[1], 48) // 2)
   in_eights:
-    - platforms: [arcs, venusa]
-      when: is_global
-      value: false
-    - value: align(x.shape[1], 8) * x.shape[2] * align(x.shape[3], 8 * row_multiple) > 65536
+    value: align(x.shape[1], 8) * x.shape[2] * align(x.shape[3], 8 * row_multiple) > 65536
+    cases:
+      - {platforms: [arcs, venusa], when: is_global, value: false}
   channels: 8 if in_eights else x.shape[1]
   means: channels * y.shape[2] * y.shape[3]
   padded_map_bytes: channels * (x.shape[2] + pads[0] + pads[2]) * (x.shape[3] + pads[1] + pads[3])
@@ -30,25 +27,28 @@ let:
   overwritten: "[name for start, end, name in workspace_neighbours if start < scratch_bytes and end > untouched_bytes]"
   # The output has a rule of its own, and the last sums land only on input that has been read.
   harmless:
-    - platforms: [arcs, venusa]
-      when: is_global and shifts
-      value: "[y.name, x.name] if x.uses == 1 and not x.is_output and ones <= 2 * channels else [y.name]"
-    - value: "[]"
+    value: "[]"
+    cases:
+      - platforms: [arcs, venusa]
+        when: is_global and shifts
+        value: "[y.name, x.name] if x.uses == 1 and not x.is_output and ones <= 2 * channels else [y.name]"
 plans:
   bands:
-    - platforms: [venusa]
-      value: >-
-        full_bands(rows_in=0 if is_global
-        else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows, top_pad=pads[0])
-    - value: >-
-        equal_bands(rows_in=0 if is_global
-        else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows)
+    value: >-
+      equal_bands(rows_in=0 if is_global
+      else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows)
+    cases:
+      - platforms: [venusa]
+        value: >-
+          full_bands(rows_in=0 if is_global
+          else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows, top_pad=pads[0])
   scratch:
-    - platforms: [venus]
-      value: >-
-        narrow_average_scratch(means=means, ones=ones if is_global
-        else 0, divides=not shifts, in_groups=in_eights, given=workspace_bytes)
-    - value: wide_average_scratch(means=means, ones=ones if is_global else 0, divides=not shifts)
+    value: wide_average_scratch(means=means, ones=ones if is_global else 0, divides=not shifts)
+    cases:
+      - platforms: [venus]
+        value: >-
+          narrow_average_scratch(means=means, ones=ones if is_global
+          else 0, divides=not shifts, in_groups=in_eights, given=workspace_bytes)
 conditions:
   - id: rescale
     when: keeps_scale

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 2
+format_version: 3
 operator: Conv2dInt
 let:
   output_channels: w.shape[0]
@@ -7,25 +7,25 @@ let:
   nibbles_line_up: arranged_bytes % 32 == 0
   reach: spans[0]
   spare_rows:
-    - platforms: [venusa]
-      value: (x.shape[2] + pads[0] + pads[2] - kernel_reach) % strides[0]
-    - value: (x.shape[2] + pads[0] + pads[2] - reach) % strides[0]
+    value: (x.shape[2] + pads[0] + pads[2] - reach) % strides[0]
+    cases:
+      - {platforms: [venusa], value: "(x.shape[2] + pads[0] + pads[2] - kernel_reach) % strides[0]"}
   # On venus the executor cuts these maps itself, and leaves the others to the kernel library.
   cut_by_executor:
-    - since: "3.0.10"
-      when: banded and not (x.shared and y.shared)
-      value: true
-    - value: banded and (depthwise or x.shape[2] * x.shape[3] >= 65536)
+    value: banded and (depthwise or x.shape[2] * x.shape[3] >= 65536)
+    cases:
+      - {since: "3.0.10", when: banded and not (x.shared and y.shared), value: true}
   padded_map_bytes: x.shape[1] * (x.shape[2] + pads[0] + pads[2]) * (x.shape[3] + pads[1] + pads[3])
   padding_moves: moves_padding and x.producer is not None
 plans:
   # fits_step, banded, band, last_band
   bands:
-    - platforms: [venusa]
-      value: >-
-        full_bands(rows_in=x.shape[2], rows_out=y.shape[2], reach=kernel_reach, stride=strides[0], step_rows=step_rows,
-        top_pad=pads[0] if depthwise else 0)
-    - value: equal_bands(rows_in=x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows)
+    value: equal_bands(rows_in=x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows)
+    cases:
+      - platforms: [venusa]
+        value: >-
+          full_bands(rows_in=x.shape[2], rows_out=y.shape[2], reach=kernel_reach, stride=strides[0],
+          step_rows=step_rows, top_pad=pads[0] if depthwise else 0)
 conditions:
   - id: dense-kernel
     platforms: [venus]
@@ -159,6 +159,7 @@ conditions:
     says: The input with its padding must not exceed 262144 bytes.
     effect: The kernel library crashes or hangs.
     advice: Use a smaller map, or fewer input channels.
+    channel_count_after: fewer input channels
     refusal: SIGSEGV|timeout
     probes: {given: {C: 16, W: 126, M: 2}, accept: {H: 126}, reject: {H: 127}}
   - id: depthwise-to-psram

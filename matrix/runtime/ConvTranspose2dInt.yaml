@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 2
+format_version: 3
 operator: ConvTranspose2dInt
 let:
   output_channels: w.shape[1]
@@ -7,17 +7,16 @@ let:
   # The rows that a band shares with the next.
   overlap: ceil_div(kernel_shape[0] - 1, strides[0])
   banded:
-    - platforms: [arcs]
-      value: x.shape[2] + overlap > step_rows
-    - value: x.shape[2] > step_rows
+    value: x.shape[2] > step_rows
+    cases:
+      - {platforms: [arcs], value: "x.shape[2] + overlap > step_rows"}
   band: largest_divisor(x.shape[2], min(step_rows - overlap, x.shape[2] // 2))
   spread_map_bytes: x.shape[1] * ((x.shape[2] - 1) * strides[0] + 1) * ((x.shape[3] - 1) * strides[1] + 1)
   scratch_bytes:
-    - when: y.shared
-      value: 0
-    - since: "3.0.6"
-      value: min(y.size, limits.output_bytes)
-    - value: y.size
+    value: y.size
+    cases:
+      - {since: "3.0.6", value: "min(y.size, limits.output_bytes)"}
+      - {when: y.shared, value: 0}
 plans:
   # cut_rows, cut_reach: the bands in which the executor of venusa makes an output that lies in PSRAM.
   psram_cut: >-
@@ -85,6 +84,7 @@ conditions:
     says: The weights of {limits.out_channel_step} output channels must fit {limits.weight_bytes} bytes.
     effect: The kernel library divides by zero.
     advice: Use fewer input channels or a smaller kernel; needs retraining.
+    channel_count_after: fewer input channels
     refusal: SIGFPE
     probes:
       given: {H: 8, W: 8, M: 4, kernel_shape: [8, 8], strides: [1, 1], scale_w: 1024}
@@ -101,6 +101,7 @@ conditions:
     effect: The kernel library reports "split input failed".
     advice: >-
       Choose an input height with small factors, or fewer channels. With stride 1, use a Conv2d with flipped weights.
+    channel_count_after: fewer channels
     refusal: split input failed|ret = -1
     probes:
       given: {C: 32, M: 2, W: =limits.band_bytes // 512, scale_w: 512}
@@ -164,6 +165,7 @@ conditions:
     says: The input, spread out by the strides, must not exceed 65536 bytes.
     effect: The kernel library crashes.
     advice: Use a smaller map, or fewer input channels.
+    channel_count_after: fewer input channels
     refusal: SIGSEGV
     probes: {given: {C: 32, M: 2, W: 32, scale_w: 512}, accept: {H: 16}, reject: {H: 17}}
   - id: swapped-output-padding

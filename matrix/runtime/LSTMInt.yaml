@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 2
+format_version: 3
 operator: LSTMInt
 let:
   kernel_steps: x.shape[2] if batch_first != 0 else x.shape[1]

@@ -1,25 +1,21 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 2
+format_version: 3
 operator: LayerNormInt
 let:
   scratch_bytes:
-    - platforms: [venus]
-      value: 8 * w.size
-    - platforms: [venusa]
-      since: "3.0.6"
-      value: 2 * align(w.size, 2) + 8 * w.size
-    - value: 27 * w.size + 8
+    value: 27 * w.size + 8
+    cases:
+      - {platforms: [venusa], since: "3.0.6", value: "2 * align(w.size, 2) + 8 * w.size"}
+      - {platforms: [venus], value: 8 * w.size}
   kernel_normal_scale:
-    - platforms: [venusa]
-      since: "3.0.10"
-      value: 32768
-    - value: 1024
+    value: 1024
+    cases:
+      - {platforms: [venusa], since: "3.0.10", value: 32768}
   normal_scale:
-    - when: scale_y_normal is not None
-      value: scale_y_normal
-    - when: op_type != 'LayerNormInt'
-      value: scale_x
-    - value: 1024
+    value: 1024
+    cases:
+      - {when: op_type != 'LayerNormInt', value: scale_x}
+      - {when: scale_y_normal is not None, value: scale_y_normal}
   trained_scale: normal_scale if scale_y_normal is not None or op_type == 'LayerNormInt' else 32768
 conditions:
   - id: bias

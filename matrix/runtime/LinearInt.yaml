@@ -1,16 +1,15 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 2
+format_version: 3
 operator: LinearInt
 let:
   output_channels: w.shape[0]
   prefetched: options.dma_prefetch and not w.shared
   nibbles_line_up: 2 * align(w.shape[0] * ceil_div(w.shape[1], 2), 16) == w.bytes
   scratch_bytes:
-    - thinker: <3.0.7
-      value: 0 if y.shared else max(x.size * w.item_bytes, result_bytes) + result_bytes
-    - thinker: <3.0.10
-      value: 0
-    - value: max(x.size + (result_bytes if results_in_parts or not y.shared else 0), 0 if x.shared else 2 * x.size)
+    value: max(x.size + (result_bytes if results_in_parts or not y.shared else 0), 0 if x.shared else 2 * x.size)
+    cases:
+      - {thinker: <3.0.10, value: 0}
+      - {thinker: <3.0.7, value: "0 if y.shared else max(x.size * w.item_bytes, result_bytes) + result_bytes"}
 conditions:
   - id: rank
     platforms: [arcs, venusa]

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 2
+format_version: 3
 operator: MaxPool
 let:
   reach: kernel_shape[0]
@@ -13,11 +13,12 @@ let:
   scratch_bytes: x.shape[1] * x.shape[3] * ((band - 1) * strides[0] + reach) if banded else 0
 plans:
   bands:
-    - platforms: [venusa]
-      value: >-
-        full_bands(rows_in=0 if in_channel_runs
-        else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows, top_pad=pads[0])
-    - value: equal_bands(rows_in=x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows)
+    value: equal_bands(rows_in=x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows)
+    cases:
+      - platforms: [venusa]
+        value: >-
+          full_bands(rows_in=0 if in_channel_runs
+          else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows, top_pad=pads[0])
 conditions:
   - id: ceil-mode
     when: ceil_mode != 0 and x.shape == x.true_shape
@@ -134,6 +135,7 @@ conditions:
     platforms: [venus]
     holds: scratch_bytes <= workspace_room
     advice: Use a smaller map, or fewer channels.
+    channel_count_after: fewer channels
 proofs:
   - {id: halving, claim: direct}
   - id: odd-sizes

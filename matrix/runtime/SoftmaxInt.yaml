@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 2
+format_version: 3
 operator: SoftmaxInt
 let:
   # On venusa the kernel widens its input at the start of the workspace, and puts its results far behind that.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 2
+format_version: 3
 operator: Transpose
 let:
   # The runtime joins axes that stay next to each other, and has kernels for the number that remain.
@@ -9,9 +9,9 @@ let:
   plane_bytes: x.item_bytes * prod(x.shape[index] for index in range(x.rank) if perm[:index + 1] != range(index + 1))
   data_bytes: x.item_bytes * x.size
   step_bytes:
-    - platforms: [arcs]
-      value: 16384
-    - value: 65536
+    value: 65536
+    cases:
+      - {platforms: [arcs], value: 16384}
   by_planes: joined_rank == 3 and perm[0] == 0
 conditions:
   - id: permutation

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
-format_version: 2
+format_version: 3
 operator: iqMul
 let:
   takes_gate_path: x.rank == 4 and b.rank == 4 and b.shape[1:] == [x.shape[1], 1, 1]

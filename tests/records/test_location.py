@@ -5,7 +5,7 @@ import pytest
 from lnnkb.errors import UsageError
 from lnnkb.records.location import matrix_files
 
-RECORD = "format_version: 2\noperator: Relu\n"
+RECORD = "format_version: 3\noperator: Relu\n"
 
 
 @pytest.fixture

@@ -16,8 +16,8 @@ def test_the_fields_of_a_plan_are_names_of_the_operator(tmp_path, write):
         let: {{spare: 4096 - rows.band_bytes, step: 8}}
         plans:
           rows:
-            - {{platforms: [arcs], value: "{ROWS.format(4)}"}}
-            - {{value: "{ROWS.format(8)}"}}
+            value: "{ROWS.format(8)}"
+            cases: [{{platforms: [arcs], value: "{ROWS.format(4)}"}}]
     """
     matrix = Matrix(write(tmp_path, {"runtime/ours.yaml": record}))
     node = Node("node", "Abs", [Tensor("x", "int8", (1, 3, 5, 10))], [])
@@ -32,7 +32,7 @@ def test_each_fault_is_named(tmp_path, write):
         plans:
           cut: "{CUT}"
           plain: 1 + 1
-          mixed: [{{platforms: [arcs], value: "{ROWS.format(4)}"}}, {{value: "{CUT}"}}]
+          mixed: {{value: "{CUT}", cases: [{{platforms: [arcs], value: "{ROWS.format(4)}"}}]}}
     """
     with pytest.raises(InvalidMatrix) as refused:
         Matrix(write(tmp_path, {"runtime/ours.yaml": record})).platform("arcs")

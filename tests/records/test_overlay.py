@@ -19,7 +19,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 def records_on(page):
     """The YAML blocks that a page gives a file name."""
     return dict(
-        re.findall(r'```yaml title="\w+/(.+?)"\nformat_version: 2\n(.*?)```', (DOCS / page).read_text(), re.DOTALL)
+        re.findall(r'```yaml title="\w+/(.+?)"\nformat_version: 3\n(.*?)```', (DOCS / page).read_text(), re.DOTALL)
     )
 
 

@@ -12,7 +12,7 @@ from lnnkb.records.terms import evidence_key
 from lnnkb.records.yaml_data import parse_yaml
 
 RECORD = """\
-format_version: 2
+format_version: 3
 operator: Mine
 summary: An operator of our own.
 inputs: [x, bias?]
@@ -51,7 +51,7 @@ def problem_in(tmp_path, content, whole=False):
         ("    max: 5", "\tmax: 5", 13, "", "tab"),
         ("path: end-to-end", "path: direct", 9, "claims[0].path", "'end-to-end'"),
         ("summary: An operator of our own.\n", "", 1, "summary", "required"),
-        ("format_version: 2", "format_version: 3", 1, "format_version", "upgrade lnnkb"),
+        ("format_version: 3", "format_version: 4", 1, "format_version", "upgrade lnnkb"),
     ],
 )
 def test_a_bad_record_is_reported_with_file_line_and_field(tmp_path, old, new, line, field, cause):
@@ -108,7 +108,7 @@ def test_a_damaged_record_loads_or_names_a_line(tmp_path, start, length, inserte
     text = RECORD[:start] + inserted + RECORD[start + length :]
     (path := tmp_path / "Mine.yaml").write_text(text, "utf-8")
     try:
-        assert load_record("operators/Mine.yaml", path).format_version == 2
+        assert load_record("operators/Mine.yaml", path).format_version == 3
     except InvalidMatrix as error:
         assert all(1 <= problem.line <= text.count("\n") + 2 for problem in error.problems)
 

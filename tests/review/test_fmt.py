@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
+import lnnkb
 from lnnkb.records.yaml_data import parse_yaml
 from lnnkb.review.fmt import formatted
 from lnnkb.review.yaml_layout import write_document
@@ -40,7 +41,7 @@ conditions:
 """  # noqa: E501
 TIDY = """\
 # About the record.
-format_version: 2
+format_version: 3
 operator: Widget
 summary: "Counts # signs."  # beside the summary
 quantized: true
@@ -137,7 +138,30 @@ def test_the_schema_beside_the_matrix_is_named(record, tmp_path):
 
 def test_an_anchor_moves_to_where_its_value_first_stands(record):
     record.write_text("format_version: 1\nsummary: &name Widget\noperator: *name\n")
-    assert formatted("operators/Widget.yaml", record) == "format_version: 2\noperator: &name Widget\nsummary: *name\n"
+    assert formatted("operators/Widget.yaml", record) == "format_version: 3\noperator: &name Widget\nsummary: *name\n"
+
+
+def test_a_formula_of_format_2_gets_cases_of_which_the_last_wins(record):
+    head = "operator: Widget\nsummary: A widget.\nlet:\n  step:\n"
+    old = """\
+    # The newest.
+    - {since: "3.0.9", value: 16}
+    - {platforms: [arcs], value: 8}
+    - value: 4  # elsewhere
+"""
+    new = """\
+    # elsewhere
+    value: 4
+    cases:
+      - {platforms: [arcs], value: 8}
+      # The newest.
+      - {since: "3.0.9", value: 16}
+"""
+    record.write_text(f"format_version: 2\n{head}{old}")
+    assert formatted("operators/Widget.yaml", record) == f"format_version: 3\n{head}{new}"
+    record.write_text(f"format_version: 3\n{head}{old}")
+    with pytest.raises(lnnkb.RecordError, match="under the key `cases`"):
+        formatted("operators/Widget.yaml", record)
 
 
 def test_formatting_the_matrix_changes_no_claim_and_no_hash(run, matrix, matrix_copy):

@@ -21,7 +21,7 @@ FAULTY = {
         value: nothing  # unknown-function: value function 'nothing'
         let:
           grouped: group > 1
-          room: [{platforms: [arcs], value: 4}]
+          room: {cases: [{platforms: [arcs], value: 4}]}
         claims:
           - {<<: &claim {path: end-to-end, probes: {only: neither, because: A test.}}, id: many, when: grouped}
           - {<<: *claim, id: two, when: group == 2}  # shadowed-claim: go to many first
@@ -234,7 +234,7 @@ def test_a_matrix_that_does_not_load_gives_findings(run, tmp_path, write, monkey
     [
         ("platforms/arcs.yaml", "value: 16384", "value: 1 // 0", "a limit must come out as a number"),
         ("releases/3.0.4.yaml", 'version: "3.0.4"', "version: v3.0.4", "write this release as '3.0.4'"),
-        ("platforms/arcs.yaml", "format_version: 2", 'format_version: "2"', "take the quotes away"),
+        ("platforms/arcs.yaml", "format_version: 3", 'format_version: "3"', "take the quotes away"),
         ("platforms/arcs.yaml", "spelling: ", "spelling\uff1a", "a plain colon and a plain space"),
     ],
 )

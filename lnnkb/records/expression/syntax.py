@@ -9,7 +9,7 @@ from lnnkb.errors import RecordError
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 40
-NAMESPACES = ("limits", "options", "target", "graph")
+NAMESPACES = ("limits", "constants", "options", "target", "graph")
 
 _ALLOWED = (
     *(ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Slice, ast.List, ast.Tuple, ast.Call),
@@ -98,3 +98,18 @@ def clauses(text: str) -> tuple[str, ...]:
         case ast.BoolOp(op=ast.And(), values=parts):
             return tuple(clause for part in parts for clause in clauses(ast.unparse(part)))
     return (ast.unparse(tree),)
+
+
+def conjunction(written: str | list[str]) -> str:
+    """One expression for a list of clauses."""
+    if isinstance(written, str):
+        return written
+    return " and ".join(f"({clause})" if _binds_loosely(clause) else clause for clause in written)
+
+
+def _binds_loosely(text: str) -> bool:
+    try:
+        tree = parse(text)
+    except ExpressionError:
+        return True  # it is reported once the whole is checked
+    return isinstance(tree, ast.IfExp) or (isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.Or))

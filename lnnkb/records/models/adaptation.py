@@ -3,7 +3,7 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from lnnkb.records.models.base import Id, Name, Record
-from lnnkb.records.part import Derived, Part
+from lnnkb.records.part import Derived, Folded, Part
 from lnnkb.records.terms import Level, TrialOutcome
 
 
@@ -65,4 +65,5 @@ class Trial(Part):
 class Trials(Record):
     """What Linger, `lnnkb fix`, the packer and the simulator made of the adaptations' probes. Never edited by hand."""
 
+    format_version: Folded[Literal[2]]  # type: ignore[assignment]
     trials: list[Trial]

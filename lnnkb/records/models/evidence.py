@@ -1,9 +1,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 from lnnkb.records.models.base import Record
-from lnnkb.records.part import Part
+from lnnkb.records.part import Folded, Part
 from lnnkb.records.terms import ProbeOutcome, ProbeSide
 
 
@@ -52,6 +53,7 @@ class ToolIdentity(Part):
 class Evidence(Record):
     """What `lnnkb verify` observed. Never edited by hand."""
 
+    format_version: Folded[Literal[2]]  # type: ignore[assignment]
     tools: list[ToolIdentity] = []
     observations: list[EvidenceLine] = []
     tested: dict[str, list[str]] = {}

@@ -2,12 +2,12 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
-from lnnkb.records.models.base import Expression, Id, Name, Record, Scope
+from lnnkb.records.models.base import Changing, Expression, Id, Name, Record, Test
 from lnnkb.records.part import Derived, Folded, Written
 from lnnkb.records.terms import Stage
 
 
-class LingerScope(Scope):
+class LingerScope(Changing):
     """Guards may test the marks listed in `lnnkb.records.terms.CONSTRUCT_MARKS`."""
 
     linger: str = ""
@@ -35,22 +35,24 @@ class ExportResult(LingerScope):
     """The width to which an LSTM's initial cell state is quantized, if not that of activations."""
     attributes: dict[Name, int | str | None] = {}
     """Written beside the float node's own. `=EXPRESSION` is computed, and null removes one."""
+    cases: Folded[list[ExportResult]] = []
+    """Its history: each case has a scope, and the fields that differ there. The last that applies wins."""
 
 
 class ExportCondition(LingerScope):
-    id: Id
-    """With the construct's name it makes the rule id. Variants for other platforms or releases share it."""
+    id: Id = ""
+    """With the construct's name it makes the rule id."""
     stage: Stage = "export"
     """The stage that breaks."""
     severity: Literal["error", "warning", "note"] = "error"
     """A note says which of several spellings with one float graph to write."""
-    holds: Expression = "False"
+    holds: Test = "False"
     """Left out, the guard alone decides."""
     once: bool = False
     """Report it for the whole model, not for each node."""
-    says: str
+    says: str = ""
     effect: str = ""
-    advice: str
+    advice: str = ""
     """The smallest change that helps, in PyTorch terms."""
     alternative: str = ""
     """The claim, as a rule id, that the advice leads to; its evidence level is shown with the advice."""
@@ -58,6 +60,8 @@ class ExportCondition(LingerScope):
     """The file of Linger that it was read from, if not the record's."""
     also_of: Folded[list[str]] = []
     """Other constructs of which it holds, each under a rule id of its own."""
+    cases: Folded[list[ExportCondition]] = []
+    """Its history: each case has a scope, and the fields that differ there. The last that applies wins."""
 
     rule: Derived[str] = ""
     shows: Derived[list[Expression]] = []
@@ -71,7 +75,7 @@ class Export(Record):
     summary: str
     onnx: list[str] = []
     """The float operators that stand for it, once patterns of several nodes have been recognised."""
-    when: Expression = ""
+    when: Test = ""
     """Tells it from other constructs with the same float operator."""
     operator: Name = "Node"
     """The operator whose inputs and attributes its expressions name."""

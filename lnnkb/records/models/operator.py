@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from lnnkb.records.models.base import (
     Case,
+    Changing,
     Expression,
     Formula,
     Id,
@@ -12,6 +13,7 @@ from lnnkb.records.models.base import (
     Record,
     Scope,
     Source,
+    Test,
 )
 from lnnkb.records.part import UNFILLED, Derived, Filled, Folded, Part, Written
 from lnnkb.records.terms import Level, PathKind, Stage
@@ -52,7 +54,7 @@ class Probes(Part):
         return self.rejects[0] if self.rejects else None
 
 
-class Rule(Scope):
+class Rule(Changing):
     """What conditions, claims and proofs have in common.
 
     Compiling turns a rule with cases into several forms, whose scopes and guards do not overlap.
@@ -81,13 +83,10 @@ class Rule(Scope):
     `{messages.NAME}` stands for each release's own wording."""
     probes: Probes = Probes()
     sources: list[Source] = []
-    lifted: Folded[bool] = False
-    """In a case: the rule does not hold there."""
 
     rule: Derived[str] = ""
     """The operator and the id."""
     file: Derived[str] = ""
-    at: Derived[list[str | int]] = []
     refusals: Derived[dict[str, str]] = {}
     """By release, where the releases word it differently. `refusal` then fits any of them."""
     evidence: Derived[dict[str, Level]] = {}
@@ -130,11 +129,13 @@ class Condition(Rule):
     requires: list[Name] = []
     """Attributes that must be written on the node."""
 
-    holds: Expression = ""
+    holds: Test = ""
     shows: Filled[list[Expression]] = UNFILLED
     """The values that a finding reports. By default, the operands of `holds`."""
     affects: Expression = ""
     """For a condition on the whole graph: the names of the nodes on which the toolchain trips."""
+    channel_count_after: str = ""
+    """Words of `advice`, such as "fewer channels". After them, a finding adds how many input channels would fit."""
     cases: Folded[list[Condition]] = []
     """Its history: each case has a scope, and the fields that differ there. The last that applies wins."""
 
@@ -280,6 +281,13 @@ class RuntimeRecord(Record):
     proofs: list[Proof] = []
 
 
+class Constant(Part):
+    """A number, or a list of names, that is the same on every platform and release."""
+
+    value: int | list[str]
+    means: str
+
+
 class SharedRules(Record):
     """Conditions, claims and attributes that many operators refer to."""
 
@@ -287,3 +295,5 @@ class SharedRules(Record):
     claims: list[Claim] = []
     attributes: dict[Name, Attribute] = {}
     """Known on every operator."""
+    constants: dict[Name, Constant] = {}
+    """Any expression may name one as `constants.NAME`, and any sentence as `{constants.NAME}`."""

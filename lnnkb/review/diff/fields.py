@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from lnnkb.records.models.base import Case, Record, Scope
+from lnnkb.records.models.base import Case, Changing, Record, Scope
 from lnnkb.records.models.operator import Rule
 from lnnkb.records.models.rewrite import Rewrite
 from lnnkb.records.part import Part
@@ -38,7 +38,7 @@ def view(value: Any, platform: str, release: str, without: Collection[str] = ())
     """Plain data, with only what is in scope, and without the differences that mere formatting makes."""
     if isinstance(value, Part):
         fields = dict(vars(value))
-        hidden = {*without, *(_BOOKKEEPING if isinstance(value, Record | Rule) else ())}
+        hidden = {*without, *(_BOOKKEEPING if isinstance(value, Record | Changing) else ())}
         hidden.update(_SCOPE if isinstance(value, Scope) else ())
         if isinstance(value, Rule):
             fields["refusal"] = value.refusals.get(release, value.refusal)

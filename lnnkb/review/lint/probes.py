@@ -12,6 +12,7 @@ from lnnkb.records.expression.syntax import ExpressionError, clauses
 from lnnkb.records.location import is_bundled
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.models.operator import Condition
+from lnnkb.records.upgrade import has_format_1
 from lnnkb.review.lint.faults import Linted, LintFault, fault_of
 
 
@@ -35,7 +36,7 @@ def unprobed_clause(linted: Linted) -> Iterator[LintFault]:
         for part, rule in wanting.items():
             fault = fault_of(rule, f"has no rejecting probe for `{part}`; add one, or list it under `probes.guards`")
             # Records of format 1 could have only one rejecting probe.
-            is_old = linted.written[rule.file].get("format_version") == 1
+            is_old = has_format_1(linted.written[rule.file])
             yield LintFault(fault.file, fault.at, fault.message, severity="warning" if is_old else "error")
 
 
