@@ -15,7 +15,7 @@ WIDTH = 120
 _NESTED_WIDTH = 80
 """Braces within braces are hard to read when long."""
 _STEP = 2
-_LOOSEST_FIRST = ("else", "if", "for", "or", "and", "==", "!=", "<=", "<", ">=", ">", "+", "-", "*", "//")
+_LOOSEST_FIRST = (",", "else", "if", "for", "or", "and", "==", "!=", "<=", "<", ">=", ">", "+", "-", "*", "//")
 _NEEDS_QUOTES = re.compile(
     r"""^(?:[\s?:,\[\]{}#&*!|>'"%@`]|-\s|-$|---|\.\.\.)|[\s:]$|:\s|\s#|^(?:|=|<<|(?i:yes|no|on|off)|[\d.:_]+)$"""
 )
@@ -114,9 +114,8 @@ def _wrap(text: str, width: int) -> list[str]:
         if not is_expression:
             return 0, not (before.endswith(".") and len(text) - space <= width)
         depth = sum(map(before.count, "([")) - sum(map(before.count, ")]"))
-        return depth, _LOOSEST_FIRST.index(word) if word in _LOOSEST_FIRST else len(_LOOSEST_FIRST) + (
-            before[-1] != ","
-        )
+        joint = "," if before.endswith(",") else word
+        return depth, _LOOSEST_FIRST.index(joint) if joint in _LOOSEST_FIRST else len(_LOOSEST_FIRST)
 
     lines, start = [], 0
     while len(text) - start > width and (spaces := [at for at in range(start, len(text)) if text[at] == " "]):

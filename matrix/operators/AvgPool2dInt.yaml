@@ -11,9 +11,7 @@ outputs:
   y:
     scale: scale_o
     # The packer ignores ceil_mode and dilations.
-    packer_shape: >-
-      x.shape[:2] + [(x.shape[2] + pads[0] + pads[2] - kernel_shape[0]) // strides[0]
-      + 1, (x.shape[3] + pads[1] + pads[3] - kernel_shape[1]) // strides[1] + 1]
+    packer_shape: floored_shape(shape=x.shape, kernel=kernel_shape, strides=strides, pads=pads)
 attributes:
   kernel_shape: ints
   strides: {type: ints, default: [1, 1], aliases: [stride]}
@@ -30,7 +28,7 @@ let:
       - {since: "3.0.14", value: not is_global}
   window: kernel_shape[0] * kernel_shape[1]
   input_bytes: align(x.shape[1], 8) * x.shape[2] * x.shape[3] if is_global else row_bytes * x.shape[2]
-  sums: (8 if input_bytes > 65536 else x.shape[1]) * y.shape[2] * y.shape[3]
+  sums: (8 if input_bytes > constants.operand_bytes else x.shape[1]) * y.shape[2] * y.shape[3]
   plane_bytes:
     value: x.shape[2] * align(x.shape[3], limits.row_step * strides[1])
     cases:
@@ -44,6 +42,8 @@ let:
         value: x.shape[1]
   step_sums: 4 * step_channels * y.shape[2] * y.shape[3]
   map_area: x.shape[2] * x.shape[3]
+  global_area: map_area if is_global else 0
+  divides: not is_power_of_two(window)
   sum_bytes:
     value: 4
     cases:
@@ -55,29 +55,23 @@ plans:
     side_step=8)
 memory:
   workspace:
-    value: >-
-      average_workspace(sums=sums, ones=map_area if is_global
-      else 0, divides=not is_power_of_two(window), sum_bytes=sum_bytes)
+    value: average_workspace(sums=sums, ones=global_area, divides=divides, sum_bytes=sum_bytes)
     cases:
-      - {platforms: [venus], since: "3.0.14", value: 2 * step_sums}
       - platforms: [venus]
         since: "3.0.14"
-        when: is_power_of_two(window)
-        value: max(map_area, step_sums) if is_global else step_sums // 2
-      - platforms: [venus]
-        since: "3.0.14"
-        when: is_global and step_channels == x.shape[1]
-        value: max(map_area, step_sums // 2) if is_power_of_two(window) else max(x.size, step_sums) + step_sums
+        value: >-
+          narrow_step_workspace(sums=step_sums, ones=global_area, divides=divides,
+          whole_input=x.size if is_global and step_channels == x.shape[1] else 0)
       - platforms: [venusa]
         since: "3.0.14"
         value: >-
-          (align(map_area, 4) if is_global and is_power_of_two(window) else 0) + step_sums + (0 if y.shared else y.size)
-          + (0 if is_power_of_two(window) else max(align(map_area, 4) if is_global else 0, step_sums))
+          wide_step_workspace(sums=step_sums, ones=global_area, divides=divides,
+          staged_output=0 if y.shared else y.size)
       - platforms: [arcs]
         since: "3.0.14"
         value: >-
-          step_sums * (1 if is_power_of_two(window) else 3) + (0 if y.shared else step_sums // 4)
-          + align(map_area if is_global else 0 if x.shared else step_channels * map_area, 4)
+          copied_step_workspace(sums=step_sums, ones=global_area, divides=divides,
+          staged_input=0 if x.shared else step_channels * map_area, output_shared=y.shared)
   workspace_in:
     value: x.memory
     cases:

@@ -56,9 +56,10 @@ conditions:
     cases:
       - {platforms: [venus, mars, arcs], thinker: <3.0.14, lifted: true}
       - since: "3.0.14"
-        holds: >-
-          has('platform') and bias is not None
-          and [w.dtype, bias.dtype, w.size, bias.size] == ['int8', 'int32', x.shape[1], x.shape[1]]
+        holds:
+          - has('platform')
+          - bias is not None
+          - "[w.dtype, bias.dtype, w.size, bias.size] == ['int8', 'int32', x.shape[1], x.shape[1]]"
         says: The node must carry platform, and have an int8 weight and an int32 bias per channel.
   - use: scale-x
     since: "3.0.10"

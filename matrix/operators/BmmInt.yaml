@@ -24,15 +24,14 @@ let:
         value: rows_per_product(rows=x.shape[-2], row_bytes=align(inner, 8), limit=limits.matrix_left_bytes, step=4)
   staging_bytes: >-
     product_staging(rows=part_rows, inner=inner, columns=columns, input_shared=x.shared, output_shared=y.shared)
+  staged_right: 0 if b.shared else inner * columns
+  staged_row: (0 if x.shared else inner) + (0 if y.shared else columns)
 memory:
   workspace:
     cases:
-      - {platforms: [venus], value: staging_bytes + (0 if b.shared else inner * columns)}
+      - {platforms: [venus], value: staging_bytes + staged_right}
       - {since: "3.0.14", when: not y.shared, value: "x.shape[-2] * columns * y.item_bytes"}
-      - platforms: [venus]
-        since: "3.0.14"
-        value: >-
-          (0 if b.shared else inner * columns) + part_rows * ((0 if x.shared else inner) + (0 if y.shared else columns))
+      - {platforms: [venus], since: "3.0.14", value: staged_right + part_rows * staged_row}
 example:
   sizes: {B: 2, R: 8, K: 16, M: 8}
   inputs:

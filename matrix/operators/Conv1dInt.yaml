@@ -153,7 +153,10 @@ conditions:
     probes: {given: {}, accept: {pads: [3, 3]}, reject: {pads: [4, 4]}}
     cases: [{since: "3.0.14", probes: {accept: {pads: [2, 2]}, reject: {pads: [3, 3]}}}]
   - id: weight-shape
-    holds: w.shape[2:] == kernel_shape and w.shape[1] * group == x.shape[1] and (not depthwise or w.shape[1] == 1)
+    holds:
+      - w.shape[2:] == kernel_shape
+      - w.shape[1] * group == x.shape[1]
+      - not depthwise or w.shape[1] == 1
     shows: [x.shape, w.shape, group]
     says: The weights must fit the kernel size and the input's channels.
     advice: If an earlier finding changes a shape, mend that first. Else export again.

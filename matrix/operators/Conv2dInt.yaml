@@ -61,8 +61,8 @@ plans:
   padding_move: moved_padding(sides=x.shape[1:3], kernel=kernel_shape, pads=pads)
   # input_map, output_map, band_input, band_output
   copies: >-
-    equal_staging(shape=x.shape, out=y.shape, item_bytes=1 if depthwise
-    else y.item_bytes, kernel_rows=kernel_shape[0], stride=strides[0], row_bytes=row_bytes, limit=band_limit)
+    equal_staging(shape=x.shape, out=y.shape, item_bytes=1 if depthwise else y.item_bytes, kernel_rows=kernel_shape[0],
+    stride=strides[0], row_bytes=row_bytes, limit=band_limit)
   # step_output, staged_window
   staging: >-
     full_staging(shape=x.shape, out=y.shape, item_bytes=y.item_bytes, reach=staged_reach, stride=strides[0],
@@ -79,7 +79,8 @@ memory:
       - {platforms: [arcs], since: "3.0.14", value: "min(y.bytes, staged_window)"}
       # The others stage only an output that goes to PSRAM.
       - {when: y.shared, value: 0}
-      - {platforms: [venus], value: "max(band_input, output_map) if x.shape[2] * x.shape[3] >= 65536 else 0"}
+      - platforms: [venus]
+        value: max(band_input, output_map) if x.shape[2] * x.shape[3] >= constants.large_map_pixels else 0
       - {platforms: [venus], since: "3.0.10", value: "max(band_input, band_output)"}
       - {platforms: [venus], when: depthwise, value: band_input + output_map}
       # The kernel of venus copies a map that lies in PSRAM, and each band of a map that exceeds one step.
@@ -189,7 +190,9 @@ conditions:
     refusal: AssertionError in Conv2dInt.py:Conv2dInt_weight_rearrange
     probes: {given: {group: 8}, reject: {C: 16}}
   - id: map-size
-    holds: x.shape[3] + pads[0] + pads[2] >= kernel_shape[1] and x.shape[2] + pads[1] + pads[3] >= kernel_shape[0]
+    holds:
+      - x.shape[3] + pads[0] + pads[2] >= kernel_shape[1]
+      - x.shape[2] + pads[1] + pads[3] >= kernel_shape[0]
     says: The padded map must be as large as the kernel, and the packer adds each padding to the wrong side.
     advice: Use a larger map, or a smaller kernel.
     refusal: Input and weight size mismatch
@@ -199,7 +202,9 @@ conditions:
       reject: [{W: 2}, {H: 2}, {W: 2, pads: [0, 1, 0, 1]}]
     cases:
       - since: "3.0.6"
-        holds: x.shape[2] + pads[0] + pads[2] >= kernel_shape[0] and x.shape[3] + pads[1] + pads[3] >= kernel_shape[1]
+        holds:
+          - x.shape[2] + pads[0] + pads[2] >= kernel_shape[0]
+          - x.shape[3] + pads[1] + pads[3] >= kernel_shape[1]
         says: The padded map must be as large as the kernel.
         probes: {accept: [{W: 3}, {H: 3}, {W: 2, pads: [0, 1, 0, 1]}], reject: [{W: 2}, {H: 2}]}
       - since: "3.0.14"
@@ -230,7 +235,9 @@ conditions:
     thinker: <3.0.8
     when: options.isstream is not None and x.producer is not None
     where: with --isstream
-    holds: kernel_shape == [1, 1] and (pads[0] + pads[2] if options.isstream == 'split_h' else pads[1] + pads[3]) == 0
+    holds:
+      - kernel_shape == [1, 1]
+      - (pads[0] + pads[2] if options.isstream == 'split_h' else pads[1] + pads[3]) == 0
     says: Only a 1x1 convolution without padding can be streamed.
     advice: Use Conv1d behind an explicit causal pad, or pass the past frames in as part of the input.
     refusal: KeyError in op_replace.py:stream_convert
@@ -317,11 +324,12 @@ conditions:
     when: group == 1 and is_dynamic(y.shape[3])
     where: with a dynamic width
     before: split-outputs
-    holds: >-
-      prod(y.shape[1:]) <= output_limit
-      and (align(w.shape[0], limits.out_channel_step) * filter_bytes <= weight_limit
-      or (row_bytes * x.shape[2] <= band_limit
-      and (pieces == 1 or align(w.shape[0] // pieces, limits.out_channel_step) >= piece_size)))
+    holds:
+      - prod(y.shape[1:]) <= output_limit
+      - >-
+        align(w.shape[0], limits.out_channel_step) * filter_bytes <= weight_limit
+        or (row_bytes * x.shape[2] <= band_limit
+        and (pieces == 1 or align(w.shape[0] // pieces, limits.out_channel_step) >= piece_size))
     shows: [y.shape, output_limit, weight_limit]
     says: The output must fit the output limit, and weights that are split must give equal pieces.
     advice: Make time the height and not the width, or export at a fixed size.

@@ -174,7 +174,9 @@ conditions:
     probes: {reject: [{w: "const int8[4, 8, 2, 2]"}, {w: "const int8[8, 8, 2, 3]"}]}
   - id: map-size
     thinker: <3.0.14
-    holds: x.shape[2] + pads[0] + pads[2] >= kernel_shape[0] and x.shape[3] + pads[1] + pads[3] >= kernel_shape[1]
+    holds:
+      - x.shape[2] + pads[0] + pads[2] >= kernel_shape[0]
+      - x.shape[3] + pads[1] + pads[3] >= kernel_shape[1]
     says: The input plus the padding must be at least as large as the kernel.
     advice: Start from a larger map, made by a linear layer and a reshape.
     refusal: and weight.* do not match

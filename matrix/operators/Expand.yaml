@@ -29,8 +29,8 @@ conditions:
   - id: sizes
     when: shape.constant
     holds: >-
-      all(far(own) in [1, far(size)] or far(size) == 1
-      for own, size in zip(with_rank(x.shape, shape.size), with_rank(shape.values, x.rank)))
+      all(far(own) in [1, far(size)] or far(size) == 1 for own,
+      size in zip(with_rank(x.shape, shape.size), with_rank(shape.values, x.rank)))
     shows: [x.shape, shape.values]
     says: Only an axis of the fixed size 1 can be expanded. A slice of a dynamic axis stays dynamic.
     advice: Index with a number and unsqueeze the result; no retraining is needed.

@@ -140,9 +140,10 @@ conditions:
   - id: initial-state
     platforms: [arcs, venusa]
     since: "3.0.14"
-    holds: >-
-      len(inputs) == 6 and operands[0].scale in [None, scale_h]
-      and (operands[0].dtype == 'int8' or target.family != 'arcs')
+    holds:
+      - len(inputs) == 6
+      - operands[0].scale in [None, scale_h]
+      - operands[0].dtype == 'int8' or target.family != 'arcs'
     shows: [len(inputs)]
     says: The layer needs an initial state at the scale scale_h, on arcs an int8 one.
     advice: Pass a quantized h0 to the GRU; Linger 3.0.4 drops it.
@@ -180,12 +181,13 @@ conditions:
     probes: {accept: [{T: 14}, {T: 1, hidden_size: 34}], reject: [{T: 15}, {T: 1, hidden_size: 35}]}
     cases:
       - since: "3.0.14"
-        holds: >-
-          align(max(input_size, hidden_size), 8) * align(3 * hidden_size, 4) <= limits.matrix_right_bytes
-          and min(scale_x * scale_iw, scale_h * scale_hw) >= 2048 and scale_h <= 32768
+        holds:
+          - align(max(input_size, hidden_size), 8) * align(3 * hidden_size, 4) <= limits.matrix_right_bytes
+          - min(scale_x * scale_iw, scale_h * scale_hw) >= constants.table_input_scale
+          - scale_h <= constants.finest_scale
         says: >-
-          Each padded weight matrix must fit {limits.matrix_right_bytes} bytes, and each gate have a scale of 2048 or
-          more.
+          Each padded weight matrix must fit {limits.matrix_right_bytes} bytes, and each gate have a scale of
+          {constants.table_input_scale} or more.
         advice: Use fewer features or a smaller state; needs retraining.
         refusal: ^AssertionError
         probes: {accept: {hidden_size: 104}, reject: {hidden_size: 105}}

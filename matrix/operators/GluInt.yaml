@@ -20,7 +20,9 @@ memory:
     cases:
       - {since: "3.0.10", value: 7 * x.size}
       - {platforms: [arcs], thinker: ">=3.0.14", value: "4 * x.shape[-1]"}
-      - {platforms: [venusa], thinker: ">=3.0.14", value: "min(y.size * (10 if x.shared else 11) + 3, 65536)"}
+      - platforms: [venusa]
+        thinker: ">=3.0.14"
+        value: min(y.size * (10 if x.shared else 11) + 3, constants.workspace_cap)
 example:
   sizes: {N: 1, T: 4, F: 32}
   inputs:

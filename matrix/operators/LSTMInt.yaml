@@ -135,11 +135,13 @@ conditions:
   - use: input-scale
   - id: initial-state
     since: "3.0.14"
-    holds: >-
-      scale_c in [None, 32768] and
-      (len(inputs) < 7 or [[it.dtype, it.scale] for it in operands[-6:-4]] == [['int8', scale_h], ['int32', 32768]])
+    holds:
+      - scale_c in [None, constants.finest_scale]
+      - >-
+        len(inputs) < 7 or [[it.dtype, it.scale] for it in operands[-6:-4]]
+        == [['int8', scale_h], ['int32', constants.finest_scale]]
     shows: [len(inputs), scale_c]
-    says: The cell must be int32 at the scale 32768, and an initial hidden state int8 at scale_h.
+    says: The cell must be int32 at the scale {constants.finest_scale}, and an initial hidden state int8 at scale_h.
     advice: Call the LSTM without an initial state.
     refusal: ^AssertionError
     probes: {reject: {scale_c: 128}}

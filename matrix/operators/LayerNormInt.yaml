@@ -18,14 +18,14 @@ attributes:
   scale_y_normal: {type: float, means: "The scale of the normalised value, at which Linger 3.0.9 stores the bias."}
   epsilon: {type: float, means: What is added to the variance. Only a float model states it.}
 shape: same
+let:
+  staged_parameters: sum(tensor.bytes for tensor in inputs[1:] if not tensor.shared)
+  staged_rows: align(w.size, 4) * ((0 if x.shared else 1) + (0 if y.shared else y.item_bytes))
 memory:
   workspace:
     value: max(2 * w.size + 8, 4 * w.size)
     cases:
-      - thinker: ">=3.0.14"
-        value: >-
-          8 + 8 * w.size + sum(tensor.bytes for tensor in inputs[1:] if not tensor.shared)
-          + align(w.size, 4) * ((0 if x.shared else 1) + (0 if y.shared else y.item_bytes))
+      - {thinker: ">=3.0.14", value: 8 + 8 * w.size + staged_parameters + staged_rows}
       - {platforms: [arcs], thinker: ">=3.0.14", value: "8 + 14 * w.size + align(w.size, 4)"}
       - {platforms: [venusa], thinker: ">=3.0.14", value: "2 * align(w.size, 2) + 4 + 8 * w.size"}
   prefetched: true
@@ -71,10 +71,13 @@ conditions:
       reject: [{w: "const int8[4, 32]"}, {x: "int8[32]"}]
     cases:
       - since: "3.0.14"
-        holds: >-
-          x.rank >= 2 and w.size in [x.shape[-1], x.shape[-2] * x.shape[-1]]
-          and (w.size <= 32767 or target.family == 'venus')
-        says: The weights must cover the last axis or the last two; except on venus, with 32767 values at most.
+        holds:
+          - x.rank >= 2
+          - w.size in [x.shape[-1], x.shape[-2] * x.shape[-1]]
+          - w.size <= constants.norm_length or target.family == 'venus'
+        says: >-
+          The weights must cover the last axis or the last two; except on venus, with {constants.norm_length} values at
+          most.
         probes:
           accept: {w: "const int8[4, 32]", bias: "const int32[4, 32]"}
           reject: {w: "const int8[8]"}
@@ -88,10 +91,13 @@ conditions:
   - id: operand-types
     thinker: ">=3.0.14"
     consequence: true
-    holds: >-
-      x.dtype == 'int8' and bias is not None and bias.dtype == 'int32' and bias.size == w.size
-      and (w.dtype == 'int8' or [target.family, w.dtype] == ['venus', 'int16'])
-      and parameter_bits in [None, 8 * w.item_bytes]
+    holds:
+      - x.dtype == 'int8'
+      - bias is not None
+      - bias.dtype == 'int32'
+      - bias.size == w.size
+      - w.dtype == 'int8' or [target.family, w.dtype] == ['venus', 'int16']
+      - parameter_bits in [None, 8 * w.item_bytes]
     shows: [x.dtype, w.dtype, parameter_bits]
     says: It needs an int8 input, 8-bit weights (on venus 8 or 16) and an int32 bias.
     advice: Use 8-bit activations and weights, and keep the bias.
@@ -106,8 +112,10 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {x: "int8[2, 1, 4, 32]"}}
   - use: scale-shift
-    holds: 1 <= scale_x <= 32768 and scale_o <= 32768 * scale_w
-    says: Attribute scale_x must be 1 to 32768, and scale_o at most 32768 times scale_w.
+    holds: 1 <= scale_x <= constants.finest_scale and scale_o <= constants.finest_scale * scale_w
+    says: >-
+      Attribute scale_x must be 1 to {constants.finest_scale}, and scale_o at most {constants.finest_scale} times
+      scale_w.
     probes: {accept: {}, reject: {scale_o: 8388608}}
   - id: producer-scale
     use: input-scale

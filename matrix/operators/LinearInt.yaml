@@ -20,6 +20,7 @@ shape: linear
 let:
   rows: prod(x.shape[:-1])
   row_bytes: align(w.shape[1], 8)
+  # A layer with more bytes of weights is split over its outputs.
   weight_limit:
     value: max(limits.linear_weight_bytes // w.item_bytes, options.threshold3)
     cases:
@@ -28,6 +29,7 @@ let:
     value: true
     cases:
       - {platforms: [mars, venusa], since: "3.0.10", value: false}
+  # Into how many ranges the packer cuts the input's rows, and along which axis.
   row_pieces:
     value: 1
     cases:
@@ -37,25 +39,37 @@ let:
           linear_row_pieces(rows=rows, features=w.shape[1], row_step=4, feature_step=8,
           limit=max(limits.linear_weight_bytes // w.item_bytes, options.threshold3))
   row_axis: 0 if x.rank == 2 else 1
+  # On venus the kernel multiplies some rows at a time, and copies those that lie in PSRAM.
   part_rows:
     cases:
       - platforms: [venus]
         value: rows_per_product(rows=rows, row_bytes=row_bytes, limit=limits.matrix_left_bytes, step=4)
   staging_bytes: >-
     product_staging(rows=part_rows, inner=w.shape[1], columns=w.shape[0], input_shared=x.shared, output_shared=y.shared)
+  venus_workspace:
+    value: (0 if bias is None else y.bytes * bias.item_bytes) + staging_bytes
+    cases:
+      - since: "3.0.14"
+        value: >-
+          aligned_staging(rows=part_rows, inner=w.shape[1], columns=w.shape[0], input_shared=x.shared,
+          output_shared=y.shared, biased=bias is not None)
   # On venusa the kernel transposes its input, multiplies, and transposes the result back.
   results: rows * w.shape[0]
   result_bytes: results * y.item_bytes
+  # Whether the padded result is too large to be transposed in one step.
   results_in_parts:
-    value: align(w.shape[0], 4) * align(rows, 8) > 65536
+    value: align(w.shape[0], 4) * align(rows, 8) > constants.operand_bytes
     cases:
       - since: "3.0.8"
         when: o_bits == 16 or x.dtype == 'int16'
-        value: align(w.shape[0], 4) * align(rows, 4) > 65536
+        value: align(w.shape[0], 4) * align(rows, 4) > constants.operand_bytes
       - since: "3.0.10"
         when: x.dtype == 'int32' and o_bits == 8
-        value: align(w.shape[0], 2) * align(rows, 4) > 65536
-      - {since: "3.0.8", when: o_bits == 32, value: "align(w.shape[0], 2) * align(rows, 4) > 32768"}
+        value: align(w.shape[0], 2) * align(rows, 4) > constants.operand_bytes
+      - since: "3.0.8"
+        when: o_bits == 32
+        value: align(w.shape[0], 2) * align(rows, 4) > constants.wide_result_values
+  # The room for the transposed input.
   source_bytes:
     value: x.size * y.item_bytes
     cases:
@@ -67,13 +81,9 @@ let:
   venusa_scratch: >-
     transposed_staging(source=source_bytes, result=result_bytes, in_parts=results_in_parts, output_shared=y.shared,
     widened=2 * x.size if w.item_bytes > x.item_bytes else 0)
-plans:
-  output_split: >-
-    linear_pieces(outputs=w.shape[0], row_bytes=row_bytes, limit=weight_limit, step=limits.linear_step,
-    aligned=aligned_pieces)
-memory:
-  workspace:
-    value: max(x.bytes * w.item_bytes, y.bytes if align(rows, 4) * row_bytes > 65536 else 0)
+  input_in_parts: align(rows, 4) * row_bytes > constants.operand_bytes
+  venusa_workspace:
+    value: max(x.bytes * w.item_bytes, y.bytes if input_in_parts else 0)
     cases:
       - {since: "3.0.7", value: 2 * result_bytes if results_in_parts else venusa_scratch}
       - {since: "3.0.7", when: y.shared, value: venusa_scratch if results_in_parts else 0}
@@ -87,17 +97,16 @@ memory:
           copied_staging(source=x.size, result=results, in_parts=results_in_parts, input_shared=x.shared,
           output_shared=y.shared)
       - {since: "3.0.14", value: "max(venusa_scratch, 0 if x.shared else 2 * x.size * x.item_bytes)"}
+plans:
+  output_split: >-
+    linear_pieces(outputs=w.shape[0], row_bytes=row_bytes, limit=weight_limit, step=limits.linear_step,
+    aligned=aligned_pieces)
+memory:
+  workspace:
+    value: venusa_workspace
+    cases:
       - {platforms: [arcs], value: x.bytes + y.bytes}
-      - {platforms: [venus], value: (0 if bias is None else y.bytes * bias.item_bytes) + staging_bytes}
-      - platforms: [venus]
-        since: "3.0.14"
-        value: >-
-          align(part_rows * max(0 if x.shared else w.shape[1], 0 if y.shared else w.shape[0]), 4)
-          + 4 * part_rows * w.shape[0]
-      - platforms: [venus]
-        since: "3.0.14"
-        when: bias is None
-        value: (0 if x.shared else align(part_rows * w.shape[1], 4)) + (0 if y.shared else part_rows * w.shape[0])
+      - {platforms: [venus], value: venus_workspace}
   prefetched: true
   storage:
     w:

@@ -11,9 +11,9 @@ attributes:
 shape: same
 memory:
   workspace:
-    value: min(x.size * (6 if x.dtype == 'int8' else 4) + 4 * prod(x.shape[axis:]), 65536)
+    value: min(x.size * (6 if x.dtype == 'int8' else 4) + 4 * prod(x.shape[axis:]), constants.workspace_cap)
     cases:
-      - {platforms: [venus], value: "min(2 * x.shape[dim], 65536)"}
+      - {platforms: [venus], value: "min(2 * x.shape[dim], constants.workspace_cap)"}
 example:
   sizes: {N: 4, F: 16}
   inputs:

@@ -8,9 +8,7 @@ origin:
 outputs:
   y:
     # The packer ignores ceil_mode and dilations.
-    packer_shape: >-
-      x.shape[:2] + [(x.shape[2] + pads[0] + pads[2] - kernel_shape[0]) // strides[0]
-      + 1, (x.shape[3] + pads[1] + pads[3] - kernel_shape[1]) // strides[1] + 1]
+    packer_shape: floored_shape(shape=x.shape, kernel=kernel_shape, strides=strides, pads=pads)
 attributes:
   kernel_shape: ints
   strides: {type: ints, default: [1, 1], aliases: [stride]}
@@ -32,6 +30,9 @@ let:
   pooled_bytes: >-
     align(x.shape[3], 8 * strides[1])
     * (align(x.shape[1], 4) * (x.shape[2] + min(pads[0], 1)) if y.shared else 4 * x.shape[2])
+  exceeds_step: row_bytes * x.shape[2] > limits.band_bytes
+  # The input rows of one band, where the output is cut into equal bands.
+  cut_rows: band_rows(x.shape[2], y.shape[2], strides[0], kernel_shape[0], row_bytes, limits.band_bytes)
 plans:
   span: window_span(shape=x.shape, kernel=kernel_shape, pads=pads)
   layout: >-
@@ -39,20 +40,18 @@ plans:
     side_step=8)
 memory:
   workspace:
-    value: min(y.bytes, 65536)
+    value: min(y.bytes, constants.workspace_cap)
     cases:
       - {platforms: [venus], value: y.bytes}
       - {when: y.shared, value: 0}
-      - {platforms: [venus], when: "row_bytes * x.shape[2] > limits.band_bytes", value: "max(y.bytes, 61440)"}
+      - {platforms: [venus], when: exceeds_step, value: "max(y.bytes, constants.pool_band_workspace)"}
       - platforms: [venus, arcs]
         since: "3.0.14"
         value: (0 if x.shared else align(prod(x.shape[1:]), 4)) + (0 if y.shared else prod(y.shape[1:]))
       - platforms: [venus]
         since: "3.0.14"
-        when: row_bytes * x.shape[2] > limits.band_bytes
-        value: >-
-          max(prod(y.shape[1:]), x.shape[1] * x.shape[3]
-          * band_rows(x.shape[2], y.shape[2], strides[0], kernel_shape[0], row_bytes, limits.band_bytes))
+        when: exceeds_step
+        value: max(prod(y.shape[1:]), x.shape[1] * x.shape[3] * cut_rows)
 example:
   sizes: {N: 1, C: 8, H: 16, W: 16}
   inputs:

@@ -156,8 +156,8 @@ conditions:
     graph: marked
     holds: >-
       all(tensor is None or len(tensor.consumers) == 1 for tensor in inputs[1:])
-      or (contains(inputs[1].name, 'weight') and len(inputs[1].consumers) > 1 and inputs[1].size > 32768
-      and inputs[1].rank != 3)
+      or (contains(inputs[1].name, 'weight') and len(inputs[1].consumers) > 1
+      and inputs[1].size > constants.shared_weight_values and inputs[1].rank != 3)
     shows: []
     says: A layer that the packer splits must not share its weights or its bias with another node.
     advice: Give each call its own copy of them; no retraining is needed.

@@ -41,7 +41,10 @@ conditions:
     use: smooth-input
     cases:
       - since: "3.0.14"
-        holds: x.dtype == int_type(8 if data_bits is None else data_bits) and x.scale == scale_x and scale_x >= 0.125
+        holds:
+          - x.dtype == int_type(8 if data_bits is None else data_bits)
+          - x.scale == scale_x
+          - scale_x >= 0.125
         says: The input must have data_bits bits, at the scale scale_x of at least 1/8.
   - id: attributes
     use: smooth-attributes

@@ -49,7 +49,7 @@ conditions:
     graph: rewritten
     holds: >-
       lower(quant_mode if has('quant_mode') else platform_quant if has('platform_quant') else 'floor_add') in
-      ['floor', 'floor_add', 'round', 'ceil', 'luna_quant']
+      constants.rounding_modes
     shows: [quant_mode, platform_quant]
     says: Attribute quant_mode, or else platform_quant, must be a rounding mode or luna_quant.
     advice: Train with luna_quant, or quantize on the host.

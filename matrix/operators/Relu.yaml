@@ -16,9 +16,9 @@ outputs:
 shape: same
 memory:
   workspace:
-    value: min((0 if x.shared else x.bytes) + (0 if y.shared else y.bytes), 65536)
+    value: min((0 if x.shared else x.bytes) + (0 if y.shared else y.bytes), constants.workspace_cap)
     cases:
-      - {since: "3.0.6", value: "0 if x.shared and y.shared else min(x.size, 65536)"}
+      - {since: "3.0.6", value: "0 if x.shared and y.shared else min(x.size, constants.workspace_cap)"}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:

@@ -44,7 +44,12 @@ conditions:
   - id: attributes
     platforms: [arcs, venusa]
     thinker: ">=3.0.14"
-    holds: has('platform') and has('threshold') and has('shift') and -128 <= threshold <= 127 and 0 <= shift <= 63
+    holds:
+      - has('platform')
+      - has('threshold')
+      - has('shift')
+      - -128 <= threshold <= 127
+      - 0 <= shift <= 63
     says: The node must carry platform, a threshold that fits int8, and a shift of 0 to 63.
     advice: Write each attribute out.
     refusal: ^AssertionError

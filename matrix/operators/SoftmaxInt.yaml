@@ -25,11 +25,11 @@ let:
   trailing: prod(x.shape[axis:])
 memory:
   workspace:
-    value: min(x.size * (6 if x.dtype == 'int8' else 4) + 4 * trailing, 65536)
+    value: min(x.size * (6 if x.dtype == 'int8' else 4) + 4 * trailing, constants.workspace_cap)
     cases:
-      - {platforms: [arcs], value: "min(4 * (x.bytes + trailing), 65536) if x.dtype == 'int8' else 0"}
+      - {platforms: [arcs], value: "min(4 * (x.bytes + trailing), constants.workspace_cap) if x.dtype == 'int8' else 0"}
       - {platforms: [arcs], since: "3.0.9", value: 4 * (x.bytes + trailing) if x.dtype == 'int8' else 0}
-      - {platforms: [venus], value: "min(2 * x.shape[axis], 65536)"}
+      - {platforms: [venus], value: "min(2 * x.shape[axis], constants.workspace_cap)"}
       - platforms: [arcs]
         thinker: ">=3.0.14"
         value: 4 * (x.size + trailing) + (0 if x.shared and y.shared else trailing)
@@ -60,8 +60,8 @@ conditions:
         refusal: ^AssertionError
         probes: {reject: {axis: 0}}
   - id: length
-    holds: length <= 2048
-    says: The axis may have 2048 entries at most.
+    holds: length <= constants.softmax_length
+    says: The axis may have {constants.softmax_length} entries at most.
     advice: End the model at the logits, and take the softmax or the largest outside it.
     refusal: Exceed softmax limit
     probes: {accept: {F: 2048}, reject: {F: 2049}}
@@ -72,11 +72,15 @@ conditions:
     platforms: [venus, arcs]
     thinker: ">=3.0.14"
     consequence: true
-    holds: >-
-      x.dtype == 'int8' and ((y.dtype == 'int8' and scale_o <= 32768)
-      or [target.family, y.dtype, scale_o] == ['arcs', 'int32', 32768])
+    holds:
+      - x.dtype == 'int8'
+      - >-
+        (y.dtype == 'int8' and scale_o <= constants.finest_scale)
+        or [target.family, y.dtype, scale_o] == ['arcs', 'int32', constants.finest_scale]
     shows: [x.dtype, o_bits, scale_o]
-    says: Input and output must be int8, with scale_o at most 32768. On arcs the output may be int32 at that scale.
+    says: >-
+      Input and output must be int8, with scale_o at most {constants.finest_scale}.
+      On arcs the output may be int32 at that scale.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ^AssertionError
     probes: {reject: {o_bits: 16}}

@@ -33,9 +33,10 @@ let:
       - when: merged_axis < 3 and target.family != 'venusa'
         value: "[axis if axis <= merged_axis else axis - 1 for axis in perm if axis != merged_axis + 1]"
   core_rows: core_shape[0 if core_perm in [[2, 1, 0], [1, 2, 0]] and x.rank < 5 else 1]
+  staged_output: 0 if y.shared or x.bytes < constants.workspace_cap else y.bytes
 memory:
   workspace:
-    value: min((0 if x.shared else x.bytes) + (0 if y.shared or x.bytes < 65536 else y.bytes), 65536)
+    value: min((0 if x.shared else x.bytes) + staged_output, constants.workspace_cap)
     cases:
       - {since: "3.0.14", value: "x.bytes * sum(1 for tensor in [x, y] if not tensor.shared)"}
 example:
@@ -81,9 +82,9 @@ conditions:
   - id: known-order
     platforms: [venus, arcs, venusa]
     since: "3.0.14"
-    holds: >-
-      perm != range(x.rank) and (x.rank < 4 or perm == [0, 2, 1, 3, 4]
-      or (x.rank == 4 and (perm[0] == 0 or merged_axis < 3)))
+    holds:
+      - perm != range(x.rank)
+      - x.rank < 4 or perm == [0, 2, 1, 3, 4] or (x.rank == 4 and (perm[0] == 0 or merged_axis < 3))
     shows: [perm]
     says: >-
       It must move an axis. At rank 4 the first must stay, or two stay neighbours; at rank 5 only 0, 2, 1, 3, 4 is

@@ -22,16 +22,16 @@ memory:
   workspace:
     value: staging_bytes
     cases:
-      - {platforms: [venusa], value: "min(staging_bytes, 65536)"}
-      - {thinker: ==3.0.6, value: "min(x.bytes, 65536) if target.family == 'venusa' else x.bytes"}
+      - {platforms: [venusa], value: "min(staging_bytes, constants.workspace_cap)"}
+      - {thinker: ==3.0.6, value: "min(x.bytes, constants.workspace_cap) if target.family == 'venusa' else x.bytes"}
       - {thinker: ==3.0.6, when: stages_both or y.shared, value: 0}
-      - {platforms: [arcs], since: "3.0.7", value: "min(staging_bytes, 65536)"}
+      - {platforms: [arcs], since: "3.0.7", value: "min(staging_bytes, constants.workspace_cap)"}
       - platforms: [venusa]
         since: "3.0.7"
-        value: min(x.bytes * ((1 if stages_both else 0) + (0 if y.shared else 1)), 65536)
+        value: min(x.bytes * ((1 if stages_both else 0) + (0 if y.shared else 1)), constants.workspace_cap)
       - platforms: [venusa]
         since: "3.0.14"
-        value: min(x.bytes * (staged_inputs if y.shared else 2 if staged_inputs > 0 else 1), 65536)
+        value: min(x.bytes * (staged_inputs if y.shared else 2 if staged_inputs > 0 else 1), constants.workspace_cap)
       - {since: "3.0.14", when: float_scalar, value: 0}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
@@ -51,9 +51,9 @@ conditions:
   - use: dynamic-operand
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqAdd.py}]
   - use: broadcast
-    holds: >-
-      all(left == right or left == 1 or right == 1 for left, right in size_pairs)
-      and sum(1 for left, right in size_pairs if left != right) <= 1
+    holds:
+      - all(left == right or left == 1 or right == 1 for left, right in size_pairs)
+      - sum(1 for left, right in size_pairs if left != right) <= 1
     says: The shapes may differ on one axis only, where one of them is 1.
     advice: Give both operands the same shape. Fold a constant into the bias of the layer before.
     refusal: iqAdd does not support this type of broadcasting|Incompatible dimensions

@@ -28,12 +28,14 @@ memory:
       - when: rescales and not (y.shared and all(part.shared for part in parts))
         value: trailing * y.shape[joined_axis]
       # The iqCat of a group division has no platform, and is sized as on venus.
-      - {platforms: [venusa], when: "'divide-groups' not in marks", value: "0 if y.shared else min(y.size, 65536)"}
+      - platforms: [venusa]
+        when: "'divide-groups' not in marks"
+        value: 0 if y.shared else min(y.size, constants.workspace_cap)
       - {thinker: ">=3.0.14", value: 0}
       - platforms: [arcs, venusa]
         thinker: ">=3.0.14"
         when: rescales and not (y.shared and (target.family == 'venusa' or all(part.shared for part in parts)))
-        value: min(max(prod(part.shape[joined_axis:]) for part in parts) * y.item_bytes, 65536)
+        value: min(max(prod(part.shape[joined_axis:]) for part in parts) * y.item_bytes, constants.workspace_cap)
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
@@ -102,8 +104,8 @@ conditions:
   - id: input-scales
     consequence: true
     holds: >-
-      all(is_power_of_two(scale) and (part.scale is None or part.scale in [0.5, scale])
-      for part, scale in zip(parts, input_scales))
+      all(is_power_of_two(scale) and (part.scale is None or part.scale in [0.5, scale]) for part,
+      scale in zip(parts, input_scales))
     shows: [input_scales, "[part.scale for part in parts]"]
     says: Each scale_x_N must be a power of two, and the scale that the producer gave that input.
     advice: Keep the tensors quantized up to the torch.cat, and export again.
@@ -124,8 +126,9 @@ conditions:
     platforms: [arcs, venusa]
     thinker: ">=3.0.14"
     consequence: true
-    holds: >-
-      all(part.dtype == parts[0].dtype for part in parts) and (parts[0].dtype != 'int16' or target.family != 'arcs')
+    holds:
+      - all(part.dtype == parts[0].dtype for part in parts)
+      - parts[0].dtype != 'int16' or target.family != 'arcs'
     shows: ["[part.dtype for part in parts]"]
     says: The inputs must have one dtype, on arcs not int16.
     advice: Set Linger's activation bits to 8; needs retraining.

@@ -37,7 +37,7 @@ memory:
   workspace:
     value: (x.shape[1] + 1) * x.shape[2] * x.shape[3] if gates_channels else 0
     cases:
-      - {thinker: ">=3.0.14", value: "min(staged_bytes, 65536)"}
+      - {thinker: ">=3.0.14", value: "min(staged_bytes, constants.workspace_cap)"}
       - {platforms: [venus], thinker: ">=3.0.14", value: staged_bytes}
   workspace_in:
     value: x.memory
@@ -86,10 +86,11 @@ conditions:
   - id: operand-types
     thinker: ">=3.0.14"
     consequence: true
-    holds: >-
-      (x.dtype == b.dtype or real_factor) and x.dtype in ['int8', 'int16', 'int32']
-      and (x.dtype != 'int16' or target.family != 'arcs')
-      and (y.dtype == x.dtype or (target.family == 'venusa' and x.dtype == 'int16' and y.dtype == 'int8'))
+    holds:
+      - x.dtype == b.dtype or real_factor
+      - x.dtype in ['int8', 'int16', 'int32']
+      - x.dtype != 'int16' or target.family != 'arcs'
+      - y.dtype == x.dtype or (target.family == 'venusa' and x.dtype == 'int16' and y.dtype == 'int8')
     shows: [x.dtype, b.dtype, o_bits]
     says: Operands and output must have one integer dtype, on arcs not int16. On venusa, int16 may give int8.
     advice: Set Linger's activation bits to 8; needs retraining.
@@ -111,9 +112,11 @@ conditions:
   - id: unusual-factor
     thinker: ">=3.0.14"
     violation: unknown
-    holds: >-
-      not real_factor and (x.shape == b.shape or not per_channel
-      or (x.dtype == 'int8' and x.shape[2] * x.shape[3] <= 16384))
+    holds:
+      - not real_factor
+      - >-
+        x.shape == b.shape or not per_channel
+        or (x.dtype == 'int8' and x.shape[2] * x.shape[3] <= constants.gate_pixels)
     says: The limits on a float factor, and on one value per channel for a wide or very large map, are not recorded.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqMul.py}

@@ -60,9 +60,13 @@ conditions:
   - id: stream
     when: options.isstream is not None
     where: with --isstream
-    holds: >-
-      y.uses == 1 and y.consumers[0] in ['Conv1dInt', 'Conv2dInt', 'ConvTranspose2dInt', 'MaxPool', 'AvgPool2dInt']
-      and x.rank in [3, 4] and len(padded_axes) == 1 and padded_axes[0] >= x.rank - 2 and pads.size == 2 * x.rank
+    holds:
+      - y.uses == 1
+      - y.consumers[0] in constants.streamed_readers
+      - x.rank in [3, 4]
+      - len(padded_axes) == 1
+      - padded_axes[0] >= x.rank - 2
+      - pads.size == 2 * x.rank
     shows: [y.consumers, padded_axes]
     says: It must pad one of the last two axes only, for one convolution or pool.
     advice: Pad along time only, directly ahead of the layer.
@@ -80,9 +84,11 @@ conditions:
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}]
     cases:
       - thinker: ">=3.0.8,<3.0.10"
-        holds: >-
-          y.uses == 1 and y.consumers[0] in ['Conv1dInt', 'Conv2dInt', 'ConvTranspose2dInt', 'MaxPool', 'AvgPool2dInt']
-          and x.rank in [3, 4] and pads.size == 2 * x.rank
+        holds:
+          - y.uses == 1
+          - y.consumers[0] in constants.streamed_readers
+          - x.rank in [3, 4]
+          - pads.size == 2 * x.rank
         says: It must be read by one convolution or pool alone.
         probes:
           reject:
@@ -90,7 +96,11 @@ conditions:
             - {pads: "int64 = [0, 0, 2, 0, 0, 0, 0, 0]", as: padded, after: [AvgPool2dInt, {op: MaxPool, x: "@padded"}]}
           guards: ["x.rank in [3, 4]", pads.size == 2 * x.rank]
       - since: "3.0.10"
-        holds: x.rank in [3, 4] and len(padded_axes) == 1 and padded_axes[0] >= x.rank - 2 and pads.size == 2 * x.rank
+        holds:
+          - x.rank in [3, 4]
+          - len(padded_axes) == 1
+          - padded_axes[0] >= x.rank - 2
+          - pads.size == 2 * x.rank
         says: It must pad one of the last two axes only.
         probes: {reject: {pads: "int64 = [0, 0, 2, 2, 0, 0, 0, 0]"}}
   - id: stream-axes

@@ -10,19 +10,20 @@ quantized: true
 outputs:
   y: {dtype: "'int8'", scale: scale_o}
 shape: same
+let:
+  # For each value: the bytes of its widened copies, and of its copies on the way from and to PSRAM.
+  widened_item: 6 if target.family == 'venusa' and x.dtype == 'int8' else 4
+  staged_item: (0 if x.shared else x.item_bytes) + (0 if y.shared else 1)
 memory:
   workspace:
     value: 4 * x.bytes
     cases:
-      - {platforms: [venus], value: 0 if x.scale == 2048 else 2 * x.bytes}
+      - {platforms: [venus], value: 0 if x.scale == constants.table_input_scale else 2 * x.bytes}
       - {since: "3.0.6", value: 0 if x.scale == 2 ** 27 and x.dtype == 'int32' else 4 * x.size}
       - {platforms: [venusa], since: "3.0.6", when: x.dtype == 'int8', value: 6 * x.size}
-      - {platforms: [venusa], since: "3.0.9", value: "min(align(2 * x.size, 4) + 4 * x.size, 65536)"}
-      - since: "3.0.14"
-        value: >-
-          min(x.size * ((6 if target.family == 'venusa' and x.dtype == 'int8' else 4)
-          + (0 if x.shared else x.item_bytes) + (0 if y.shared else 1)), 65536)
-      - {platforms: [venus], since: "3.0.6", value: 0 if x.scale == 2048 else 2 * x.size}
+      - {platforms: [venusa], since: "3.0.9", value: "min(align(2 * x.size, 4) + 4 * x.size, constants.workspace_cap)"}
+      - {since: "3.0.14", value: "min(x.size * (widened_item + staged_item), constants.workspace_cap)"}
+      - {platforms: [venus], since: "3.0.6", value: 0 if x.scale == constants.table_input_scale else 2 * x.size}
 example:
   sizes: {N: 1, F: 64}
   inputs:

@@ -31,8 +31,9 @@ claims:
 conditions:
   - id: input
     thinker: ">=3.0.14"
-    holds: >-
-      dims in [-1, x.rank - 1] and (x.dtype == 'int8' or (target.family == 'venusa' and x.dtype in ['int16', 'int32']))
+    holds:
+      - dims in [-1, x.rank - 1]
+      - x.dtype == 'int8' or (target.family == 'venusa' and x.dtype in ['int16', 'int32'])
     says: It must sum the last axis of an int8 tensor; on venusa it may be int16 or int32.
     advice: Use a linear layer whose weights are ones.
     refusal: ^AssertionError

@@ -33,8 +33,12 @@ conditions:
     probes: {reject: {x: "int8[N, F] @ 2048"}}
     cases:
       - since: "3.0.14"
-        holds: "[x.dtype, scale_x] == (['int16', 2048] if target.family == 'venus' else ['int32', 2 ** 27])"
-        says: The input must be int16 at the scale 2048 on venus, and int32 at the scale 2^27 elsewhere.
+        holds: >-
+          [x.dtype, scale_x] == (['int16', constants.table_input_scale] if target.family == 'venus'
+          else ['int32', 2 ** 27])
+        says: >-
+          The input must be int16 at the scale {constants.table_input_scale} on venus, and int32 at the scale 2^27
+          elsewhere.
         advice: Use ReLU; needs retraining.
         refusal: ^AssertionError
   - id: platform-quant

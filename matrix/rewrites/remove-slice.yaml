@@ -9,6 +9,6 @@ operators:
   Slice:
     when: >-
       axes is not None and starts.values[0] == 0 and step == 1 and not is_dynamic(length)
-      and not is_dynamic(ends.values[0]) and length <= ends.values[0] < 9223372036854775807
+      and not is_dynamic(ends.values[0]) and length <= ends.values[0] < constants.open_end
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}

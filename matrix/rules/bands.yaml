@@ -42,7 +42,10 @@ conditions:
     when: banded
     where: for a map that is cut into bands of rows
     stage: run
-    holds: reach <= step_rows and band * strides[0] >= pads[0] and last_band * strides[0] >= pads[2] - spare_rows
+    holds:
+      - reach <= step_rows
+      - band * strides[0] >= pads[0]
+      - last_band * strides[0] >= pads[2] - spare_rows
     shows: [x.shape, step_rows, band, last_band, pads]
     says: One window must fit a step, and the first and the last band must be no thinner than their padding.
     effect: The kernel library reports "split input failed".

@@ -85,10 +85,15 @@ conditions:
   - id: padded-amounts
     thinker: ">=3.0.14"
     consequence: true
-    holds: >-
-      pads is not None and pads.constant and min(pads.values) >= 0 and value is not None and value.constant
-      and has('mode') and mode in ['constant', 'reflect', 'replicate']
-      and (mode != 'reflect' or all(pad < size for pad, size in zip(pads.values, x.shape + x.shape)))
+    holds:
+      - pads is not None
+      - pads.constant
+      - min(pads.values) >= 0
+      - value is not None
+      - value.constant
+      - has('mode')
+      - mode in ['constant', 'reflect', 'replicate']
+      - mode != 'reflect' or all(pad < size for pad, size in zip(pads.values, x.shape + x.shape))
     shows: [pads.constant, mode]
     says: >-
       Amounts and fill value must be constants, no amount negative, and the mode constant, replicate, or reflect by less

@@ -3,8 +3,8 @@ format_version: 3
 conditions:
   - id: dynamic-operand
     holds: >-
-      all((right if is_dynamic(left) else left) == 1 for left, right in size_pairs
-      if is_dynamic(left) != is_dynamic(right))
+      all((right if is_dynamic(left) else left) == 1 for left,
+      right in size_pairs if is_dynamic(left) != is_dynamic(right))
     shows: [x.shape, b.shape]
     says: Where one operand's size is dynamic, the other's must be dynamic too, or 1; its maximum will not do.
     advice: Export at a fixed size.

@@ -53,7 +53,7 @@ conditions:
     platforms: [venusa]
     thinker: ">=3.0.14"
     violation: unknown
-    holds: x.rank < 4 or x.shape[2] * x.shape[3] <= 16384
+    holds: x.rank < 4 or x.shape[2] * x.shape[3] <= constants.pad_pixels
     says: The limit on the area of a larger map is not recorded.
   - id: padding-rank
     stage: run
@@ -118,9 +118,9 @@ conditions:
   - id: padding-size
     platforms: [venus]
     stage: run
-    holds: prod(y.shape[1:]) <= 65536
+    holds: prod(y.shape[1:]) <= constants.pad_values
     shows: [y.shape]
-    says: The padded map must have at most 65536 values.
+    says: The padded map must have at most {constants.pad_values} values.
     advice: *concatenate
     alternative: iqCat/direct
     refusal: SIGSEGV
@@ -128,9 +128,15 @@ conditions:
   - id: padding-measured
     stage: run
     violation: unknown
-    holds: x.shared and min(pads.values) >= 0 and max(pads.values[:pads.size // 2]) <= 127 and y.size <= 65536
+    holds:
+      - x.shared
+      - min(pads.values) >= 0
+      - max(pads.values[:pads.size // 2]) <= 127
+      - y.size <= constants.pad_values
     shows: [x.memory, pads.values, y.shape]
-    says: The input must lie in shared memory, the pads be 0 to 127, and the output have at most 65536 values.
+    says: >-
+      The input must lie in shared memory, the pads be 0 to 127, and the output have at most {constants.pad_values}
+      values.
     advice: *concatenate
     cases:
       - platforms: [venusa]

@@ -101,7 +101,9 @@ conditions:
     platforms: [arcs, venusa]
     stage: run
     violation: unknown
-    holds: arranged_bytes <= 524288
+    holds: arranged_bytes <= constants.measured_weight_bytes
     shows: [arranged_bytes]
-    says: More than 524288 bytes of padded weights in one node were not measured; they can crash the simulator.
+    says: >-
+      More than {constants.measured_weight_bytes} bytes of padded weights in one node were not measured; they can crash
+      the simulator.
     advice: Lower --threshold1, so that the layer is split.

@@ -66,9 +66,9 @@ conditions:
   - id: softmax-range
     stage: numerics
     violation: unknown
-    holds: 2 ** (8 * x.item_bytes - 1) <= 64 * scale_x <= 2 ** 31 and scale_o <= 32768
+    holds: 2 ** (8 * x.item_bytes - 1) <= 64 * scale_x <= 2 ** 31 and scale_o <= constants.finest_scale
     shows: [x.dtype, scale_x, scale_o]
-    says: The input's range must lie within -64 to 64, and scale_o must be at most 32768.
+    says: The input's range must lie within -64 to 64, and scale_o must be at most {constants.finest_scale}.
     effect: The kernel saturates larger inputs, and has 15 fractional bits of result.
     advice: Clamp the logits during training, so that Linger picks a finer input scale.
   - id: recurrent-prefetch

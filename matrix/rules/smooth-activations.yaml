@@ -21,9 +21,11 @@ conditions:
     probes: {reject: [{platform: null}, {o_bits: 4}]}
     cases:
       - since: "3.0.14"
-        holds: >-
-          has('platform') and has('quant_mode') and lower(quant_mode) in ['floor_add', 'luna_quant']
-          and o_bits in [None, 8]
+        holds:
+          - has('platform')
+          - has('quant_mode')
+          - lower(quant_mode) in ['floor_add', 'luna_quant']
+          - o_bits in [None, 8]
         says: The node must carry platform, round by floor_add and give 8 bits.
         refusal: ^AssertionError
         probes: {reject: {quant_mode: floor}}
@@ -32,8 +34,8 @@ conditions:
     since: "3.0.9"
     stage: numerics
     violation: unknown
-    holds: 1 <= scale_x <= 32768 and 1 <= scale_o <= 32768
-    says: Attributes scale_x and scale_o must be 1 to 32768.
+    holds: 1 <= scale_x <= constants.finest_scale and 1 <= scale_o <= constants.finest_scale
+    says: Attributes scale_x and scale_o must be 1 to {constants.finest_scale}.
   - id: smooth-output
     platforms: [venusa]
     since: "3.0.9"

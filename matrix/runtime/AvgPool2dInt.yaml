@@ -35,20 +35,20 @@ let:
 plans:
   bands:
     value: >-
-      equal_bands(rows_in=0 if is_global
-      else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows)
+      equal_bands(rows_in=0 if is_global else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0],
+      step_rows=step_rows)
     cases:
       - platforms: [venusa]
         value: >-
-          full_bands(rows_in=0 if is_global
-          else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows, top_pad=pads[0])
+          full_bands(rows_in=0 if is_global else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0],
+          step_rows=step_rows, top_pad=pads[0])
   scratch:
     value: wide_average_scratch(means=means, ones=ones if is_global else 0, divides=not shifts)
     cases:
       - platforms: [venus]
         value: >-
-          narrow_average_scratch(means=means, ones=ones if is_global
-          else 0, divides=not shifts, in_groups=in_eights, given=workspace_bytes)
+          narrow_average_scratch(means=means, ones=ones if is_global else 0, divides=not shifts, in_groups=in_eights,
+          given=workspace_bytes)
 conditions:
   - id: rescale
     when: keeps_scale

@@ -17,8 +17,8 @@ plans:
     cases:
       - platforms: [venusa]
         value: >-
-          full_bands(rows_in=0 if in_channel_runs
-          else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0], step_rows=step_rows, top_pad=pads[0])
+          full_bands(rows_in=0 if in_channel_runs else x.shape[2], rows_out=y.shape[2], reach=reach, stride=strides[0],
+          step_rows=step_rows, top_pad=pads[0])
 conditions:
   - id: ceil-mode
     when: ceil_mode != 0 and x.shape == x.true_shape

@@ -45,6 +45,15 @@ def product_staging(*, rows: int, inner: int, columns: int, input_shared: bool, 
 
 
 @plan
+def aligned_staging(
+    *, rows: int, inner: int, columns: int, input_shared: bool, output_shared: bool, biased: bool
+) -> int:
+    """As `product_staging`, with each area aligned to a word. Only a layer with a bias keeps 32-bit sums."""
+    source, result = 0 if input_shared else rows * inner, 0 if output_shared else rows * columns
+    return align(max(source, result), 4) + 4 * rows * columns if biased else align(source, 4) + result
+
+
+@plan
 def transposed_staging(*, source: int, result: int, in_parts: bool, output_shared: bool, widened: int = 0) -> int:
     """Workspace of a kernel that multiplies by the transposed input, and transposes the result back.
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lnnkb.records.expression.functions import align
 from lnnkb.records.kernels.registry import plan
 
 _SUM_BYTES = 4
@@ -24,11 +25,44 @@ def window_span(*, shape: Sequence[int], kernel: Sequence[int], pads: Sequence[i
 
 
 @plan
+def floored_shape(
+    *, shape: Sequence[int], kernel: Sequence[int], strides: Sequence[int], pads: Sequence[int]
+) -> Sequence[int]:
+    """The shape of a pool's output without dilation, where a window that does not fit is dropped."""
+    sides = ((shape[axis + 2] + pads[axis] + pads[axis + 2] - kernel[axis]) // strides[axis] + 1 for axis in (0, 1))
+    return (*shape[:2], *sides)
+
+
+@plan
 def average_workspace(*, sums: int, ones: int, divides: bool, sum_bytes: int = _SUM_BYTES) -> int:
     """What the packer reserves: the sums, or a global pool's vector of `ones` in their place, and their divisors."""
     if divides:
         return max(ones, _SUM_BYTES * sums) + _SUM_BYTES * sums
     return max(ones, _SUM_BYTES * sums) if ones else sum_bytes * sums
+
+
+@plan
+def narrow_step_workspace(*, sums: int, ones: int, divides: bool, whole_input: int) -> int:
+    """For the `sums` of one step, which are 16 bits wide unless they are divided.
+
+    `whole_input` is the size of the input if a global pool takes it in one step, and otherwise 0.
+    """
+    if divides:
+        return max(whole_input, sums) + sums
+    return max(ones, sums if ones and not whole_input else sums // 2)
+
+
+@plan
+def wide_step_workspace(*, sums: int, ones: int, divides: bool, staged_output: int) -> int:
+    """For the 32-bit `sums` of one step. Their divisors take the place of a global pool's vector of `ones`."""
+    return max(align(ones, _SUM_BYTES), sums if divides else 0) + sums + staged_output
+
+
+@plan
+def copied_step_workspace(*, sums: int, ones: int, divides: bool, staged_input: int, output_shared: bool) -> int:
+    """As `wide_step_workspace`, with room of their own for the divisors, the quotients and the `ones` or the input."""
+    output = 0 if output_shared else sums // _SUM_BYTES
+    return sums * (3 if divides else 1) + output + align(ones or staged_input, _SUM_BYTES)
 
 
 class AverageScratch(NamedTuple):
