@@ -1,21 +1,60 @@
 """The JSON file of tpacker's --config_file. What tpacker could not read is refused, with what it would do."""
 
+from __future__ import annotations
+
 import codecs
 import json
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lnnkb.errors import UsageError
 
+if TYPE_CHECKING:
+    from lnnkb.records.models.release import Release
+
 _NOT_OURS = ("graph_path", "output_path", "dump", "config_file", "export_config")
 _MAX_BYTES = 1 << 16
-_IGNORED = "tpacker would ignore the file, and pack with its defaults"
+_IGNORED = "tpacker would ignore the file and pack with its defaults, or stop"
 
 
 def config_fault(path: Path, cause: str) -> UsageError:
     return UsageError(f"config file {str(path)!r}: {cause}")
+
+
+@dataclass(frozen=True, eq=False)
+class Disputed:
+    """The values of a config file that releases of tpacker treat differently."""
+
+    path: Path
+    filed: Mapping[str, Any]
+    flags: Mapping[str, Any]
+    """Those of the same command line."""
+    settled_for: str = ""
+
+    def file_wins(self, name: str, release: Release) -> bool:
+        if name == "dma_prefetch":
+            return "prefetch-counts" in release.config_file and name not in self.flags
+        # Unless that is mended, a flag that equals its default is taken for one that was not given.
+        is_default = "flags-win" not in release.config_file and self.flags.get(name) == release.option_defaults.get(
+            name
+        )
+        return name not in self.flags or is_default
+
+    def check(self, release: Release) -> None:
+        for name, value in self.filed.items():
+            if value is None and self.file_wins(name, release) and "null-sizes" not in release.config_file:
+                raise config_fault(self.path, f"{name} must be a whole number, or tpacker {release.version} crashes")
+
+    def notes(self, release: Release) -> Iterator[str]:
+        """Where the packer will not do what the file or a flag says."""
+        for name, value in self.filed.items():
+            if (flag := self.flags.get(name, value)) != value and self.file_wins(name, release):
+                yield f"--{name} {flag} equals tpacker's default, so the config file's {value} wins over it."
+            elif value is False and name not in self.flags and not self.file_wins(name, release):
+                yield f"tpacker ignores {name} in {self.path}, and so does this answer; pass --{name} False."
 
 
 def read_config(path: Path, options: Collection[str]) -> dict[str, Any]:

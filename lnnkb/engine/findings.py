@@ -154,7 +154,9 @@ def evidence_note(rule: Rule, target: Target) -> str:
     accept, reject = rule.probes.accept, rule.probes.reject
     if level == "source":
         record = target.matrix.operators[rule.rule.partition("/")[0]]
-        file = next(it.file for it in (*rule.sources, *record.sources) if it.thinker == version)
+        file = next((it.file for it in (*rule.sources, *record.sources) if it.thinker == version), None)
+        if file is None:
+            return f"the source of Thinker {version} does not change this from {target.release.extends}; not run"
         return f"read from {file} of Thinker {version}, not run"
     if not at_least(level, "packed"):
         return {

@@ -6,10 +6,13 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lnnkb.engine.config_file import config_fault, read_config
+from lnnkb.engine.config_file import Disputed, config_fault, read_config
 from lnnkb.errors import UsageError
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.release import Release
 
 SHARE_MEM, PSRAM, FLASH = "share-mem", "psram", "flash"
 SHORT_FLAGS = {"-c": "dynamic_shape", "-m": "memory", "-r": "ramsize", "-s": "strategy", "-p": "platform"}
@@ -36,10 +39,8 @@ class PackerOptions:
     isstream: str | None = None
     platform: str | None = None
     """From a config file or a pasted `-p`; not part of `arguments`."""
-    overruled: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
-    """A config file's values for the options that were also given as flags. See `as_read_by_packer`."""
-    notes: tuple[str, ...] = field(default=(), compare=False, repr=False)
-    """Where the packer will not do what a config file or a flag says."""
+    disputed: Disputed | None = field(default=None, compare=False, repr=False)
+    """What a config file says that not every release takes. See `as_read_by_packer`."""
 
     @classmethod
     def parse(cls, arguments: Sequence[str]) -> PackerOptions:
@@ -66,19 +67,20 @@ class PackerOptions:
             except ValueError as error:
                 raise UsageError(f"--{name} {value}: {error}") from None
         filed = _from_file(Path(config)) if config else {}
-        ignored = filed.pop("dma_prefetch", True) is not True and "dma_prefetch" not in flags
-        note = f"tpacker ignores dma_prefetch in {config}, and so does this answer; pass --dma_prefetch False."
-        overruled = {name: value for name, value in filed.items() if name in flags}
-        return cls(**(filed | flags), overruled=overruled, notes=(note,) if ignored else ())
+        contested = {name: it for name, it in filed.items() if name in flags or name == "dma_prefetch" or it is None}
+        disputed = Disputed(Path(config), contested, flags) if config else None
+        return cls(**({name: it for name, it in filed.items() if name not in contested} | flags), disputed=disputed)
 
-    def as_read_by_packer(self, defaults: Mapping[str, Any]) -> PackerOptions:
-        """tpacker takes a flag that equals its default for one that was not given, so the config file wins over it."""
-        lost = {name: it for name, it in self.overruled.items() if getattr(self, name) == defaults.get(name) != it}
-        notes = (
-            f"--{name} {defaults[name]} equals tpacker's default, so the config file's {value} wins over it."
-            for name, value in lost.items()
-        )
-        return replace(self, **lost, overruled={}, notes=(*self.notes, *notes))
+    def as_read_by_packer(self, release: Release) -> PackerOptions:
+        """Settle what is disputed. It is settled anew for another release, but a value that was set since stays."""
+        if not (disputed := self.disputed) or disputed.settled_for == release.version:
+            return self
+        settled = {
+            name: filed if disputed.file_wins(name, release) else disputed.flags.get(name)
+            for name, filed in disputed.filed.items()
+            if getattr(self, name) in (filed, disputed.flags.get(name))
+        }
+        return replace(self, **settled, disputed=replace(disputed, settled_for=release.version))
 
     def with_defaults(self, defaults: Mapping[str, Any]) -> PackerOptions:
         return replace(self, **{name: value for name, value in defaults.items() if getattr(self, name, 0) is None})
@@ -88,7 +90,7 @@ class PackerOptions:
         words = []
         for option in fields(self):
             value = getattr(self, option.name)
-            if value is None or value in ({}, ()) or option.name in ("platform", "overruled", "notes"):
+            if value is None or value in ({}, ()) or option.name in ("platform", "disputed"):
                 continue
             if option.name == "dynamic_shape":
                 value = [f"{name}={':'.join(map(str, bounds))}" for name, bounds in value.items()]
@@ -161,11 +163,13 @@ _READERS: dict[str, Callable[[str], Any]] = {
 
 def _from_file(path: Path) -> dict[str, Any]:
     """tpacker converts and checks only flags. It uses a file's values as they stand, so they must be exact."""
-    values = {}
+    values: dict[str, Any] = {}
     for name, value in read_config(path, _READERS).items():
         reader = _READERS[name]
         if name == "dma_prefetch":
-            values[name] = str(value).lower() in ("true", "1", "yes")
+            values[name] = bool(value)  # as tpacker does, to which "False" in quotes is true
+        elif value is None and name in ("ramsize", "psramsize"):
+            values[name] = None
         elif reader is _size and type(value) is not int:
             raise config_fault(path, f"{name} must be a whole number without quotes, or tpacker crashes on it")
         elif reader is not _size and not isinstance(value, str) and (value or name == "memory"):

@@ -52,8 +52,8 @@ class Settings:
             raise UsageError(f"unknown stage {self.through!r}; the stages are {', '.join(STAGES)}")
         for version in filter(None, (self.toolchain, self.linger)):
             version_key(version)
-        if self.options.overruled:
-            self.options = self.options.as_read_by_packer(self.matrix.releases[self.release].option_defaults)
+        if self.options.disputed:
+            self.options = self.options.as_read_by_packer(self.matrix.releases[self.release])
 
     @cached_property
     def _installed(self) -> InstalledPacker | None:
@@ -84,8 +84,8 @@ class Settings:
         return nearest_version(self.asked_linger, [release.version for release in self.matrix.toolchains.linger])
 
     def release_notes(self) -> list[str]:
-        notes = [*self.options.notes, self.matrix.releases[self.release].note]
         packer, recorded = self._installed, self.matrix.releases[self.release]
+        notes = [*(self.options.disputed.notes(recorded) if self.options.disputed else ()), recorded.note]
         if self.asked_release != self.release:
             notes.append(
                 f"Warning: Thinker {self.asked_release} has no records, so no stage can pass. The warnings are what "
@@ -104,5 +104,8 @@ class Settings:
 
     def target(self, platform: str) -> Target:
         if platform not in self._targets:
+            # Not before: until a model is at hand, the release may still change.
+            if self.options.disputed:
+                self.options.disputed.check(self.matrix.releases[self.release])
             self._targets[platform] = Target(self.matrix, platform, self.release, self.options, self.asked_release)
         return self._targets[platform]

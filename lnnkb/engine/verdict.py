@@ -142,7 +142,8 @@ def _evidence_gaps(analysis: Analysis) -> _Gaps:
         more = f" and {len(others)} more rules" if others else ""
         remedy = "lnnkb verify --pending" if level == "stale" else "lnnkb toolchain measure"
         gaps[stage, f"the evidence for {rule}{more} is {level}; run `{remedy}`"] = []
-    if only_read and not any(it.thinker == target.release.version for it in target.matrix.operators[GRAPH].sources):
+    graph_read = any(it.thinker == target.release.version for it in target.matrix.operators[GRAPH].sources)
+    if only_read and not (graph_read or target.release.changes_read):
         gaps["pack", f"the rules on whole graphs were not read for Thinker {target.release.version}"] = []
     return gaps
 

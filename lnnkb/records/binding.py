@@ -1,13 +1,16 @@
 """Deriving each rule's evidence level from the stored observations."""
 
+from collections.abc import Mapping
+
 from lnnkb.records.identity import Identities, measured_stage
 from lnnkb.records.models.operator import Claim, Operator, Proof, Rule
 from lnnkb.records.models.recipe import Recipe
+from lnnkb.records.models.release import Release
 from lnnkb.records.observations import Observations, contradiction, masked_digest
-from lnnkb.records.terms import LEVEL_OF_STAGE, LEVELS, Level, evidence_key
+from lnnkb.records.terms import LEVEL_OF_STAGE, LEVELS, Level, at_least, evidence_key
 
 
-def bind_evidence(identities: Identities, observations: Observations) -> None:
+def bind_evidence(identities: Identities, observations: Observations, releases: Mapping[str, Release]) -> None:
     """The last step of compiling: it fills the `evidence` of every rule and repair."""
 
     def bind(rule: Rule, operator: Operator | None) -> None:
@@ -15,7 +18,8 @@ def bind_evidence(identities: Identities, observations: Observations) -> None:
         for release in rule.releases:
             for platform in rule.platforms:
                 level = _measured_level(rule, release, platform, identities, observations)
-                is_read = release in read and not identities.platforms[platform].like
+                is_read = release in read or _is_unchanged(rule, releases[release], platform)
+                is_read = is_read and not identities.platforms[platform].like
                 rule.evidence[evidence_key(release, platform)] = level or ("source" if is_read else "none")
 
     for operator in identities.operators.values():
@@ -51,6 +55,13 @@ def _releases_read(rule: Rule, operator: Operator | None) -> set[str]:
     """The operator's sources speak for the packer; a defect of the runtime needs a source of its own."""
     inherited = operator.sources if operator and rule.stage == "pack" and rule.file == operator.file else []
     return {source.thinker for source in rule.sources or inherited}
+
+
+def _is_unchanged(rule: Rule, release: Release, platform: str) -> bool:
+    """Whether this form of the rule is known for the release before, and the packer was read to be the same in it."""
+    if not (release.changes_read and rule.stage == "pack"):
+        return False
+    return at_least(rule.evidence.get(evidence_key(release.extends, platform), "none"), "source")
 
 
 def _raise_by_proofs(claim: Claim, proofs: list[Proof]) -> None:

@@ -37,6 +37,6 @@ def compile_matrix(files: Mapping[str, Path]) -> dict[type[Record], list[Any]]:
     evidence = [*resolver.all_of(Evidence), *upgraded_evidence(verdicts, identities)]
     # What users have measured themselves counts over what was bundled.
     evidence.sort(key=lambda record: not is_bundled(files[record.file]))
-    bind_evidence(identities, Observations(evidence))
+    bind_evidence(identities, Observations(evidence), resolver.releases)
     kept = {kind.model: resolver.all_of(kind.model) for kind in KINDS.values() if not kind.within_others}
     return {**kept, Evidence: evidence, Release: resolver.toolchains.thinker}

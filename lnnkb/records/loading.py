@@ -22,7 +22,7 @@ from lnnkb.records.overlay import with_definitions_of
 from lnnkb.records.part import Part
 from lnnkb.records.problems import InvalidMatrix, Location, Problem, field_name
 from lnnkb.records.terms import FORMAT_VERSION
-from lnnkb.records.upgrade import StoredVerdicts, holds_verdicts, listed_releases, upgraded_record
+from lnnkb.records.upgrade import StoredVerdicts, holds_verdicts, listed_releases, renamed_in_overlay, upgraded_record
 from lnnkb.records.written import written_form
 from lnnkb.records.yaml_data import YamlFault, parse_yaml
 
@@ -76,7 +76,7 @@ def load_matrix(files: Mapping[str, Path]) -> tuple[dict[str, Record], dict[str,
             if holds_verdicts(file, data):
                 verdicts[file] = _validated(StoredVerdicts, data, path)
                 continue
-            data = upgraded_record(file, data)
+            data = upgraded_record(file, renamed_in_overlay(file, data) if is_overlay else data)
             if is_overlay and not is_bundled(path) and bundled.is_file():
                 data = with_definitions_of(read_data(bundled), data, kind_of(file))
             records[file] = _record(file, data, path)

@@ -44,5 +44,6 @@ def _inherit(record: Release, parent: Release) -> None:
     record.repository = record.repository or parent.repository
     record.default_platform = record.default_platform or parent.default_platform
     record.option_defaults = parent.option_defaults | record.option_defaults
+    record.config_file = list(dict.fromkeys((*parent.config_file, *record.config_file)))
     record.messages = parent.messages | record.messages
     record.passes = parent.passes | record.passes

@@ -22,6 +22,8 @@ from lnnkb.records.terms import EVIDENCE_VERSION, FORMAT_VERSION, REPAIR, ProbeO
 
 _HOLD_FORMULAS = ("let", "plans", "outputs", "folds", "memory", "operators", "limits")
 
+_RENAMED = ("3.0.14", "3.1.0")
+
 
 class StoredVerdict(Part):
     rule: str
@@ -81,6 +83,19 @@ def _with_channel_counts(value: Any) -> Any:
     words = re.search("fewer (?:input )?channels", str(value.get("advice")))
     result = {key: _with_channel_counts(item) if key == "cases" else item for key, item in value.items()}
     return {**result, "channel_count_after": words[0]} if words else result
+
+
+def renamed_in_overlay(file: str, data: dict[str, Any]) -> dict[str, Any]:
+    """An overlay's release of format 2 takes the bundled records of commit 8bb3381 by their former name."""
+    if kind_of(file) != "releases" or data.get("format_version") not in (1, 2):
+        return data
+    former, present = _RENAMED
+    renamed = dict(data)
+    if (data.get("like") or data.get("version")) == former:
+        renamed["like"] = present
+    if isinstance(followed := data.get("as_in"), dict):
+        renamed["as_in"] = {subject: present if other == former else other for subject, other in followed.items()}
+    return renamed
 
 
 def listed_releases(matrix: Mapping[str, Any]) -> dict[str, Any]:

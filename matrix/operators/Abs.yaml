@@ -14,3 +14,4 @@ claims:
       Do it outside the model, before the input or after the output. On a constant or a size, compute it in Python.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

@@ -42,7 +42,7 @@ conditions:
         says: It must reduce the last axis.
         advice: Pass dim=-1 to torch.argmax.
         probes: {reject: [{axis: null}, {axis: 0}]}
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: axis in [-1, x.rank - 1] and select_last_index == 0 and (x.rank == 1 or x.shape[0] == 1)
         says: It must reduce the last axis, with a batch of 1 and select_last_index 0.
         advice: Pass dim=-1 to torch.argmax, for one sample.
@@ -50,7 +50,7 @@ conditions:
         probes: {reject: {axis: 0}}
   - id: input
     platforms: [venus, arcs]
-    since: "3.0.14"
+    since: "3.1.0"
     holds: x.dtype == 'int8' or [target.family, x.dtype] in [['venus', 'float32'], ['arcs', 'int32']]
     says: The input must be int8. On venus it may be float32, and on arcs int32.
     advice: Set Linger's activation bits to 8; needs retraining.
@@ -58,4 +58,4 @@ conditions:
     probes: {reject: {x: "int16[1, 16]"}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/ArgMax.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/ArgMax.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/ArgMax.py}

@@ -25,10 +25,14 @@ let:
   checked_window:
     value: slides
     cases:
-      - {since: "3.0.14", value: not is_global}
+      - {since: "3.1.0", value: not is_global}
   window: kernel_shape[0] * kernel_shape[1]
   input_bytes: align(x.shape[1], 8) * x.shape[2] * x.shape[3] if is_global else row_bytes * x.shape[2]
-  sums: (8 if input_bytes > constants.operand_bytes else x.shape[1]) * y.shape[2] * y.shape[3]
+  sums:
+    value: (8 if input_bytes > constants.operand_bytes else x.shape[1]) * y.shape[2] * y.shape[3]
+    cases:
+      - since: "3.0.11"
+        value: (8 if 4 * input_bytes > constants.operand_bytes else x.shape[1]) * y.shape[2] * y.shape[3]
   plane_bytes:
     value: x.shape[2] * align(x.shape[3], limits.row_step * strides[1])
     cases:
@@ -58,24 +62,24 @@ memory:
     value: average_workspace(sums=sums, ones=global_area, divides=divides, sum_bytes=sum_bytes)
     cases:
       - platforms: [venus]
-        since: "3.0.14"
+        since: "3.1.0"
         value: >-
           narrow_step_workspace(sums=step_sums, ones=global_area, divides=divides,
           whole_input=x.size if is_global and step_channels == x.shape[1] else 0)
       - platforms: [venusa]
-        since: "3.0.14"
+        since: "3.1.0"
         value: >-
           wide_step_workspace(sums=step_sums, ones=global_area, divides=divides,
           staged_output=0 if y.shared else y.size)
       - platforms: [arcs]
-        since: "3.0.14"
+        since: "3.1.0"
         value: >-
           copied_step_workspace(sums=step_sums, ones=global_area, divides=divides,
           staged_input=0 if x.shared else step_channels * map_area, output_shared=y.shared)
   workspace_in:
     value: x.memory
     cases:
-      - {since: "3.0.14", value: "'share-mem'"}
+      - {since: "3.0.11", value: "'share-mem'"}
 example:
   sizes: {N: 1, C: 8, H: 16, W: 16}
   inputs:
@@ -98,12 +102,12 @@ conditions:
     requires: [strides, pads, kernel_shape, ceil_mode]
     advice: Write each attribute out; the packer knows no ONNX defaults.
     refusal: Missing required attribute
-    cases: [{since: "3.0.14", requires: [strides, pads, kernel_shape]}]
+    cases: [{since: "3.1.0", requires: [strides, pads, kernel_shape]}]
   - use: input
     advice: Feed it an 8-bit quantized map of batch, channels, height and width. For a 1-D pool, add a height of 1.
   - use: kernel-covers-stride
     advice: Use a kernel as large as the stride.
-    cases: [&unchecked {thinker: ">=3.0.5,<3.0.14", when: not slides, lifted: true}]
+    cases: [&unchecked {thinker: ">=3.0.5,<3.1.0", when: not slides, lifted: true}]
   - use: padding-within-kernel
     cases: [*unchecked]
   - id: ceil-mode-value
@@ -112,21 +116,15 @@ conditions:
     advice: Export again.
     refusal: not a valid CeilMode
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         one_of: [0]
         advice: Use ceil_mode=False, with a map that the stride divides.
         refusal: ^AssertionError
   - use: kernel-byte
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         probes: {only: neither, because: Only a pool over the whole map reaches it.}
   - use: pool-layout
-    thinker: ""
-    cases:
-      - since: "3.0.14"
-        violation: unknown
-        effect: So it is in Thinker 3.0.10; the files that choose the layout could not be read.
-        probes: {only: neither, because: The limit was not read.}
   - use: scale-x
   - use: scale-o
   - use: input-scale
@@ -144,14 +142,14 @@ conditions:
     cases:
       - {platforms: [arcs], max: 12, probes: {given: {platform: arcs}}}
       - {platforms: [venusa], lifted: true}
-      - {since: "3.0.14", where: unless it spans the whole map, lifted: false, refusal: ^AssertionError}
+      - {since: "3.1.0", where: unless it spans the whole map, lifted: false, refusal: ^AssertionError}
       - platforms: [arcs, venusa]
-        since: "3.0.14"
+        since: "3.1.0"
         max: 7
         probes: {given: {platform: =target.spelling}}
   - id: padding
     platforms: [venus, arcs]
-    thinker: ">=3.0.5,<3.0.14"
+    thinker: ">=3.0.5,<3.1.0"
     when: slides
     attribute: pads
     min: 0
@@ -173,7 +171,7 @@ conditions:
     probes: {given: {kernel_shape: [5, 5]}}
     cases:
       - {since: "3.0.6", lifted: true}
-      - since: "3.0.14"
+      - since: "3.1.0"
         when: not is_global
         where: unless it spans the whole map
         lifted: false
@@ -183,7 +181,7 @@ conditions:
     platforms: [venus]
   - id: kept-scale
     platforms: [venus, arcs]
-    since: "3.0.14"
+    since: "3.1.0"
     holds: scale_o == scale_x or not is_power_of_two(window)
     says: When the window's area is a power of two, the output must keep the input's scale.
     advice: Give the pool's input and output one scale; needs calibrating again.
@@ -196,7 +194,7 @@ conditions:
         probes: {accept: {scale_o: 8}, reject: {scale_o: 4}}
   - id: input-size
     platforms: [venus, venusa]
-    since: "3.0.14"
+    since: "3.1.0"
     graph: rewritten
     holds: align(min(x.shape[1], 8), limits.depthwise_in_step) * plane_bytes <= limits.depthwise_band_bytes
     says: Eight padded channels of the input must fit {limits.depthwise_band_bytes} bytes.
@@ -208,7 +206,7 @@ conditions:
       reject: {H: =limits.depthwise_band_bytes // 512 + 2}
   - id: channel-split
     platforms: [arcs]
-    since: "3.0.14"
+    since: "3.1.0"
     graph: rewritten
     violation: unknown
     holds: >-
@@ -218,4 +216,5 @@ conditions:
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Pool.py}
   - {thinker: "3.0.10", file: tools/tpacker/graph_analysis/ops/Pool.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Pool.py}
+  - {thinker: "3.0.11", file: tools/tpacker/graph_analysis/ops/Pool.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Pool.py}

@@ -14,7 +14,7 @@ memory:
   workspace:
     cases:
       - {since: "3.0.10", value: "align(6 * x.shape[2], 4)"}
-      - {since: "3.0.14", value: "x.shape[2] * (6 if target.family == 'venusa' else 4)"}
+      - {since: "3.1.0", value: "x.shape[2] * (6 if target.family == 'venusa' else 4)"}
 example:
   sizes: {N: 1, C: 8, L: 16}
   inputs:
@@ -29,14 +29,14 @@ claims:
     alternative: BatchNorm2dInt/direct
   - use: unlisted
     platforms: [venus, mars, arcs]
-    thinker: ">=3.0.10,<3.0.14"
+    thinker: ">=3.0.10,<3.1.0"
     advice: *fuse
     alternative: BatchNorm2dInt/direct
   - id: direct
     since: "3.0.10"
     path: end-to-end
     says: It has its own kernel. Behind a convolution, let Linger fuse it instead.
-    cases: [{platforms: [venus, mars, arcs], thinker: <3.0.14, lifted: true}]
+    cases: [{platforms: [venus, mars, arcs], thinker: <3.1.0, lifted: true}]
 conditions:
   - use: input
     since: "3.0.10"
@@ -44,7 +44,7 @@ conditions:
     advice: Feed it an 8-bit quantized sequence of batch, channels and time.
     refusal: AssertionError in BatchNorm1dInt.py:infer_tensor
     probes: {reject: [{x: "int16[N, C, L]"}, {x: "int8[N, C]"}]}
-    cases: &listed [{platforms: [venus, mars, arcs], thinker: <3.0.14, lifted: true}]
+    cases: &listed [{platforms: [venus, mars, arcs], thinker: <3.1.0, lifted: true}]
   - id: parameters
     since: "3.0.10"
     holds: bias is not None and w.dtype == 'int8' and bias.dtype == 'int32'
@@ -54,8 +54,8 @@ conditions:
     refusal: Error in BatchNorm1dInt.py:infer_tensor
     probes: {reject: [{bias: null}, {w: "const int16[C]"}, {bias: "const int16[C]"}]}
     cases:
-      - {platforms: [venus, mars, arcs], thinker: <3.0.14, lifted: true}
-      - since: "3.0.14"
+      - {platforms: [venus, mars, arcs], thinker: <3.1.0, lifted: true}
+      - since: "3.1.0"
         holds:
           - has('platform')
           - bias is not None
@@ -74,5 +74,5 @@ conditions:
   - use: shared-tensors
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/BatchNorm1dInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/load_model.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/BatchNorm1dInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/load_model.py}

@@ -15,8 +15,8 @@ memory:
   workspace:
     value: 4 * x.shape[2] * x.shape[3]
     cases:
-      - {thinker: ">=3.0.6,<3.0.14", value: "align(6 * x.shape[2] * x.shape[3], 4)"}
-      - {platforms: [venusa], thinker: ">=3.0.14", value: "6 * x.shape[2] * x.shape[3]"}
+      - {thinker: ">=3.0.6,<3.1.0", value: "align(6 * x.shape[2] * x.shape[3], 4)"}
+      - {platforms: [venusa], thinker: ">=3.1.0", value: "6 * x.shape[2] * x.shape[3]"}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
@@ -41,4 +41,4 @@ conditions:
   - use: shared-tensors
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/BatchNorm2dInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/BatchNorm2dInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/BatchNorm2dInt.py}

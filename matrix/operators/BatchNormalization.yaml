@@ -16,3 +16,4 @@ claims:
     alternative: BatchNorm2dInt/direct
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

@@ -30,8 +30,9 @@ memory:
   workspace:
     cases:
       - {platforms: [venus], value: staging_bytes + staged_right}
-      - {since: "3.0.14", when: not y.shared, value: "x.shape[-2] * columns * y.item_bytes"}
-      - {platforms: [venus], since: "3.0.14", value: staged_right + part_rows * staged_row}
+      - {platforms: [venusa], since: "3.0.11", when: not y.shared, value: "x.shape[-2] * columns"}
+      - {since: "3.1.0", when: not y.shared, value: "x.shape[-2] * columns * y.item_bytes"}
+      - {platforms: [venus], since: "3.1.0", value: staged_right + part_rows * staged_row}
 example:
   sizes: {B: 2, R: 8, K: 16, M: 8}
   inputs:
@@ -68,7 +69,7 @@ conditions:
           accept: {x: "int16[2, 8, 16]", b: "int16[2, 16, 8]"}
           reject: {x: "int16[2, 8, 16]"}
       - platforms: [arcs]
-        since: "3.0.14"
+        since: "3.1.0"
         holds: x.dtype == b.dtype and x.dtype in ['int8', 'int32']
         says: Both operands must be int8, or both int32.
         refusal: ^AssertionError
@@ -96,8 +97,8 @@ conditions:
   - use: output-bits
     required: false
     cases:
-      - {platforms: [venus], since: "3.0.14", one_of: [8], refusal: int8 output}
-      - {platforms: [arcs], since: "3.0.14", one_of: [8, 32], refusal: int32 output}
+      - {platforms: [venus], since: "3.1.0", one_of: [8], refusal: int8 output}
+      - {platforms: [arcs], since: "3.1.0", one_of: [8, 32], refusal: int32 output}
   - use: scale-x
     probes: {given: {scale_o: 2}}
   - use: scale-y
@@ -125,22 +126,32 @@ conditions:
     refusal: Input2 size must not exceed 32KB
     probes: {given: {K: 128}, accept: {M: 256}, reject: {M: 257}}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: 4 * align(inner, 8) <= limits.matrix_right_bytes
         says: Four padded columns of the second operand must fit {limits.matrix_right_bytes} bytes.
         refusal: column-split limit
         probes: {given: {B: 1, R: 4, M: 4}, accept: {K: 8192}, reject: {K: 8193}}
   - id: same-batch
-    since: "3.0.14"
+    since: "3.1.0"
     holds: x.shape[:-2] == b.shape[:-2]
     shows: [x.shape, b.shape]
     says: Both operands must have the same rank and batch size.
     advice: Repeat the smaller operand.
     refusal: ^AssertionError
     probes: {reject: {b: "int8[1, 16, 8]"}}
+  - id: shared-output
+    platforms: [arcs]
+    thinker: ">=3.0.11,<3.1.0"
+    graph: rewritten
+    holds: y.shared
+    shows: [y.memory]
+    says: The output must lie in shared memory.
+    advice: Raise --threshold4, or name the output in -m.
+    refusal: AssertionError in BmmInt.py
+    probes: {reject: {options: "-m subject.out:psram"}}
   - id: staging
     platforms: [venus]
-    since: "3.0.14"
+    since: "3.1.0"
     graph: rewritten
     holds: b.shared or y.shared or not x.shared
     says: With the first operand in shared memory, the second and the output must not both lie outside it.
@@ -149,4 +160,5 @@ conditions:
     probes: {given: {R: 4, K: 4, M: 64}, reject: {options: --threshold4 100}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/BmmInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/BmmInt.py}
+  - {thinker: "3.0.11", file: tools/tpacker/graph_analysis/ops/BmmInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/BmmInt.py}

@@ -19,11 +19,11 @@ claims:
   - use: folded
     probe: {x: "int32 = [1, -1]", after: [{op: Reshape, x: "int8[1, 8, 4, 4]", shape: "@last"}]}
   - id: direct
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     path: end-to-end
     says: It has its own kernel.
   - id: unserialisable
-    thinker: <3.0.14
+    thinker: <3.1.0
     graph: rewritten
     path: definition-only
     says: The packer crashes on a conversion of dtype inside the model.
@@ -31,7 +31,7 @@ claims:
     refusal: TypeError in Cast.py:serialize
 conditions:
   - id: types
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     holds: all(it.dtype not in ['bool', 'float16', 'float64'] for it in [x, y])
     shows: [x.dtype, y.dtype]
     says: It converts between float32 and integers only, even where it is folded.
@@ -40,4 +40,4 @@ conditions:
     probes: {reject: {to: 9}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Cast.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Cast.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Cast.py}

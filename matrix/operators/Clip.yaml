@@ -15,11 +15,11 @@ example:
     low: float32[] = 0
     high: float32[] = 6
   variants:
-    - thinker: ">=3.0.14"
+    - thinker: ">=3.1.0"
       probe: {low: "int8[] = 0", high: "int8[] = 96"}
 claims:
   - id: refused
-    thinker: <3.0.14
+    thinker: <3.1.0
     path: definition-only
     says: The packer refuses every Clip, which is what ReLU6, Hardtanh and clamp become.
     advice: >-
@@ -27,13 +27,14 @@ claims:
       Where the bound lies beyond what int8 holds at that scale, nothing changes; else it needs retraining.
     alternative: Relu/direct
     refusal: Input must be int8, int16, or int32
+    cases: [{since: "3.0.11", refusal: "ClipAttrs|not found in attributes|do not support"}]
   - id: direct
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     path: end-to-end
     says: It has its own kernel, whose bounds are in integer steps.
 conditions:
   - id: bounds
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     holds: len(inputs) == 1 or (len(inputs) == 3 and all(it is not None and it.dtype == x.dtype for it in [low, high]))
     shows: [x.dtype, low.dtype]
     says: It needs both bounds or neither as inputs, in the dtype of its data.
@@ -43,4 +44,5 @@ conditions:
     probes: {reject: {low: "float32[] = 0", high: "float32[] = 6"}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Clip.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Clip.py}
+  - {thinker: "3.0.11", file: tools/tpacker/graph_analysis/ops/Clip.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Clip.py}

@@ -30,4 +30,4 @@ conditions:
     probes: {given: *sizes, reject: {parts: ["int64 = [-1]"]}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Concat.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Concat.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Concat.py}

@@ -10,4 +10,4 @@ claims:
     probes: {only: neither, because: Probes store their constants as initializers.}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/load_model.py}
-  - {thinker: "3.0.14", file: tools/tpacker/load_model.py}
+  - {thinker: "3.1.0", file: tools/tpacker/load_model.py}

@@ -24,3 +24,4 @@ claims:
     probe: {options: "-c t=2:4:2", before: [{op: Relu, H: t}, {op: Shape, x: "@in"}]}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/ConstantOfShape.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/ConstantOfShape.py}

@@ -57,7 +57,7 @@ plans:
 memory:
   workspace:
     cases:
-      - {since: "3.0.14", when: not y.shared, value: y.bytes}
+      - {since: "3.1.0", when: not y.shared, value: y.bytes}
   prefetched: true
   storage:
     w:
@@ -65,7 +65,7 @@ memory:
         value: arranged_bytes
         cases:
           - {platforms: [arcs, venusa], when: parameter_bits == 4 and not depthwise, value: arranged_bytes // 2}
-          - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
+          - {since: "3.1.0", when: parameter_bits == 4, value: arranged_bytes // 2}
       stored_bytes:
         value: arranged_bytes
         cases:
@@ -97,7 +97,9 @@ claims:
     produces: [Split, Conv1dInt, iqCat]
     says: A grouped convolution that is not depthwise becomes one convolution per group.
     probe: {group: 2}
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}]
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}
+      - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/op_divide.py}
   - id: split
     when: "'split' in marks"
     path: decomposition
@@ -151,7 +153,7 @@ conditions:
     cases: [{platforms: [arcs, venusa], probes: {given: {kernel_shape: [12]}}}]
   - use: padding-within-kernel
     probes: {given: {}, accept: {pads: [3, 3]}, reject: {pads: [4, 4]}}
-    cases: [{since: "3.0.14", probes: {accept: {pads: [2, 2]}, reject: {pads: [3, 3]}}}]
+    cases: [{since: "3.1.0", probes: {accept: {pads: [2, 2]}, reject: {pads: [3, 3]}}}]
   - id: weight-shape
     holds:
       - w.shape[2:] == kernel_shape
@@ -164,7 +166,7 @@ conditions:
     probes: {reject: [{w: "const int8[8, 4, 3]"}, {w: "const int8[8, 8, 2]"}, {group: 8, C: 16}]}
   - id: depthwise
     platforms: [venus, arcs]
-    thinker: <3.0.14
+    thinker: <3.1.0
     before: split-outputs
     holds: not depthwise
     shows: [group]
@@ -174,11 +176,11 @@ conditions:
     refusal: AttributeError in Conv1dInt.py:pack_params|NameError in op_split.py:op_split
     probes: {reject: {group: 8}}
   - use: input-bits
-    cases: [{platforms: [venusa], thinker: <3.0.14, one_of: [8, 16]}]
+    cases: [{platforms: [venusa], thinker: <3.1.0, one_of: [8, 16]}]
   - use: weight-bits
     cases:
       - {platforms: [venus], thinker: <3.0.10, one_of: [8]}
-      - {platforms: [venusa], thinker: <3.0.14, one_of: [4, 8, 16]}
+      - {platforms: [venusa], thinker: <3.1.0, one_of: [4, 8, 16]}
   - id: four-bit-weights
     platforms: [arcs, venusa]
     before: split-outputs
@@ -188,7 +190,7 @@ conditions:
     advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
     refusal: IndexError in Conv1dInt.py:flops_counter
     probes: {reject: {parameter_bits: 4}}
-    cases: [{platforms: [arcs], since: "3.0.14", lifted: true}]
+    cases: [{platforms: [arcs], since: "3.1.0", lifted: true}]
   - use: output-bits
     cases: [{platforms: [arcs], one_of: [8, 32]}]
   - use: fixed-channels
@@ -211,7 +213,9 @@ conditions:
       given: {L: 4, M: 2, kernel_shape: [4]}
       accept: {C: =limits.band_bytes // 32}
       reject: {C: =limits.band_bytes // 32 + 1}
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}
+      - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/layout_convert.py}
   - id: input-size
     before: split-outputs
     holds: input_bytes <= input_limit
@@ -254,20 +258,20 @@ conditions:
   - use: shared-tensors
     platforms: [venusa]
   - id: no-dilation
-    since: "3.0.14"
+    since: "3.1.0"
     attribute: dilations
     one_of: [1]
     advice: Use a larger kernel without dilation. Spreading the weights over it with zeros keeps the function.
     refusal: ^AssertionError
   - id: sequence-length
-    since: "3.0.14"
+    since: "3.1.0"
     holds: x.shape[2] + pads[0] + pads[1] >= kernel_shape[0]
     says: The padded sequence must be as long as the kernel.
     advice: Use a longer sequence, or a smaller kernel.
     refusal: ^AssertionError
     probes: {given: {pads: [0, 0]}, accept: {L: 3}, reject: {L: 2}}
   - id: depthwise-weights
-    since: "3.0.14"
+    since: "3.1.0"
     when: depthwise
     holds: arranged_bytes <= limits.weight_bytes
     says: The padded weights must fit {limits.weight_bytes} bytes; a depthwise convolution is never split.
@@ -276,5 +280,5 @@ conditions:
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Conv1dInt.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Conv1dInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Conv1dInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/op_split.py}

@@ -28,7 +28,8 @@ let:
   staged_reach:
     value: kernel_reach
     cases:
-      - {since: "3.0.14", value: "spans[0]"}
+      - {platforms: [arcs], since: "3.0.11", value: "spans[0]"}
+      - {since: "3.1.0", value: "spans[0]"}
   layout_limit: limits.depthwise_layout_bytes if group == w.shape[0] and w.shape[1] == 1 else limits.band_bytes
   band_limit: limits.depthwise_band_bytes if depthwise else limits.band_bytes
   weight_limit:
@@ -73,10 +74,10 @@ memory:
     cases:
       - {platforms: [venusa], when: not map_fits, value: step_output}
       - platforms: [venusa]
-        since: "3.0.14"
+        since: "3.1.0"
         when: depthwise
         value: step_output if x.shape[2] + pads[0] + pads[2] > step_rows else y.bytes
-      - {platforms: [arcs], since: "3.0.14", value: "min(y.bytes, staged_window)"}
+      - {platforms: [arcs], since: "3.0.11", value: "min(y.bytes, staged_window)"}
       # The others stage only an output that goes to PSRAM.
       - {when: y.shared, value: 0}
       - platforms: [venus]
@@ -91,7 +92,7 @@ memory:
       bytes:
         value: arranged_bytes
         cases:
-          - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
+          - {since: "3.1.0", when: parameter_bits == 4, value: arranged_bytes // 2}
       stored_bytes: arranged_bytes // 2 if parameter_bits == 4 else arranged_bytes
 example:
   sizes: {N: 1, C: 8, H: 16, W: 16, M: 8}
@@ -118,7 +119,9 @@ claims:
     produces: [Split, Conv2dInt, iqCat]
     says: A grouped convolution that is not depthwise becomes one convolution per group.
     probe: {group: 2}
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}]
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_divide.py}
+      - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/op_divide.py}
   - id: split
     when: "'split' in marks"
     path: decomposition
@@ -131,7 +134,7 @@ claims:
 conditions:
   - use: platform-quant
   - use: quant-mode
-    cases: [{since: "3.0.14", one_of: [], probes: {reject: {quant_mode: null}}}]
+    cases: [{since: "3.1.0", one_of: [], probes: {reject: {quant_mode: null}}}]
   - use: attributes
   - use: input
   - use: weights
@@ -152,8 +155,8 @@ conditions:
         max: 12
         advice: Stack smaller convolutions; needs retraining.
         probes: {given: {dilations: [2, 2], H: 32, W: 32}}
-      - {platforms: [arcs, venusa], since: "3.0.14", max: 12}
-      - {platforms: [arcs, venusa], since: "3.0.14", when: "dilations != [1, 1]", max: 5}
+      - {platforms: [arcs, venusa], since: "3.0.12", max: 12}
+      - {platforms: [arcs, venusa], since: "3.0.12", when: "dilations != [1, 1]", max: 5}
   - use: stride
   - use: kernel-covers-stride
   - id: dilation
@@ -170,7 +173,7 @@ conditions:
   - use: padding
     cases:
       - platforms: [arcs, venusa]
-        thinker: <3.0.14
+        thinker: <3.0.12
         probes: {given: {kernel_shape: [12, 12], dilations: [2, 2]}}
   - use: padding-within-kernel
   - id: weight-shape
@@ -207,7 +210,7 @@ conditions:
           - x.shape[3] + pads[1] + pads[3] >= kernel_shape[1]
         says: The padded map must be as large as the kernel.
         probes: {accept: [{W: 3}, {H: 3}, {W: 2, pads: [0, 1, 0, 1]}], reject: [{W: 2}, {H: 2}]}
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: x.shape[2] + pads[0] + pads[2] >= spans[0] and x.shape[3] + pads[1] + pads[3] >= spans[1]
         says: The padded map must be as large as the dilated kernel.
   - use: input-bits
@@ -221,7 +224,7 @@ conditions:
     platforms: [venus, arcs, venusa]
     cases:
       - {platforms: [arcs], one_of: [8, 32]}
-      - {platforms: [venus, venusa], since: "3.0.14", one_of: [8], refusal: int8 output}
+      - {platforms: [venus, venusa], since: "3.1.0", one_of: [8], refusal: int8 output}
   - use: fixed-channels
     probes:
       given: {x: "int8[1, 't', 16, 16]"}
@@ -257,7 +260,9 @@ conditions:
       given: {C: 64, M: 2, kernel_shape: [4, 4], strides: [4, 4], pads: [0, 0, 0, 0]}
       accept: {H: 4, W: =limits.band_bytes // 256 + 4}
       reject: {H: =limits.band_bytes // 256 + 4, W: =limits.band_bytes // 256 + 4}
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}
+      - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/layout_convert.py}
   - id: band
     before: split-outputs
     holds: band_bytes <= band_limit
@@ -289,7 +294,7 @@ conditions:
           accept: {C: 3272, M: 3272, group: 3272}
           reject: {C: 3273, M: 3273, group: 3273}
       - platforms: [venusa]
-        thinker: <3.0.14
+        thinker: <3.1.0
         holds: depthwise_bytes <= weight_limit
         says: The padded weights must fit {limits.weight_bytes} bytes, or --threshold1 if that is larger.
         advice: Raise --threshold1; a depthwise convolution is never split.
@@ -351,7 +356,9 @@ conditions:
     probes:
       given: {before: [{op: Transpose, perm: [0, 1, 3, 2]}]}
       reject: {kernel_shape: [3, 2]}
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}
+      - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/layout_convert.py}
   - use: dynamic-pieces
     probes:
       given: {C: 128, M: 44, group: 2, H: t, W: 4, kernel_shape: [5, 5]}
@@ -361,7 +368,7 @@ conditions:
   - use: scale-shift
   - id: dilated-band
     platforms: [arcs, venusa]
-    since: "3.0.14"
+    since: "3.0.11"
     when: dilations[0] > 1 and (depthwise or target.family == 'arcs')
     graph: rewritten
     holds: row_bytes * spans[0] <= band_limit
@@ -372,8 +379,12 @@ conditions:
     probes:
       given: {C: 8, group: 8, H: 20, dilations: [8, 1], pads: [0, 0, 0, 0]}
       reject: {W: 256}
+    cases: [{platforms: [venusa], thinker: <3.1.0, lifted: true}]
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Conv2dInt.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Conv2dInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}
+  - {thinker: "3.0.11", file: tools/tpacker/graph_analysis/ops/arcs/Conv2dInt.py}
+  - {thinker: "3.0.12", file: tools/tpacker/graph_analysis/ops/Conv2dInt.py}
+  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/arcs/Conv2dInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Conv2dInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/op_split.py}

@@ -29,7 +29,7 @@ let:
   weight_limit:
     value: max(limits.weight_bytes, options.threshold1)
     cases:
-      - {platforms: [venus, venusa], since: "3.0.14", value: "min(limits.weight_bytes, options.threshold1)"}
+      - {platforms: [venus, venusa], since: "3.1.0", value: "min(limits.weight_bytes, options.threshold1)"}
   output_limit: max(limits.output_bytes, options.threshold2)
 plans:
   # row_bytes, band_bytes, input_bytes, step_rows
@@ -49,14 +49,14 @@ memory:
   workspace:
     cases:
       - {platforms: [venusa], value: "0 if w.shared else min(y.size, limits.output_bytes)"}
-      - {platforms: [venusa], since: "3.0.14", value: "0 if y.shared else min(y.bytes, limits.output_bytes)"}
+      - {platforms: [venusa], since: "3.1.0", value: "0 if y.shared else min(y.bytes, limits.output_bytes)"}
   prefetched: true
   storage:
     w:
       bytes:
         value: arranged_bytes
         cases:
-          - {since: "3.0.14", when: parameter_bits == 4, value: arranged_bytes // 2}
+          - {since: "3.1.0", when: parameter_bits == 4, value: arranged_bytes // 2}
     bias: {bytes: 4 * bias.size}
 example:
   sizes: {N: 1, C: 8, H: 8, W: 8, M: 8}
@@ -80,13 +80,15 @@ example:
   per_platform: {venus: {options: "-m params:share-mem"}}
 claims:
   - id: grouped
-    thinker: ">=3.0.5,<3.0.14"
+    thinker: ">=3.0.5,<3.1.0"
     when: grouped
     path: decomposition
     produces: [Split, ConvTranspose2dInt, iqCat]
     says: A grouped layer that is not depthwise becomes one transposed convolution per group.
     probe: {group: 2}
-    sources: [{thinker: "3.0.10", file: tools/tpacker/graph_optimizer/op_divide.py}]
+    sources:
+      - {thinker: "3.0.10", file: tools/tpacker/graph_optimizer/op_divide.py}
+      - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/op_divide.py}
   - id: split
     when: "'split' in marks"
     path: decomposition
@@ -107,15 +109,15 @@ conditions:
     probes: {accept: {op_type: QConvTranspose2d}, reject: {op_type: QConvTransposeBN2d}}
   - use: platform-quant
   - use: quant-mode
-    cases: [{since: "3.0.14", one_of: [], probes: {reject: {quant_mode: null}}}]
+    cases: [{since: "3.1.0", one_of: [], probes: {reject: {quant_mode: null}}}]
   - use: attributes
   - use: input
-    cases: [{platforms: [venusa], thinker: <3.0.14, dtype: [int8, int16]}]
+    cases: [{platforms: [venusa], thinker: <3.1.0, dtype: [int8, int16]}]
   - use: weights
     probes: {reject: {w: "const int32[8, 8, 2, 2]"}}
   - use: bias
   - id: needs-bias
-    thinker: <3.0.14
+    thinker: <3.1.0
     before: split-outputs
     holds: bias is not None
     says: The layer must have a bias.
@@ -123,7 +125,7 @@ conditions:
     refusal: IndexError in ConvTranspose2dInt.py:pack_params
     probes: {reject: {bias: null}}
   - id: int32-bias
-    thinker: <3.0.14
+    thinker: <3.1.0
     holds: bias is None or bias.dtype != 'int16'
     shows: [bias.dtype]
     says: The bias must be int32; the packer accepts int16, and crashes as it widens it.
@@ -137,13 +139,13 @@ conditions:
     refusal: Channel mismatch
     probes: {accept: {group: 1}, reject: {group: 2}}
     cases:
-      - thinker: ">=3.0.5,<3.0.14"
+      - thinker: ">=3.0.5,<3.1.0"
         holds: group == 1 or grouped
         shows: [group, x.shape]
         says: The layer must not have a group for each input channel.
         refusal: Do not support depthwsie
         probes: {accept: {group: 4}, reject: {group: 8}}
-      - {since: "3.0.14", refusal: only supports group=1}
+      - {since: "3.1.0", refusal: only supports group=1}
   - id: kernel
     attribute: kernel_shape
     min: 1
@@ -154,7 +156,7 @@ conditions:
     cases:
       - {platforms: [arcs, venusa], max: 12, probes: {given: {H: 13, W: 13}}}
       - platforms: [arcs, venusa]
-        since: "3.0.14"
+        since: "3.1.0"
         probes: {given: {strides: [1, 1], M: 4}}
   - use: stride
   - use: kernel-covers-stride
@@ -173,7 +175,7 @@ conditions:
     refusal: Check fail
     probes: {reject: [{w: "const int8[4, 8, 2, 2]"}, {w: "const int8[8, 8, 2, 3]"}]}
   - id: map-size
-    thinker: <3.0.14
+    thinker: <3.1.0
     holds:
       - x.shape[2] + pads[0] + pads[2] >= kernel_shape[0]
       - x.shape[3] + pads[1] + pads[3] >= kernel_shape[1]
@@ -182,12 +184,12 @@ conditions:
     refusal: and weight.* do not match
     probes: {accept: [{H: 2}, {W: 2}], reject: [{H: 1}, {W: 1}]}
   - use: input-bits
-    cases: [{platforms: [venusa], thinker: <3.0.14, one_of: [8, 16]}]
+    cases: [{platforms: [venusa], thinker: <3.1.0, one_of: [8, 16]}]
   - use: weight-bits
     cases:
-      - {platforms: [venusa], thinker: <3.0.14, one_of: [4, 8, 16]}
+      - {platforms: [venusa], thinker: <3.1.0, one_of: [4, 8, 16]}
       - platforms: [venus]
-        since: "3.0.14"
+        since: "3.1.0"
         one_of: [8]
         refusal: int8 weights
         probes: {reject: {parameter_bits: 4}}
@@ -197,7 +199,7 @@ conditions:
     cases:
       - {since: "3.0.10", one_of: [8, 16, 32], refusal: output bits must}
       - {platforms: [arcs], since: "3.0.10", one_of: [8, 32], refusal: ^AssertionError in .*infer_tensor$}
-      - {platforms: [arcs, venusa], since: "3.0.14", one_of: [8], refusal: int8 output}
+      - {platforms: [arcs, venusa], since: "3.1.0", one_of: [8], refusal: int8 output}
   - use: fixed-channels
     probes:
       given: {x: "int8[1, 't', 8, 8]"}
@@ -218,7 +220,9 @@ conditions:
       given: {C: 128, M: 2, kernel_shape: [4, 4], W: 4}
       accept: {H: 4}
       reject: {H: 132, W: 132}
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}]
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/layout_convert.py}
+      - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/layout_convert.py}
   - id: band
     before: split-outputs
     holds: band_bytes <= limits.band_bytes
@@ -230,7 +234,7 @@ conditions:
       accept: {W: =limits.band_bytes // 32}
       reject: {W: =limits.band_bytes // 32 + 1}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         probes: {only: neither, because: The input size is reached with it.}
   - id: piece
     when: group == 1
@@ -272,7 +276,7 @@ conditions:
       - platforms: [arcs]
         refusal: ^AssertionError
         probes: {accept: {H: 32}, reject: {H: 33}}
-      - {platforms: [arcs], thinker: <3.0.14, lifted: true}
+      - {platforms: [arcs], thinker: <3.1.0, lifted: true}
   - id: weight-size
     platforms: [venus, arcs]
     graph: rewritten
@@ -282,11 +286,11 @@ conditions:
     refusal: AssertionError in ConvTranspose2dInt.py:ConvTranspose2dInt_weight_rearrange
     probes: {given: {C: 128}, accept: {M: 64}, reject: {M: 65}}
     cases:
-      - {platforms: [venus], since: "3.0.14", lifted: true}
+      - {platforms: [venus], since: "3.1.0", lifted: true}
       - platforms: [arcs]
         refusal: ^AssertionError
         probes: {given: {C: 64}, accept: {M: 32}, reject: {M: 33}}
-      - {platforms: [arcs], thinker: <3.0.14, lifted: true}
+      - {platforms: [arcs], thinker: <3.1.0, lifted: true}
   - id: placement
     platforms: [venus, arcs]
     graph: rewritten
@@ -300,7 +304,7 @@ conditions:
       reject: [{options: --threshold4 2047}, {options: "-m input:psram"}]
     cases:
       - platforms: [arcs]
-        since: "3.0.14"
+        since: "3.1.0"
         holds: y.shared
         says: The output must lie in shared memory.
         probes: {reject: {options: --threshold4 2047}}
@@ -315,14 +319,14 @@ conditions:
     probes: {reject: {options: "-m params:psram"}}
   - id: strided-kernel
     platforms: [venusa]
-    since: "3.0.14"
+    since: "3.1.0"
     holds: all(side <= 5 or step == 1 for side, step in zip(kernel_shape, strides))
     says: With a stride above 1, each side of the kernel must be at most 5.
     advice: Use a smaller kernel, followed by a convolution; needs retraining.
     refusal: ^AssertionError
     probes: {accept: {kernel_shape: [5, 5]}, reject: {kernel_shape: [6, 6]}}
   - id: output-padding-below-stride
-    since: "3.0.14"
+    since: "3.1.0"
     holds: all(0 <= extra < step for extra, step in zip(output_padding, strides))
     says: Each output padding must be smaller than the stride.
     advice: Use less output_padding.
@@ -355,5 +359,5 @@ conditions:
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/ConvTranspose2dInt.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/ConvTranspose2dInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/ConvTranspose2dInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/op_split.py}

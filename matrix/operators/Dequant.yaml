@@ -40,7 +40,7 @@ conditions:
     refusal: ^NotImplementedError
     probes: {reject: {x: "const int8[1, 8]", scale_o: 0.5}}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         violation: unknown
         says: The packer computes a Dequant of a constant itself; what follows from that is not modelled.
         effect: ""
@@ -72,7 +72,7 @@ conditions:
     refusal: AssertionError in remove_quant_dequant.py:_sort_nodes2
     probes: {given: {dequant: false}, accept: {after: [Flatten]}, reject: {after: [Split]}}
   - id: input
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     consequence: true
     holds: x.dtype in ['int8', 'uint8', 'int32'] and 1 <= scale_o <= 2 ** 30
     says: The input must be int8, uint8 or int32, at a scale of 1 to 2^30.
@@ -81,5 +81,5 @@ conditions:
     probes: {reject: {x: "int16[1, 8, 4, 4]"}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Dequant.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Dequant.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Dequant.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}

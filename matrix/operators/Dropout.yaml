@@ -14,3 +14,4 @@ claims:
     advice: Call model.eval() before the export.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

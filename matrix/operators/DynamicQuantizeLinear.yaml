@@ -12,3 +12,4 @@ claims:
     advice: The toolchain takes only Linger's quantization. Start from the float model, and quantize it with Linger.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

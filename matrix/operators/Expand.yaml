@@ -38,7 +38,7 @@ conditions:
     probes: {reject: {x: "int8[1, 8, 2, 4]"}}
     sources: [{thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Expand.py}]
   - id: fixed-shape
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     when: shape.constant
     holds: all(size > 0 and not is_dynamic(size) for size in shape.values)
     says: Every size of the target must be fixed and positive.
@@ -47,4 +47,4 @@ conditions:
     probes: {reject: {shape: "int64 = [1, 8, 0, 4]"}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Expand.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Expand.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Expand.py}

@@ -9,14 +9,14 @@ outputs:
   y:
     packer_shape:
       cases:
-        - {thinker: <3.0.14, value: "[x.shape[0], prod(x.shape[1:])]"}
+        - {thinker: <3.1.0, value: "[x.shape[0], prod(x.shape[1:])]"}
 attributes:
   axis: {type: int, default: 1}
 shape: flatten
 value: same
 folds:
   cases:
-    - {thinker: ">=3.0.14", value: all_constant}
+    - {thinker: ">=3.1.0", value: all_constant}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
@@ -24,11 +24,11 @@ example:
   attributes: {axis: 1}
 claims:
   - use: folded
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     probe: {x: "const int8[1, 8, 4, 4]", after: [{op: iqAdd, x: "int8[1, 128]", b: "@last"}]}
   - id: direct
     path: end-to-end
     says: It has its own kernel, which copies.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Flatten.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Flatten.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Flatten.py}

@@ -14,7 +14,7 @@ outputs:
     dtype:
       value: "'float32'"
       cases:
-        - {since: "3.0.14", value: "'int8'"}
+        - {since: "3.1.0", value: "'int8'"}
     scale: scale_o
 attributes:
   hidden_size: int
@@ -45,7 +45,7 @@ memory:
       - {since: "3.0.9", value: "28 * w_hh.shape[1] * batch + (x.size if batch_first == 1 and batch != 1 else 0)"}
       - {platforms: [venus], since: "3.0.9", value: "12 * w_hh.shape[1]"}
       - {platforms: [venus], since: "3.0.10", value: 24 * gate_rows}
-      - {platforms: [venus], since: "3.0.14", value: 24 * hidden_size}
+      - {platforms: [venus], since: "3.1.0", value: 24 * hidden_size}
   prefetched: true
 example:
   sizes: {B: 1, T: 8, F: 16}
@@ -71,7 +71,7 @@ example:
     scale_o: 128
   variants:
     - platforms: [arcs, venusa]
-      since: "3.0.14"
+      since: "3.1.0"
       probe:
         B: 8
         T: 1
@@ -104,7 +104,7 @@ conditions:
     advice: Use bias=True.
     refusal: GRUInt operator must have more than three inputs
     probes: {reject: {operands: ["const int8[48, 16]", "const int8[48, 16]"]}}
-    cases: [{since: "3.0.14", holds: "len(inputs) in [5, 6]", refusal: five or six inputs}]
+    cases: [{since: "3.1.0", holds: "len(inputs) in [5, 6]", refusal: five or six inputs}]
   - id: operands
     consequence: true
     holds: all(tensor.constant and tensor.rank == 2 and tensor.dtype == x.dtype for tensor in [w_ih, w_hh])
@@ -123,7 +123,7 @@ conditions:
         advice: Use 8-bit activations and weights.
         refusal: data types must be consistent
         probes: {reject: {x: "int16[1, 1, 16]"}}
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: >-
           all(tensor.constant and tensor.rank == 2 and tensor.dtype == x.dtype == 'int8' for tensor in [w_ih, w_hh])
         says: Input and weights must be int8.
@@ -139,7 +139,7 @@ conditions:
   - use: known-input-scale
   - id: initial-state
     platforms: [arcs, venusa]
-    since: "3.0.14"
+    since: "3.1.0"
     holds:
       - len(inputs) == 6
       - operands[0].scale in [None, scale_h]
@@ -160,9 +160,9 @@ conditions:
     refusal: requires batch size of 1
     probes: {reject: {B: 2}}
     cases:
-      - {platforms: [arcs], thinker: <3.0.14, lifted: true}
+      - {platforms: [arcs], thinker: <3.1.0, lifted: true}
       - platforms: [arcs]
-        since: "3.0.14"
+        since: "3.1.0"
         holds: batch == 1 and batch_first == 0
         says: The batch size must be 1, and time the first axis.
         advice: Use batch_first=False with a batch of 1.
@@ -180,7 +180,7 @@ conditions:
     refusal: AssertionError in GRUInt.py:get_workspace
     probes: {accept: [{T: 14}, {T: 1, hidden_size: 34}], reject: [{T: 15}, {T: 1, hidden_size: 35}]}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds:
           - align(max(input_size, hidden_size), 8) * align(3 * hidden_size, 4) <= limits.matrix_right_bytes
           - min(scale_x * scale_iw, scale_h * scale_hw) >= constants.table_input_scale
@@ -213,7 +213,7 @@ conditions:
     says: What --isstream makes of an initial state is not modelled.
     advice: Leave --isstream out, and pass the state in and out yourself.
   - id: kept-state-scale
-    since: "3.0.14"
+    since: "3.1.0"
     holds: scale_o == scale_h
     says: The output and the hidden state must have one scale.
     advice: Give both one scale before the export; needs calibrating again.
@@ -222,4 +222,4 @@ conditions:
   - use: shared-tensors
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/GRUInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/GRUInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/GRUInt.py}

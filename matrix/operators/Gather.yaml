@@ -35,7 +35,7 @@ conditions:
     refusal: Axis out of bounds
     probes: {reject: {axis: 4}}
   - id: whole-indices
-    thinker: <3.0.14
+    thinker: <3.1.0
     when: all_constant
     holds: indices.dtype not in ['float16', 'float32', 'float64', 'uint64']
     shows: [indices.dtype]
@@ -61,9 +61,9 @@ conditions:
       given: {platform: =target.spelling, parameter_bits: 4, axis: 0, indices: "raw int64[1, 4]"}
       accept: {x: "int8[2, 2] = [-8, 7, 0, 1]"}
       reject: [{x: "int8[2, 2] = [-9, 7, 0, 1]"}, {x: "int8[2, 2] = [-8, 8, 0, 1]"}]
-    cases: [{platforms: [venus, mars, venusa], since: "3.0.14", lifted: true}]
+    cases: [{platforms: [venus, mars, venusa], since: "3.1.0", lifted: true}]
   - id: indices
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     when: indices.constant
     holds: min(indices.values) >= -1 and max(indices.values) < x.shape[axis]
     shows: [indices.values]
@@ -72,7 +72,7 @@ conditions:
     refusal: ^AssertionError
     probes: {accept: {indices: "int64 = [-1]"}, reject: {indices: "int64 = [-2]"}}
   - id: kept-scale
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     when: scale_o is not None and scale_o > 0
     holds: scale_o == (x.scale if scale_w is None else scale_w)
     says: Attribute scale_o must be the scale of the data, or scale_w.
@@ -80,7 +80,7 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {scale_o: 64}}
   - id: table-bits
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     holds: >-
       parameter_bits in [None, 8] or
       (parameter_bits == 4 and target.family == 'arcs' and prod(x.shape[axis:][1:]) % 2 == 0)
@@ -90,4 +90,4 @@ conditions:
     probes: {reject: {parameter_bits: 16}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Gather.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Gather.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Gather.py}

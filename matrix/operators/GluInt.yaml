@@ -18,10 +18,11 @@ memory:
   workspace:
     value: 7 * x.shape[dim] * prod(x.shape[:max(dim, 0)])
     cases:
-      - {since: "3.0.10", value: 7 * x.size}
-      - {platforms: [arcs], thinker: ">=3.0.14", value: "4 * x.shape[-1]"}
+      - {thinker: ==3.0.10, value: 7 * x.size}
+      - {since: "3.1.0", value: 7 * x.size}
+      - {platforms: [arcs], thinker: ">=3.1.0", value: "4 * x.shape[-1]"}
       - platforms: [venusa]
-        thinker: ">=3.0.14"
+        thinker: ">=3.1.0"
         value: min(y.size * (10 if x.shared else 11) + 3, constants.workspace_cap)
 example:
   sizes: {N: 1, T: 4, F: 32}
@@ -30,7 +31,7 @@ example:
   attributes: {dim: -1, data_bits: 8, o_bits: 8, scale_x: =x.scale, scale_o: =x.scale}
   variants:
     - platforms: [venus]
-      thinker: ">=3.0.14"
+      thinker: ">=3.1.0"
       probe: {T: 1}
 claims:
   - id: direct
@@ -51,7 +52,7 @@ conditions:
     refusal: KeyError in Operator.py:__getitem__
     probes: {reject: {dim: null, axis: -1}}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         requires: []
         holds: halved_axis is not None and dim in [None, halved_axis] and has('platform')
         shows: [axis, dim]
@@ -70,7 +71,7 @@ conditions:
   - use: output-bits
     cases:
       - {platforms: [venus], since: "3.0.10", one_of: [8], refusal: int8 output}
-      - {platforms: [arcs], since: "3.0.14", one_of: [8], refusal: int8 output}
+      - {platforms: [arcs], since: "3.1.0", one_of: [8], refusal: int8 output}
   - use: scale-x
   - use: scale-o
   - use: input-scale
@@ -79,7 +80,7 @@ conditions:
     rank: []
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: int8 input
-    cases: [{platforms: [mars, arcs, venusa], thinker: <3.0.14, lifted: true}]
+    cases: [{platforms: [mars, arcs, venusa], thinker: <3.1.0, lifted: true}]
   - id: halved-axis
     platforms: [venus, arcs]
     since: "3.0.10"
@@ -89,9 +90,9 @@ conditions:
     refusal: only supports negative axis
     probes: {reject: {dim: 2}}
     cases:
-      - {platforms: [arcs], thinker: <3.0.14, lifted: true}
+      - {platforms: [arcs], thinker: <3.1.0, lifted: true}
       - platforms: [venus]
-        since: "3.0.14"
+        since: "3.1.0"
         holds: halved_axis == -1 and prod(x.shape[:-1]) == 1 and 32 <= scale_x and scale_o <= 128 * scale_x
         shows: [halved_axis, x.shape, scale_x, scale_o]
         says: It takes one row, with dim -1, scale_x at least 32 and scale_o at most 128 times that.
@@ -99,7 +100,7 @@ conditions:
         refusal: ^AssertionError
         probes: {reject: {T: 4}}
       - platforms: [arcs]
-        since: "3.0.14"
+        since: "3.1.0"
         holds: halved_axis in [-1, x.rank - 1]
         says: The axis must be the last.
         advice: Move the axis to the end with permute; no retraining is needed.
@@ -109,5 +110,7 @@ conditions:
     platforms: [venus, arcs]
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/GLUInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/GLUInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/load_model.py}
+  - {thinker: "3.0.11", file: tools/tpacker/graph_analysis/ops/GLUInt.py}
+  - {thinker: "3.0.12", file: tools/tpacker/graph_analysis/ops/GLUInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/GLUInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/load_model.py}

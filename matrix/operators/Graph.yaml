@@ -41,7 +41,9 @@ conditions:
       given: {op: Relu, H: t}
       accept: {options: "-c t=8:64:8"}
       reject: {options: "-c t=8:60:8"}
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}]
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+      - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}
   - id: unused-input
     graph: rewritten
     holds: all(tensor.uses > 0 for tensor in graph.inputs)
@@ -51,9 +53,9 @@ conditions:
     refusal: in remove_quant_dequant.py:remove_dquant
     probes: {given: {op: iqAdd, before: [Relu]}, reject: {options: --outputs Relu_1.out}}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         probes: {only: neither, because: A probe can leave an input unused only by a cut.}
-      - {since: "3.0.14", when: options.cuts, lifted: true}
+      - {since: "3.1.0", when: options.cuts, lifted: true}
   - id: cut-inputs
     graph: rewritten
     holds: len(graph.unfed) == 0
@@ -64,7 +66,9 @@ conditions:
       given: {op: iqAdd, before: [Relu], after: [Reshape]}
       accept: {options: "--inputs Relu_1.out,input1"}
       reject: {options: --inputs Relu_1.out}
-    sources: [{thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}]
+    sources:
+      - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+      - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}
   - id: needs-constant
     graph: rewritten
     holds: graph.constants > 0
@@ -117,13 +121,13 @@ conditions:
       accept: {W: =(target.psram_bytes - 32) // 48 * 8}
       reject: {W: =(target.psram_bytes - 32) // 48 * 8 + 1}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: graph.psram_bytes <= min(target.psram_bytes, options.psramsize)
         says: >-
           Parameters and large tensors must fit the {target.psram_bytes} bytes of PSRAM, or --psramsize if that is
           smaller.
   - id: unread-streaming
-    thinker: ">=3.0.14"
+    since: "3.0.11"
     violation: unknown
     holds: options.isstream is None
     says: The conversion for streaming was rewritten, and is not recorded for this release.
@@ -202,7 +206,9 @@ sources:
   - {thinker: "3.0.4", file: tools/tpacker/load_device.py}
   - {thinker: "3.0.4", file: tools/tpacker/resource_packer/serialize.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/memory.py}
-  - {thinker: "3.0.14", file: tools/tpacker/load_model.py}
-  - {thinker: "3.0.14", file: tools/tpacker/load_device.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/memory.py}
-  - {thinker: "3.0.14", file: tools/tpacker/resource_packer/_type/_tMemory.py}
+  - {thinker: "3.0.11", file: tools/tpacker/load_model.py}
+  - {thinker: "3.0.12", file: tools/tpacker/graph_analysis/combine.py}
+  - {thinker: "3.1.0", file: tools/tpacker/load_model.py}
+  - {thinker: "3.1.0", file: tools/tpacker/load_device.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/memory.py}
+  - {thinker: "3.1.0", file: tools/tpacker/resource_packer/_type/_tMemory.py}

@@ -14,3 +14,4 @@ claims:
     advice: Remove the node and connect its readers to its input; no retraining is needed.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

@@ -11,3 +11,4 @@ claims:
     advice: Export by tracing at fixed sizes, so that no control flow is left.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

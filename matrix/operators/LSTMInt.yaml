@@ -21,7 +21,8 @@ outputs:
     scale:
       value: scale_h
       cases:
-        - {since: "3.0.14", value: 32768}
+        - {since: "3.0.12", when: scale_c is None, value: 32768}
+        - {since: "3.0.12", when: scale_c is not None, value: scale_c}
     packer_shape: "[1, 1, hidden_size]"
 attributes:
   hidden_size: int
@@ -40,7 +41,7 @@ let:
   parameters:
     value: operands[3:] if len(inputs) == 8 else operands[1:] if len(inputs) == 6 else operands
     cases:
-      - {since: "3.0.14", value: "operands[-4:]"}
+      - {since: "3.0.11", value: "operands[-4:]"}
   w_ih: parameters[0]
   w_hh: parameters[1]
   steps: x.shape[0 if batch_first == 0 else 1]
@@ -118,12 +119,14 @@ conditions:
             - const int32[64]
         - {operands: ["const int16[64, 16]", "const int8[64, 16]", "const int32[64]", "const int32[64]"]}
     cases:
-      - since: "3.0.14"
-        holds: all(tensor.dtype == 'int8' for tensor in [x, w_ih, w_hh])
-        says: Input and weights must be int8.
+      - since: "3.0.11"
+        says: Input and weights must have one dtype.
         effect: ""
         advice: Use 8-bit activations and weights.
         probes: {reject: {x: "int16[1, 8, 16]"}}
+      - since: "3.1.0"
+        holds: all(tensor.dtype == 'int8' for tensor in [x, w_ih, w_hh])
+        says: Input and weights must be int8.
   - use: scale-x
   - use: scale-o
   - id: inner-scales
@@ -133,8 +136,16 @@ conditions:
     refusal: scale must be a power of 2
     probes: {reject: [{scale_h: 12}, {scale_iw: 12}, {scale_hw: 12}]}
   - use: input-scale
+  - id: cell-scale
+    thinker: ">=3.0.12,<3.1.0"
+    holds: scale_c is None or is_power_of_two(scale_c)
+    shows: [scale_c]
+    says: The scale of the cell must be a power of two.
+    advice: Export again.
+    refusal: cell state scale must be a power of 2
+    probes: {reject: {scale_c: 12}}
   - id: initial-state
-    since: "3.0.14"
+    since: "3.1.0"
     holds:
       - scale_c in [None, constants.finest_scale]
       - >-
@@ -149,7 +160,7 @@ conditions:
     holds: batch == 1
     probes: {reject: {B: 2}}
   - id: kept-state-scale
-    since: "3.0.14"
+    since: "3.1.0"
     holds: scale_o == scale_h
     says: The output and the hidden state must have one scale.
     advice: Give both one scale before the export; needs calibrating again.
@@ -158,4 +169,6 @@ conditions:
   - use: shared-tensors
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LstmInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/LstmInt.py}
+  - {thinker: "3.0.11", file: tools/tpacker/graph_analysis/ops/LstmInt.py}
+  - {thinker: "3.0.12", file: tools/tpacker/graph_analysis/ops/LstmInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/LstmInt.py}

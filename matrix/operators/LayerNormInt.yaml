@@ -12,7 +12,8 @@ outputs:
   y:
     dtype:
       cases:
-        - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
+        - {platforms: [venusa], since: "3.0.14", value: int_type(8 if o_bits is None else o_bits)}
+        - {thinker: ">=3.1.0", value: int_type(8 if o_bits is None else o_bits)}
     scale: scale_o
 attributes:
   scale_y_normal: {type: float, means: "The scale of the normalised value, at which Linger 3.0.9 stores the bias."}
@@ -25,9 +26,11 @@ memory:
   workspace:
     value: max(2 * w.size + 8, 4 * w.size)
     cases:
-      - {thinker: ">=3.0.14", value: 8 + 8 * w.size + staged_parameters + staged_rows}
-      - {platforms: [arcs], thinker: ">=3.0.14", value: "8 + 14 * w.size + align(w.size, 4)"}
-      - {platforms: [venusa], thinker: ">=3.0.14", value: "2 * align(w.size, 2) + 4 + 8 * w.size"}
+      - {thinker: ">=3.1.0", value: 8 + 8 * w.size + staged_parameters + staged_rows}
+      - {platforms: [arcs], thinker: ">=3.1.0", value: "8 + 14 * w.size + align(w.size, 4)"}
+      - platforms: [venusa]
+        since: "3.0.14"
+        value: 2 * align(w.size, 2) + 4 + 8 * w.size + (0 if y.shared else w.size * y.item_bytes)
   prefetched: true
   storage:
     w: {bytes: w.bytes, stored_bytes: "ceil_div(w.size, 2) if parameter_bits == 4 else w.bytes"}
@@ -70,7 +73,7 @@ conditions:
       accept: {w: "const int8[128]"}
       reject: [{w: "const int8[4, 32]"}, {x: "int8[32]"}]
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds:
           - x.rank >= 2
           - w.size in [x.shape[-1], x.shape[-2] * x.shape[-1]]
@@ -83,13 +86,25 @@ conditions:
           reject: {w: "const int8[8]"}
   - use: four-bit-range
     platforms: []
-    thinker: <3.0.14
+    thinker: <3.1.0
     probes: {given: {parameter_bits: 4}, reject: {w: "const int8[32] ~ 100"}}
   - use: scale-x
   - use: scale-w
   - use: scale-o
+  - id: widths
+    platforms: [venusa]
+    thinker: "==3.0.14"
+    consequence: true
+    holds: >-
+      x.dtype == 'int8' and w.dtype == 'int8' and parameter_bits in [None, 8] and bias is not None
+      and bias.dtype == 'int32' and o_bits in [None, 8, 16]
+    shows: [x.dtype, w.dtype, parameter_bits, o_bits]
+    says: It needs an int8 input, 8-bit weights and an int32 bias, and gives 8 or 16 bits.
+    advice: Use 8-bit activations and weights, and keep the layer's bias.
+    refusal: LayerNormInt on venusA
+    probes: {reject: {bias: null}}
   - id: operand-types
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     consequence: true
     holds:
       - x.dtype == 'int8'
@@ -104,7 +119,7 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {bias: null}}
   - id: input-rank
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     holds: x.rank >= (2 if target.family == 'arcs' else 3) and prod(x.shape[:-3]) == 1
     shows: [x.shape]
     says: The input needs three axes (on arcs two), and any before the last three must have size 1.
@@ -119,7 +134,7 @@ conditions:
     probes: {accept: {}, reject: {scale_o: 8388608}}
   - id: producer-scale
     use: input-scale
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
   - use: shared-tensors
     platforms: [venusa]
   - id: fixed-features
@@ -135,4 +150,5 @@ conditions:
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LayerNormInt.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/LayerNormInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/load_model.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/LayerNormInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/load_model.py}

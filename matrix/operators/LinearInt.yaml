@@ -15,7 +15,7 @@ outputs:
     packer_shape:
       cases:
         - {when: x.rank > 4, value: "x.shape[:2] + w.shape[:1]"}
-        - {thinker: <3.0.14, when: x.rank == 4, value: x.shape}
+        - {thinker: <3.1.0, when: x.rank == 4, value: x.shape}
 shape: linear
 let:
   rows: prod(x.shape[:-1])
@@ -49,7 +49,7 @@ let:
   venus_workspace:
     value: (0 if bias is None else y.bytes * bias.item_bytes) + staging_bytes
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         value: >-
           aligned_staging(rows=part_rows, inner=w.shape[1], columns=w.shape[0], input_shared=x.shared,
           output_shared=y.shared, biased=bias is not None)
@@ -96,7 +96,7 @@ let:
         value: >-
           copied_staging(source=x.size, result=results, in_parts=results_in_parts, input_shared=x.shared,
           output_shared=y.shared)
-      - {since: "3.0.14", value: "max(venusa_scratch, 0 if x.shared else 2 * x.size * x.item_bytes)"}
+      - {since: "3.1.0", value: "max(venusa_scratch, 0 if x.shared else 2 * x.size * x.item_bytes)"}
 plans:
   output_split: >-
     linear_pieces(outputs=w.shape[0], row_bytes=row_bytes, limit=weight_limit, step=limits.linear_step,
@@ -113,7 +113,7 @@ memory:
       bytes:
         value: w.bytes
         cases:
-          - {since: "3.0.14", when: parameter_bits == 4, value: w.size // 2}
+          - {since: "3.1.0", when: parameter_bits == 4, value: w.size // 2}
       stored_bytes:
         cases:
           - {platforms: [arcs, venusa], when: parameter_bits == 4, value: "w.shape[0] * ceil_div(w.shape[1], 2)"}
@@ -153,7 +153,7 @@ claims:
     says: A linear layer has its own kernel.
 conditions:
   - use: platform-quant
-    thinker: "!=3.0.6,<3.0.14"
+    thinker: "!=3.0.6,<3.1.0"
   - id: platform-quant
     use: some-rounding
   - use: quant-mode
@@ -176,7 +176,7 @@ conditions:
         since: "3.0.9"
         holds: x.dtype in ['int8', 'int32']
         says: The input must be int8 or int32.
-      - {since: "3.0.14", refusal: int8}
+      - {since: "3.1.0", refusal: int8}
       - platforms: [venusa]
         since: "3.0.14"
         holds: "[x.dtype, w.dtype] in [['int16', 'int16']] or all(part.dtype in ['int8', 'int32'] for part in [x, w])"
@@ -191,7 +191,7 @@ conditions:
     refusal: IndexError in LinearInt.py:infer_tensor
     probes: {reject: {x: "int8[32]"}}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: 1 <= x.rank <= (3 if target.family == 'venus' else 4)
         shows: [x.rank]
         says: The input may have four dimensions at most, and on venus three.
@@ -212,7 +212,7 @@ conditions:
         since: "3.0.10"
         refusal: AssertionError in op_split.py|in LinearInt.py:get_workspace
       - {platforms: [venusa], since: "3.0.10", dtype: [int8, int32]}
-      - {platforms: [venusa], since: "3.0.14", dtype: [int8, int16, int32]}
+      - {platforms: [venusa], since: "3.1.0", dtype: [int8, int16, int32]}
   - id: weight-shape
     holds: w.rank == 2 and w.shape[1] == x.shape[-1]
     shows: [x.shape, w.shape]
@@ -253,7 +253,7 @@ conditions:
       reject: [{w: "const int8[16, 32] ~ 8"}, {K: 2, M: 2, w: "int8[2, 2] = [-9, 0, 1, 2]"}]
   - id: single-weight
     platforms: [arcs, venusa]
-    thinker: "!=3.0.6,<3.0.14"
+    thinker: "!=3.0.6,<3.1.0"
     when: parameter_bits == 4
     holds: w.size > 1
     shows: [w.shape]
@@ -263,7 +263,7 @@ conditions:
     probes: {given: {parameter_bits: 4, M: 1}, accept: {K: 2}, reject: {K: 1}}
   - use: output-bits
     cases:
-      - {platforms: [arcs], since: "3.0.14", one_of: [8, 32], refusal: int8 or int32 output}
+      - {platforms: [arcs], since: "3.1.0", one_of: [8, 32], refusal: int8 or int32 output}
   - use: scale-x
   - use: scale-w
   - use: scale-o
@@ -286,7 +286,7 @@ conditions:
         says: The weights of {limits.linear_step} outputs must fit {limits.linear_weight_bytes} bytes.
         advice: Pool before the layer, to have fewer input features; needs retraining.
       - platforms: [venus]
-        since: "3.0.14"
+        since: "3.1.0"
         probes:
           given: {}
           accept: {options: --threshold3 128}
@@ -305,27 +305,33 @@ conditions:
       accept: {K: =limits.matrix_left_bytes // 4}
       reject: {K: =limits.matrix_left_bytes // 4 + 1}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: 4 * row_bytes <= limits.matrix_right_bytes
         says: The padded weights of four outputs must fit {limits.matrix_right_bytes} bytes.
         effect: ""
         refusal: column-split limit
         probes: {accept: {K: 8192}, reject: {K: 8193}}
+  - id: wide-input
+    platforms: [venusa]
+    thinker: "==3.0.14"
+    violation: unknown
+    holds: x.dtype != 'int16'
+    says: The workspace of a 16-bit input is not recorded.
   - id: widest-operands
     platforms: [venusa]
-    since: "3.0.14"
+    since: "3.1.0"
     violation: unknown
     holds: x.dtype != 'int32' and w.dtype != 'int32'
     says: The output widths and the workspace of 32-bit operands are not recorded.
   - id: stated-bits
-    since: "3.0.14"
+    since: "3.1.0"
     holds: data_bits == 8 * x.item_bytes and parameter_bits in [4, 8 * w.item_bytes]
     says: Attributes data_bits and parameter_bits must fit the dtypes of input and weights.
     advice: Export again.
     refusal: ^AssertionError
     probes: {reject: {data_bits: 16}}
   - id: narrow-weights
-    since: "3.0.14"
+    since: "3.1.0"
     when: parameter_bits == 4
     holds: x.shape[-1] % 2 == 0 and o_bits == 8 and x.dtype == 'int8'
     shows: [x.shape, o_bits]
@@ -337,14 +343,14 @@ conditions:
       - {platforms: [venus], holds: "False", says: The weights must have 8 bits., refusal: int8 weights}
   - use: bias
     platforms: [arcs, venusa]
-    since: "3.0.14"
+    since: "3.1.0"
     dtype: [int32]
     refusal: int32 bias
   - use: scale-shift
     when: o_bits == 8 or target.family == 'venus'
   - id: wide-result
     platforms: [venus]
-    since: "3.0.14"
+    since: "3.1.0"
     when: o_bits != 8
     graph: rewritten
     holds: y.shared and part_rows == rows
@@ -380,4 +386,5 @@ sources:
   - {thinker: "3.0.10", file: tools/tpacker/graph_analysis/ops/LinearInt.py}
   - {thinker: "3.0.10", file: tools/tpacker/graph_optimizer/op_split.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/LinearInt.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/LinearInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/op_split.py}

@@ -28,7 +28,7 @@ conditions:
     probes: {reject: [{axis: null}, {axis: 2}]}
   - id: input
     platforms: [venus]
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     holds: x.dtype == 'float32' and axis in [-1, x.rank - 1]
     says: It must take float32 values along their last axis.
     advice: Use dim=-1.
@@ -36,4 +36,4 @@ conditions:
     probes: {reject: {axis: 0}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LogSoftmax.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/LogSoftmax.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/LogSoftmax.py}

@@ -52,3 +52,4 @@ conditions:
     says: Attribute quant_mode names no rounding mode.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/LogSoftmaxInt.py}
+  - {thinker: "3.0.12", file: tools/tpacker/graph_analysis/ops/LogSoftmaxInt.py}

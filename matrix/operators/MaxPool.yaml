@@ -20,12 +20,12 @@ let:
   checked_window:
     value: slides
     cases:
-      - {since: "3.0.14", value: not is_global}
-      - {platforms: [venusa], since: "3.0.14", value: true}
+      - {since: "3.1.0", value: not is_global}
+      - {platforms: [venusa], since: "3.1.0", value: true}
   checked_stride:
     value: true
     cases:
-      - {thinker: ">=3.0.6,<3.0.14", value: slides}
+      - {thinker: ">=3.0.6,<3.1.0", value: slides}
   row_bytes: align(x.shape[1], 8) * align(x.shape[3], 8 * strides[1])
   pooled_bytes: >-
     align(x.shape[3], 8 * strides[1])
@@ -46,10 +46,10 @@ memory:
       - {when: y.shared, value: 0}
       - {platforms: [venus], when: exceeds_step, value: "max(y.bytes, constants.pool_band_workspace)"}
       - platforms: [venus, arcs]
-        since: "3.0.14"
+        since: "3.1.0"
         value: (0 if x.shared else align(prod(x.shape[1:]), 4)) + (0 if y.shared else prod(y.shape[1:]))
       - platforms: [venus]
-        since: "3.0.14"
+        since: "3.1.0"
         when: exceeds_step
         value: max(prod(y.shape[1:]), x.shape[1] * x.shape[3] * cut_rows)
 example:
@@ -70,7 +70,7 @@ conditions:
     advice: Feed it an 8-bit quantized map of batch, channels, height and width. For a 1-D pool, add a height of 1.
   - use: kernel-covers-stride
     advice: Use a kernel as large as the stride.
-    cases: [&unchecked {thinker: ">=3.0.5,<3.0.14", when: not slides, lifted: true}]
+    cases: [&unchecked {thinker: ">=3.0.5,<3.1.0", when: not slides, lifted: true}]
   - use: padding-within-kernel
     cases: [*unchecked]
   - id: ceil-mode-value
@@ -79,21 +79,15 @@ conditions:
     advice: Export again.
     refusal: not a valid CeilMode
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         one_of: [0]
         advice: Use ceil_mode=False, with a map that the stride divides.
         refusal: ^AssertionError
   - use: kernel-byte
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         probes: {only: neither, because: The limit on the kernel is reached first.}
   - use: pool-layout
-    thinker: ""
-    cases:
-      - since: "3.0.14"
-        violation: unknown
-        effect: So it is in Thinker 3.0.10; the files that choose the layout could not be read.
-        probes: {only: neither, because: The limit was not read.}
   - id: indices
     holds: len(outputs) == 1
     says: The node must not give indices.
@@ -113,14 +107,14 @@ conditions:
     cases:
       - {platforms: [arcs], max: 12, probes: {given: {platform: arcs}}}
       - {platforms: [venusa], lifted: true}
-      - {since: "3.0.14", where: unless it spans the whole map, lifted: false, refusal: ^AssertionError}
+      - {since: "3.1.0", where: unless it spans the whole map, lifted: false, refusal: ^AssertionError}
       - platforms: [arcs, venusa]
-        since: "3.0.14"
+        since: "3.1.0"
         max: 7
         probes: {given: {platform: =target.spelling}}
   - id: padding
     platforms: [venus, arcs]
-    thinker: <3.0.14
+    thinker: <3.1.0
     when: slides
     attribute: pads
     min: 0
@@ -151,8 +145,8 @@ conditions:
     refusal: Stride width exceeds limit
     probes: {given: {kernel_shape: [5, 5]}}
     cases:
-      - {thinker: ">=3.0.6,<3.0.14", where: unless a side spans the whole map}
-      - {since: "3.0.14", refusal: only supports stride}
+      - {thinker: ">=3.0.6,<3.1.0", where: unless a side spans the whole map}
+      - {since: "3.1.0", refusal: only supports stride}
   - id: shared-output
     use: shared-tensors
     platforms: [venus, arcs]
@@ -162,7 +156,7 @@ conditions:
     probes: {given: {H: 96, W: 96}}
   - id: input-size
     platforms: [venusa]
-    since: "3.0.14"
+    since: "3.1.0"
     graph: rewritten
     holds: pooled_bytes <= limits.depthwise_band_bytes
     says: >-
@@ -173,4 +167,4 @@ conditions:
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Pool.py}
   - {thinker: "3.0.10", file: tools/tpacker/graph_analysis/ops/Pool.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Pool.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Pool.py}

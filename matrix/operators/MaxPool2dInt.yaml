@@ -17,3 +17,4 @@ claims:
     alternative: MaxPool/direct
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

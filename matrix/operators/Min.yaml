@@ -11,17 +11,18 @@ example:
     parts: ["int8[1, 8, 4, 4]", "int8[1, 8, 4, 4]"]
 claims:
   - id: refused
-    thinker: <3.0.14
+    thinker: <3.1.0
     path: definition-only
     says: The packer registers the name, but cannot infer its output.
     advice: Do it outside the model, before the input or after the output.
     refusal: NotImplementedError in Operator.py:infer_tensor
   - id: refused
     use: unlisted
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     graph: loaded
     effect: ""
     advice: Do it outside the model, before the input or after the output.
     refusal: NotImplementedError|platform
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

@@ -8,7 +8,7 @@ attributes:
 conditions:
   - id: platform-spelling
     platforms: [venus, arcs, venusa]
-    thinker: <3.0.14
+    thinker: <3.1.0
     when: platform is not None and lower(platform) == target.name
     holds: platform == target.spelling
     says: The platform attribute must be spelled {target.spelling}.
@@ -82,13 +82,16 @@ conditions:
           - &swapped {op: Conv2dInt, M: 2}
           - {op: MaxPool, kernel_shape: [1, 1], strides: [1, 1]}
       reject: {before: [*wide, Relu, Relu, *swapped]}
-    sources: [{thinker: "3.0.10", file: tools/tpacker/graph_optimizer/layout_convert.py}]
-  - id: unread-rewrite
-    thinker: ">=3.0.14"
+    sources:
+      - {thinker: "3.0.10", file: tools/tpacker/graph_optimizer/layout_convert.py}
+      - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/layout_convert.py}
+  - id: unread-split
+    thinker: ">=3.0.11,<3.1.0"
     graph: marked
     violation: unknown
-    holds: "'swapped' not in marks and 'padded-ahead' not in marks"
-    says: Thinker 3.0.4 swaps height and width here, or moves the padding; the files that decide it could not be read.
+    holds: "'split' not in marks"
+    says: The splitting of large layers was rewritten in Thinker 3.0.11, and is not recorded for this release.
+    advice: Run the model with `lnnkb gate`, or record your toolchain with `lnnkb toolchain measure`.
   - id: output-count
     when: "'refused' not in marks"
     graph: marked
@@ -139,7 +142,6 @@ conditions:
         - {op: Squeeze, axes: [0, 0]}
   - id: divided-input
     platforms: [arcs, venus, venusa]
-    thinker: <3.0.14
     graph: marked
     holds: "'divided-again' not in marks"
     says: Two grouped convolutions must not read the same tensor; the packer gives its parts the same names twice.
@@ -151,7 +153,7 @@ conditions:
       reject: {after: [{op: Conv2dInt, x: "@last.x", group: 2}]}
   - id: split-shared
     platforms: [arcs, venus, venusa]
-    thinker: <3.0.14
+    thinker: <3.1.0
     when: "'split' in marks"
     graph: marked
     holds: >-
@@ -175,7 +177,6 @@ conditions:
     cases:
       - platforms: [arcs, venus, venusa]
         since: "3.0.7"
-        thinker: <3.0.14
         violation: fails
         holds: "'swapped-on-trial' not in marks"
         says: >-
@@ -193,5 +194,5 @@ conditions:
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/load_model.py}
   - {thinker: "3.0.4", file: tools/tpacker/resource_packer/_type/_tTensor.py}
-  - {thinker: "3.0.14", file: tools/tpacker/load_model.py}
-  - {thinker: "3.0.14", file: tools/tpacker/resource_packer/_type/_tTensor.py}
+  - {thinker: "3.1.0", file: tools/tpacker/load_model.py}
+  - {thinker: "3.1.0", file: tools/tpacker/resource_packer/_type/_tTensor.py}

@@ -13,3 +13,4 @@ claims:
     advice: Do it outside the model, before the input or after the output.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

@@ -27,21 +27,21 @@ claims:
     alternative: Relu/direct
     refusal: Unary operator must have exactly one input
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         says: The packer takes the slope as a shift in an attribute, and not as the tensor that PyTorch exports.
         refusal: Missing required attribute
-      - {since: "3.0.14", when: slope is None and post_shift is not None, lifted: true}
+      - {since: "3.1.0", when: slope is None and post_shift is not None, lifted: true}
   - id: by-shift
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     path: end-to-end
     says: With one input, and shifts in the attributes slope and post_shift, it has its own kernel.
     probes: {only: neither, because: An attribute and an input share the name slope.}
 conditions:
   - id: shifts
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     violation: unknown
     holds: post_shift is None
     says: The limits on slope and post_shift, which sum to 63 at most, are not checked.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/activations.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/activations.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/activations.py}

@@ -10,7 +10,7 @@ outputs:
     packer_shape:
       cases:
         - since: "3.0.5"
-          thinker: <3.0.14
+          thinker: <3.1.0
           when: pads is not None and pads.size == 2 and x.rank > 1
           value: x.shape[:-2] + [x.shape[-2] + 2 * pads.values[0], x.shape[-1] + 2 * pads.values[1]]
 attributes:
@@ -21,10 +21,10 @@ memory:
     cases:
       - {since: "3.0.5", value: x.bytes}
       - {since: "3.0.6", value: y.bytes + (x.bytes if y.shared else y.bytes)}
-      - since: "3.0.14"
+      - since: "3.1.0"
         when: target.family != 'venusa' or x.rank != 4
         value: y.bytes if target.family == 'venusa' and not y.shared else 0
-      - {platforms: [venus], since: "3.0.14", value: y.bytes}
+      - {platforms: [venus], since: "3.1.0", value: y.bytes}
   workspace_in:
     value: "'share-mem'"
     cases:
@@ -55,16 +55,16 @@ claims:
 conditions:
   - id: mode
     use: padding-mode
-    thinker: ">=3.0.5,<3.0.14"
+    thinker: ">=3.0.5,<3.1.0"
   - id: inputs
     use: padding-inputs
-    thinker: ">=3.0.5,<3.0.14"
+    thinker: ">=3.0.5,<3.1.0"
   - id: input
     use: padding-input
-    thinker: ">=3.0.5,<3.0.14"
+    thinker: ">=3.0.5,<3.1.0"
   - id: pads
     use: padding-amounts
-    thinker: ">=3.0.5,<3.0.14"
+    thinker: ">=3.0.5,<3.1.0"
   - id: streaming
     since: "3.0.5"
     violation: unknown
@@ -86,5 +86,5 @@ conditions:
     use: padded-area
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Pad.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqPad.py}
-  - {thinker: "3.0.14", file: tools/tpacker/load_model.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/iqPad.py}
+  - {thinker: "3.1.0", file: tools/tpacker/load_model.py}

@@ -23,3 +23,4 @@ claims:
     alternative: ConvTranspose2dInt/direct
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

@@ -10,7 +10,7 @@ outputs:
     dtype:
       value: "'int8'"
       cases:
-        - {thinker: ">=3.0.9,<3.0.14", when: "o_bits in [16, 32]", value: int_type(o_bits)}
+        - {thinker: ">=3.0.9,<3.1.0", when: "o_bits in [16, 32]", value: int_type(o_bits)}
     scale: scale_o
 shape: same
 memory:
@@ -40,7 +40,7 @@ conditions:
   - id: input
     use: smooth-input
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: x.dtype == 'int8' and x.scale == scale_x and scale_x >= 0.125
         says: The input must be int8, at the scale scale_x of at least 1/8.
   - id: attributes
@@ -55,4 +55,4 @@ conditions:
     probes: {reject: {options: --threshold4 127}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Gelu.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Gelu.py}

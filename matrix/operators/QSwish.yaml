@@ -10,7 +10,7 @@ outputs:
     dtype:
       value: "'int8'"
       cases:
-        - {thinker: ">=3.0.9,<3.0.14", when: "o_bits in [16, 32]", value: int_type(o_bits)}
+        - {thinker: ">=3.0.9,<3.1.0", when: "o_bits in [16, 32]", value: int_type(o_bits)}
     scale: scale_o
 shape: same
 memory:
@@ -40,7 +40,7 @@ conditions:
   - id: input
     use: smooth-input
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds:
           - x.dtype == int_type(8 if data_bits is None else data_bits)
           - x.scale == scale_x
@@ -55,4 +55,4 @@ conditions:
     platforms: [venusa]
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Swish.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Swish.py}

@@ -75,11 +75,6 @@ conditions:
     probes:
       accept: {after: [Relu, {op: iqAdd, b: "@last"}, Reshape]}
       reject: {after: [{op: iqAdd, b: "@last"}, Reshape]}
-  - id: wide-output
-    thinker: ">=3.0.14"
-    violation: unknown
-    holds: data_bits == 8
-    says: Thinker documents int8 alone, and the packer's checks on Quant could not be read.
   - id: returned
     graph: marked
     holds: "'returned' not in marks"
@@ -89,5 +84,5 @@ conditions:
     probes: {given: {after: [Relu]}, reject: {damage: first-result-returned}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Quant.py}
-  - {thinker: "3.0.14", file: docs/support_quant_ops.md}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Quant.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}

@@ -13,3 +13,4 @@ claims:
     advice: Compute it once in Python, and store it with register_buffer.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

@@ -9,10 +9,10 @@ outputs:
   y:
     dtype:
       cases:
-        - {thinker: ">=3.0.14", when: o_bits is not None, value: int_type(o_bits)}
+        - {thinker: ">=3.1.0", when: o_bits is not None, value: int_type(o_bits)}
     scale:
       cases:
-        - {thinker: ">=3.0.14", when: scale_o is not None, value: scale_o}
+        - {thinker: ">=3.1.0", when: scale_o is not None, value: scale_o}
 shape: same
 memory:
   workspace:
@@ -48,7 +48,7 @@ conditions:
         when: has('platform')
         dtype: [int8, int32, float32]
         probes: {given: {platform: arcs}}
-      - {platforms: [arcs], since: "3.0.14", dtype: [int8, int32]}
+      - {platforms: [arcs], since: "3.1.0", dtype: [int8, int32]}
   - use: scale-shift
     when: scale_o is not None and x.scale is not None
     holds: scale_o >= x.scale and scale_x in [None, x.scale]
@@ -65,4 +65,4 @@ conditions:
       reject: [{options: "-m subject.out:psram"}, {options: "-m anchor.out:psram"}]
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/activations.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/activations.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/activations.py}

@@ -13,7 +13,7 @@ example:
   inputs:
     x: int8[1, 8, 4, 4]
   variants:
-    - thinker: ">=3.0.14"
+    - thinker: ">=3.1.0"
       probe: {threshold: 96, shift: 0, platform: =target.spelling}
 claims:
   - use: unlisted
@@ -24,17 +24,17 @@ claims:
     alternative: Relu/direct
     probe: {op_type: ReluX}
   - use: unregistered
-    thinker: <3.0.14
+    thinker: <3.1.0
     advice: Use ReLU; needs retraining.
     alternative: Relu/direct
   - id: direct
     platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     path: end-to-end
     says: It has its own kernel.
   - id: other-chip
     platforms: [venus, mars]
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     path: definition-only
     says: The packer takes it for arcs and venusa only.
     advice: Use ReLU; needs retraining.
@@ -43,7 +43,7 @@ claims:
 conditions:
   - id: attributes
     platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     holds:
       - has('platform')
       - has('threshold')
@@ -56,7 +56,7 @@ conditions:
     probes: {reject: {threshold: 128}}
   - id: input
     platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     consequence: true
     holds: x.dtype == 'int8' or [target.family, x.dtype] == ['arcs', 'int32']
     says: The input must be int8; on arcs, int32 will do.
@@ -67,4 +67,4 @@ conditions:
     platforms: [arcs, venusa]
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/activations.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/activations.py}

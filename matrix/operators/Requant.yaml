@@ -18,7 +18,7 @@ claims:
 conditions:
   - use: quant-mode
   - use: platform-quant
-    thinker: ">=3.0.9,<3.0.14"
+    thinker: ">=3.0.9,<3.1.0"
     when: has('quant_mode')
     required: false
   - use: input-bits

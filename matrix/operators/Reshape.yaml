@@ -70,4 +70,4 @@ conditions:
       reject: {shape: "@merged"}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Reshape.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Reshape.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Reshape.py}

@@ -13,3 +13,4 @@ claims:
     advice: Export with linger.onnx.export, which removes the markers.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

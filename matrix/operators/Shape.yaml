@@ -28,4 +28,4 @@ conditions:
     advice: Export with opset 12.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Shape.py}
-  - {thinker: "3.0.14", file: docs/support_quant_ops.md}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Shape.py}

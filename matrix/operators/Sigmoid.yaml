@@ -36,4 +36,4 @@ claims:
     advice: Export for venus, arcs or venusa.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/activations.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/activations.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/activations.py}

@@ -20,7 +20,7 @@ value: slice
 folds:
   value: all_constant and axis % x.rank <= 1 and not is_dynamic(starts.values[0]) and not is_dynamic(ends.values[0])
   cases:
-    - {thinker: ">=3.0.14", value: all_constant}
+    - {thinker: ">=3.1.0", value: all_constant}
 let:
   axis: 0 if axes is None else axes.values[0]
   step: 1 if steps is None else steps.values[0]
@@ -102,7 +102,7 @@ conditions:
       accept: {options: "-c t=8:8:1"}
       reject: {options: "-c t=8:64:8"}
   - id: unit-step
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     holds: step == 1 and starts.size == 1
     shows: [step, starts.size]
     says: It must cut one axis, with step 1; even where it is folded.
@@ -131,4 +131,4 @@ conditions:
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Slice.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_slice.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Slice.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Slice.py}

@@ -11,7 +11,7 @@ outputs:
   y:
     dtype:
       cases:
-        - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
+        - {since: "3.0.14", value: int_type(8 if o_bits is None else o_bits)}
     scale: scale_o
 attributes:
   axis: {type: int, default: -1}
@@ -31,9 +31,9 @@ memory:
       - {platforms: [arcs], since: "3.0.9", value: 4 * (x.bytes + trailing) if x.dtype == 'int8' else 0}
       - {platforms: [venus], value: "min(2 * x.shape[axis], constants.workspace_cap)"}
       - platforms: [arcs]
-        thinker: ">=3.0.14"
+        thinker: ">=3.1.0"
         value: 4 * (x.size + trailing) + (0 if x.shared and y.shared else trailing)
-      - {platforms: [venus], thinker: ">=3.0.14", value: 8 * trailing}
+      - {platforms: [venus], thinker: ">=3.1.0", value: 8 * trailing}
 example:
   sizes: {N: 4, F: 16}
   inputs:
@@ -51,7 +51,15 @@ conditions:
     refusal: KeyError in Operator.py:__getitem__
     cases:
       - {platforms: [venus], requires: [dim], advice: Linger 3 writes axis. Copy it to dim; no retraining is needed.}
-      - since: "3.0.14"
+      - platforms: [venus]
+        since: "3.0.12"
+        requires: []
+        holds: has('axis') or has('dim')
+        says: The node must carry axis or dim.
+        advice: Export again.
+        refusal: TypeError
+        probes: {reject: {axis: null, dim: null}}
+      - since: "3.1.0"
         requires: []
         holds: (axis if has('axis') else dim) in [-1, x.rank - 1]
         shows: [axis, dim]
@@ -70,7 +78,7 @@ conditions:
   - use: input-scale
   - id: widths
     platforms: [venus, arcs]
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     consequence: true
     holds:
       - x.dtype == 'int8'
@@ -86,4 +94,6 @@ conditions:
     probes: {reject: {o_bits: 16}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/SoftmaxInt.py}
+  - {thinker: "3.0.12", file: tools/tpacker/graph_analysis/ops/SoftmaxInt.py}
   - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/SoftmaxInt.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/SoftmaxInt.py}

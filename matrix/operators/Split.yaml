@@ -67,7 +67,7 @@ conditions:
     refusal: IndexError in Split.py:serialize
     probes: {given: {C: 72}, accept: {dims: 8}, reject: {dims: 9}}
   - id: even-parts
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     when: split is None and dims is not None
     holds: x.shape[axis] % dims == 0
     says: The parts must be equally large.
@@ -82,4 +82,4 @@ conditions:
     probes: {given: {outputs: 1}, accept: {dims: 2}, reject: {dims: 0}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Split.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Split.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Split.py}

@@ -9,14 +9,14 @@ outputs:
   y:
     packer_shape:
       cases:
-        - {thinker: <3.0.14, when: len(y.true_shape) == 1, value: "with_rank(y.true_shape, 2)"}
+        - {thinker: <3.1.0, when: len(y.true_shape) == 1, value: "with_rank(y.true_shape, 2)"}
 attributes:
   axes: ints
 shape: squeeze
 value: same
 folds:
   cases:
-    - {thinker: ">=3.0.14", value: all_constant}
+    - {thinker: ">=3.1.0", value: all_constant}
 memory:
   aliases_input: true
 example:
@@ -25,7 +25,7 @@ example:
   attributes: {axes: [2]}
 claims:
   - use: folded
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     probe: {x: "const int8[1, 8, 1, 4]", after: [{op: iqAdd, x: "int8[1, 8, 4]", b: "@last"}]}
   - id: direct
     path: end-to-end
@@ -39,7 +39,7 @@ conditions:
     refusal: Squeeze expects exactly one input
     probes: {reject: {axes: null, axes_input: "int64 = [2]"}}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: axes_input is None or axes_input.constant
         says: The axes must be an attribute or a constant.
         advice: Write the axes as numbers.
@@ -58,4 +58,4 @@ conditions:
   - use: one-memory
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Squeeze.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Squeeze.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Squeeze.py}

@@ -38,7 +38,7 @@ memory:
   workspace:
     value: min((0 if x.shared else x.bytes) + staged_output, constants.workspace_cap)
     cases:
-      - {since: "3.0.14", value: "x.bytes * sum(1 for tensor in [x, y] if not tensor.shared)"}
+      - {since: "3.1.0", value: "x.bytes * sum(1 for tensor in [x, y] if not tensor.shared)"}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 6}
   inputs:
@@ -74,14 +74,14 @@ conditions:
       accept: {x: "int8[2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 5, 4]}
       reject: {x: "int8[2, 2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 4, 6, 5]}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: 2 <= x.rank <= 5
         says: The input must have 2 to 5 dimensions.
         refusal: at most 5
         probes: {accept: {}, reject: {x: "int8[2, 2, 2, 2, 2, 2]", perm: [0, 1, 2, 3, 5, 4]}}
   - id: known-order
     platforms: [venus, arcs, venusa]
-    since: "3.0.14"
+    since: "3.1.0"
     holds:
       - perm != range(x.rank)
       - x.rank < 4 or perm == [0, 2, 1, 3, 4] or (x.rank == 4 and (perm[0] == 0 or merged_axis < 3))
@@ -101,7 +101,7 @@ conditions:
         probes: {reject: {x: "int8[1, 2, 3, 4, 5]", perm: [0, 2, 1, 3, 4]}}
   - id: matrix-size
     platforms: [venus, venusa]
-    since: "3.0.14"
+    since: "3.1.0"
     holds: >-
       align(core_rows, 2 if x.item_bytes == 4 else 4) * align(core_shape[2], 8 if x.item_bytes == 1 else 2)
       * x.item_bytes <= limits.matrix_left_bytes
@@ -120,7 +120,7 @@ conditions:
         says: The padded matrix that the kernel transposes must fit {limits.band_bytes} bytes.
   - id: element-type
     platforms: [arcs]
-    since: "3.0.14"
+    since: "3.1.0"
     graph: rewritten
     tensor: x
     dtype: [int8, int32, float32]
@@ -128,7 +128,7 @@ conditions:
     refusal: ^AssertionError
   - id: staging
     platforms: [venus]
-    since: "3.0.14"
+    since: "3.1.0"
     graph: rewritten
     holds: x.bytes * sum(1 for tensor in [x, y] if not tensor.shared) <= limits.matrix_left_bytes
     says: What lies outside shared memory must fit {limits.matrix_left_bytes} bytes.
@@ -139,4 +139,4 @@ conditions:
       reject: {options: --threshold4 1000}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Transpose.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Transpose.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Transpose.py}

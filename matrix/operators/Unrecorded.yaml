@@ -11,3 +11,4 @@ claims:
     advice: Rebuild the operation from operators that have a path.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

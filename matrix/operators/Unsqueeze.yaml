@@ -46,4 +46,4 @@ conditions:
   - use: one-memory
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Unsqueeze.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/Unsqueeze.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/Unsqueeze.py}

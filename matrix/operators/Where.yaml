@@ -19,3 +19,4 @@ claims:
     alternative: iqMul/direct
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph/Graph.py}

@@ -30,9 +30,9 @@ memory:
         since: "3.0.7"
         value: min(x.bytes * ((1 if stages_both else 0) + (0 if y.shared else 1)), constants.workspace_cap)
       - platforms: [venusa]
-        since: "3.0.14"
+        since: "3.1.0"
         value: min(x.bytes * (staged_inputs if y.shared else 2 if staged_inputs > 0 else 1), constants.workspace_cap)
-      - {since: "3.0.14", when: float_scalar, value: 0}
+      - {since: "3.1.0", when: float_scalar, value: 0}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
@@ -61,7 +61,7 @@ conditions:
       accept: {b: "int8[1, 8, 1, 4]"}
       reject: [{b: "int8[1, 8, 1, 1]"}, {b: "int8[1, 8, 2, 4]"}]
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: x.shape == b.shape or float_scalar
         says: The shapes must be equal; on venus the second operand may be a float scalar.
         refusal: broadcasting
@@ -71,7 +71,7 @@ conditions:
   - use: scale-o
   - use: input-scale
   - id: operand-types
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     consequence: true
     holds: >-
       float_scalar or (x.dtype == b.dtype
@@ -87,4 +87,4 @@ conditions:
     probes: {accept: {}, reject: {scale_o: 4096}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqAdd.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqAdd.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/iqAdd.py}

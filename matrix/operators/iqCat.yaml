@@ -31,9 +31,13 @@ memory:
       - platforms: [venusa]
         when: "'divide-groups' not in marks"
         value: 0 if y.shared else min(y.size, constants.workspace_cap)
-      - {thinker: ">=3.0.14", value: 0}
+      - platforms: [arcs]
+        since: "3.0.11"
+        when: "'divide-groups' not in marks"
+        value: 0 if y.shared else min(y.size, constants.workspace_cap)
+      - {thinker: ">=3.1.0", value: 0}
       - platforms: [arcs, venusa]
-        thinker: ">=3.0.14"
+        thinker: ">=3.1.0"
         when: rescales and not (y.shared and (target.family == 'venusa' or all(part.shared for part in parts)))
         value: min(max(prod(part.shape[joined_axis:]) for part in parts) * y.item_bytes, constants.workspace_cap)
 example:
@@ -83,6 +87,7 @@ conditions:
       reject:
         - {parts: ["int8[1, 8, 4, 4]", "int16[1, 8, 4, 4]"]}
         - {parts: ["int16[1, 8, 4, 4]", "int16[1, 8, 4, 4]"], scale_o: 16}
+    cases: [{platforms: [arcs], thinker: ">=3.0.11,<3.1.0", lifted: true}]
   - id: shapes
     holds: all(with_dim(part.shape, joined_axis, 0) == with_dim(parts[0].shape, joined_axis, 0) for part in parts)
     shows: ["[part.shape for part in parts]"]
@@ -113,7 +118,7 @@ conditions:
     probes: {reject: {input_scales: [32, 64]}}
     cases:
       - platforms: [venusa]
-        since: "3.0.14"
+        since: "3.1.0"
         consequence: false
         holds: all(is_power_of_two(scale) for scale in input_scales)
         shows: [input_scales]
@@ -124,7 +129,7 @@ conditions:
   - use: scale-o
   - id: part-types
     platforms: [arcs, venusa]
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     consequence: true
     holds:
       - all(part.dtype == parts[0].dtype for part in parts)
@@ -147,4 +152,5 @@ conditions:
     probes: {given: {scale_o: 16}}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqCat.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqCat.py}
+  - {thinker: "3.0.11", file: tools/tpacker/graph_analysis/ops/iqCat.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/iqCat.py}

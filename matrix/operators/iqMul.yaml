@@ -12,11 +12,11 @@ outputs:
   y:
     dtype:
       cases:
-        - {thinker: ">=3.0.14", value: int_type(8 if o_bits is None else o_bits)}
+        - {since: "3.0.11", value: int_type(8 if o_bits is None else o_bits)}
     scale: scale_o
     packer_shape:
       cases:
-        - thinker: <3.0.14
+        - thinker: <3.1.0
           when: x.dynamic and b.dynamic
           value: >-
             [int(size) if is_dynamic(pair[0]) and is_dynamic(pair[1]) and far(pair[0]) != far(pair[1])
@@ -28,6 +28,7 @@ let:
   per_channel: x.rank == 4 and b.rank == 4 and b.shape[1:] == [x.shape[1], 1, 1] and b.shape[0] in [1, x.shape[0]]
   real_factor: b.rank == 0 and b.dtype == 'float32' and b.constant
   outside: (0 if x.shared else 1) + (0 if y.shared else 1)
+  pixels: x.shape[2] * x.shape[3]
   staged_bytes:
     value: x.size * x.item_bytes * (outside + (0 if b.rank == 0 or b.shared else 1))
     cases:
@@ -37,12 +38,23 @@ memory:
   workspace:
     value: (x.shape[1] + 1) * x.shape[2] * x.shape[3] if gates_channels else 0
     cases:
-      - {thinker: ">=3.0.14", value: "min(staged_bytes, constants.workspace_cap)"}
-      - {platforms: [venus], thinker: ">=3.0.14", value: staged_bytes}
+      - {since: "3.0.11", when: per_channel, value: "(x.shape[1] + 1) * pixels"}
+      - {platforms: [arcs], since: "3.0.11", when: not y.shared, value: "min(y.bytes, constants.workspace_cap)"}
+      - platforms: [arcs]
+        since: "3.0.11"
+        when: per_channel and not y.shared
+        value: max(min((2 * x.shape[1] + 1) * pixels, constants.workspace_cap), 3 * pixels)
+      - {platforms: [venusa], since: "3.0.11", value: "min(staged_bytes, constants.workspace_cap)"}
+      - platforms: [venusa]
+        since: "3.0.11"
+        when: per_channel
+        value: max(min(staged_bytes, constants.workspace_cap), (2 + outside) * pixels)
+      - {thinker: ">=3.1.0", value: "min(staged_bytes, constants.workspace_cap)"}
+      - {platforms: [venus], thinker: ">=3.1.0", value: staged_bytes}
   workspace_in:
     value: x.memory
     cases:
-      - {thinker: ">=3.0.14", value: "'share-mem'"}
+      - {since: "3.0.11", value: "'share-mem'"}
 example:
   sizes: {N: 1, C: 8, H: 4, W: 4}
   inputs:
@@ -61,7 +73,7 @@ conditions:
   - use: dynamic-operand
   - use: broadcast
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: b.rank == 0 or x.shape == b.shape or (per_channel and (x.shape[0] == 1 or target.family != 'venus'))
         says: The second operand must be a scalar, have the first one's shape, or hold one value per channel of it.
         advice: Put the larger operand first, or give both the same shape.
@@ -69,7 +81,7 @@ conditions:
         probes: {reject: {b: "int8[1, 8, 1, 4]"}}
   - id: zero-factor
     since: "3.0.9"
-    thinker: <3.0.14
+    thinker: <3.0.11
     when: real_factor
     holds: b.values[0] != 0
     shows: [b.values]
@@ -83,8 +95,17 @@ conditions:
     probes: {given: {scale_o: 8}}
   - use: scale-o
   - use: input-scale
+  - id: one-dtype
+    thinker: ">=3.0.11,<3.1.0"
+    consequence: true
+    holds: x.dtype == b.dtype
+    shows: [x.dtype, b.dtype]
+    says: Both operands must have one dtype, so a float factor is refused.
+    advice: Fold a constant factor into the weights of the layer before it.
+    refusal: must have the same data type
+    probes: {reject: {b: "float32[] = 2"}}
   - id: operand-types
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     consequence: true
     holds:
       - x.dtype == b.dtype or real_factor
@@ -97,7 +118,7 @@ conditions:
     refusal: ^AssertionError
     probes: {reject: {b: "int16[1, 8, 4, 4]"}}
   - id: factor-scale
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     consequence: true
     holds: real_factor or b.scale in [None, 0.5, scale_y]
     says: Attribute scale_y must be the scale that the producer gave the second input.
@@ -110,7 +131,7 @@ conditions:
     says: The output's scale must not exceed scale_x times scale_y.
     probes: {accept: {scale_o: 1024}, reject: {scale_o: 2048}}
   - id: unusual-factor
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     violation: unknown
     holds:
       - not real_factor
@@ -120,4 +141,5 @@ conditions:
     says: The limits on a float factor, and on one value per channel for a wide or very large map, are not recorded.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqMul.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqMul.py}
+  - {thinker: "3.0.11", file: tools/tpacker/graph_analysis/ops/iqMul.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/iqMul.py}

@@ -7,7 +7,7 @@ outputs:
   y:
     packer_shape:
       cases:
-        - thinker: <3.0.14
+        - thinker: <3.1.0
           when: pads.size == 2
           value: x.shape[:-2] + [x.shape[-2] + 2 * pads.values[0], x.shape[-1] + 2 * pads.values[1]]
 attributes:
@@ -20,10 +20,10 @@ memory:
     value: x.bytes
     cases:
       - {since: "3.0.6", value: y.bytes + (x.bytes if y.shared else y.bytes)}
-      - since: "3.0.14"
+      - since: "3.1.0"
         when: target.family != 'venusa' or x.rank != 4
         value: y.bytes if target.family == 'venusa' and not y.shared else 0
-      - {platforms: [venus], since: "3.0.14", value: y.bytes}
+      - {platforms: [venus], since: "3.1.0", value: y.bytes}
   workspace_in:
     value: "'share-mem'"
     cases:
@@ -54,7 +54,7 @@ conditions:
     use: padding-inputs
   - id: input
     use: padding-input
-    thinker: <3.0.14
+    thinker: <3.1.0
   - id: pads
     use: padding-amounts
   - id: stream
@@ -135,4 +135,4 @@ conditions:
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqPad.py}
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_replace.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqPad.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/iqPad.py}

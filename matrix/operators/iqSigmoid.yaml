@@ -22,7 +22,8 @@ memory:
       - {since: "3.0.6", value: 0 if x.scale == 2 ** 27 and x.dtype == 'int32' else 4 * x.size}
       - {platforms: [venusa], since: "3.0.6", when: x.dtype == 'int8', value: 6 * x.size}
       - {platforms: [venusa], since: "3.0.9", value: "min(align(2 * x.size, 4) + 4 * x.size, constants.workspace_cap)"}
-      - {since: "3.0.14", value: "min(x.size * (widened_item + staged_item), constants.workspace_cap)"}
+      - {platforms: [arcs], since: "3.0.11", value: "min(align(2 * x.size, 4) + 4 * x.size, constants.workspace_cap)"}
+      - {since: "3.1.0", value: "min(x.size * (widened_item + staged_item), constants.workspace_cap)"}
       - {platforms: [venus], since: "3.0.6", value: 0 if x.scale == constants.table_input_scale else 2 * x.size}
 example:
   sizes: {N: 1, F: 64}
@@ -46,11 +47,11 @@ conditions:
       - {platforms: [venus], dtype: [int16], advice: Give the layer before it a 16-bit output; needs retraining.}
       - {platforms: [arcs], thinker: <3.0.6, lifted: true}
       - {platforms: [venusa], thinker: <3.0.9, lifted: true}
-      - {platforms: [venusa], since: "3.0.14", lifted: true}
-      - {platforms: [arcs], since: "3.0.14", when: x.dtype == 'int32' and scale_x == 2 ** 27, lifted: true}
+      - {platforms: [venusa], since: "3.1.0", lifted: true}
+      - {platforms: [arcs], since: "3.1.0", when: x.dtype == 'int32' and scale_x == 2 ** 27, lifted: true}
   - id: output-bits
     since: "3.0.6"
-    thinker: <3.0.14
+    thinker: <3.1.0
     attribute: o_bits
     one_of: [8]
     advice: Give the sigmoid an 8-bit output; needs retraining.
@@ -74,20 +75,21 @@ conditions:
         says: The output must lie in shared memory.
         probes: {reject: {options: "-m subject.out:psram"}}
       - {platforms: [venusa], since: "3.0.9", lifted: true}
-      - thinker: ">=3.0.10,<3.0.14"
+      - thinker: ">=3.0.10,<3.1.0"
         holds: x.shared
         says: The input must lie in shared memory.
         probes:
           accept: {options: "-m subject.out:psram"}
           reject: {options: "-m anchor.out:psram"}
-      - {platforms: [arcs], since: "3.0.14", lifted: true}
+      - {platforms: [arcs], since: "3.0.11", lifted: true}
   - use: table-output
   - id: coarsest-input
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     holds: scale_x >= 0.125
     says: The input's scale must be at least 1/8.
     advice: Clamp the input during training.
     probes: {only: neither, because: Trained models do not come near it.}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqSigmoid.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqSigmoid.py}
+  - {thinker: "3.0.11", file: tools/tpacker/graph_analysis/ops/iqSigmoid.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/iqSigmoid.py}

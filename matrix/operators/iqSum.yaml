@@ -11,26 +11,26 @@ shape: reduce_axis
 memory:
   workspace:
     cases:
-      - {platforms: [venus, arcs], thinker: ">=3.0.14", value: "4 * prod(x.shape[:-1])"}
+      - {platforms: [venus, arcs], thinker: ">=3.1.0", value: "4 * prod(x.shape[:-1])"}
 example:
   inputs:
     x: int8[1, 8, 4, 4]
   attributes: {dims: -1, scale_x: 32, scale_o: 32}
 claims:
   - id: refused
-    thinker: <3.0.14
+    thinker: <3.1.0
     path: definition-only
     says: The packer checks an empty set of attributes, so it always misses dims.
     advice: Use a linear layer whose weights are ones.
     alternative: LinearInt/direct
     refusal: Missing required attribute
   - id: direct
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     path: end-to-end
     says: It has its own kernel. Linger 3 does not export it.
 conditions:
   - id: input
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     holds:
       - dims in [-1, x.rank - 1]
       - x.dtype == 'int8' or (target.family == 'venusa' and x.dtype in ['int16', 'int32'])
@@ -45,4 +45,4 @@ conditions:
   - use: shared-tensors
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqSum.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqSum.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/iqSum.py}

@@ -17,7 +17,7 @@ example:
   attributes: {platform_quant: luna_quant, data_bits: =8 * x.item_bytes, o_bits: 8, scale_x: =x.scale, scale_o: 128}
   variants:
     - platforms: [mars, arcs, venusa]
-      thinker: ">=3.0.14"
+      thinker: ">=3.1.0"
       probe: {x: "int32[N, F] @ 134217728"}
 claims:
   - id: direct
@@ -32,7 +32,7 @@ conditions:
     refusal: Input must be of type int16
     probes: {reject: {x: "int8[N, F] @ 2048"}}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: >-
           [x.dtype, scale_x] == (['int16', constants.table_input_scale] if target.family == 'venus'
           else ['int32', 2 ** 27])
@@ -56,4 +56,4 @@ conditions:
   - use: shared-tensors
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/iqTanh.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/iqTanh.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/iqTanh.py}

@@ -28,7 +28,7 @@ example:
   attributes: {dim: -1, max_num: 1}
   variants:
     - platforms: [venus, mars]
-      since: "3.0.14"
+      since: "3.1.0"
       probe: {x: "raw int8[N, F]"}
 claims:
   - use: unregistered

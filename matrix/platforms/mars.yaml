@@ -18,7 +18,7 @@ without_runtime:
   advice: Export for venus, arcs or venusa.
   sources:
     - {thinker: "3.0.4", file: executor/CMakeLists.txt}
-    - {thinker: "3.0.14", file: docs/release_note.md}
+    - {thinker: "3.1.0", file: docs/release_note.md}
   refused:
     Conv1dInt: for QuantType|local variable 'dtype'
     Conv2dInt: for QuantType|Unsupported platform

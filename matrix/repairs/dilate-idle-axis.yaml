@@ -7,7 +7,7 @@ removes: [Conv2dInt/kernel]
 order: 25
 function: dilate_idle_axis
 platforms: [arcs, venusa]
-thinker: <3.0.14
+thinker: <3.0.12
 probes:
   - id: depthwise-row
     probe: {op: Conv2dInt, H: 1, W: 100, group: 8, kernel_shape: [1, 11], pads: [0, 10, 0, 0]}

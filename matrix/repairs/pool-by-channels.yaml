@@ -7,7 +7,6 @@ cost: The map and the result are copied.
 removes: ["*/pool-layout"]
 order: 45
 function: pool_by_channels
-thinker: <3.0.14
 probes:
   - id: maximum
     probe: {op: MaxPool, C: 128, H: 44, W: 44, kernel_shape: [3, 3], strides: [2, 2]}

@@ -10,7 +10,7 @@ function: stretch_and_dilate
 constants:
   axis: 3
 platforms: [arcs, venusa]
-thinker: <3.0.14
+thinker: <3.0.12
 probes:
   - id: seven
     probe: {op: Conv2dInt, C: 40, M: 40, group: 40, kernel_shape: [7, 7], pads: [3, 3, 3, 3], scale_w: 512}

@@ -13,7 +13,7 @@ operators:
   ConvTranspose2dInt:
     when:
       cases:
-        - {thinker: ">=3.0.5,<3.0.14", value: grouped}
+        - {thinker: ">=3.0.5,<3.1.0", value: grouped}
     count: group
     size: w.shape[0] // group
 sources:

@@ -11,4 +11,4 @@ operators:
   iqCat: {axis: joined_axis}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/op_split.py}

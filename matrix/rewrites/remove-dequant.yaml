@@ -15,4 +15,4 @@ constants:
   kept_before: [Conv1dInt, Conv2dInt, LinearInt, LSTMInt, LogSoftmax, Concat]
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}

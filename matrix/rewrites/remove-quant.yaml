@@ -13,4 +13,4 @@ constants:
   through: [Transpose, Reshape, Gather, Unsqueeze, Slice]
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/method_manager/fusion_methods/remove_quant_dequant.py}

@@ -21,7 +21,7 @@ operators:
     size:
       value: piece_size
       cases:
-        - {since: "3.0.14", value: 2 * even_piece if 2 * even_piece <= piece_size else even_piece}
+        - {since: "3.1.0", value: 2 * even_piece if 2 * even_piece <= piece_size else even_piece}
     total: w.shape[0]
     weight_axis: 0
     output_axis: 1
@@ -45,4 +45,4 @@ operators:
         - {platforms: [venusa], since: "3.0.10", value: "y.consumers == ['ArgMax']"}
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_optimizer/op_split.py}
-  - {thinker: "3.0.14", file: tools/tpacker/graph_optimizer/op_split.py}
+  - {thinker: "3.1.0", file: tools/tpacker/graph_optimizer/op_split.py}

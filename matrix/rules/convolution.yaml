@@ -64,7 +64,7 @@ conditions:
       accept: {pads: [3, 3, 3, 3]}
       reject: {pads: [4, 4, 4, 4]}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds: all(pad < side for pad, side in zip(pads, kernel_shape + kernel_shape))
         says: Each padding must be smaller than the kernel.
         refusal: ^AssertionError
@@ -79,7 +79,6 @@ conditions:
       accept: {kernel_shape: [2, 255], W: 255}
       reject: {kernel_shape: [2, 256], W: 256}
   - id: pool-layout
-    thinker: <3.0.14
     when: max(kernel_shape) <= limits.pool_any_size_kernel
     before: swap-layout
     holds: min(layout_row_bytes, layout_column_bytes) <= limits.band_bytes
@@ -98,7 +97,7 @@ conditions:
     advice: Keep the dynamic axis as height, width or time.
     refusal: Check fail
   - id: ceil-mode-value
-    thinker: <3.0.14
+    thinker: <3.1.0
     attribute: ceil_mode
     one_of: [0, 1]
     advice: Export again.

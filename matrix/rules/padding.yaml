@@ -31,7 +31,7 @@ conditions:
     cases: [{since: "3.0.8", effect: "", advice: Write the amounts as numbers.}]
   - id: padded-rank
     platforms: [venus, arcs]
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     graph: rewritten
     holds: x.rank == 4 or (x.rank == 3 and target.family == 'arcs')
     shows: [x.rank]
@@ -41,7 +41,7 @@ conditions:
     probes: {reject: {x: "int8[8, 4]", pads: "int64 = [1, 1, 1, 1]"}}
   - id: padded-placement
     platforms: [venus, venusa]
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     graph: rewritten
     holds: x.shared and (y.shared or target.family == 'venusa')
     shows: [x.memory, y.memory]
@@ -51,7 +51,7 @@ conditions:
     probes: {reject: {options: --threshold4 127}}
   - id: padded-area
     platforms: [venusa]
-    thinker: ">=3.0.14"
+    thinker: ">=3.1.0"
     violation: unknown
     holds: x.rank < 4 or x.shape[2] * x.shape[3] <= constants.pad_pixels
     says: The limit on the area of a larger map is not recorded.

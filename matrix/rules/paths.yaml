@@ -8,7 +8,7 @@ claims:
     refusal: "{messages.unregistered}"
     sources:
       - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}
-      - {thinker: "3.0.14", file: tools/tpacker/graph_analysis/ops/__init__.py}
+      - {thinker: "3.1.0", file: tools/tpacker/graph_analysis/ops/__init__.py}
     cases: [{since: "3.0.10", effect: It stops with "has no op".}]
   - id: unlisted
     graph: rewritten
@@ -18,7 +18,7 @@ claims:
     refusal: "{messages.unlisted}"
     sources:
       - {thinker: "3.0.4", file: tools/tpacker/devices}
-      - {thinker: "3.0.14", file: tools/tpacker/devices}
+      - {thinker: "3.1.0", file: tools/tpacker/devices}
     cases: [{since: "3.0.6", effect: The packer stops with "do not support".}]
   - id: folded
     when: "'folded' in marks"

@@ -3,7 +3,7 @@ format_version: 3
 conditions:
   - id: platform-quant
     platforms: [venus]
-    thinker: <3.0.14
+    thinker: <3.1.0
     attribute: platform_quant
     required: true
     one_of: [luna_quant, normal_quant, tf_quant, qmax_quant, qshift_quant]

@@ -20,7 +20,7 @@ conditions:
     refusal: only supports venusA|output bits must be
     probes: {reject: [{platform: null}, {o_bits: 4}]}
     cases:
-      - since: "3.0.14"
+      - since: "3.1.0"
         holds:
           - has('platform')
           - has('quant_mode')

@@ -99,7 +99,7 @@ conditions:
     advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
     cases:
       - platforms: [venus]
-        thinker: ">=3.0.10,<3.0.14"
+        thinker: ">=3.0.10,<3.1.0"
         violation: fails
         says: The weights must not have 4 bits.
         effect: The packer stores a byte per weight whatever the width, so the kernel reads other values.

@@ -33,7 +33,7 @@ conditions:
     since: "3.0.10"
   - use: stored-bias
   - id: group-bias
-    thinker: ">=3.0.5,<3.0.14"
+    thinker: ">=3.0.5,<3.1.0"
     when: grouped and bias is not None
     where: with groups
     stage: numerics
@@ -142,7 +142,7 @@ conditions:
     advice: Check each size that you use with --input-shape, or name the output in -m as share-mem.
   - id: staged-output
     platforms: [venusa]
-    thinker: <3.0.14
+    thinker: <3.1.0
     stage: run
     holds: y.shared or not w.shared
     shows: [y.memory, w.memory]
@@ -211,7 +211,7 @@ proofs:
     probe: {options: "-m input:psram,subject.out:psram"}
   - id: groups
     claim: grouped
-    thinker: ">=3.0.5,<3.0.14"
+    thinker: ">=3.0.5,<3.1.0"
     probe: {group: 2, after: [Relu]}
   - id: pieces
     claim: split

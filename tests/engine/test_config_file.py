@@ -1,11 +1,13 @@
 """A config file means to lnnkb what it means to tpacker."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 import lnnkb
 from lnnkb import PackerOptions
+from lnnkb.engine.settings import Settings
 
 CONFIG = (
     '{\n\t"Memory": {"threshold4": {"value": 2047, "comment": "c"}, "dump": true},\n\t"Device": {"platform": "ARCS"}\n}'
@@ -43,6 +45,26 @@ def test_the_packers_own_precedence(matrix, data, config, content, flags, planne
     report = lnnkb.check(data / "layer_conv2d.arcs.onnx", toolchain="3.0.4", options=options, matrix=matrix)
     assert (report.memory.share_mem_bytes if report.stages["pack"] == "pass" else None) == planned
     assert note in " ".join(report.notes)
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "before", "since"),
+    [
+        ({"dma_prefetch": False}, [], [], ["--dma_prefetch", "False"]),
+        ({"ramsize": 4000}, ["-r", "655360"], ["--ramsize", "4000"], ["--ramsize", "655360"]),
+        ({"ramsize": None, "psramsize": None}, [], None, []),
+    ],
+)
+def test_thinker_3_1_0_has_mended_that(matrix, config, content, flags, before, since):
+    old = Settings(matrix, toolchain="3.0.14", options=PackerOptions.parse([*config(content), *flags]))
+    new = replace(old, toolchain="3.1.0")  # as a project file's release does to the command line's settings
+    assert new.target("arcs").given_options.arguments() == since
+    assert not any("config" in note for note in new.release_notes())
+    if before is None:
+        with pytest.raises(lnnkb.UsageError, match="ramsize must be a whole number"):
+            old.target("arcs")
+    else:
+        assert old.options.arguments() == before
 
 
 @pytest.mark.parametrize(("content", "flags", "planned", "_"), QUIRKS)

@@ -98,6 +98,8 @@ def test_measure_finds_a_new_kernel_limit_and_memory_size(run, checkout, probe, 
     convolution.write_text(convolution.read_text("utf-8").replace("] <= 5,", "] <= 7,"), "utf-8")
     replace(package / "devices/arcs.py", "384 * 1024", "512 * 1024")
     replace(package / "graph_analysis/ops/SoftmaxInt.py", "[axis] <= 2048", "[axis] <= 4096")
+    # Clip has gained a kernel, whose own check refuses the probe.
+    replace(package / "graph_analysis/ops/Clip.py", "Input must be int8, int16, or int32", "Bounds must be integers")
     result = run(
         "toolchain", "measure", "--toolchain-root", checkout, "-p", "arcs", "--name", "3.0.4+ours", "--out-dir", out
     )
@@ -111,6 +113,8 @@ def test_measure_finds_a_new_kernel_limit_and_memory_size(run, checkout, probe, 
     kernels = [judged("Conv2dInt", kernel_shape=[side, side]) for side in (7, 8)]
     assert [report.stages["pack"] for report in kernels] == ["pass", "fail"]
     assert kernels[0].memory.share_mem_capacity == 524288
+    assert "Clip/refused: it may have gained a kernel" in result.stdout
+    assert [judged(operator).stages["pack"] for operator in ("Clip", "Elu")] == ["unknown", "fail"]
     # A limit within an expression is not searched for, and leaves only the models beyond it unknown.
     assert [judged("SoftmaxInt", F=length).stages["pack"] for length in (2048, 3000)] == ["pass", "unknown"]
 

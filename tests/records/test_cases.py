@@ -27,7 +27,7 @@ RECORDS = {
               - {platforms: [arcs], since: "3.0.7", when: step <= 1, max: 7}
               - {platforms: [venusa], since: "3.0.8", holds: size % 2 == 1, says: Odd., probes: {reject: {size: 2}}}
               - {since: "3.0.10", lifted: true}
-              - {platforms: [venus], since: "3.0.14", lifted: false}
+              - {platforms: [venus], since: "3.1.0", lifted: false}
           - {use: ours, max: 8}
         """,
 }
@@ -61,7 +61,7 @@ def forms(matrix, rule, platform, release):
         ("arcs", "3.0.7", {"step <= 1": 7, "step > 1": 12}),
         ("venusa", "3.0.8", {"step <= 1": "size % 2 == 1", "step > 1": "size % 2 == 1"}),
         ("arcs", "3.0.10", {}),
-        ("venus", "3.0.14", {"": 5}),
+        ("venus", "3.1.0", {"": 5}),
     ],
 )
 def test_the_last_case_that_applies_wins(widget, platform, release, expected):

@@ -9,8 +9,8 @@ from lnnkb.repair.site import Declined
     ("platform", "release", "attribute", "allowed"),
     [
         ("arcs", "3.0.4", "kernel_shape", [1, 2, 3, 4, 5]),
-        ("arcs", "3.0.14", "kernel_shape", list(range(1, 13))),
-        ("venus", "3.0.14", "kernel_shape", [1, 2, 3, 4, 5]),
+        ("arcs", "3.1.0", "kernel_shape", list(range(1, 13))),
+        ("venus", "3.1.0", "kernel_shape", [1, 2, 3, 4, 5]),
         ("venusa", "3.0.4", "strides", [1, 2, 4]),
         ("venus", "3.0.4", "dilations", [1]),
     ],

@@ -143,7 +143,7 @@ def test_a_widened_limit_in_a_repository(run, git, matrix, matrix_copy, edit_dat
 
 
 def test_two_releases(run):
-    changes = json.loads(run("diff", "3.0.4", "v3.0.14", "-p", "arcs", "--format", "json").output)["changes"]
+    changes = json.loads(run("diff", "3.0.4", "v3.1.0", "-p", "arcs", "--format", "json").output)["changes"]
     kernel = next(it for it in changes if it["subject"] == "Conv2dInt/kernel" and it["kind"] == "widened")
     assert (kernel["old_evidence"], kernel["new_evidence"]) == ("packed", "source")
     assert {it["kind"] for it in changes} <= {"widened", "narrowed", "changed", "added", "removed"}

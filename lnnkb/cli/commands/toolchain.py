@@ -85,7 +85,7 @@ def measure(
     from lnnkb.evidence.repairs import RepairExaminer
     from lnnkb.evidence.survey.explain import Survey
     from lnnkb.evidence.survey.journal import JournalBench
-    from lnnkb.evidence.survey.overlay import GrowingOverlay, check_destination, nearest_measured
+    from lnnkb.evidence.survey.overlay import GrowingOverlay, check_destination, starting_point
     from lnnkb.evidence.verify import run_jobs
     from lnnkb.render.progress import progress_bar
     from lnnkb.render.survey import survey_json, survey_lines
@@ -102,7 +102,7 @@ def measure(
     ):
         own = matrix.release_of_packer(packer.digest, packer.version)
         check_simulators(name, own, found)
-        base = name if name in matrix.releases else nearest_measured(matrix, own or name)
+        base = name if name in matrix.releases else starting_point(matrix, own or name)
         bench = JournalBench(RepairExaminer(matrix), packer, found, timeout, out_dir)
         if bench.resumed:
             click.echo(f"Going on from {bench.resumed} earlier observations.", err=True)

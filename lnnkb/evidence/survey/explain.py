@@ -7,7 +7,7 @@ reworded. What is left makes a stage unknown, for as few nodes as the probes all
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -144,9 +144,13 @@ class Survey:
             self.overlay.set_constant(platform, name, old, new)
 
     def _move_limits(self) -> None:
+        still_absent = self._reworded_absences()
         for measured in (one for one in self._disagreeing() if one.contradictions):
             job, search = measured.job, BoundarySearch(self.bench, self.matrix, measured.job)
-            if not _has_moved(measured):
+            if _is_absence(job) and job not in still_absent:
+                # Its claim stays contradicted, which turns the operator from blocked to unknown.
+                self.overlay.leave_open(job, f"it may have gained a kernel: {measured.observations[0]}")
+            elif not _has_moved(measured):
                 reasons = [
                     seen.reason
                     for ref, seen in zip(job.probes, measured.observations, strict=True)
@@ -167,6 +171,26 @@ class Survey:
                 if job.stage == "pack" and not search.runs_right(limit.accept):
                     says = "Beyond the recorded limit your packer takes it, but it was not seen to run right."
                     self.overlay.doubt(job, "run", job.rule.test, says)
+
+    def _reworded_absences(self) -> set[Job]:
+        """The claims of no kernel whose probes are refused in other words, and surely for the same cause.
+
+        So it is where several operators are refused alike, and are most of those that the claim covers, or where the
+        words are a release's own for a missing operator. Any other refusal may come from a check of a new kernel.
+        """
+        claims = [one for found in self._results.values() for one in found if _is_absence(one.job) and one.observations]
+        totals = Counter((one.job.rule.id, one.job.platform) for one in claims)
+        alike: dict[tuple[str, str, str], list[Job]] = defaultdict(list)
+        for one in (one for one in claims if not _has_moved(one)):
+            words = one.observations[0].reason.replace(_owner(one.job), "")
+            alike[one.job.rule.id, one.job.platform, words].append(one.job)
+        known = {message for release in self.matrix.releases.values() for message in release.messages.values()}
+        return {
+            job
+            for (claim, platform, words), jobs in alike.items()
+            if len(jobs) > max(totals[claim, platform] / 2, 2) or any(re.search(message, words) for message in known)
+            for job in jobs
+        }
 
     def _give_up_on_the_rest(self) -> bool:
         """One round. Rules with a guard go first, since they may account for what a rule without one met."""
@@ -217,6 +241,12 @@ def _owner(job: Job) -> str:
 
 def _rule(job: Job) -> str:
     return job.rule.rule
+
+
+def _is_absence(job: Job) -> bool:
+    """Whether it probes the claim that the packer has no path for an operator."""
+    rule = job.rule
+    return isinstance(rule, Claim) and rule.path == "definition-only" and rule.id != NO_RUNTIME and job.stage == "pack"
 
 
 def _is_proof(job: Job) -> bool:

@@ -27,6 +27,8 @@ from lnnkb.records.terms import FORMAT_VERSION, GRAPH, Stage
 DifferenceKind = Literal["as-recorded", "moved", "reworded", "unexplained", "memory"]
 _UNEXPLAINED = "Your toolchain did not behave as any recorded release does here, so nothing is known of this node."
 _MEMORY_MARGIN = 2
+_KEPT = ("extends", "like", "repository", "default_platform", "option_defaults", "config_file", "messages", "passes")
+"""Of a recorded release that is measured under its own name."""
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,10 @@ class Difference:
     detail: str
 
 
-def nearest_measured(matrix: Matrix, stated: str) -> str:
-    return (
-        stated
-        if stated in matrix.measured_releases
-        else nearest_version(stated, matrix.measured_releases or [*matrix.releases])
-    )
+def starting_point(matrix: Matrix, stated: str) -> str:
+    """The release's own records, even if they were only read; else the nearest measured ones."""
+    recorded = next((name for name in (stated, stated.partition("+")[0]) if name in matrix.releases), None)
+    return recorded or nearest_version(stated, matrix.measured_releases or [*matrix.releases])
 
 
 def check_destination(folder: Path, matrix: Matrix) -> None:
@@ -63,10 +63,8 @@ class GrowingOverlay:
         model = given.releases[base]
         self._release: dict[str, Any] = {"version": name, "extends": base, "like": model.like or base}
         if base == name:
-            kept = ("extends", "like", "repository", "default_platform", "option_defaults", "messages", "passes")
-            self._release |= {key: getattr(model, key) for key in kept} | {
-                "install": model.install and vars(model.install)
-            }
+            self._release |= {key: getattr(model, key) for key in _KEPT}
+            self._release["install"] = model.install and vars(model.install)
         self._release |= {"status": "measured", "commit": commit, "as_in": {}, "constants": {}, "departures": []}
         for file, source in given.files.items():
             if not is_bundled(source):
@@ -113,6 +111,10 @@ class GrowingOverlay:
         form = {"rule": job.rule.rule, "platform": job.platform} | ({"when": job.rule.when} if job.rule.when else {})
         self._release["departures"].append({**form, "change": fields})
         self.differences += [Difference(kind, job.rule.rule, job.platform, detail)] if kind else []
+
+    def leave_open(self, job: Job, detail: str) -> None:
+        """Only tell of it: the contradicting observation is itself what makes the claim count for nothing."""
+        self.differences.append(Difference("unexplained", job.rule.rule, job.platform, detail))
 
     def stop_probing(self, job: Job) -> None:
         probes = {"only": "neither", "because": "Its probes do not show this rule on your toolchain."}

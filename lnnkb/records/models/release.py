@@ -34,10 +34,15 @@ class Release(Record):
     """Of a measured release, lint demands complete evidence. One that was read passes `pack` on sources."""
     commit: str = ""
     """The commit that `sources` refer to."""
+    changes_read: bool = False
+    """The records hold every change of the packer since the release that it extends, so what is known of a `pack` rule
+    there counts as read here."""
     repository: str = ""
     default_platform: str = ""
     """What the packer takes a graph, or a node, for when it names no platform."""
     option_defaults: dict[str, int | bool] = {}
+    config_file: list[Literal["flags-win", "prefetch-counts", "null-sizes"]] = []
+    """The faults of `--config_file` that are mended: docs/reference/settings.md says what the packer does otherwise."""
     messages: dict[Name, str] = {}
     """Regular expressions for the toolchain's wording, which a rule's `refusal` names as `{messages.NAME}`."""
     passes: dict[Id, Name | None] = {}
