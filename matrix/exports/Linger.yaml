@@ -4,8 +4,6 @@ name: Linger
 summary: >-
   What holds for every construct. The attributes go on each quantized node; their scales stand in for trained ones.
 results:
-  - linger: <3
-    attributes: {platform_quant: luna_quant, data_bits: 8, parameter_bits: 8, o_bits: 8, scale_w: 128, scale_o: 32}
   - attributes:
       platform: =target.spelling
       quant_mode: floor_add
@@ -14,6 +12,9 @@ results:
       o_bits: 8
       scale_w: 128
       scale_o: 32
+    cases:
+      - linger: <3
+        attributes: {platform_quant: luna_quant, data_bits: 8, parameter_bits: 8, o_bits: 8, scale_w: 128, scale_o: 32}
 conditions:
   - id: platform
     platforms: [arcs, mars, venusa]
@@ -53,9 +54,10 @@ conditions:
     effect: The first forward pass stops with a TypeError.
     advice: Leave the keywords out, as in x.flatten(1) for x.flatten(start_dim=1).
   - id: container
-    when: >-
-      'in-container' in marks and 'quantized' in marks
-      and op_type in ['Add', 'Mul', 'Concat', 'MatMul', 'Sigmoid', 'Tanh', 'Softmax', 'Swish', 'Gelu']
+    when:
+      - "'in-container' in marks"
+      - "'quantized' in marks"
+      - op_type in ['Add', 'Mul', 'Concat', 'MatMul', 'Sigmoid', 'Tanh', 'Softmax', 'Swish', 'Gelu']
     linger: ">=3"
     source: linger/quant/ops/qtensor/qtensor_ops.py
     says: Linger adds a module for this call to the Sequential, ModuleList or ModuleDict whose forward method makes it.
@@ -76,9 +78,11 @@ conditions:
     effect: The export stops with "invalid quant/dequant boundaries".
     advice: Pass the model's input through one layer first, such as nn.AvgPool2d(1).
   - id: in-place
-    when: >-
-      'in-place' in marks and 'quantized' in marks and len(y.consumers) > 0
-      and op_type in ['HardSwish', 'HardSigmoid', 'LeakyRelu', 'Elu', 'Selu', 'Celu', 'Mish', 'Abs', 'Div']
+    when:
+      - "'in-place' in marks"
+      - "'quantized' in marks"
+      - len(y.consumers) > 0
+      - op_type in ['HardSwish', 'HardSigmoid', 'LeakyRelu', 'Elu', 'Selu', 'Celu', 'Mish', 'Abs', 'Div']
     linger: ">=3.0.9"
     source: linger/quant/ops/qtensor/qtensor_ops.py
     says: A call that Linger leaves in float may not overwrite a quantized tensor.

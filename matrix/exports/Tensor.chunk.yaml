@@ -7,9 +7,8 @@ when: "'chunk' in marks"
 results:
   - when: "'unfollowed' in marks"
     role: untracks
-  - linger: ==3.0.4
-    role: untracks
   - role: keeps
+    cases: [{linger: ==3.0.4, role: untracks}]
 conditions:
   - id: spelling
     when: "'guessed' in marks"

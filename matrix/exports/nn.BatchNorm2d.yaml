@@ -7,13 +7,10 @@ when: x.rank == 4
 operator: BatchNorm2dInt
 only_in_float: true
 results:
-  - when: &module "'guessed' in marks or 'function' not in marks"
-    linger: <3
-    becomes: BatchNorm2dInt
-    parameters: [int8, int32]
-  - when: *module
+  - when: "'guessed' in marks or 'function' not in marks"
     becomes: QBatchNorm2d
     parameters: [int8, int32]
+    cases: [{linger: <3, becomes: BatchNorm2dInt}]
 sources:
   linger/ops/batchnorm_int.py: ["1.1.1"]
   linger/quant/ops/qmodule/qbatchnorm2d.py: ["3.0.4", "3.0.9", "3.1.0"]

@@ -7,27 +7,13 @@ when: w.rank == 3
 operator: Conv1dInt
 only_in_float: true
 results:
-  - linger: <3
-    becomes: Conv1dInt
-    parameters: [int8, int32]
-  - when: "'batch-norm' in marks"
-    linger: ==3.0.4
-    becomes: QConvBN1d
-    parameters: [int8, int32]
   - becomes: QConv1d
     parameters: [int8, int32]
+    cases:
+      - {linger: <3, becomes: Conv1dInt}
+      - {when: "'batch-norm' in marks", linger: ==3.0.4, becomes: QConvBN1d}
 conditions:
   - id: kernel
-    platforms: [venus]
-    linger: ">=3.0.9"
-    holds: max(kernel_shape) <= 5
-    source: linger/quant/ops/qmodule/qmodule.py
-    says: Each side of the kernel must be at most 5.
-    effect: linger.init stops with an assertion.
-    advice: Stack smaller convolutions; needs retraining.
-    alternative: Conv1dInt/direct
-  - id: kernel
-    platforms: [arcs, mars, venusa]
     linger: ">=3.0.9"
     holds: max(kernel_shape) <= 12
     source: linger/quant/ops/qmodule/qmodule.py
@@ -35,6 +21,8 @@ conditions:
     effect: linger.init stops with an assertion.
     advice: Stack smaller convolutions; needs retraining.
     alternative: Conv1dInt/direct
+    cases:
+      - {platforms: [venus], holds: max(kernel_shape) <= 5, says: Each side of the kernel must be at most 5.}
   - id: stride
     linger: ">=3.0.9"
     holds: all(step in [1, 2, 4] for step in strides)
@@ -44,16 +32,6 @@ conditions:
     advice: Use stride 1 or 2 and pool afterwards; needs retraining.
     alternative: Conv1dInt/direct
   - id: padding
-    platforms: [venus]
-    linger: ">=3.0.9"
-    holds: max(pads) <= 4
-    source: linger/quant/ops/qmodule/qmodule.py
-    says: The padding must be at most 4.
-    effect: linger.init stops with an assertion.
-    advice: Use less padding, or a smaller dilation.
-    alternative: Conv1dInt/direct
-  - id: padding
-    platforms: [arcs, mars, venusa]
     linger: ">=3.0.9"
     holds: max(pads) <= 11
     source: linger/quant/ops/qmodule/qmodule.py
@@ -61,6 +39,8 @@ conditions:
     effect: linger.init stops with an assertion.
     advice: Use less padding, or a smaller dilation.
     alternative: Conv1dInt/direct
+    cases:
+      - {platforms: [venus], holds: max(pads) <= 4, says: The padding must be at most 4.}
   - id: same-padding
     when: "'same-padding' in marks"
     says: The padding must be given in numbers, not as 'same'.

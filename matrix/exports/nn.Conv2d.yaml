@@ -7,81 +7,46 @@ when: w.rank == 4
 operator: Conv2dInt
 only_in_float: true
 results:
-  - linger: <3
-    becomes: Conv2dInt
-    parameters: [int8, int32]
-  - when: "'batch-norm' in marks"
-    linger: ==3.0.4
-    becomes: QConvBN2d
-    parameters: [int8, int32]
   - becomes: QConv2d
     parameters: [int8, int32]
+    cases:
+      - {linger: <3, becomes: Conv2dInt}
+      - {when: "'batch-norm' in marks", linger: ==3.0.4, becomes: QConvBN2d}
 conditions:
   - id: kernel
-    linger: <3
-    holds: max(kernel_shape) <= 5
-    says: Each side of the kernel must be at most 5.
-    effect: linger.init stops with an assertion.
-    advice: Stack smaller convolutions; needs retraining.
-    alternative: Conv2dInt/direct
-  - id: stride
-    linger: <3
-    holds: all(step in [1, 2, 4] for step in strides)
-    says: Each stride must be 1, 2 or 4.
-    effect: linger.init stops with an assertion.
-    advice: Use stride 1 or 2 and pool afterwards; needs retraining.
-    alternative: Conv2dInt/direct
-  - id: padding
-    linger: <3
-    holds: max(pads) <= 4
-    says: The padding must be at most 4.
-    effect: linger.init stops with an assertion.
-    advice: Use less padding, or a smaller dilation.
-    alternative: Conv2dInt/direct
-  - id: kernel
-    platforms: [venus]
-    linger: ">=3.0.9"
-    holds: max(kernel_shape) <= 5
-    source: linger/quant/ops/qmodule/qmodule.py
-    says: Each side of the kernel must be at most 5.
-    effect: linger.init stops with an assertion.
-    advice: Stack smaller convolutions; needs retraining.
-    alternative: Conv2dInt/direct
-  - id: kernel
-    platforms: [arcs, mars, venusa]
-    linger: ">=3.0.9"
+    linger: "!=3.0.4"
     holds: max(kernel_shape) <= 12
     source: linger/quant/ops/qmodule/qmodule.py
     says: Each side of the kernel must be at most 12.
     effect: linger.init stops with an assertion.
     advice: Stack smaller convolutions; needs retraining.
     alternative: Conv2dInt/direct
+    cases:
+      - {linger: <3, holds: max(kernel_shape) <= 5, source: "", says: Each side of the kernel must be at most 5.}
+      - platforms: [venus]
+        linger: ">=3.0.9"
+        holds: max(kernel_shape) <= 5
+        says: Each side of the kernel must be at most 5.
   - id: stride
-    linger: ">=3.0.9"
+    linger: "!=3.0.4"
     holds: all(step in [1, 2, 4] for step in strides)
     source: linger/quant/ops/qmodule/qmodule.py
     says: Each stride must be 1, 2 or 4.
     effect: linger.init stops with an assertion.
     advice: Use stride 1 or 2 and pool afterwards; needs retraining.
     alternative: Conv2dInt/direct
+    cases: [{linger: <3, source: ""}]
   - id: padding
-    platforms: [venus]
-    linger: ">=3.0.9"
-    holds: max(pads) <= 4
-    source: linger/quant/ops/qmodule/qmodule.py
-    says: The padding must be at most 4.
-    effect: linger.init stops with an assertion.
-    advice: Use less padding, or a smaller dilation.
-    alternative: Conv2dInt/direct
-  - id: padding
-    platforms: [arcs, mars, venusa]
-    linger: ">=3.0.9"
+    linger: "!=3.0.4"
     holds: max(pads) <= 11
     source: linger/quant/ops/qmodule/qmodule.py
     says: The padding must be at most 11.
     effect: linger.init stops with an assertion.
     advice: Use less padding, or a smaller dilation.
     alternative: Conv2dInt/direct
+    cases:
+      - {linger: <3, holds: max(pads) <= 4, source: "", says: The padding must be at most 4.}
+      - {platforms: [venus], linger: ">=3.0.9", holds: max(pads) <= 4, says: The padding must be at most 4.}
   - id: kernel-covers-stride
     linger: <3
     holds: all(size >= step for size, step in zip(kernel_shape, strides))

@@ -6,8 +6,9 @@ onnx: [Gelu]
 advice: &relu Use nn.ReLU, which needs retraining; or x * torch.sigmoid(x * 1.702), which is close enough to fine-tune.
 alternative: Relu/direct
 results:
-  - when: &followed >-
-      'tanh-form' not in marks and ('quantized' in marks or ('function' not in marks and 'guessed' not in marks))
+  - when: &followed
+      - "'tanh-form' not in marks"
+      - "'quantized' in marks or ('function' not in marks and 'guessed' not in marks)"
     linger: ">=3.0.9"
     becomes: QGelu
 conditions:

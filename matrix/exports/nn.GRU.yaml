@@ -12,18 +12,10 @@ results:
     parameters: [int8, int8, int32, int32]
     state: after-lengths
     attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
-  - linger: <3
-    becomes: GRUInt
-    parameters: [int8, int8, int32, int32]
-    attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
-  - linger: ==3.0.4
-    becomes: QGRU
-    parameters: [int8, int8, int32, int32]
-    state: dropped
-    attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
   - becomes: QGRU
     parameters: [int8, int8, int32, int32]
     attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
+    cases: [{linger: <3, becomes: GRUInt}, {linger: ==3.0.4, state: dropped}]
 conditions:
   - id: layers
     holds: num_layers == 1

@@ -6,20 +6,13 @@ onnx: [LSTM]
 operator: LSTMInt
 only_in_float: true
 results:
-  - linger: <3
-    becomes: LSTMInt
-    parameters: [int8, int8, int32, int32]
-    state: after-lengths
-    attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
-  - linger: ==3.0.4
-    becomes: QLSTM
-    parameters: [int8, int8, int32, int32]
-    state: dropped
-    attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
   - becomes: QLSTM
     parameters: [int8, int8, int32, int32]
     cell_bits: 32
     attributes: {scale_iw: 256, scale_hw: 256, scale_h: 128, scale_o: 128}
+    cases:
+      - {linger: <3, becomes: LSTMInt, state: after-lengths, cell_bits: null}
+      - {linger: ==3.0.4, state: dropped, cell_bits: null}
 conditions:
   - id: layers
     holds: num_layers == 1

@@ -10,12 +10,9 @@ advice: Use nn.Linear in place of F.linear, and nn.LSTM or nn.GRU in place of th
 alternative: LinearInt/direct
 results:
   - when: "'function' not in marks"
-    linger: <3
-    becomes: LinearInt
-    parameters: [int8, int32]
-  - when: "'function' not in marks"
     becomes: QLinear
     parameters: [int8, int32]
+    cases: [{linger: <3, becomes: LinearInt}]
 conditions:
   - id: features
     linger: <3

@@ -21,17 +21,6 @@ conditions:
     advice: Use padding in place of ceil_mode, and a dilation of 1.
     alternative: MaxPool/direct
   - id: kernel
-    platforms: [venus]
-    when: "'function' not in marks"
-    linger: ">=3.0.9"
-    holds: max(kernel_shape) <= 5
-    source: linger/quant/ops/qmodule/qmodule.py
-    says: Each side of the kernel must be at most 5.
-    effect: linger.init stops with an assertion.
-    advice: Stack smaller pools; no retraining is needed.
-    alternative: MaxPool/direct
-  - id: kernel
-    platforms: [arcs, mars, venusa]
     when: "'function' not in marks"
     linger: ">=3.0.9"
     holds: max(kernel_shape) <= 12
@@ -40,6 +29,8 @@ conditions:
     effect: linger.init stops with an assertion.
     advice: Stack smaller pools; no retraining is needed.
     alternative: MaxPool/direct
+    cases:
+      - {platforms: [venus], holds: max(kernel_shape) <= 5, says: Each side of the kernel must be at most 5.}
   - id: stride
     when: "'function' not in marks"
     linger: ">=3.0.9"

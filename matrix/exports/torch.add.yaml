@@ -16,16 +16,11 @@ results:
     parameters: [float32]
     attributes: {scale_o: 16}
   - when: "'quantized' in marks"
-    linger: ==3.0.4
-    becomes: QAdd
-    parameters: [float32]
-    raw_operands: true
-    attributes: {scale_o: 16}
-  - when: "'quantized' in marks"
-    linger: ">=3.0.9"
+    linger: ">=3"
     becomes: QAdd
     parameters: [int8]
     attributes: {scale_o: 16}
+    cases: [{linger: ==3.0.4, parameters: [float32], raw_operands: true}]
 conditions:
   - id: input-first
     when: "'quantized' in marks and x.is_input and x.uses > 1"

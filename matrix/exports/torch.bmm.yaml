@@ -10,12 +10,9 @@ advice: Call torch.bmm on outputs of quantized layers. Under Linger 1, call ling
 alternative: BmmInt/direct
 results:
   - when: "'quantized' in marks"
-    linger: ==3.0.4
+    linger: ">=3"
     becomes: QBmm
-    raw_operands: true
-  - when: "'quantized' in marks"
-    linger: ">=3.0.9"
-    becomes: QBmm
+    cases: [{linger: ==3.0.4, raw_operands: true}]
 conditions:
   - id: spelling
     when: "'guessed' in marks"

@@ -15,14 +15,10 @@ results:
     becomes: iqMul
     parameters: [int8]
   - when: "'quantized' in marks"
-    linger: ==3.0.4
-    becomes: QMul
-    parameters: [float32]
-    raw_operands: true
-  - when: "'quantized' in marks"
-    linger: ">=3.0.9"
+    linger: ">=3"
     becomes: QMul
     parameters: [int8]
+    cases: [{linger: ==3.0.4, parameters: [float32], raw_operands: true}]
 conditions:
   - id: spelling
     when: "'guessed' in marks and 'gate' in marks"
