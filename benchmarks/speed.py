@@ -21,7 +21,8 @@ from lnnkb.toolchain.environment import find_packer_python
 
 Command = Sequence[str | Path]
 CHECKOUT = Path(__file__).resolve().parents[1]
-SMALL = "exports/mobilenetv1_96.arcs.onnx"
+EXAMPLE = CHECKOUT / "examples/keyword_spotter.onnx"
+IN_CORPUS = (("exports/mobilenetv1_96.arcs.onnx", "arcs"), ("vendor-demos/resnet18-12-regular.onnx", "venus"))
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Cost:
 
 @dataclass
 class Bench:
-    corpus: Path
+    corpus: Path | None
     folder: Path
     repeats: int
     quick: bool
@@ -94,15 +95,14 @@ def install(bench: Bench) -> None:
 
 
 def first_run(bench: Bench) -> None:
-    command = bench.lnnkb("check", bench.corpus / SMALL)
+    command = bench.lnnkb("check", EXAMPLE)
     first, (later,) = bench.run(command).seconds, bench.medians([command])
     row("The first check after an install, and a later one", f"{first:.2f} s and {later:.2f} s ({first / later:.1f}x)")
 
 
 def compare(bench: Bench, tpacker: Path, doctor: str | None) -> None:
     table("Model", "`lnnkb check`", "`lnnkb query`", "tpacker", *["onnx-doctor"] * bool(doctor), "check / tpacker")
-    for name, chip in ((SMALL, "arcs"), ("vendor-demos/resnet18-12-regular.onnx", "venus")):
-        model = bench.corpus / name
+    for model, chip in [(EXAMPLE, "arcs"), *((bench.corpus / name, chip) for name, chip in IN_CORPUS if bench.corpus)]:
         commands: list[Command] = [
             bench.lnnkb("check", model, "-p", chip),
             bench.lnnkb("query", "Conv2d", "-p", chip, "--attr", "kernel_shape=7,7"),
@@ -113,11 +113,12 @@ def compare(bench: Bench, tpacker: Path, doctor: str | None) -> None:
 
 
 def scale(bench: Bench, baseline: Path | None) -> None:
-    manifest = (bench.corpus / "exports/manifest.jsonl").read_text().splitlines()
-    models = [bench.corpus / "exports" / json.loads(line)["model"] for line in manifest]
-    row(f"All {len(models)} corpus exports in one process", bench.run(bench.lnnkb("check", *models, "-p", "arcs")))
+    if bench.corpus:
+        manifest = (bench.corpus / "exports/manifest.jsonl").read_text().splitlines()
+        models = [bench.corpus / "exports" / json.loads(line)["model"] for line in manifest]
+        row(f"All {len(models)} corpus exports in one process", bench.run(bench.lnnkb("check", *models, "-p", "arcs")))
     if baseline:
-        bench.run(bench.lnnkb("check", bench.corpus / SMALL, copy=baseline))  # to fill its cache
+        bench.run(bench.lnnkb("check", EXAMPLE, copy=baseline))  # to fill its cache
     for kind, name in (("chain", "A chain"), ("fan", "A fan"), ("varied", "A chain with no two layers alike")):
         small, large = (generated(kind, bench.folder, count) for count in (2000, 20000))
         few, many = (bench.run(bench.lnnkb("check", model)) for model in (small, large))
@@ -162,7 +163,9 @@ def bundle(bench: Bench, python: Path) -> None:
 def main() -> None:
     parts = ("compare", "scale", "fix", "growth", "bundle")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="holds exports/, published/ and vendor-demos/; cases/ lies beside it")
+    parser.add_argument(
+        "corpus", type=Path, nargs="?", help="holds exports/, published/ and vendor-demos/; cases/ lies beside it"
+    )
     parser.add_argument("--repeats", type=int, help="rounds for a median: 7, or 3 with --quick")
     parser.add_argument("--quick", action="store_true", help="fewer rounds, a smaller heavy model, and no onnx-doctor")
     parser.add_argument("--processor-time", action="store_true", help="in place of wall time, for a busy computer")
@@ -177,13 +180,15 @@ def main() -> None:
     print(f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:
         repeats = given.repeats or (3 if given.quick else 7)
-        bench = Bench(given.corpus.resolve(), Path(scratch), repeats, given.quick, given.processor_time)
+        bench = Bench(
+            given.corpus and given.corpus.resolve(), Path(scratch), repeats, given.quick, given.processor_time
+        )
         install(bench)
         table("Job", "Result")
         first_run(bench)
         if "scale" in given.only:
             scale(bench, given.baseline and given.baseline.resolve())
-        if "fix" in given.only:
+        if "fix" in given.only and bench.corpus:
             repairs(bench)
         if "growth" in given.only:
             repair_growth(bench)

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 def log_options(command: F) -> F:
-    each = "Once for all logs, or once for each."
+    each = "Give it once for all logs, or once for each log."
     for option in (
         click.option(
             "--exit-code", "exit_codes", multiple=True, type=int, metavar="N", help=f"Its exit status. {each}"

@@ -106,7 +106,9 @@ def main() -> NoReturn:
         if os.environ.get(_DEBUG):
             sys.excepthook(type(error), error, error.__traceback__)
         fault = f"{type(error).__name__}: {error}"[:300]
-        _complain(f"internal error ({fault}). This is a fault of lnnkb; please report it, run with {_DEBUG}=1.")
+        _complain(
+            f"internal error ({fault}). This is a fault of lnnkb; please run again with {_DEBUG}=1, and report it."
+        )
         sys.exit(INTERNAL_ERROR)
     finally:
         gc.freeze()  # or the interpreter walks them all once more as it ends

@@ -21,7 +21,7 @@ class _Item:
 
 
 _MOVE_OUT = (
-    "`lnnkb profile` shows what makes the peak, and `lnnkb fix` searches the packer's options for a smaller plan."
+    "`lnnkb profile` shows which buffers are largest, and `lnnkb fix` searches the packer's options for a smaller plan."
 )
 _ITEMS = {
     "macs": _Item("macs", "MACs", "`lnnkb profile` shows the layers that cost most."),
@@ -43,8 +43,8 @@ def hold_to_budget(report: Report, budget: Budget, graph: Graph, target: Target)
     ignored = target.given_options.psramsize
     if report.memory and ignored and report.memory.psram_bytes > ignored and not report.errors("pack"):
         report.notes.append(
-            f"The plan takes {report.memory.psram_bytes} bytes of PSRAM, and this packer does not hold it to "
-            f"--psramsize. To fail above that, pass --max-psram {ignored}."
+            f"The plan takes {report.memory.psram_bytes} bytes of PSRAM, and this packer ignores --psramsize. "
+            f"To fail above that, pass --max-psram {ignored}."
         )
 
 

@@ -22,7 +22,7 @@ def causes_first(findings: list[Finding], loaded: Graph) -> list[Finding]:
         if (cause := missized_by.get(finding.node)) and any("shape" in name for name in finding.observed):
             ranks[id(cause)] = min(ranks[id(cause)], (*ranks[id(finding)][:2], ranks[id(cause)][2]))
             if finding.stage == "pack" and not finding.repair:
-                finding.advice = f"Mend {cause.rule} first: the packer gets the size wrong there."
+                finding.advice = f"Solve {cause.rule} first, because the packer computes a wrong size there."
     return sorted(findings, key=lambda finding: ranks[id(finding)])
 
 

@@ -91,7 +91,7 @@ def _finding(violation: Violation, target: Target, loaded: Node | None) -> Findi
     scope = ", ".join(filter(None, (place, condition.where if condition else "")))
     sentences = ["; ".join(filter(None, (facts, f"{scope}, {requirement(limit, violation.observed, target.matrix)}")))]
     if node and loaded and node.name != loaded.name:
-        sentences[0] = f"in the {node.op_type} that the packer makes of it, {sentences[0]}"
+        sentences[0] = f"in the {node.op_type} that the packer turns it into, {sentences[0]}"
     sentences.append(judged_as.wording.fill(rule.effect))
     if condition and condition.simulator_only:
         sentences.append("This may be a fault of the x86 simulator alone.")
@@ -156,20 +156,24 @@ def evidence_note(rule: Rule, target: Target) -> str:
         record = target.matrix.operators[rule.rule.partition("/")[0]]
         file = next((it.file for it in (*rule.sources, *record.sources) if it.thinker == version), None)
         if file is None:
-            return f"the source of Thinker {version} does not change this from {target.release.extends}; not run"
-        return f"read from {file} of Thinker {version}, not run"
+            return f"the source of Thinker {version} is here as in {target.release.extends}; it was read, and not run"
+        return f"this was read from {file} of Thinker {version}, and not run"
     if not at_least(level, "packed"):
         return {
             "stale": "the record changed after it was measured; run `lnnkb verify`",
-            "contradicted": f"Thinker {version} behaved otherwise when this was measured",
+            "contradicted": f"Thinker {version} did something else when this was measured",
         }.get(level, rule.probes.because or f"not measured on Thinker {version}")
     tool, good, bad = {
         "run": (f"the x86 simulator of Thinker {version}", "runs", "fails on"),
-        "numerics": (f"the x86 simulator of Thinker {version}", "matches the reference on", "differs on"),
+        "numerics": (
+            f"the x86 simulator of Thinker {version}",
+            "matches the reference on",
+            "computes wrong values for",
+        ),
     }.get(rule.stage, (f"tpacker {version}", "packs", "refuses"))
     if accept is None or reject is None:
-        return f"{tool} {bad if accept is None else good} the probe"
+        return f"{tool} {bad if accept is None else good} a test graph for this rule"
     inside, outside = (probe_difference(*pair, target.wording) for pair in ((accept, reject), (reject, accept)))
     if inside and not outside and reject.items() <= accept.items():
-        return f"{tool} {good} the probe with {inside} and {bad} it without"
-    return f"{tool} {good} {inside or 'a probe within the limit'} and {bad} {outside or 'one outside it'}"
+        outside = "without that"
+    return f"{tool} {good} a test graph {inside or 'within the limit'}, and {bad} one {outside or 'outside the limit'}"

@@ -122,7 +122,7 @@ def _parts(stated: Mapping[str, Any], name: str, notes: list[str]) -> Iterator[t
             )
         elif not isinstance(part["name"], list):
             raise UsageError(
-                f"{name}: {key}.name must be a list, as in [{part['name']}]; Linger reads a text by letters"
+                f"{name}: {key}.name must be a list, as in [{part['name']}]; Linger takes each letter for a name"
             )
         else:
             own = _quantization(part.get("quant_info"), f"{name}: {key}.quant_info", notes, is_part=True)

@@ -56,7 +56,7 @@ def build_report(
     report.verdict = "blocked" if "fail" in outcomes else "unknown" if "unknown" in outcomes else "supported"
     report.nodes = _node_results(analysis, report, gaps, counted)
     if target.asked in target.matrix.releases and target.asked not in target.matrix.measured_releases:
-        report.notes.append(f"Thinker {target.release.version} was read from source, not run; so is this answer.")
+        report.notes.append(f"Thinker {target.release.version} was not run. This answer comes from reading its source.")
     return report
 
 
@@ -126,14 +126,16 @@ def _evidence_gaps(analysis: Analysis) -> _Gaps:
     executed = set(analysis.rewritten.nodes)
     for node, claim in analysis.claims.items():
         if claim is None:
-            gaps["pack", f"no claim is known to cover this {node.op_type}"].append(node)
+            gaps["pack", f"no record says what happens to this {node.op_type}"].append(node)
             continue
         if claim.path == "definition-only" and claim.stage == "pack":
             continue
         runs = node in executed or claim.path == "decomposition"
         for stage in STAGES[1:] if runs else STAGES[1:2]:
             if not at_least(level := target.level(claim), floors[stage]):
-                gaps[stage, f"the evidence for {claim.rule} is `{level}`, short of `{floors[stage]}`"].append(node)
+                gaps[
+                    stage, f"the evidence for {claim.rule} is `{level}`, but this stage needs `{floors[stage]}`"
+                ].append(node)
                 break
     doubted: dict[tuple[Stage, Level], list[str]] = defaultdict(list)
     for rule, condition in analysis.judge.doubted.items():

@@ -26,10 +26,10 @@ def drift(measurement: Measurement) -> Drift:
     job, probes = measurement.job, measurement.job.rule.probes
     for ref, seen in zip(job.probes, measurement.observations, strict=False):
         if ref.side == "accept" and seen.outcome not in PASSES[job.stage]:
-            probe = probe_difference(ref.probe, probes.reject) or "the probe within the limit"
-            return Drift(job.rule.rule, job.platform, "tighter", f"{probe}: {seen.outcome}")
+            probe = probe_difference(ref.probe, probes.reject) or "within the limit"
+            return Drift(job.rule.rule, job.platform, "tighter", f"the probe {probe}: {seen.outcome}")
         # A crash that has turned into wrong values is no relief.
         if ref.side == "reject" and seen.outcome in ("packed", "ran", "matched") and not job.lifted:
-            probe = probe_difference(ref.probe, probes.accept) or "the probe outside the limit"
-            return Drift(job.rule.rule, job.platform, "looser", f"{probe}: {seen.outcome}")
+            probe = probe_difference(ref.probe, probes.accept) or "outside the limit"
+            return Drift(job.rule.rule, job.platform, "looser", f"the probe {probe}: {seen.outcome}")
     return Drift(job.rule.rule, job.platform, "changed", measurement.disagreements[0])

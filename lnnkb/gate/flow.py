@@ -142,9 +142,7 @@ def run_gate(
         gate.notes += [] if attempt.given else [RANDOM_INPUTS]
         gate.notes += [*attempt.notes, "The vendor's x86 simulator ran the model; a chip did not."]
     if tools.version and settings.toolchain != tools.version:
-        gate.notes.append(
-            f"The check speaks of Thinker {report.toolchain}, but the packer that ran is {tools.version}."
-        )
+        gate.notes.append(f"The check is for Thinker {report.toolchain}, but the packer that ran is {tools.version}.")
     _conclude(gate, attempt.steps)
     files = attempt_files(attempt)
     if attempt.packed and attempt.packed.packed and attempt.packed.package:
@@ -233,7 +231,9 @@ def _conclude(gate: Gate, steps: dict[Stage, Step]) -> None:
         if {step.status, predicted} == {"pass", "fail"} and not _is_setup_fault(gate, step):
             rules = ", ".join(dict.fromkeys(it.rule for it in check.errors(stage)))
             said = f"fail ({rules})" if rules else "pass"
-            gate.contradictions.append(f"The matrix predicts that {stage} will {said}, and it did not. The run wins.")
+            gate.contradictions.append(
+                f"The matrix predicts that {stage} will {said}, and it did not. The run decides."
+            )
     gate.blockers += [
         f"{stage}: {steps[stage].detail}" for stage in counted if stage in steps and steps[stage].status == "fail"
     ]

@@ -34,7 +34,7 @@ def add_time(profile: Profile, model: ModelProto, settings: Settings, tools: Too
         return {}
     run = run_profiler(tools.python, model, profile.platform, settings.options.arguments(), tools.seconds)
     if run.cycles is None:
-        cause = "tprofile cannot read this model" if run.dumped else "the packer did not get through this model"
+        cause = "tprofile cannot read this model" if run.dumped else "the packer failed on this model"
         profile.time, files = TimeEstimate(None, f"not estimated: {cause}"), {"logs/tprofile.log": run.process.log}
     else:
         profile.time, table = share_out(run.cycles, profile), io.StringIO()

@@ -34,9 +34,7 @@ def upgraded(graph: Graph) -> tuple[Graph, list[str]]:
             model = version_converter.convert_version(model, OLDEST_OPSET)
         except Exception as error:
             cause = _last_line(error)
-            notes.append(
-                f"ONNX cannot convert it from opset {graph.opset} ({cause}), so findings may be of that alone."
-            )
+            notes.append(f"ONNX cannot convert it from opset {graph.opset} ({cause}), which may cause the findings.")
     result = graph_of(model, folder)
     result.producer_name = graph.producer_name
     return result, notes

@@ -26,7 +26,7 @@ def threshold_advice(graph: Graph, exporter: Exporter, first: Prediction) -> str
         plan = attempt.analysis.memory
         if plan and plan.share_mem_bytes <= plan.share_mem_capacity and _refusals(attempt) <= _refusals(first):
             flags = " ".join(f"--threshold{number} {size}" for number in (1, 3, 4))
-            return f"Pass {flags}, here and to tpacker: the plan then takes {plan.share_mem_bytes} bytes."
+            return f"Pass {flags}, to lnnkb and to tpacker. The plan then takes {plan.share_mem_bytes} bytes."
     return ""
 
 

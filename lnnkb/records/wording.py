@@ -13,6 +13,12 @@ if TYPE_CHECKING:
     from lnnkb.records.models.platform import Platform
 
 PLACEHOLDER = re.compile(r"\{((?:limits|target)\.\w+)\}")
+# What the letters under an example's `sizes` stand for.
+_SIZES = {
+    **dict.fromkeys("NB", "a batch of {}"),
+    **{"C": "{} input channels", "H": "a height of {}", "W": "a width of {}", "L": "a length of {}"},
+    **{"T": "{} time steps", "F": "{} features", "R": "{} rows", "K": "{} input features", "M": "{} outputs"},
+}
 
 
 class NamedFacts:
@@ -67,7 +73,7 @@ def show(value: Any) -> str:
 
 
 def probe_difference(probe: Probe, twin: Probe | None, facts: PlatformFacts | None = None) -> str:
-    """What sets a probe apart from its twin, in a few words."""
+    """What sets a probe apart from its twin, in a few words that begin with "with"."""
 
     def describe(key: str, value: Any) -> str:
         if isinstance(value, str) and value.startswith("="):
@@ -76,8 +82,10 @@ def probe_difference(probe: Probe, twin: Probe | None, facts: PlatformFacts | No
                 value = evaluate(value, facts) if facts else value
         if key in ("before", "after"):
             steps = [step.get("op") if isinstance(step, dict) else step for step in value]
-            return f"{'after' if key == 'before' else 'before'} {', '.join(map(str, steps))}"
-        return str(value) if key == "options" else f"without {key}" if value is None else f"{key}={show(value)}"
+            return f"{', '.join(map(str, steps))} {key} the node"
+        if key in _SIZES and isinstance(value, int):
+            return _SIZES[key].format(value)
+        return str(value) if key == "options" else f"no {key}" if value is None else f"{key}={show(value)}"
 
     parts = [describe(key, value) for key, value in probe.items() if (twin or {}).get(key, ...) != value]
-    return ", ".join(parts) if 0 < sum(map(len, parts)) < 70 else ""
+    return f"with {' and '.join(parts)}" if 0 < sum(map(len, parts)) < 80 else ""

@@ -58,7 +58,11 @@ def _call(report: QueryReport, options: Sequence[str], verbose: bool) -> Iterato
     rows += [("missing", line) for line in report.missing if sized]
     if report.verdict != "blocked" and (trained := [it for it in report.depends_on if "trained" in it.needs]):
         rows += [("training", f"{it.limit} [{it.rule}]") for it in trained] if verbose else []
-        rows += [] if verbose else [("training", f"its scales decide {some([it.rule for it in trained])}")]
+        rows += (
+            []
+            if verbose
+            else [("training", f"the trained scales will decide about {some([it.rule for it in trained])}")]
+        )
     rows += [("note", note) for note in report.notes]
     rows += [("note", SIMULATED)] if report.stages["run"] == "pass" else []
     yield from labelled_rows(rows)
@@ -68,7 +72,11 @@ def _call(report: QueryReport, options: Sequence[str], verbose: bool) -> Iterato
 
 def _mended(report: QueryReport) -> str:
     if not (fix := report.fix):
-        never = "Linger stops before there is an export to mend" if report.errors("export") else "it cannot mend this"
+        never = (
+            "Linger stops before the export, so there is no file to repair"
+            if report.errors("export")
+            else "it cannot mend this"
+        )
         return f"`lnnkb fix` does not help: {never}."
     command = "`lnnkb fix --approximate`" if fix.approximate else "`lnnkb fix`"
     values = ", and changes the values a little" if fix.approximate else ""

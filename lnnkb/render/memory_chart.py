@@ -66,7 +66,7 @@ def memory_chart(layers: list[Layer], peak: Peak, use: MemoryUse) -> Element:
             )
     chart.append(level(use.share_mem_bytes, "planned"))
     chart.extend([level(use.share_mem_capacity, "capacity")] * shows_capacity)
-    each = f"; a bar is the fullest of {run}" if run > 1 else ""
+    each = f"; each bar shows the largest of {run} layers" if run > 1 else ""
     chart.append(
         _label(f"{len(steps)} layers, in the model's order{each}", (_LEFT + _RIGHT) / 2, _HEIGHT - 4, "middle")
     )

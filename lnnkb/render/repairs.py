@@ -39,7 +39,11 @@ def render(fix: Fix, written: Path, project_file: Path, entry: str | None) -> st
         lines.append(labelled("note", f"Its entry is now in {project_file}."))
     count = len(fix.applied)
     lines += ["", plain(f"Wrote {written} with {count or 'no'} repair{'s' * (count != 1)}.")]
-    lines[-1] += " It will not pack yet; once it does:" if fix.report.stages["pack"] == "fail" else " Pack it with:"
+    lines[-1] += (
+        " It will not pack yet. When the other faults are solved, pack it with:"
+        if fix.report.stages["pack"] == "fail"
+        else " Pack it with:"
+    )
     return "\n".join([*lines, f"  {plain(shlex.join(tpacker_command(fix, written)))}"])
 
 

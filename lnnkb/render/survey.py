@@ -19,7 +19,7 @@ def survey_lines(
     def of(kind: DifferenceKind) -> list[Difference]:
         return [difference for difference in differences if difference.kind == kind]
 
-    yield f"Thinker {name}: {len(outcome.measurements)} results, held against the records of {base}."
+    yield f"Thinker {name}: {len(outcome.measurements)} results were compared with the records of {base}."
     if not differences:
         yield "Nothing differs."
     followed: dict[str, list[str]] = defaultdict(list)
@@ -28,10 +28,12 @@ def survey_lines(
     yield from (f"As in {release}: {', '.join(subjects)}." for release, subjects in followed.items())
     yield from _section("Limits that have moved:", of("moved"))
     if reworded := list(dict.fromkeys(difference.subject for difference in of("reworded"))):
-        yield f"Refused as before, in other words: {some(reworded)}."
-    yield from _section("Unexplained, and so unknown for the models that touch it:", of("unexplained"))
+        yield f"Still refused, but with a new message: {some(reworded)}."
     yield from _section(
-        "Memory that is planned otherwise, and so unknown for models that need much of it:", of("memory")
+        "These differences have no explanation, so a model that they affect is unknown:", of("unexplained")
+    )
+    yield from _section(
+        "Memory is planned differently here, so a model that needs much of it is unknown:", of("memory")
     )
     if outcome.not_rerun:
         lacking = ", ".join(sorted({job.platform for job in outcome.not_rerun}))

@@ -53,7 +53,9 @@ def _report(report: Report) -> Iterator[str]:
     for name, use in memory_lines(report.memory) if report.memory else ():
         yield labelled("memory", f"{name} {use}")
     if report.linger and report.depends_on:
-        yield labelled("training", f"its scales decide {', '.join(it.rule for it in report.depends_on)}")
+        yield labelled(
+            "training", f"the trained scales will decide about {', '.join(it.rule for it in report.depends_on)}"
+        )
     yield from (labelled("missing", line) for line in report.missing)
     yield from (labelled("note", line) for line in report.notes)
     if report.stages["run"] == "pass":

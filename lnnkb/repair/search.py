@@ -128,7 +128,7 @@ class Search:
         self._effort_left -= len(draft.analysis.rewritten.nodes)
         self._judged += len(draft.analysis.rewritten.nodes)
         if self._effort_left < 0:
-            raise Declined("the search for it grew too long")
+            raise Declined("the search for it took too long")
         return draft
 
     def _choose_options(self, draft: Draft, repair: Repair, faults: list[Fault], chain: tuple[Repair, ...]) -> Draft:

@@ -51,7 +51,12 @@ def test_verify_reports_exactly_the_limit_that_changed(run, widened):
     answer = json.loads(result.stdout)
     assert result.exit_code == 1 and answer["measured"] > 10 and len(answer["problems"]) == 1
     assert answer["drift"] == [
-        {"rule": "SoftmaxInt/length", "platform": "arcs", "direction": "looser", "seen": "F=2049: packed"}
+        {
+            "rule": "SoftmaxInt/length",
+            "platform": "arcs",
+            "direction": "looser",
+            "seen": "the probe with 2049 features: packed",
+        }
     ]
     assert contents(widened) == before
 
@@ -60,7 +65,7 @@ def test_verify_tells_a_tighter_limit(run, checkout):
     path = checkout / "tools/tpacker/graph_analysis/ops/SoftmaxInt.py"
     path.write_text(path.read_text("utf-8").replace("2048", "1024"), "utf-8")
     result = run("verify", "SoftmaxInt/length", "-p", "arcs", "--check", "--toolchain-root", checkout)
-    assert "arcs · SoftmaxInt/length: tighter; F=2048: refused" in result.stdout
+    assert "arcs · SoftmaxInt/length: tighter; the probe with 2048 features: refused" in result.stdout
 
 
 def test_an_unrecorded_release_is_measured_and_kept_only_when_asked(run, widened, matrix_copy):

@@ -74,7 +74,7 @@ def test_one_node_proto(matrix, data):
 
 def test_explain_and_limits(run):
     text = run("explain", "qconv2d/kernel", "-p", "venus").stdout
-    assert "1 to 5" in text and "packs kernel_shape=5x5 and refuses kernel_shape=6x6" in text
+    assert "1 to 5" in text and "with kernel_shape=5x5, and refuses one with kernel_shape=6x6" in " ".join(text.split())
     assert "did you mean Conv2dInt/kernel" in run("explain", "Conv2dInt/kernal").stderr
     limits = json.loads(run("limits", "-p", "ARCS", "--format", "json").stdout)
     assert (limits["share_mem_bytes"], limits["limits"]["band_bytes"]["value"]) == (393216, 16384)

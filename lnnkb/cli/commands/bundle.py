@@ -35,7 +35,7 @@ def command(
     output_format: str,
     settings: Settings,
 ) -> None:
-    """Cut a failing model down, and write a report that the toolchain's authors can run."""
+    """Make a failing model smaller, and write a report that the toolchain's authors can run."""
     from lnnkb.bundle.assemble import MANIFEST, make_bundle
     from lnnkb.gate.attempt import run_attempt
     from lnnkb.gate.flow import prepare, settings_for_run

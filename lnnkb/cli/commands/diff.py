@@ -20,7 +20,7 @@ from lnnkb.records.terms import STAGES, Stage
     multiple=True,
     metavar="PATH...",
     type=click.Path(path_type=Path),
-    help="Also list the models, or those in these folders, whose verdict flips.",
+    help="Also list the models, or those in these folders, whose verdict changes.",
 )
 @platform_option
 @click.option("--toolchain", metavar="RELEASE", help="Only this release of Thinker.")

@@ -51,7 +51,7 @@ def command(
 ) -> None:
     """Compare lnnkb with the real packer on seeded random graphs.
 
-    With --simulator, the graphs are drawn to be run, and those that pack are held against the reference arithmetic.
+    With --simulator, the graphs are drawn to be run, and those that pack are compared with the reference arithmetic.
     With --mutate, a graph disagrees only if lnnkb crashes on it, or passes it and the packer refuses it.
     """
     from lnnkb.evidence.differential.compare import MEMORY_TOLERANCE, Contest, compare

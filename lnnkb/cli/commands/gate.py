@@ -30,7 +30,7 @@ MANIFEST = "gate_manifest.json"
     metavar="N",
     help="How often a model with state is called on random inputs. By default 20.",
 )
-@click.option("--auto-bundle", is_flag=True, help="Also write DIR/bundle when the toolchain looks at fault.")
+@click.option("--auto-bundle", is_flag=True, help="Also write DIR/bundle if the toolchain seems to be the cause.")
 @log_options
 @format_option(("text", "json", "markdown"))
 @with_model_settings

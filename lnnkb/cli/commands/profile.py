@@ -17,7 +17,9 @@ from lnnkb.project.jobs import Planner
 
 @click.command("profile")
 @click.argument("model", type=click.Path(readable=False))
-@click.option("--time", "timed", is_flag=True, help="Also run the vendor's tprofile, for the cycles that it can tell.")
+@click.option(
+    "--time", "timed", is_flag=True, help="Also run the vendor's tprofile, to estimate the cycles of some layers."
+)
 @python_option
 @format_option(("text", "json", "markdown", "html"))
 @with_planner
