@@ -29,6 +29,8 @@ def matrix_json(catalog: Catalog) -> str:
         "default_toolchain": catalog.release,
         "toolchains": {"thinker": matrix.toolchains.thinker, "linger": matrix.toolchains.linger},
         "platforms": {name: _platform(catalog, name) for name in catalog.platforms},
+        "parts": matrix.parts,
+        "sightings": matrix.sightings,
         "operators": {
             name: {
                 **{key: getattr(it, key) for key in ("summary", "names", "origin", "inputs", "let")},

@@ -68,7 +68,7 @@ def examine(graph: Graph, name: str, settings: Settings) -> Examination:
             notes.append("Linger's configuration was not used: an export states its own widths and rounding.")
         analysis = analyse(graph, target)
         report = build_report(analysis, name, settings.through or "numerics")
-    hold_to_budget(report, settings.budget, graph, target)
+    hold_to_budget(report, settings, graph, target)
     report.notes += [*notes, *settings.release_notes()]
     return Examination(report, graph, analysis)
 

@@ -24,6 +24,7 @@ from generators.markup import (
     text,
 )
 from generators.releases import block_by_release, by_release, chosen_release
+from generators.sightings import reports_on
 from lnnkb.inspection import FATES, QueryReport, TriedCall, note_page, notes_on, op_types_named
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ def _page(catalog: Catalog, layer: Layer) -> tuple[str, str]:
         heading(1, text(name)),
         small(f"Also written {codes(others)}.") if others else "",
         _history(catalog, name),
+        reports_on(catalog, _operators(catalog, name)),
         f"What follows is for Thinker {chosen_release(catalog)}, with the layer between quantized layers under "
         f"Linger's defaults. {link('Ask about your own call', 'check.md')}.",
         part("Limits", _limits),
@@ -167,9 +169,13 @@ def _spellings(catalog: Catalog, names: list[str]) -> str:
     )
 
 
-def _details(catalog: Catalog, name: str) -> str:
+def _operators(catalog: Catalog, name: str) -> list[str]:
     matrix = catalog.matrix
-    operators = dict.fromkeys(matrix.op_types[op_type].operator for op_type in op_types_named(matrix, name))
+    return [*dict.fromkeys(matrix.op_types[op_type].operator for op_type in op_types_named(matrix, name))]
+
+
+def _details(catalog: Catalog, name: str) -> str:
+    matrix, operators = catalog.matrix, _operators(catalog, name)
     notes = {note.title: note for operator in operators for note in notes_on(matrix, operator)}
     return bullets(
         (

@@ -29,6 +29,7 @@ from generators.markup import (
 )
 from generators.releases import block_by_release, chosen_release
 from generators.rules import claim_section, condition_section, scopes
+from generators.sightings import reports_on
 from lnnkb.inspection import note_page, notes_on, show, spellings
 
 if TYPE_CHECKING:
@@ -78,6 +79,7 @@ def _operator(catalog: Catalog, operator: Operator) -> tuple[str, str]:
         text(operator.summary),
         _layers(catalog, operator),
         _names(catalog, operator) if is_real else "",
+        reports_on(catalog, [operator.operator]),
         callout("tip", "Easily confused", bullets(link(text(it.title), source_of(note_page(it))) for it in notes)),
         section(
             2,

@@ -14,9 +14,22 @@ from lnnkb.engine.state import parse_states
 from lnnkb.errors import UsageError
 from lnnkb.project.jobs import Job, Planner
 from lnnkb.render.escape import plain
+from lnnkb.units import parse_size
 
 _Command = Callable[..., None]
 _COUNT = click.IntRange(0)
+
+
+class _Size(click.ParamType):
+    name = "size"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        try:
+            return parse_size(str(value))
+        except ValueError as error:
+            self.fail(f"{value!r}: {error}", param, ctx)
+
+
 _OPTIONS = (
     click.option(
         "--state",
@@ -25,14 +38,14 @@ _OPTIONS = (
         metavar="INPUT=OUTPUT",
         help="An output that your code feeds back as an input of the next call.",
     ),
+    click.option("--budget", "sample", metavar="SDK", help="Budget: the pools of an SDK's sample, such as arcs-sdk."),
     click.option("--max-macs", "macs", type=_COUNT, metavar="N", help="Budget: multiply-accumulates of one call."),
-    click.option("--max-share-mem", "share_mem_bytes", type=_COUNT, metavar="BYTES", help="Budget: shared memory."),
-    click.option("--max-psram", "psram_bytes", type=_COUNT, metavar="BYTES", help="Budget: PSRAM."),
+    click.option("--max-share-mem", "share_mem_bytes", type=_Size(), help="Budget: shared memory."),
+    click.option("--max-psram", "psram_bytes", type=_Size(), help="Budget: PSRAM, with the runtime's tables."),
     click.option(
         "--max-psram-buffers",
         "psram_buffer_bytes",
-        type=_COUNT,
-        metavar="BYTES",
+        type=_Size(),
         help="Budget: PSRAM without the parameters, for a package that stays in flash.",
     ),
     click.option(
@@ -54,6 +67,8 @@ def with_planner(command: _Command, *, several_platforms: bool = True) -> _Comma
         if project_file and no_project:
             raise UsageError("give --project or --no-project, not both")
         settings = replace(settings, budget=Budget(**{part.name: values.pop(part.name) for part in fields(Budget)}))
+        if sample := values.pop("sample"):
+            settings.budget = settings.budget.within_sample(sample, settings.matrix)
         settings.states = parse_states(values.pop("states"))
         command(planner=Planner(settings, values.pop("platforms", ()), project_file, not no_project), **values)
 

@@ -1,13 +1,14 @@
 """The options of the commands that run the vendor's programs on a model."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from lnnkb.cli.options import python_option, simulator_option
+from lnnkb.errors import UsageError
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,9 +42,35 @@ _OPTIONS = (
         metavar="SECONDS",
         help="For each program. By default 300, and for the simulator by the model's size.",
     ),
-    click.option("--redact", is_flag=True, help="Replace weights, inputs, names and paths in the bundle."),
 )
+_SAMPLE_OPTIONS = (
+    click.option(
+        "--expect",
+        "expected_files",
+        multiple=True,
+        metavar="[NAME=]FILE",
+        help="What Linger's forward pass gave for --input, as .npy, .npz or raw bytes.",
+    ),
+    click.option(
+        "--calls",
+        type=click.IntRange(2, 1000),
+        metavar="N",
+        help="How often a model with state is called on random inputs. By default 20.",
+    ),
+)
+redact_option = click.option("--redact", is_flag=True, help="Replace weights, inputs, names and paths in the bundle.")
 
 
 def run_options(command: F) -> F:
     return functools.reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), command)
+
+
+def sample_options(command: F) -> F:
+    return functools.reduce(lambda wrapped, option: option(wrapped), reversed(_SAMPLE_OPTIONS), command)
+
+
+def check_samples(input_files: Sequence[str], expected_files: Sequence[str], calls: int | None) -> None:
+    if expected_files and not input_files:
+        raise UsageError("--expect needs the inputs that gave those outputs; add --input")
+    if calls and input_files:
+        raise UsageError("--calls is for random inputs; the files of --input hold their own number of calls")

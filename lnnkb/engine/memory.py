@@ -1,15 +1,17 @@
 """The memory plan: parameters, activations, workspace and DMA buffers, as the packer would lay them out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from lnnkb.engine.alike import operator_facts
 from lnnkb.engine.allocation import STRATEGIES, Request
 from lnnkb.engine.facts import BUFFER_ALIGNMENT, NodeFacts
 from lnnkb.engine.options import PSRAM, SHARE_MEM
-from lnnkb.engine.report import Buffer, MemoryUse
+from lnnkb.engine.places import short_name
+from lnnkb.engine.report import Buffer, Finding, MemoryUse
 from lnnkb.engine.rewrites.rows import ROW_PIECE
+from lnnkb.engine.tables import Step, predict_contents, table_bytes
 from lnnkb.engine.target import Target
 from lnnkb.engine.workspace import hand_out_workspace
 from lnnkb.graph.model import Graph, Node, Tensor
@@ -22,7 +24,7 @@ _Requests = dict[str, list[Request]]
 
 def plan_memory(graph: Graph, target: Target) -> MemoryUse:
     """Also tells each node of its workspace. Raises Unknown when a size cannot be told."""
-    requests, parameters, workspace, users = _request_all(graph, target)
+    requests, parameters, workspace, users, loaders = _request_all(graph, target)
     steps = len(graph.nodes)
 
     # The strategy that needs least shared memory is used for PSRAM too.
@@ -36,31 +38,35 @@ def plan_memory(graph: Graph, target: Target) -> MemoryUse:
     platform = target.platform
     capacity = min(platform.share_mem_bytes, target.options.ramsize or platform.share_mem_bytes)
     tight = psram if shared_bytes <= capacity and psram_bytes > platform.psram_bytes else shared
-    largest = sorted(tight, key=lambda block: -block.bytes)[:_LARGEST_SHOWN]
-    return MemoryUse(
-        shared_bytes,
-        psram_bytes,
-        capacity,
-        platform.psram_bytes,
-        _parts(shared),
-        _parts(psram),
-        [Buffer(block.name, block.kind, block.bytes, block.node) for block in largest],
-    )
+    parts, largest = (_parts(shared), _parts(psram)), (_largest(tight), _largest(psram))
+    use = MemoryUse(shared_bytes, psram_bytes, capacity, platform.psram_bytes, *parts, *largest)
+    if tables := target.release.tables:
+        contents = predict_contents(graph, _operators(graph, target, users, loaders), requests, tables)
+        use.table_bytes, use.simulator_table_bytes = (
+            table_bytes(contents, sizes) for sizes in (tables.chip, tables.simulator)
+        )
+    return use
+
+
+def _operators(graph: Graph, target: Target, users: Collection[int], loaders: Collection[int]) -> Iterator[Step]:
+    for step, node in enumerate(graph.nodes):
+        yield Step(target.operator(node.op_type).name, step in users, step in loaders)
 
 
 def request_memory(graph: Graph, target: Target) -> Mapping[str, Sequence[Request]]:
     """Every buffer and stored constant of the plan, by memory, before blocks are shared."""
-    requests, parameters, _, _ = _request_all(graph, target)
+    requests, parameters, *_ = _request_all(graph, target)
     return {memory: requests[memory] + parameters[memory] for memory in (*requests, *parameters)}
 
 
-def _request_all(graph: Graph, target: Target) -> tuple[_Requests, _Requests, Request | None, dict[int, int]]:
+def _request_all(graph: Graph, target: Target) -> tuple[_Requests, _Requests, Request | None, dict[int, int], set[int]]:
     facts = [operator_facts(node, target) for node in graph.nodes]
     requests: _Requests = defaultdict(list)
     if facts:
         _request_activations(graph, facts, requests)
     workspace, users = _request_workspace(facts, requests)
-    return requests, _request_parameters(facts, requests, bool(target.options.dma_prefetch)), workspace, users
+    parameters, loaders = _request_parameters(facts, requests, bool(target.options.dma_prefetch))
+    return requests, parameters, workspace, users, loaders
 
 
 def _parts(blocks: list[Request]) -> dict[str, int]:
@@ -68,6 +74,11 @@ def _parts(blocks: list[Request]) -> dict[str, int]:
     for block in blocks:
         totals[block.kind] += block.bytes
     return dict(totals.most_common())
+
+
+def _largest(blocks: list[Request]) -> list[Buffer]:
+    largest = sorted(blocks, key=lambda block: -block.bytes)[:_LARGEST_SHOWN]
+    return [Buffer(block.name, block.kind, block.bytes, block.node) for block in largest]
 
 
 def _aligned(size: float) -> int:
@@ -124,8 +135,8 @@ def _request_workspace(facts: list[NodeFacts], requests: _Requests) -> tuple[Req
     return next(iter(largest.values()), None), {step: size for step, size, _ in needs}
 
 
-def _request_parameters(facts: list[NodeFacts], requests: _Requests, prefetch: bool) -> _Requests:
-    """Adds the two DMA buffers, which nodes take in turn, and gives the stored constants of each memory."""
+def _request_parameters(facts: list[NodeFacts], requests: _Requests, prefetch: bool) -> tuple[_Requests, set[int]]:
+    """Adds the two DMA buffers. Gives each memory's stored constants, and the steps that take the buffers in turn."""
     stored: dict[Tensor, Request] = {}
     loads: list[Request] = []
     loaders = [0]
@@ -153,13 +164,16 @@ def _request_parameters(facts: list[NodeFacts], requests: _Requests, prefetch: b
     parameters: _Requests = defaultdict(list)
     for tensor, request in stored.items():
         parameters[str(tensor.memory)].append(request)
-    return parameters
+    return parameters, set(loaders[1:])
 
 
-def describe_overflow(use: MemoryUse, *, shared: bool) -> str:
-    """Which part of shared memory, or of PSRAM, presses most; and which tensors, if `largest` lists that memory's."""
-    parts = use.share_mem_parts if shared else use.psram_parts
+def explain_overflow(finding: Finding, parts: Mapping[str, int], largest: Sequence[Buffer]) -> None:
+    """Add which part of a memory presses most, and that memory's largest blocks with their nodes."""
+    blocks = [block for block in largest if block.kind in parts][:3]
     shares = ", ".join(f"{kind} {size}" for kind, size in parts.items())
-    blocks = ", ".join(f"{it.name} {it.bytes}" + (f" (at {it.node})" if it.node else "") for it in use.largest[:3])
-    listed = shared == (use.share_mem_bytes > use.share_mem_capacity)
-    return f"The pressure is from {next(iter(parts))} ({shares})." + (f" Largest: {blocks}." if listed else "")
+    listed = ", ".join(
+        f"{block.name} {block.bytes}" + (f" (at {short_name(block.node)})" if block.node else "") for block in blocks
+    )
+    finding.message += f" The pressure is from {max(parts, key=parts.__getitem__)} ({shares})."
+    finding.message += f" Largest: {listed}." if blocks else ""
+    finding.affects = list(dict.fromkeys(block.node for block in largest if block.node and block.kind in parts))[:3]

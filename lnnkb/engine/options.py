@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from lnnkb.engine.config_file import Disputed, config_fault, read_config
 from lnnkb.errors import UsageError
+from lnnkb.units import parse_size
 
 if TYPE_CHECKING:
     from lnnkb.records.models.release import Release
@@ -100,12 +101,6 @@ class PackerOptions:
         return words
 
 
-def _size(text: str) -> int:
-    if not text.isdecimal() or len(text) > 18:
-        raise ValueError("give a whole number of bytes")
-    return int(text)
-
-
 def _switch(text: str) -> bool:
     if text.lower() not in ("yes", "true", "t", "y", "1", "no", "false", "f", "n", "0"):
         raise ValueError("give True or False")
@@ -150,7 +145,7 @@ def _placements(text: str) -> dict[str, str]:
 
 _READERS: dict[str, Callable[[str], Any]] = {
     "dynamic_shape": _ranges,
-    **dict.fromkeys(("threshold1", "threshold2", "threshold3", "threshold4", "ramsize", "psramsize"), _size),
+    **dict.fromkeys(("threshold1", "threshold2", "threshold3", "threshold4", "ramsize", "psramsize"), parse_size),
     "dma_prefetch": _switch,
     "memory": _placements,
     "strategy": _choice("Remove_QuantDequant"),
@@ -170,11 +165,11 @@ def _from_file(path: Path) -> dict[str, Any]:
             values[name] = bool(value)  # as tpacker does, to which "False" in quotes is true
         elif value is None and name in ("ramsize", "psramsize"):
             values[name] = None
-        elif reader is _size and type(value) is not int:
+        elif reader is parse_size and type(value) is not int:
             raise config_fault(path, f"{name} must be a whole number without quotes, or tpacker crashes on it")
-        elif reader is not _size and not isinstance(value, str) and (value or name == "memory"):
+        elif reader is not parse_size and not isinstance(value, str) and (value or name == "memory"):
             raise config_fault(path, f"{name} must be one string, or tpacker crashes on it")
-        elif reader is _size or value:
+        elif reader is parse_size or value:
             try:
                 values[name] = reader(str(value))
             except ValueError as error:

@@ -24,6 +24,11 @@ from lnnkb.records.terms import GRAPH
 if TYPE_CHECKING:
     from lnnkb.records.models.operator import Claim
 
+_PARAMETERS_NOTE = (
+    "Parameters are planned in shared memory, but the runtime copies nothing: it points into the package. "
+    "Your firmware must put them there, as the C of `lnnkb firmware` does."
+)
+
 
 @dataclass
 class Analysis:
@@ -86,9 +91,11 @@ def _plan(analysis: Analysis) -> dict[str, Any]:
             raise Unknown("a memory plan")
         use = analysis.memory = plan_memory(analysis.rewritten, analysis.target)
     except Unknown as missing:
-        sizes = ("share_mem_bytes", "psram_bytes", "psram_buffer_bytes", "share_mem_buffer_bytes")
+        sizes = ("share_mem_bytes", "psram_bytes", "psram_buffer_bytes", "share_mem_buffer_bytes", "table_bytes")
         return {"graph.cramped": (), **{f"graph.{name}": missing for name in sizes}}
+    analysis.notes += [_PARAMETERS_NOTE] if "parameters" in use.share_mem_parts else []
     return {
+        "graph.table_bytes": use.table_bytes,
         "graph.cramped": tuple(analysis.target.operator(it.op_type).name for it in cramped(analysis.rewritten.nodes)),
         "graph.share_mem_bytes": use.share_mem_bytes,
         "graph.psram_bytes": use.psram_bytes,

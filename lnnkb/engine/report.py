@@ -83,6 +83,11 @@ class MemoryUse:
     psram_parts: dict[str, int]
     largest: list[Buffer]
     """The largest blocks of the memory that overflows, or else of shared memory."""
+    largest_in_psram: list[Buffer] = field(default_factory=list)
+    table_bytes: int = 0
+    """The PSRAM that the runtime's own tables take on the chip, beside `psram_bytes`."""
+    simulator_table_bytes: int = 0
+    """The same with the simulator's wider pointers."""
 
 
 @dataclass(slots=True)
@@ -115,6 +120,10 @@ class Report:
     """Why the input was unusable."""
     linger: str | None = None
     """For a float model, the Linger release whose export is predicted."""
+    packer_options: list[str] = field(default_factory=list)
+    """Those that the answer rests on, as words for tpacker."""
+    part: str | None = None
+    """The part number, if one was given."""
 
     @property
     def proven_through(self) -> Stage | None:

@@ -10,6 +10,8 @@ _PHRASES = {
     "graph.platform": "the graph's platform is {}",
     "graph.share_mem_bytes": "the shared memory needed is {}",
     "graph.psram_bytes": "the PSRAM needed is {}",
+    "graph.psram_buffer_bytes": "the tensors in PSRAM take {}",
+    "graph.table_bytes": "the tables take {}",
     "min(target.share_mem_bytes, options.ramsize)": "the capacity is {}",
     "len(inputs)": "it has {} inputs",
     "len(outputs)": "it has {} outputs",

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from lnnkb.engine.linger_config import LingerConfig
 from lnnkb.engine.options import PackerOptions
@@ -12,6 +13,9 @@ from lnnkb.errors import UsageError
 from lnnkb.installed import InstalledPacker, installed_packer, installed_version
 from lnnkb.records.matrix import Matrix, nearest_version, version_key
 from lnnkb.records.terms import STAGES, Stage
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.chip import Chip
 
 TOOLCHAIN_SETTING = "LNNKB_TOOLCHAIN"
 
@@ -25,6 +29,13 @@ class Budget:
     psram_bytes: int | None = None
     psram_buffer_bytes: int | None = None
     """PSRAM without the parameters, which the runtime reads where the package lies."""
+
+    def within_sample(self, name: str, matrix: Matrix) -> "Budget":
+        """With the pools of an SDK's sample, where it sets no limit of its own."""
+        if not (sdk := matrix.sdks.get(name.strip().lower())):
+            raise UsageError(f"there is no budget {name!r}; the recorded ones are {', '.join(matrix.sdks) or 'none'}")
+        sizes = ("share_mem_bytes", "psram_buffer_bytes")
+        return replace(self, **{size: getattr(sdk, size) for size in sizes if getattr(self, size) is None})
 
 
 @dataclass
@@ -43,17 +54,26 @@ class Settings:
     linger_config: LingerConfig = field(default_factory=LingerConfig, kw_only=True)
     states: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     """By an input's name, the output that is fed back into it. By default those that the file states."""
+    part: "Chip | None" = field(default=None, kw_only=True)
+    """The chip itself, where `platform` was given as a part number."""
     _targets: dict[str, Target] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if platform := self.platform or self.options.platform:
             self.platform = self.matrix.platform(platform).platform
+            earlier = self.part if self.part and self.part.platform == self.platform else None
+            self.part = self.matrix.part(platform) or earlier
         if self.through not in (None, *STAGES):
             raise UsageError(f"unknown stage {self.through!r}; the stages are {', '.join(STAGES)}")
         for version in filter(None, (self.toolchain, self.linger)):
             version_key(version)
         if self.options.disputed:
             self.options = self.options.as_read_by_packer(self.matrix.releases[self.release])
+
+    @property
+    def chip(self) -> str | None:
+        """The part number if one was given, else the platform."""
+        return self.part.part if self.part else self.platform
 
     @cached_property
     def _installed(self) -> InstalledPacker | None:

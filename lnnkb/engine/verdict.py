@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
 from lnnkb.engine.causes import causes_first
 from lnnkb.engine.findings import build_findings
 from lnnkb.engine.judge import Undecided
-from lnnkb.engine.memory import describe_overflow
+from lnnkb.engine.memory import explain_overflow
 from lnnkb.engine.pipeline import Analysis
 from lnnkb.engine.places import locate, short_name
 from lnnkb.engine.references import docs_for
 from lnnkb.engine.report import Finding, NodeResult, OpenCondition, Outcome, Report, Verdict
+from lnnkb.engine.sightings import sighting_findings
 from lnnkb.graph.model import Node
 from lnnkb.records.terms import GRAPH, LEVEL_OF_STAGE, STAGES, Level, Stage, at_least
 
@@ -25,6 +25,7 @@ def build_report(
     """`earlier` holds findings from before the pipeline, such as those of the export stage."""
     target = analysis.target
     report = Report(model, target.platform.platform, target.asked, "unknown", through=through)
+    report.packer_options = target.given_options.arguments()
     report.memory, report.notes = analysis.memory, list(dict.fromkeys(analysis.notes))
     report.findings = [*earlier, *build_findings(analysis.judge.violations, target, analysis.as_loaded)]
     _explain_overflow(report)
@@ -39,6 +40,8 @@ def build_report(
         report.findings += _undecided_findings(undecided, analysis)
     if target.asked != target.release.version:
         _doubt_everything(report, analysis, gaps)
+    sighted = [*sighting_findings(analysis)]
+    locate(sighted, analysis.loaded)
     report.findings = causes_first(report.findings, analysis.loaded)
     locate(report.findings, analysis.loaded)
 
@@ -54,6 +57,9 @@ def build_report(
     counted = STAGES[: STAGES.index(through) + 1]
     outcomes = {report.stages[stage] for stage in counted}
     report.verdict = "blocked" if "fail" in outcomes else "unknown" if "unknown" in outcomes else "supported"
+    report.findings += sighted
+    if any(finding.severity == "error" and finding.stage in counted for finding in sighted):
+        report.verdict = "blocked"
     report.nodes = _node_results(analysis, report, gaps, counted)
     if target.asked in target.matrix.releases and target.asked not in target.matrix.measured_releases:
         report.notes.append(f"Thinker {target.release.version} was not run. This answer comes from reading its source.")
@@ -77,13 +83,13 @@ def _at(nodes: list[Node]) -> str:
 
 
 def _explain_overflow(report: Report) -> None:
-    use = report.memory
-    if use and (use.share_mem_bytes > use.share_mem_capacity or use.psram_bytes > use.psram_capacity):
-        for finding in report.errors("pack"):
-            if {"graph.share_mem_bytes", "graph.psram_bytes"} & finding.observed.keys():
-                named = replace(use, largest=[replace(it, node=it.node and short_name(it.node)) for it in use.largest])
-                finding.message += f" {describe_overflow(named, shared='graph.share_mem_bytes' in finding.observed)}"
-                finding.affects = list(dict.fromkeys(block.node for block in use.largest if block.node))[:3]
+    if not (use := report.memory):
+        return
+    for finding in report.errors("pack"):
+        if "graph.share_mem_bytes" in finding.observed and use.share_mem_bytes > use.share_mem_capacity:
+            explain_overflow(finding, use.share_mem_parts, use.largest)
+        elif "graph.psram_bytes" in finding.observed and use.psram_parts:
+            explain_overflow(finding, use.psram_parts, use.largest_in_psram)
 
 
 def _unexplained(analysis: Analysis, report: Report) -> list[Undecided]:

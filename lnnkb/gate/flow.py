@@ -14,6 +14,7 @@ from lnnkb.costs.budget import RULES as BUDGET_RULES
 from lnnkb.costs.profile import PackagePort, TimeEstimate
 from lnnkb.engine.report import FORMAT_VERSION, Report, Verdict, as_json, grouped, place
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.sightings import RULES as SIGHTING_RULES
 from lnnkb.engine.state import bind_states
 from lnnkb.errors import ToolchainError, UsageError
 from lnnkb.gate.attempt import RUN_STAGES, Attempt, Status, Step, attempt_files, run_attempt
@@ -122,6 +123,8 @@ def run_gate(
     inputs: Sequence[str],
     expected: Sequence[str] = (),
     calls: int | None = None,
+    *,
+    timed: bool = True,
 ) -> tuple[Gate, Attempt, Files]:
     examination, attempt = prepare(path, settings, inputs, expected)
     attempt.random_calls = calls or attempt.random_calls
@@ -151,7 +154,7 @@ def run_gate(
         with suppress(ToolchainError):  # the stage that needed the package has said that it is damaged
             interface = read_interface(attempt.packed.package)
             gate.interface = {"inputs": [*map(_port, interface.inputs)], "outputs": [*map(_port, interface.outputs)]}
-        files |= add_time(profile, attempt.model, settings, tools)
+        files |= add_time(profile, attempt.model, settings, tools) if timed else {}
         gate.profile = profile.time
     return gate, attempt, files
 
@@ -190,9 +193,7 @@ def _chain_note(attempt: Attempt) -> list[str]:
 
 
 def _port(port: Port) -> PackagePort:
-    # The packer gives indices, which are 64 bits wide, an exponent that means nothing.
-    scale = 2.0**port.exponent if "int" in port.dtype and port.dtype != "int64" else None
-    return PackagePort.of(port.name, port.dtype, port.shape, scale)
+    return PackagePort.of(port.name, port.dtype, port.shape, port.scale)
 
 
 def gate_from_logs(path: Path, settings: Settings, logs: Sequence[Log]) -> tuple[Gate, Files]:
@@ -240,7 +241,7 @@ def _conclude(gate: Gate, steps: dict[Stage, Step]) -> None:
     standing = [
         it
         for it in check.errors()
-        if it.rule.startswith(BUDGET_RULES)
+        if it.rule.startswith((BUDGET_RULES, SIGHTING_RULES))
         or (it.stage in counted and (it.stage not in steps or steps[it.stage].status != "pass"))
     ]
     for first, *others in grouped(standing):
@@ -258,6 +259,8 @@ def _conclude(gate: Gate, steps: dict[Stage, Step]) -> None:
     gate.next_actions += dict.fromkeys(f"{it.rule}: {it.advice}" for it in standing if it.advice)
     if gate.contradictions:
         gate.next_actions.append("Report the contradiction to the matrix's maintainers, with this folder's report.")
+    reports = (found for found in check.findings if found.rule.startswith(SIGHTING_RULES) and found not in standing)
+    gate.notes += dict.fromkeys(found.message for found in reports)
     waiting = [f"The stage {stage} {step.detail}." for stage, step in steps.items() if step.status == "not-run"]
     gate.next_actions += waiting[:1] if gate.verdict == "unknown" else []
 

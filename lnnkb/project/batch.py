@@ -40,7 +40,7 @@ def check_jobs(jobs: Sequence[Job], *, profiled: bool = False) -> Batch:
     batch = Batch()
     platforms = defaultdict(set)
     for job in jobs:
-        platforms[job.model].add(job.settings.platform)
+        platforms[job.model].add(job.settings.chip)
     for job in jobs:
         profile = None
         try:

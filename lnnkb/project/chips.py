@@ -54,7 +54,7 @@ def chip_row(examination: Examination, settings: Settings) -> ChipRow:
     use: MemoryUse | None = last.memory
     return ChipRow(
         report.model,
-        target.platform.platform,
+        report.part or target.platform.platform,
         report.verdict,
         after_fix,
         after_export,

@@ -19,7 +19,7 @@ def entry_for(fix: Fix, written: Path, settings: Settings, project_file: Path) -
     """What `check` needs to come to the verdict that `fix` gave."""
     entry = {
         "path": Path(os.path.relpath(written, project_file.parent)).as_posix(),
-        "platform": fix.report.platform,
+        "platform": fix.report.part or fix.report.platform,
         "toolchain": fix.report.toolchain,
         "through": settings.through,
         "tpacker": fix.tpacker_args,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from lnnkb.errors import UsageError
 from lnnkb.project.file import FILE_NAME, Entry, Project, find_project_file, identity, read_project
 from lnnkb.records.location import matrix_roots
 from lnnkb.records.matrix import Matrix
+from lnnkb.units import parse_size
 
 ALL_PLATFORMS = "all"
 _Layered = TypeVar("_Layered", PackerOptions, Budget)
@@ -53,7 +54,7 @@ class Planner:
 
     def __post_init__(self) -> None:
         self._read, self._find, self._matrix = cache(read_project), cache(find_project_file), cache(Matrix)
-        self.platforms = _platform_names(self.platforms or _some(self.given.platform), self.given.matrix)
+        self.platforms = _platform_names(self.platforms or _some(self.given.chip), self.given.matrix)
 
     def jobs(self, models: Sequence[str]) -> list[Job]:
         """Without `models`, all that the project lists."""
@@ -94,7 +95,7 @@ class Planner:
             if project and project.matrix and matrix.roots == matrix_roots(None):
                 matrix = self._matrix(project.matrix)
             platforms = {entry: _platform_names(entry.platforms, matrix) for entry in entries}
-            for platform, fitting in _variants(model, platforms, self.platforms):
+            for platform, fitting in _variants(model, platforms, self.platforms, matrix):
                 releases = {entry: _some(entry.values.get("toolchain")) for entry in fitting}
                 for release, applied in _variants(model, releases, _some(self.given.toolchain)):
                     if (key := (matrix, platform, release, applied)) not in self._settings:
@@ -107,7 +108,7 @@ class Planner:
 def _platform_names(names: Sequence[str], matrix: Matrix) -> list[str]:
     words = [word.strip() for name in names for word in name.split(",")]
     spelled = (
-        matrix.platforms if word.lower() == ALL_PLATFORMS else [matrix.platform(word).platform] for word in words
+        matrix.platforms if word.lower() == ALL_PLATFORMS else [Settings(matrix, word).chip or word] for word in words
     )
     return list(dict.fromkeys(name for group in spelled for name in group))
 
@@ -117,18 +118,19 @@ def _some(value: str | None) -> list[str]:
 
 
 def _variants(
-    model: str, named: dict[Entry, list[str]], asked: Sequence[str]
+    model: str, named: dict[Entry, list[str]], asked: Sequence[str], matrix: Matrix | None = None
 ) -> Iterator[tuple[str | None, tuple[Entry, ...]]]:
     """Each platform, or each release, to check the model with, and the entries that hold for it.
 
     Entries that name the file in full overrule patterns. Asked for a value that no entry names, the model keeps the
-    settings of its first.
+    settings of its first; of platforms, which come with their `matrix`, the first of the same series.
     """
     in_full = [value for entry, values in named.items() if entry.files[identity(model)] for value in values]
     listed = list(dict.fromkeys(in_full or (value for values in named.values() for value in values)))
     chosen: Sequence[str | None] = asked or listed or [None]
     for value in chosen:
-        own = value if value in listed or not listed else listed[0]
+        alike = [name for name in listed if matrix and value and matrix.platform(name) is matrix.platform(value)]
+        own = value if value in listed or not listed else (alike or listed)[0]
         yield value, tuple(entry for entry, values in named.items() if own in values or not {*values} & {*listed})
 
 
@@ -137,12 +139,13 @@ def _completed(
 ) -> Settings:
     stated = {key: value for entry in entries for key, value in entry.values.items()}
     shapes = {name: size for entry in entries for name, size in entry.values.get("input_shapes", {}).items()}
-    budgets = (Budget(**entry.values.get("budget", {})) for entry in entries)
+    budgets = (_budget(entry.values.get("budget", {}), matrix) for entry in entries)
     configs = [given.linger_config, *(entry.linger_config for entry in reversed(entries))]
     return replace(
         given,
         matrix=matrix,
         platform=platform,
+        part=None,
         toolchain=release,
         linger=given.linger or stated.get("linger"),
         linger_config=next((config for config in configs if config != LingerConfig()), given.linger_config),
@@ -152,6 +155,16 @@ def _completed(
         states=given.states or {fed: kept for entry in entries for fed, kept in entry.states.items()},
         budget=_layered(*budgets, given.budget),
     )
+
+
+def _budget(table: Mapping[str, Any], matrix: Matrix) -> Budget:
+    sizes = {}
+    for name in table.keys() - {"sdk"}:
+        try:
+            sizes[name] = parse_size(table[name]) if isinstance(table[name], str) else table[name]
+        except ValueError as error:
+            raise UsageError(f"budget, {name}: {error}") from None
+    return Budget(**sizes).within_sample(table["sdk"], matrix) if "sdk" in table else Budget(**sizes)
 
 
 def _layered(*layers: _Layered) -> _Layered:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from lnnkb.records.models.adaptation import Adaptation, Trials
 from lnnkb.records.models.base import Record
 from lnnkb.records.models.block import Block
+from lnnkb.records.models.chip import Series, Sighting
 from lnnkb.records.models.confusable import Confusable
 from lnnkb.records.models.diagnostic import Diagnostics
 from lnnkb.records.models.discrepancy import Discrepancies
@@ -30,6 +31,8 @@ KINDS = {
     "toolchains": Kind(Toolchains, "toolchains"),
     "releases": Kind(Release, "release"),
     "platforms": Kind(Platform, "platform"),
+    "parts": Kind(Series, "parts"),
+    "sightings": Kind(Sighting, "sighting"),
     "operators": Kind(Operator, "operator"),
     "rules": Kind(SharedRules, "rules", within_others=True),
     "runtime": Kind(RuntimeRecord, "runtime", within_others=True),

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lnnkb.records.models.adaptation import Adaptation
     from lnnkb.records.models.base import Record
     from lnnkb.records.models.block import Block
+    from lnnkb.records.models.chip import Chip, Sdk, Sighting
     from lnnkb.records.models.confusable import Confusable
     from lnnkb.records.models.diagnostic import Diagnostics
     from lnnkb.records.models.discrepancy import Discrepancies
@@ -157,16 +158,47 @@ class Matrix:
     def evidence(self) -> list[Evidence]:
         return self._records("Evidence")
 
+    @property
+    def sightings(self) -> list[Sighting]:
+        return self._records("Sighting")
+
+    @cached_property
+    def parts(self) -> dict[str, Chip]:
+        """By each form of the number."""
+        chips = (chip for series in self._records("Series") for chip in series.parts)
+        return {number: chip for chip in chips for number in (chip.part, *chip.also)}
+
+    @cached_property
+    def sdks(self) -> dict[str, Sdk]:
+        return {sdk.sdk: sdk for series in self._records("Series") for sdk in series.sdks}
+
+    def part(self, name: str) -> Chip | None:
+        """None for any name but a part number."""
+        return None if name.lower() in self.platforms else self.parts.get(name.strip().upper())
+
     def platform(self, name: str) -> Platform:
-        """By its own name, or by a chip's: `LS26` and `LS2684` are both arcs."""
+        """By its own name, its series or a part number: `LS26` and `LS2684` are both arcs."""
         asked = name.strip().lower()
-        if record := self.platforms.get(asked):
-            return record
         for record in self.platforms.values():
-            if any(re.fullmatch(rf"{re.escape(series.lower())}[\w-]*", asked) for series in record.chips):
+            if asked in (record.platform, *map(str.lower, record.chips)):
                 return record
+        if (chip := self.part(name)) and chip.npu:
+            return self.platforms[chip.platform]
+        if chip:
+            usable = self._parts_with_npu(chip.platform)
+            raise UsageError(f"{chip.part} has no NPU, so Thinker runs no model on it; these parts have one: {usable}")
+        for record in self.platforms.values():
+            if asked.startswith(tuple(map(str.lower, record.chips))):
+                raise UsageError(
+                    f"the part {name!r} has no record, and parts of one series differ in PSRAM and in having an NPU. "
+                    f"Give one of {self._parts_with_npu(record.platform)}; or give {record.platform} with --max-psram"
+                )
         known = ", ".join(record.title for record in self.platforms.values())
         raise UsageError(f"unknown platform {name!r}; the platforms are {known}")
+
+    def _parts_with_npu(self, platform: str) -> str:
+        chips = (chip for chip in self.parts.values() if chip.npu and chip.platform == platform)
+        return ", ".join(dict.fromkeys(chip.part for chip in chips)) or "none"
 
     def rules(self, rule_id: str) -> list[Claim | Condition]:
         """The variants of a rule, for its platforms and releases; empty if there is no such rule."""

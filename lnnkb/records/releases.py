@@ -46,4 +46,5 @@ def _inherit(record: Release, parent: Release) -> None:
     record.option_defaults = parent.option_defaults | record.option_defaults
     record.config_file = list(dict.fromkeys((*parent.config_file, *record.config_file)))
     record.messages = parent.messages | record.messages
+    record.tables = record.tables or parent.tables
     record.passes = parent.passes | record.passes

@@ -60,14 +60,16 @@ def _readers(tensor: Tensor) -> Iterator[tuple[Node, Tensor]]:
                 seen.update(node.outputs)
 
 
+def input_quant(tensor: Tensor) -> Node | None:
+    return next((node for node, _ in _readers(tensor) if node.op_type == "Quant"), None)
+
+
 def _quantization(tensor: Tensor) -> tuple[float, int] | None:
     """The scale and bits that a Quant gives the tensor, or else a node that has it as second operand."""
-    readers = list(_readers(tensor))
-    for node, _ in readers:
-        if node.op_type == "Quant":
-            quant = Call(node, ())
-            return quant.scale("scale_x"), quant.attribute("data_bits", 8)
-    for node, read in readers:
+    if first := input_quant(tensor):
+        quant = Call(first, ())
+        return quant.scale("scale_x"), quant.attribute("data_bits", 8)
+    for node, read in _readers(tensor):
         if "scale_y" in node.attributes and node.inputs[1:] == [read]:
             return Call(node, ()).scale("scale_y"), 8
     return None

@@ -11,7 +11,7 @@ from lnnkb.render.chips import chip_tables
 from lnnkb.render.elements import Content, element
 from lnnkb.render.memory_chart import KINDS, memory_chart
 from lnnkb.render.profile import SCALE_RULE, layer_table, port_table
-from lnnkb.render.summary import SIMULATED, finding_details, headline
+from lnnkb.render.summary import SIMULATED, basis, finding_details, headline
 from lnnkb.render.table import Table, number
 from lnnkb.version import __version__
 
@@ -64,6 +64,7 @@ def _report(report: Report, profile: Profile | None) -> Iterator[Content]:
     yield element("p", headline(report), class_=f"verdict {report.verdict}")
     if profile is None:
         return
+    yield element("p", *_with_code(basis(report)), class_="aside")
     yield _figures({stage: element("span", outcome, class_=outcome) for stage, outcome in report.stages.items()})
     totals = profile.totals
     sizes = {"Parameters": totals.parameter_bytes, "Shared memory": totals.share_mem_bytes, "PSRAM": totals.psram_bytes}

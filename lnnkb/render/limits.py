@@ -7,12 +7,13 @@ from click import style
 
 from lnnkb.engine.target import Target
 from lnnkb.queries.answers import ANSWERS, QueryReport, answer_words
+from lnnkb.records.models.chip import Chip
 from lnnkb.render.columns import labelled_rows
 from lnnkb.render.escape import plain
 from lnnkb.render.table import Table
 
 
-def platform_facts(target: Target, layers: list[QueryReport]) -> dict[str, Any]:
+def platform_facts(target: Target, layers: list[QueryReport], part: Chip | None = None) -> dict[str, Any]:
     platform, known = target.platform, target.wording.known
     operators: dict[str, list[str]] = {}
     bounds = []
@@ -28,11 +29,11 @@ def platform_facts(target: Target, layers: list[QueryReport]) -> dict[str, Any]:
                 )
     return {
         "platform": platform.platform,
-        "chip": platform.title,
+        "chip": f"{platform.platform} ({part.part})" if part else platform.title,
         "toolchain": target.release.version,
         "summary": " ".join(platform.summary.split()),
         "share_mem_bytes": platform.share_mem_bytes,
-        "psram_bytes": platform.psram_bytes,
+        "psram_bytes": (part or platform).psram_bytes,
         "precisions": platform.precisions,
         "layers": {
             str(report.layer): {

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lnnkb.engine.report import Report, grouped, place
 from lnnkb.render.escape import markdown
-from lnnkb.render.summary import headline, memory_lines, next_step, repeats
+from lnnkb.render.summary import basis, headline, memory_lines, next_step, repeats
 
 
 def render(reports: list[Report]) -> str:
@@ -34,4 +34,4 @@ def _report(report: Report) -> Iterator[str]:
     yield from _table(("Rule", "Stage", "Where", "Finding", "Advice", "Evidence"), rows)
     yield from _table(("Depends on", "Stage", "Condition"), [(it.rule, it.stage, it.limit) for it in report.depends_on])
     memory = [f"{name}: {use}" for name, use in memory_lines(report.memory)] if report.memory else []
-    yield from (f"- {markdown(line)}" for line in (*memory, *report.missing, *report.notes))
+    yield from (f"- {markdown(line)}" for line in (basis(report), *memory, *report.missing, *report.notes))

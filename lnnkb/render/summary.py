@@ -1,5 +1,7 @@
 """What the formats for people have in common."""
 
+import shlex
+
 from lnnkb.engine.places import short_name
 from lnnkb.engine.references import offline
 from lnnkb.engine.report import Finding, MemoryUse, Report
@@ -56,10 +58,17 @@ def headline(report: Report) -> str:
     return f"{report.verdict} on {report.platform} with Thinker {report.toolchain}{reach}"
 
 
+def basis(report: Report) -> str:
+    """What the command line said, for a page that is read without it."""
+    options = f"the options `{shlex.join(report.packer_options)}`" if report.packer_options else "its default options"
+    return f"This answer holds {f'for the part {report.part}, and ' if report.part else ''}for tpacker with {options}."
+
+
 def memory_lines(use: MemoryUse) -> list[tuple[str, str]]:
+    tables = {"runtime tables": use.table_bytes} if use.table_bytes else {}
     memories = (
         ("shared memory", use.share_mem_bytes, use.share_mem_capacity, use.share_mem_parts),
-        ("PSRAM", use.psram_bytes, use.psram_capacity, use.psram_parts),
+        ("PSRAM", use.psram_bytes + use.table_bytes, use.psram_capacity, use.psram_parts | tables),
     )
     return [
         (

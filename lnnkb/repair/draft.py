@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lnnkb.engine.inference import infer
 from lnnkb.engine.judge import Violation
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.pipeline import analyse
+from lnnkb.engine.sightings import reported_failures
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Graph, Node
 from lnnkb.records.models.operator import Claim
@@ -63,6 +65,11 @@ class Draft:
     @property
     def options(self) -> PackerOptions:
         return self.target.given_options
+
+    @cached_property
+    def reported(self) -> set[str]:
+        """The failures on a chip whose pattern it holds."""
+        return reported_failures(self.analysis)
 
     def with_options(self, options: PackerOptions, *steps: RepairStep) -> Draft:
         target = Target(self.target.matrix, self.target.platform.platform, self.target.release.version, options)

@@ -61,7 +61,7 @@ class Search:
             if repair.function not in EDITS and repair.function not in OPTION_CHOICES:
                 raise RecordError(f"{repair.file}: there is no repair function {repair.function!r}")
         self.repairs = sorted(repairs, key=lambda it: (it.repair != first, it.grade != "exact", it.order, it.repair))
-        self.names, self.progress = names, progress
+        self.names, self.progress, self._first = names, progress, first
         self.stages = STAGES[: STAGES.index(through) + 1]
         self.declined: dict[tuple[str, Key], str] = {}
         """Why a repair was last not applied to a fault."""
@@ -95,7 +95,7 @@ class Search:
                     if better and repair.grade == "exact" and not keeps_values(better):
                         raise Declined("it would change the values of this model")
                     if better:
-                        return better
+                        return self._way_round(draft, better, repair, group, keeps_values)
                 except Declined as reason:
                     self._wasted[repair.repair] += self._judged - judged
                     patient = self._wasted[repair.repair] < _BASE_WASTE + _WASTE_PER_NODE * len(draft.graph.nodes)
@@ -107,6 +107,20 @@ class Search:
                         failed |= {(repair.repair, it.key) for it in group}
                         self.declined |= {(repair.repair, it.key): str(reason) for it in group}
         return None
+
+    def _way_round(self, draft: Draft, found: Draft, used: Repair, faults: list[Fault], keeps_values: _Test) -> Draft:
+        """If `found` meets a report from a chip that `draft` does not, an exact repair that avoids it comes first."""
+        if found.reported <= draft.reported or used.repair == self._first:
+            return found
+        for repair in self.repairs[self.repairs.index(used) + 1 :]:
+            if repair.grade == "exact" and all(fault.rule in repair.removes for fault in faults):
+                self._effort_left = _BASE_EFFORT + _EFFORT_PER_NODE * len(draft.graph.nodes)
+                with suppress(Declined):
+                    other = self._attempt(draft, repair, faults, ())
+                    as_good = other and {fault.key for fault in other.faults} <= {fault.key for fault in found.faults}
+                    if other and as_good and other.reported <= draft.reported and keeps_values(other):
+                        return other
+        return found
 
     def _attempt(self, draft: Draft, repair: Repair, faults: list[Fault], chain: tuple[Repair, ...]) -> Draft | None:
         """None if the repair fits none of the nodes. Raises Declined if its result is no good."""
@@ -133,14 +147,22 @@ class Search:
 
     def _choose_options(self, draft: Draft, repair: Repair, faults: list[Fault], chain: tuple[Repair, ...]) -> Draft:
         step = RepairStep(repair, tuple(dict.fromkeys(it.key for it in faults)))
-        reasons = []
+        reasons, reported = [], None
         for options in OPTION_CHOICES[repair.function](draft, faults, repair.constants):
+            if reported and self._effort_left < 2 * len(reported.analysis.rewritten.nodes):
+                break
             tried = self._spend(draft.with_options(options, step))
-            if not any(it.key in step.keys for it in tried.faults):
+            if not any(it.key in step.keys for it in tried.faults) and not (
+                reported and tried.reported - draft.reported
+            ):
                 try:
-                    return self._settle(tried, draft.known - set(step.keys), chain)
+                    if (settled := self._settle(tried, draft.known - set(step.keys), chain)).reported <= draft.reported:
+                        return settled
+                    reported = reported or settled  # later options may do without what a chip is said to fail on
                 except Declined as reason:
                     reasons.append(reason)
+        if reported:
+            return reported
         raise reasons[0] if reasons else Declined("no value of these options is enough")
 
     def _edit(self, draft: Draft, repair: Repair, faults: list[Fault], *, explain: bool) -> Draft | None:

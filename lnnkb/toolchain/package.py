@@ -28,6 +28,11 @@ class Port:
     def size(self) -> int:
         return prod(self.shape)
 
+    @property
+    def scale(self) -> float | None:
+        """None for real numbers, and for indices, which are 64 bits wide and get an exponent that means nothing."""
+        return 2.0**self.exponent if "int" in self.dtype and self.dtype != "int64" else None
+
 
 @dataclass(frozen=True)
 class Interface:

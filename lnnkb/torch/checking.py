@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import fields
 
+from lnnkb.costs.budget import hold_to_budget
 from lnnkb.engine.report import Finding, Report
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
@@ -27,6 +28,7 @@ def judge(program: Program, settings: Settings) -> tuple[ModuleReport, dict[str,
     prediction = predict(built.graph, exporter)
     prediction.findings += _untraced(program, built)
     plain = report_on(prediction, built.graph, type(program.root.module).__name__, exporter, settings)
+    hold_to_budget(plain, settings, built.graph, exporter.target)
     report = ModuleReport(**{field.name: getattr(plain, field.name) for field in fields(Report)})
     report.notes += settings.release_notes()
     subclassed = {node.name for node in built.graph.nodes if "subclass" in node.marks}

@@ -74,6 +74,7 @@ def explain(readings: Sequence[Reading], settings: Settings, subject: Subject | 
     notes += dict.fromkeys(it.tool.caveat for it in readings if it.tool and it.tool.caveat and not it.foreign)
     if all(it.succeeded for it in readings):
         return Triage("ok", notes=notes)
+    notes += subject.reports_from_chips() if subject else []  # a board that hangs leaves no line
     return Triage("unrecognised" if any(it.foreign for it in readings) else "no-evidence", notes=notes)
 
 
@@ -104,6 +105,8 @@ def _failure(match: Match, reading: Reading, settings: Settings, subject: Subjec
         if signature.stage == "run" and place.finding.severity == "error":
             hypotheses.sort(key=lambda it: it.cause == "environment")  # the model alone is enough to explain it
     notes = [place.note] if place.note else []
+    if subject and signature.stage in ("run", "numerics") and not place.finding:
+        notes += subject.reports_from_chips()
     if not subject and signature.stage and not name:
         notes.append("Pass --model, with the packer's options, to have the node named.")
     return Triage("failed" if match.recognised else "unrecognised", diagnostic, hypotheses, notes)

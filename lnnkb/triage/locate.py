@@ -9,8 +9,9 @@ from pathlib import Path
 from lnnkb.engine.dimensions import bind_dimensions
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.pipeline import Analysis, analyse, stated_platforms
-from lnnkb.engine.report import Finding, Report
+from lnnkb.engine.report import Finding, Report, grouped, place
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.sightings import RULES as SIGHTING_RULES
 from lnnkb.engine.verdict import build_report
 from lnnkb.graph.model import Node, execution_order
 from lnnkb.graph.reader import read_graph
@@ -46,6 +47,10 @@ class Subject:
     @cached_property
     def report(self) -> Report:
         return build_report(self.analysis, self.name, "numerics")
+
+    def reports_from_chips(self) -> list[str]:
+        found = grouped([finding for finding in self.report.findings if finding.rule.startswith(SIGHTING_RULES)])
+        return [f"{first.message} In this model, that is first met at {place(first)}." for first, *_ in found]
 
     def options_that_remove(self, finding: Finding) -> PackerOptions | None:
         """Packer options under which the check no longer finds it, as `lnnkb fix` would choose them."""

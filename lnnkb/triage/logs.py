@@ -12,7 +12,7 @@ from lnnkb.errors import UsageError
 MAX_BYTES = 32 << 20
 # Patterns come from records and may be quadratic; no diagnostic is this long.
 MAX_LINE = 1000
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030"]
+_NARROW_ENCODINGS, _WIDE_ENCODINGS = ["utf_8", "gb18030"], ["utf_16", "utf_32"]
 _NOT_TEXT = {b"\x1f\x8b": "a gzip file", b"PK\x03\x04": "a zip file", b"thinker10": "a Thinker package"}
 _TERMINAL_CODE = re.compile(
     r"\x1b\[[0-?]{0,40}[ -/]?[@-~]|\x1b\][^\x07\x1b\n]{0,300}(?:\x07|\x1b\\)|\x1b\(B"
@@ -20,8 +20,12 @@ _TERMINAL_CODE = re.compile(
     r"|(?:\^\[|←|␛|\ufffd|\\x1b|\\033|\\u001b|#033)?\[\d{1,2}(?:;\d{1,3}){0,4}m"
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ufeff\u200b]")
+# A serial port gives any bytes while the board starts, or at a wrong baud rate. A sentence shows that it is a log.
+_SENTENCE = re.compile(rb"[\w:)\]] \w[ -~\x1b]{9,200}\r{0,2}(?:\n|\Z)")
 _PREFIX = re.compile(
-    r"(?:>+ |\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?:\s+|$))*"
+    r"(?:>+ |\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?:\s+|$)"
+    # A board's logger: the time since its start, a level and a tag.
+    r"|\[ *\d+\.\d+\] *|\[[EWIDV]\]\[[A-Za-z_][\w.-]{0,40}\] *|[EWIDV]/[\w.-]{1,40} +(?:\[[^\]]{0,60}\] *)?)*"
 )
 _TYPOGRAPHY = str.maketrans("\t\u00a0\u3000\u2018\u2019\u201c\u201d", "   ''\"\"")
 
@@ -53,14 +57,15 @@ def read_log(name: str) -> str:
         raise UsageError(f"{name} is {kind}, not a text log")
     text = decode_log(data)
     sample = _TERMINAL_CODE.sub("", text[:4096]).replace("\r", "")
-    if len(_CONTROL.findall(sample)) > 8 + len(sample) // 20:
+    if len(_CONTROL.findall(sample)) > 8 + len(sample) // 20 and not _SENTENCE.search(data):
         raise UsageError(f"{name} is a binary file, not a text log")
     return text
 
 
 def decode_log(data: bytes) -> str:
     """Never fails: a byte that is no text must not hide the lines around it."""
-    likeliest = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    encodings = _NARROW_ENCODINGS if _SENTENCE.search(data) else [*_NARROW_ENCODINGS, *_WIDE_ENCODINGS]
+    likeliest = from_bytes(data, cp_isolation=encodings, threshold=1).best()
     return data.decode(likeliest.encoding if likeliest else "utf-8", errors="replace").replace("\0", "")
 
 

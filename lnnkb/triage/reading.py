@@ -206,6 +206,8 @@ class LogReader:
         matrix, platform = self._settings.matrix, self._settings.platform
         # Records know a simulator's end by its signal's name, or as `timeout`.
         text = event.text.rpartition("(")[2].rstrip(")") if event.is_exit else event.text
+        # A board words a status in its own way, and records know it as the runtime prints it.
+        text += f" / ret = {groups['status']}" if "status" in groups else ""
         if signature.stage in (None, "numerics"):  # one mismatch reads like any other
             return []
         fitting = [

@@ -71,6 +71,9 @@ statuses:
     means:
       tForward: The kernel cannot write its result in this type, or to PSRAM.
       .*: The runtime has no kernel for one of the package's operators.
+  - code: 20221109
+    name: T_FORCE_STOP_VALUE
+    means: {.*: "The executor was stopped by tExecutorStop, and stays so until tExecutorStart."}
 signatures:
   - id: simulator-usage
     pattern: "^Usage: .*<model_file>|num of input file is not correct|Invalid dynamic_axis format"
@@ -97,7 +100,7 @@ signatures:
         reason: Each platform needs its own build of the simulator.
         next: lnnkb gate MODEL --out-dir gate --simulator PLATFORM=DIR
   - id: damaged-package
-    pattern: '(?:\b(?P<call>t[A-Z]\w+)\b.*)?(ret ?= ?|code: )(?P<status>2000[012])\b'
+    pattern: '(?:\b(?P<call>t[A-Z]\w+)\b.*)?(ret ?= ?|code: |failed: )(?P<status>2000[012])\b'
     example: "Failed to tGetMemoryPlan: ret = 20001"
     means: The file is not a whole Thinker package, or its checksum is wrong.
     causes:
@@ -105,7 +108,7 @@ signatures:
         reason: It was cut short in copying, or is another file, such as the ONNX model.
         next: tpacker -g MODEL -d False -o model.pkg
   - id: input-mismatch
-    pattern: 'input (shape|dims|dtype) :\d+, model|\b(?P<call>tSetInput\w*)( failed|: ret).*[ =](?P<status>30002|40002)\b|Input mismatch: Model needs'
+    pattern: 'input (shape|dims|dtype) :\d+, model|\b(?P<call>tSetInput\w*)(\(.*\))?( failed|: ret).*[ =](?P<status>30002|40002)\b|Input mismatch: Model needs'
     example: 2, input shape :100, model max shape:64
     means: An input's type, rank or size is not what the package was packed for.
     causes:
@@ -113,12 +116,12 @@ signatures:
         reason: A dynamic axis may not exceed the maximum that -c gave.
         next: tpacker -g MODEL -d False -c NAME=MIN:MAX:FACTOR
   - id: dynamic-axes
-    pattern: '\b(?P<call>tUpdateShape|tSetShapeInfer\w+)( failed|: ret).*[ =](?P<status>30002)\b|shape_infer\.c:\d+ \| num <= graph->num_input_ failed'
+    pattern: '\b(?P<call>tUpdateShape|tSetShapeInfer\w+)(\(.*\))?( failed|: ret).*[ =](?P<status>30002)\b|shape_infer\.c:\d+ \| num <= graph->num_input_ failed'
     example: "Failed to tUpdateShape: ret = 30002"
     means: The dynamic axes that the runtime was given are not those of the package.
     causes: [{cause: environment, reason: Each axis must be named as in -c., next: *gate}]
   - id: wrong-call
-    pattern: '\b(?P<call>t(?!Forward\b)[A-Z]\w+)( failed|: ret).*[ =](?P<status>3000[012]|40001)\b|\btForward( failed|: ret).*[ =]30001\b'
+    pattern: '\b(?P<call>t(?!Forward\b)[A-Z]\w+)(\(.*\))?( failed|: ret).*[ =](?P<status>3000[012]|40001)\b|\btForward(\(.*\))?( failed|: ret).*[ =]30001\b'
     example: "Failed to tGetOutput: ret = 40001"
     means: The program called the runtime wrongly.
     causes:
@@ -166,7 +169,7 @@ signatures:
   # 3.0.9 a further line names the node again.
   - id: no-workspace
     stage: run
-    pattern: '(forward error code :|forward failed and ret=|Failed to (?:(?P<op>\w+)_luna|(?!t[A-Z])\S+): ret = |tForward(: ret =| failed with code:) )(?P<status>4003)\b|workspace exceed|workspace tensor is required'
+    pattern: '(forward error code :|forward failed and ret=|Failed to (?:(?P<op>\w+)_luna|(?!t[A-Z])\S+): ret = |tForward(: ret =| failed with code:|(\(.*\))? failed:) )(?P<status>4003)\b|workspace exceed|workspace tensor is required'
     example: "forward error code :4003, op index :2, op name: Transpose"
     means: A kernel needs more scratch space than the packer planned for it.
     causes:
@@ -176,7 +179,7 @@ signatures:
         next: *check
   - id: kernel-placement
     stage: run
-    pattern: '(forward error code :|forward failed and ret=|Failed to (?:(?P<op>\w+)_luna|(?!t[A-Z])\S+): ret = |tForward(: ret =| failed with code:) )(?P<status>10002)\b'
+    pattern: '(forward error code :|forward failed and ret=|Failed to (?:(?P<op>\w+)_luna|(?!t[A-Z])\S+): ret = |tForward(: ret =| failed with code:|(\(.*\))? failed:) )(?P<status>10002)\b'
     example: "Failed to softmaxint_luna: ret = 10002"
     means: A kernel refused the memory that an operand lies in.
     causes:
@@ -184,7 +187,7 @@ signatures:
       - {cause: toolchain, reason: The packer should have kept it in shared memory., next: *bundle}
   - id: kernel-refuses
     stage: run
-    pattern: '(forward error code :|forward failed and ret=|^Failed to (?:(?P<op>\w+)_luna|(?!t[A-Z])\S+): ret = |tForward(: ret =| failed with code:) )(?P<status>-?\d+)\b'
+    pattern: '(forward error code :|forward failed and ret=|^Failed to (?:(?P<op>\w+)_luna|(?!t[A-Z])\S+): ret = |tForward(: ret =| failed with code:|(\(.*\))? failed:) )(?P<status>-?\d+)\b'
     example: "forward error code :40002, op index :0, op name: LinearInt"
     means: A kernel refused its operands. An index counts the packed graph's nodes.
     causes:
@@ -219,7 +222,7 @@ signatures:
     broad: true
   - id: runtime-call
     stage: run
-    pattern: '\b(?P<call>t[A-Z]\w+)(: ret| failed (with code|for input|at index)).*[ =](?P<status>-?\d+)\b'
+    pattern: '\b(?P<call>t[A-Z]\w+)(\(.*\))?(: ret| failed( with code| for input| at index|:)).*[ =](?P<status>-?\d+)\b'
     example: "Failed to tModelInit: ret = -1"
     means: A call into the runtime returned an error.
     causes:

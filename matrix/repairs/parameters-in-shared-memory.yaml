@@ -3,7 +3,9 @@ format_version: 3
 repair: parameters-in-shared-memory
 summary: Packs with -m params:share-mem.
 grade: exact
-cost: All weights take room in shared memory.
+cost: >-
+  All weights take room in shared memory.
+  The runtime does not copy them there, so your firmware must, as the C of `lnnkb firmware` does.
 removes: [ConvTranspose2dInt/weight-placement, iqAdd/same-place]
 order: 70
 function: set_options

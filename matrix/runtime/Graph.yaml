@@ -21,27 +21,27 @@ conditions:
       - {thinker: "3.0.8", file: tools/tpacker/load_model.py}
       - {thinker: "3.0.9", file: tools/tpacker/load_model.py}
       - {thinker: "3.0.10", file: tools/tpacker/load_model.py}
-  # The simulator leaves parameters where the package was loaded; the runtime's own tables take at least 8 KiB.
+  # The simulator leaves parameters where the package was loaded, as the SDK's samples do.
   - id: psram-for-runtime
     stage: run
-    holds: graph.psram_buffer_bytes + 8192 <= target.psram_bytes
-    shows: [graph.psram_buffer_bytes]
-    says: Tensors in PSRAM must leave 8192 bytes for the runtime's own tables, which the packer does not count.
+    holds: graph.psram_buffer_bytes + graph.table_bytes <= target.psram_bytes
+    shows: [graph.psram_buffer_bytes, graph.table_bytes]
+    says: Tensors in PSRAM must leave room for the runtime's own tables, which the packer does not count.
     effect: The runtime stops with "psram size is too much".
     advice: Use a smaller input.
     refusal: psram size is too much
     probes:
       given: {op: Expand, x: "int8[1, 1, 1024]"}
       accept: {shape: "int64 = [1, 8180, 1024]"}
-      reject: {shape: "int64 = [1, 8185, 1024]"}
+      reject: {shape: "int64 = [1, 8189, 1024]"}
   - id: psram-margin
-    when: graph.psram_buffer_bytes + 8192 <= target.psram_bytes
+    when: graph.psram_buffer_bytes + graph.table_bytes <= target.psram_bytes
     stage: run
     violation: unknown
-    holds: graph.psram_bytes + 10240 + 1024 * len(graph.operators) <= target.psram_bytes
-    shows: [graph.psram_bytes]
-    says: The plan comes so near the end of PSRAM that the runtime's own tables, which grow with the graph, may not fit.
-    advice: Leave 10 KiB, and 1 KiB a node.
+    holds: graph.psram_bytes + graph.table_bytes <= target.psram_bytes
+    shows: [graph.psram_bytes, graph.table_bytes]
+    says: With the runtime's own tables, the plan fits PSRAM only if the firmware leaves the package in flash.
+    advice: Use fewer parameters, or a smaller input.
   - id: prefetch-list
     when: options.dma_prefetch
     where: with DMA prefetch

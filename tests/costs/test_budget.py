@@ -20,6 +20,7 @@ def spotter(data):
 )
 def test_a_budget_holds_to_the_byte(run, spotter, flag, total, rule):
     needed = getattr(lnnkb.profile(spotter).totals, total)
+    needed += lnnkb.check(spotter).memory.table_bytes if total == "psram_bytes" else 0
     assert run("check", spotter, flag, needed).exit_code == run("profile", spotter, flag, needed).exit_code == 0
     done = run("check", spotter, flag, needed - 1, "--format", "json")
     (report,) = json.loads(done.stdout)["reports"]
@@ -29,7 +30,7 @@ def test_a_budget_holds_to_the_byte(run, spotter, flag, total, rule):
 
 
 def test_the_budget_for_buffers_leaves_the_parameters_out(spotter):
-    budget = lnnkb.Budget(psram_buffer_bytes=0)
+    budget = lnnkb.Budget(psram_buffer_bytes=lnnkb.check(spotter).memory.table_bytes)
     assert lnnkb.check(spotter, budget=budget).verdict == "supported"
     moved = lnnkb.check(spotter, budget=budget, options=["--threshold4", "2048"])
     assert "Budget/psram-buffers" in {finding.rule for finding in moved.errors()}

@@ -99,7 +99,7 @@ def test_without_a_platform_the_chips_stand_side_by_side(run):
 
 @pytest.mark.parametrize(
     ("chip", "platform"),
-    [("CSK6", "venus"), ("csk6012", "venus"), ("LS26", "arcs"), ("LS2663", "arcs"), ("CSK7004J8U", "venusa")],
+    [("CSK6", "venus"), ("csk6012", "venus"), ("LS26", "arcs"), ("LS2683", "arcs"), ("CSK7004J8U", "venusa")],
 )
 def test_a_chip_by_the_name_on_its_box(run, chip, platform):
     assert answer(run, "nn.ReLU", "-p", chip)[0]["platform"] == platform

@@ -6,7 +6,7 @@ import click
 from lnnkb.cli.jobs import with_model_settings
 from lnnkb.cli.options import format_option
 from lnnkb.cli.output import emit, emit_json
-from lnnkb.cli.runs import run_options
+from lnnkb.cli.runs import redact_option, run_options
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
 from lnnkb.render.escape import plain
@@ -14,6 +14,7 @@ from lnnkb.render.escape import plain
 
 @click.command("bundle")
 @run_options
+@redact_option
 @click.option(
     "--search",
     type=click.IntRange(0, 10**6),

@@ -11,9 +11,12 @@ from lnnkb.cli.output import emit, emit_json
 from lnnkb.engine.references import NOTES, note_page
 from lnnkb.engine.report import FORMAT_VERSION
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.sightings import RULES as SIGHTINGS
+from lnnkb.engine.sightings import sentence
 from lnnkb.engine.target import Target
 from lnnkb.errors import UsageError
 from lnnkb.records.matrix import Matrix
+from lnnkb.render.escape import plain
 from lnnkb.render.exports import export_facts
 from lnnkb.render.rules import render_rules, rule_facts
 
@@ -39,6 +42,9 @@ def command(
     if rule.startswith(NOTES):
         _explain_note(settings, rule, targets, output_format)
         return
+    if rule.startswith(SIGHTINGS):
+        _explain_sighting(settings.matrix, rule, output_format)
+        return
     if (entries := export_facts(settings.matrix, rule, targets)) is None:
         entries = [entry for variant in _find(settings.matrix, rule) for entry in rule_facts(variant, targets)]
     if output_format == "json":
@@ -59,6 +65,18 @@ def _explain_note(settings: Settings, asked: str, targets: list[Target], output_
         emit_json({"format_version": FORMAT_VERSION, "toolchain": settings.release, "note": facts})
     else:
         emit(f"{render_note(facts)}\n\nAs recorded with Thinker {settings.release}.")
+
+
+def _explain_sighting(matrix: Matrix, asked: str, output_format: str) -> None:
+    known = {SIGHTINGS + sighting.sighting: sighting for sighting in matrix.sightings}
+    if not (sighting := known.get(asked)):
+        raise UsageError(f"there is no report {asked!r}; the reports are {', '.join(known) or 'none'}")
+    if output_format == "json":
+        emit_json({"format_version": FORMAT_VERSION, "sighting": vars(sighting)})
+    else:
+        emit(
+            "\n".join(plain(line.strip()) for line in (sentence(sighting), sighting.self_test, sighting.advice) if line)
+        )
 
 
 def _find(matrix: Matrix, asked: str) -> list[Claim | Condition]:

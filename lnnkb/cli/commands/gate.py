@@ -7,7 +7,7 @@ from lnnkb.cli.jobs import with_model_settings
 from lnnkb.cli.logs import given_logs, log_options
 from lnnkb.cli.options import format_option
 from lnnkb.cli.output import emit, emit_json
-from lnnkb.cli.runs import run_options
+from lnnkb.cli.runs import check_samples, redact_option, run_options, sample_options
 from lnnkb.engine.report import exit_status
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
@@ -17,19 +17,8 @@ MANIFEST = "gate_manifest.json"
 
 @click.command("gate")
 @run_options
-@click.option(
-    "--expect",
-    "expected_files",
-    multiple=True,
-    metavar="[NAME=]FILE",
-    help="What Linger's forward pass gave for --input, as .npy, .npz or raw bytes.",
-)
-@click.option(
-    "--calls",
-    type=click.IntRange(2, 1000),
-    metavar="N",
-    help="How often a model with state is called on random inputs. By default 20.",
-)
+@redact_option
+@sample_options
 @click.option("--auto-bundle", is_flag=True, help="Also write DIR/bundle if the toolchain seems to be the cause.")
 @log_options
 @format_option(("text", "json", "markdown"))
@@ -65,10 +54,7 @@ def command(
 
     if log_files and (input_files or auto_bundle):
         raise UsageError("--log runs nothing, so it goes with neither --input nor --auto-bundle")
-    if expected_files and not input_files:
-        raise UsageError("--expect needs the inputs that gave those outputs; add --input")
-    if calls and input_files:
-        raise UsageError("--calls is for random inputs; the files of --input hold their own number of calls")
+    check_samples(input_files, expected_files, calls)
     if redact and not auto_bundle:
         raise UsageError("--redact applies to the bundle; add --auto-bundle")
     folder = OutputFolder(out_dir, MANIFEST)

@@ -86,4 +86,5 @@ GRAPH_FACTS: dict[str, tuple[Type, str]] = {
     "graph.psram_bytes": ("number", "Planned PSRAM."),
     "graph.share_mem_buffer_bytes": ("number", "Planned shared memory, less the parameters."),
     "graph.psram_buffer_bytes": ("number", "Planned PSRAM, less the parameters."),
+    "graph.table_bytes": ("number", "The PSRAM that the runtime's own tables take on the chip, beside the plan."),
 }

@@ -31,7 +31,7 @@ class Platform(Record):
     spelling: str
     """The value of a node's `platform` attribute."""
     chips: list[str] = []
-    """How the names on the box begin, such as `LS26`. Any such name stands for the platform."""
+    """The names of its series, such as `LS26`, which stand for the platform. Part numbers are in parts/."""
     like: str = ""
     """A platform whose claims, conditions and limits hold here too. Its evidence does not."""
     share_mem_bytes: int

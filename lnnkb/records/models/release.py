@@ -1,10 +1,25 @@
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, get_args
 
 from lnnkb.records.models.base import Id, Name, Record
 from lnnkb.records.models.operator import Condition
 from lnnkb.records.part import Derived, Folded, Part
+
+Structure = Literal[
+    "model",
+    "executor",
+    "memory",
+    "tensor",
+    "shape",
+    "operator_type",
+    "name_list",
+    "size_program",
+    "size_graph",
+    "transfer",
+    "transfer_list",
+    "transfer_queue",
+]
 
 
 class Installation(Part):
@@ -13,6 +28,21 @@ class Installation(Part):
     requirements: list[str]
     pythons: list[str]
     """Python versions on which those requirements install, preferred first."""
+
+
+class Tables(Part):
+    """The sizes from which the runtime's own tables follow; see lnnkb.engine.tables."""
+
+    chip: dict[Structure, int]
+    """Its structures with 32-bit pointers."""
+    simulator: dict[Structure, int]
+    """And with 64-bit pointers."""
+    operator_bytes: dict[str, int]
+    """An operator's entry without its operands, where attributes make that longer than 16 bytes."""
+
+    def check(self) -> None:
+        if missing := [name for name in get_args(Structure) if name not in self.chip or name not in self.simulator]:
+            raise ValueError(f"`chip` and `simulator` need the size of {missing[0]}")
 
 
 class Departure(Part):
@@ -45,6 +75,7 @@ class Release(Record):
     """The faults of `--config_file` that are mended: docs/reference/settings.md says what the packer does otherwise."""
     messages: dict[Name, str] = {}
     """Regular expressions for the toolchain's wording, which a rule's `refusal` names as `{messages.NAME}`."""
+    tables: Tables | None = None
     passes: dict[Id, Name | None] = {}
     """For each record in rewrites/, its function in lnnkb.engine.rewrites; null where the pass changes nothing."""
     install: Installation | None = None
