@@ -8,6 +8,7 @@
     - guide/outputs.md
     - guide/failures.md
     - guide/limits.md
+    - guide/board.md
     - guide/*
 - Concepts:
     - concepts/supported.md
@@ -55,6 +56,7 @@
     - zh/guide/outputs.md
     - zh/guide/failures.md
     - zh/guide/limits.md
+    - zh/guide/board.md
     - zh/guide/costs.md
     - zh/guide/own-records.md
     - zh/guide/project.md

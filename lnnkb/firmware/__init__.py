@@ -1,0 +1,1 @@
+"""From a package to the C that runs it on a board."""
