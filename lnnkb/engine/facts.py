@@ -12,8 +12,8 @@ from lnnkb.engine.target import ScopedOperator, Target
 from lnnkb.graph.definitions import definition_faults
 from lnnkb.graph.model import ITEM_BYTES, Node, Tensor
 from lnnkb.graph.shapes import Operands
+from lnnkb.records.arithmetic import align
 from lnnkb.records.expression.evaluate import Unknown, evaluate
-from lnnkb.records.expression.functions import align
 
 if TYPE_CHECKING:
     from lnnkb.records.models.base import Formula

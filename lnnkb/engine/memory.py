@@ -15,8 +15,8 @@ from lnnkb.engine.tables import Step, predict_contents, table_bytes
 from lnnkb.engine.target import Target
 from lnnkb.engine.workspace import hand_out_workspace
 from lnnkb.graph.model import Graph, Node, Tensor
+from lnnkb.records.arithmetic import align
 from lnnkb.records.expression.evaluate import Unknown
-from lnnkb.records.expression.functions import align
 
 _LARGEST_SHOWN = 5
 _Requests = dict[str, list[Request]]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lnnkb.engine.allocation import Request
 from lnnkb.graph.model import Dynamic, Graph, Tensor
-from lnnkb.records.expression.functions import align
+from lnnkb.records.arithmetic import align
 
 if TYPE_CHECKING:
     from lnnkb.records.models.release import Tables

@@ -10,7 +10,7 @@ from lnnkb.errors import UsageError
 from lnnkb.evidence.feedback import Loop
 from lnnkb.graph.model import ITEM_BYTES, Graph
 from lnnkb.graph.ports import paired_outputs
-from lnnkb.records.expression.functions import align
+from lnnkb.records.arithmetic import align
 from lnnkb.reference.inputs import input_quant
 from lnnkb.reference.registry import Call
 from lnnkb.toolchain.package import Interface, Port

@@ -3,7 +3,7 @@
 from lnnkb.engine.rewrites.divide import join
 from lnnkb.engine.rewrites.edit import Edit
 from lnnkb.graph.model import Tensor
-from lnnkb.records.expression.functions import ceil_div
+from lnnkb.records.arithmetic import ceil_div
 
 ROW_PIECE = "row-piece"
 

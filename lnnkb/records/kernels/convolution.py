@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
-from lnnkb.records.expression.functions import align, align_down, ceil_div, equal_cut, largest_divisor
+from lnnkb.records.arithmetic import align, align_down, ceil_div, equal_cut, largest_divisor
 from lnnkb.records.kernels.registry import plan
 
 

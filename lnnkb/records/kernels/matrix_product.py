@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lnnkb.records.expression.functions import align, align_down, ceil_div
+from lnnkb.records.arithmetic import align, align_down, ceil_div
 from lnnkb.records.kernels.registry import plan
 
 

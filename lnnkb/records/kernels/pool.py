@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lnnkb.records.expression.functions import align
+from lnnkb.records.arithmetic import align
 from lnnkb.records.kernels.registry import plan
 
 _SUM_BYTES = 4

@@ -6,7 +6,7 @@ Shapes are (batch, channels, height, width), and pads (top, left, bottom, right)
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lnnkb.records.expression.functions import align, largest_divisor
+from lnnkb.records.arithmetic import align, largest_divisor
 from lnnkb.records.kernels.registry import plan
 
 
