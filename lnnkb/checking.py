@@ -52,6 +52,7 @@ def examine_model(model: str | os.PathLike[str] | ModelProto, settings: Settings
 
 def examine(graph: Graph, name: str, settings: Settings) -> Examination:
     notes: list[str] = []
+    settings = settings.for_model(graph)
     bind_states(graph, settings.states)
     if graph.source and not is_export(graph, settings.matrix):
         plain, on_upgrade = upgraded(graph)

@@ -12,6 +12,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from lnnkb.errors import ToolchainError
@@ -56,6 +57,16 @@ def installed_packer() -> InstalledPacker | None:
     program = shutil.which(PACKER)
     on_path = packer_beside(Path(program).resolve(), "PATH") if program else None
     return on_path or _packer_in([Path(entry) for entry in sys.path if entry], "this Python")
+
+
+def remembered_packer() -> InstalledPacker | None:
+    """As it was when this process first looked. Reading its source takes longer than many a check."""
+    return _packer_under(*(os.environ.get(name) for name in (PYTHON_SETTING, "LNNKB_HOME", "PATH")))
+
+
+@cache
+def _packer_under(*_settings: str | None) -> InstalledPacker | None:
+    return installed_packer()
 
 
 def packer_beside(program: Path, origin: str = "") -> InstalledPacker | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from dataclasses import replace
 from difflib import get_close_matches
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -31,29 +32,37 @@ def nearest_operators(matrix: Matrix, name: str) -> list[str]:
     return [spellings[match] for match in get_close_matches(name.lower()[:80], spellings, n=3, cutoff=0.6)]
 
 
-def build_findings(violations: list[Violation], target: Target, as_loaded: dict[Node, Node]) -> list[Finding]:
-    """`as_loaded` gives, for any node, the one of the loaded graph that it is or was made from."""
+def build_findings(
+    violations: list[Violation], target: Target, as_loaded: dict[Node, Node]
+) -> tuple[list[Finding], list[Finding]]:
+    """The findings, and as warnings those that an operator without a path makes moot.
+
+    `as_loaded` gives, for any node, the one of the loaded graph that it is or was made from.
+    """
     refused = {
         as_loaded[it.node]: it
         for it in violations
         if it.node and isinstance(it.rule, Claim) and it.rule.stage == "pack"
     }
     findings: dict[tuple[str, Node | None], Finding] = {}
+    moot: dict[tuple[str, Node | None], Finding] = {}
     for violation in violations:
         node = violation.node and as_loaded[violation.node]
+        key, kept = (violation.rule.rule, node and node.root), findings
         if node in refused and refused[node] is not violation:
-            continue  # without a path, the node's other faults are moot
-        if (
+            kept = moot
+        elif (
             node
             and isinstance(violation.rule, Condition)
             and violation.rule.consequence
             and (cause := _nearest(node, refused))
         ):
+            kept = moot
             if node.root.name not in cause.affects and len(cause.affects) < _MOST_AFFECTED:
                 cause.affects.append(node.root.name)
-        elif (key := (violation.rule.rule, node and node.root)) not in findings:
-            findings[key] = _finding(violation, target, node)
-    return list(findings.values())
+        if key not in kept:
+            kept[key] = _finding(violation, target, node)
+    return list(findings.values()), [replace(moot[key], severity="warning") for key in moot if key not in findings]
 
 
 def _nearest(start: Node, refused: dict[Node, Violation]) -> Violation | None:

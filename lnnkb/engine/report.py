@@ -101,6 +101,14 @@ class OpenCondition:
 
 
 @dataclass(slots=True)
+class Masked:
+    """What a report leaves out as a mere consequence of a finding. It counts once that finding is accepted."""
+
+    findings: list[Finding] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class Report:
     model: str
     platform: str | None
@@ -124,6 +132,7 @@ class Report:
     """Those that the answer rests on, as words for tpacker."""
     part: str | None = None
     """The part number, if one was given."""
+    masked: Masked = field(default_factory=Masked, repr=False, compare=False, kw_only=True)
 
     @property
     def proven_through(self) -> Stage | None:
@@ -142,7 +151,7 @@ def as_json(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [as_json(item) for item in value]
     if is_dataclass(value):
-        return {it.name: as_json(getattr(value, it.name)) for it in fields(value)}
+        return {it.name: as_json(getattr(value, it.name)) for it in fields(value) if it.type is not Masked}
     return value
 
 

@@ -10,7 +10,8 @@ from lnnkb.engine.linger_config import LingerConfig
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.target import Target
 from lnnkb.errors import UsageError
-from lnnkb.installed import InstalledPacker, installed_packer, installed_version
+from lnnkb.graph.model import Graph
+from lnnkb.installed import InstalledPacker, installed_packer, installed_version, remembered_packer
 from lnnkb.records.matrix import Matrix, nearest_version, version_key
 from lnnkb.records.terms import STAGES, Stage
 
@@ -44,7 +45,7 @@ class Settings:
     platform: str | None = None
     """By default the one that the graph states."""
     toolchain: str | None = None
-    """By default LNNKB_TOOLCHAIN, else the release of the installed packer, else the newest measured one."""
+    """By default LNNKB_TOOLCHAIN, else the model's, else the installed packer's, else the newest measured one."""
     linger: str | None = None
     """By default the installed release, else the newest that has been run."""
     input_shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
@@ -56,6 +57,10 @@ class Settings:
     """By an input's name, the output that is fed back into it. By default those that the file states."""
     part: "Chip | None" = field(default=None, kw_only=True)
     """The chip itself, where `platform` was given as a part number."""
+    repaired_for: str = field(default="", kw_only=True)
+    """The release that the model at hand was repaired for. See `for_model`."""
+    packer: InstalledPacker | None = field(default=None, kw_only=True)
+    """The one that will run. By default the installed one."""
     _targets: dict[str, Target] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -75,14 +80,30 @@ class Settings:
         """The part number if one was given, else the platform."""
         return self.part.part if self.part else self.platform
 
+    def for_model(self, graph: Graph) -> "Settings":
+        return self if graph.repaired_for == self.repaired_for else replace(self, repaired_for=graph.repaired_for)
+
     @cached_property
     def _installed(self) -> InstalledPacker | None:
-        return None if self.toolchain or os.environ.get(TOOLCHAIN_SETTING) else installed_packer()
+        # Where the release is named, the packer decides no verdict, but only a warning.
+        return self.packer or (remembered_packer() if self._named_release else installed_packer())
+
+    @property
+    def _installed_release(self) -> str | None:
+        return self._installed and self.matrix.release_of_packer(self._installed.digest, self._installed.stated)
+
+    @property
+    def _named_release(self) -> str | None:
+        return self.toolchain or os.environ.get(TOOLCHAIN_SETTING)
+
+    @property
+    def is_release_assumed(self) -> bool:
+        """Whether nothing says which release the user has."""
+        return not (self._named_release or self.repaired_for or self._installed_release)
 
     @cached_property
     def asked_release(self) -> str:
-        found = self._installed and self.matrix.release_of_packer(self._installed.digest, self._installed.stated)
-        asked = self.toolchain or os.environ.get(TOOLCHAIN_SETTING) or found or self.matrix.default_release
+        asked = self._named_release or self.repaired_for or self._installed_release or self.matrix.default_release
         return asked.strip().lstrip("vV")
 
     @cached_property
@@ -104,23 +125,40 @@ class Settings:
         return nearest_version(self.asked_linger, [release.version for release in self.matrix.toolchains.linger])
 
     def release_notes(self) -> list[str]:
-        packer, recorded = self._installed, self.matrix.releases[self.release]
+        recorded = self.matrix.releases[self.release]
         notes = [*(self.options.disputed.notes(recorded) if self.options.disputed else ()), recorded.note]
         if self.asked_release != self.release:
             notes.append(
                 f"Warning: Thinker {self.asked_release} has no records, so no stage can pass. The warnings are what "
                 f"{self.release} would say. `lnnkb toolchain measure` records your own."
             )
-        elif packer and not packer.stated and packer.digest not in recorded.packers:
-            notes.append(f"The release of the packer from {packer.origin} cannot be told; name it with --toolchain.")
-        elif packer and packer.digest and recorded.packers and packer.digest not in recorded.packers:
-            notes.append(
-                f"The packer from {packer.origin} calls itself {self.release}, but its source differs from the one "
-                "that was measured. `lnnkb toolchain measure` shows whether that matters."
-            )
+        notes += self.toolchain_warnings()
         if len(self.matrix.roots) > 1:
             notes.append(f"The records in {self.matrix.roots[-1]} overlay the bundled ones.")
         return [" ".join(note.split()) for note in notes if note]
+
+    def toolchain_warnings(self) -> list[str]:
+        """Where the model or the packer is not of the release that answers."""
+        packer, release, warnings = self._installed, self.asked_release, []
+        if self.repaired_for and version_key(self.repaired_for) != version_key(release):
+            warnings.append(f"This model was repaired for Thinker {self.repaired_for}, and not for {release}.")
+        if not packer or release != self.release:
+            return [f"Warning: {warning}" for warning in warnings]
+        measured = self.matrix.releases[release].packers
+        if not self.matrix.may_be_packer_of(release, packer.digest, packer.stated):
+            if self.repaired_for == release:
+                warnings.append(
+                    f"This model was repaired for Thinker {release}, but the packer from {packer.origin} is "
+                    f"{self._installed_release}. Pack it with {release}, or run `lnnkb fix` again with --toolchain."
+                )
+        elif not self._installed_release and not self._named_release:
+            warnings.append(f"The release of the packer from {packer.origin} cannot be told; name it with --toolchain.")
+        elif packer.stated and packer.digest and measured and packer.digest not in measured:
+            warnings.append(
+                f"The packer from {packer.origin} calls itself {packer.stated}, but its source differs from the "
+                f"{release} that was measured. `lnnkb toolchain measure` shows whether that matters."
+            )
+        return [f"Warning: {warning}" for warning in warnings]
 
     def target(self, platform: str) -> Target:
         if platform not in self._targets:

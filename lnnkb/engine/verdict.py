@@ -27,7 +27,8 @@ def build_report(
     report = Report(model, target.platform.platform, target.asked, "unknown", through=through)
     report.packer_options = target.given_options.arguments()
     report.memory, report.notes = analysis.memory, list(dict.fromkeys(analysis.notes))
-    report.findings = [*earlier, *build_findings(analysis.judge.violations, target, analysis.as_loaded)]
+    found, report.masked.findings = build_findings(analysis.judge.violations, target, analysis.as_loaded)
+    report.findings = [*earlier, *found]
     _explain_overflow(report)
     undecided = analysis.judge.undecided if lone_node else _unexplained(analysis, report)
     gaps = _evidence_gaps(analysis)
@@ -38,6 +39,9 @@ def build_report(
             condition.limit = target.wording.fill(condition.limit)
     else:
         report.findings += _undecided_findings(undecided, analysis)
+        shown = set(map(id, undecided))
+        explained = [entry for entry in analysis.judge.undecided if id(entry) not in shown]
+        report.masked.findings += _undecided_findings(explained, analysis)
     if target.asked != target.release.version:
         _doubt_everything(report, analysis, gaps)
     sighted = [*sighting_findings(analysis)]
@@ -51,8 +55,8 @@ def build_report(
     outcome: Outcome = "pass"
     for stage in STAGES:
         passes = outcome == "pass" and stage not in unsettled
-        if outcome == "pass" and stage not in failed:
-            report.missing += [f"{stage}: {reason}{_at(nodes)}" for (at, reason), nodes in gaps.items() if at == stage]
+        missing = report.missing if outcome == "pass" and stage not in failed else report.masked.missing
+        missing += [f"{stage}: {reason}{_at(nodes)}" for (at, reason), nodes in gaps.items() if at == stage]
         outcome = report.stages[stage] = "fail" if stage in failed else "pass" if passes else "unknown"
     counted = STAGES[: STAGES.index(through) + 1]
     outcomes = {report.stages[stage] for stage in counted}

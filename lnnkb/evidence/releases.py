@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +9,8 @@ from packaging.version import InvalidVersion, Version
 
 from lnnkb.errors import UsageError
 from lnnkb.files import write_atomically
-from lnnkb.records.matrix import Matrix, version_key
+from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import FORMAT_VERSION
-from lnnkb.toolchain.identity import simulator_identity
-from lnnkb.toolchain.simulator import Simulator
 
 
 def release_name(text: str) -> str:
@@ -22,17 +19,6 @@ def release_name(text: str) -> str:
         return str(Version(text))
     except InvalidVersion:
         raise UsageError(f"{text!r} is not a release number such as 3.1.0, or 3.1.0+ours for a fork") from None
-
-
-def check_simulators(release: str, stated: str | None, simulators: Mapping[str, Simulator]) -> None:
-    """`stated` is the packer's own release, where the results are to go under another name."""
-    for platform, simulator in simulators.items():
-        built_from, _ = simulator_identity(simulator.folder)
-        if built_from and version_key(built_from) not in map(version_key, filter(None, (release, stated))):
-            raise UsageError(
-                f"the {platform} simulator in {simulator.folder} was built from Thinker {built_from}, "
-                f"but the packer is {stated or release}; use both from one checkout"
-            )
 
 
 def copy_matrix(matrix: Matrix, folder: Path) -> Matrix:

@@ -21,9 +21,11 @@ from lnnkb.gate.attempt import RUN_STAGES, Attempt, Status, Step, attempt_files,
 from lnnkb.gate.folder import Files, digest
 from lnnkb.gate.inputs import load_model, read_expected, read_inputs
 from lnnkb.gate.locate import first_wrong_node
+from lnnkb.gate.release import release_warnings, with_one_release
 from lnnkb.gate.timing import add_time
 from lnnkb.gate.tools import Tools
 from lnnkb.gate.weakness import saturated_inputs, unmoved_outputs
+from lnnkb.graph.model import Graph
 from lnnkb.graph.ports import store_states
 from lnnkb.graph.reader import read_graph
 from lnnkb.records.terms import STAGES, Stage
@@ -89,8 +91,13 @@ class Gate:
 
 
 def settings_for_run(path: Path, settings: Settings, tools: Tools) -> Settings:
-    """Make the check speak of what will run: the packer's own release, and sizes as the packer takes them."""
+    """Make the check speak of what will run. Raises UsageError if the model and the tools are of several releases."""
     graph = read_graph(path)
+    return with_one_release(graph, with_sizes_as_ranges(graph, settings), tools)
+
+
+def with_sizes_as_ranges(graph: Graph, settings: Settings) -> Settings:
+    """The packer has no --input-shape."""
     sizes = {
         name: (size, size, 1)
         for tensor in graph.inputs
@@ -98,7 +105,7 @@ def settings_for_run(path: Path, settings: Settings, tools: Tools) -> Settings:
         if name and not is_float(graph, settings.matrix)
     }
     options = replace(settings.options, dynamic_shape={**sizes, **settings.options.dynamic_shape})
-    return replace(settings, toolchain=settings.toolchain or tools.version, options=options)
+    return replace(settings, options=options)
 
 
 def prepare(
@@ -144,8 +151,7 @@ def run_gate(
         gate.notes += _chain_note(attempt)
         gate.notes += [] if attempt.given else [RANDOM_INPUTS]
         gate.notes += [*attempt.notes, "The vendor's x86 simulator ran the model; a chip did not."]
-    if tools.version and settings.toolchain != tools.version:
-        gate.notes.append(f"The check is for Thinker {report.toolchain}, but the packer that ran is {tools.version}.")
+    gate.notes += release_warnings(settings, tools, attempt.platform)
     _conclude(gate, attempt.steps)
     files = attempt_files(attempt)
     if attempt.packed and attempt.packed.packed and attempt.packed.package:
@@ -247,6 +253,12 @@ def _conclude(gate: Gate, steps: dict[Stage, Step]) -> None:
     for first, *others in grouped(standing):
         where = place(first) + (f" and {len(others)} more" if others else "")
         gate.blockers.append(f"{first.stage}, predicted by {first.rule} at {where}: {first.message}")
+    gate.notes += dict.fromkeys(
+        f"Warning: {finding.rule} predicts that {finding.stage} fails with Thinker {check.toolchain}; --through "
+        "leaves that stage out."
+        for finding in check.errors()
+        if finding.stage not in counted and steps[finding.stage].status != "pass"
+    )
     proven = all(
         steps[stage].status == "pass" if stage in steps else check.stages[stage] == "pass" for stage in counted
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lnnkb.errors import ToolchainError
-from lnnkb.installed import installed_packer
+from lnnkb.installed import InstalledPacker, installed_packer
 from lnnkb.records.matrix import Matrix
 from lnnkb.toolchain import validator
 from lnnkb.toolchain.environment import find_packer_python
@@ -28,7 +28,9 @@ class Tools:
     """What is missing if there is none."""
     python: Path | None = None
     """The packer's, if it is known."""
+    identity: InstalledPacker | None = None
     version: str | None = None
+    """The packer's release."""
     simulators: dict[str, Simulator] = field(default_factory=dict)
     validator: Path | None = None
     """A Python that may have tvalidator and Linger."""
@@ -65,14 +67,14 @@ def open_tools(
             try:
                 packer = stack.enter_context(Packer(found))
                 tools.packer, tools.python = packer, found
-                tools.version = matrix.release_of_packer(packer.digest, packer.version)
+                tools.identity = InstalledPacker(str(found), packer.version, packer.digest)
             except ToolchainError as error:
                 if chosen:
                     raise
                 tools.without_packer = f"a tpacker that starts ({error}): {_REMEDY}"
         elif command := command_for("tpacker", None):
-            tools.packer, beside = PackerProgram(command), installed_packer()
-            tools.version = matrix.release_of_packer(beside.digest, beside.stated) if beside else None
+            tools.packer, tools.identity = PackerProgram(command), installed_packer()
+        tools.version = tools.identity and matrix.release_of_packer(tools.identity.digest, tools.identity.stated)
         if named := validator_python or os.environ.get(validator.SETTING):
             if not (executable := shutil.which(named)):
                 raise ToolchainError(f"cannot start {named}, which was named as tvalidator's Python")

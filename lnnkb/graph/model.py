@@ -211,6 +211,8 @@ class Graph:
     """The file's content and folder, kept only if it has local functions or an old opset. See `upgraded`."""
     states: dict[str, str] = field(default_factory=dict)
     """By an input's name, that of the output which the caller feeds back into it."""
+    repaired_for: str = ""
+    """The release of Thinker that `lnnkb fix` made the file for."""
 
     def tensors(self) -> Iterator[Tensor]:
         """Each tensor once, inputs first and then in order of use."""

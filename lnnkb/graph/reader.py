@@ -14,6 +14,7 @@ from lnnkb.graph.constants import check_dims, dtype_name, lacks_data, stored_ten
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
 from lnnkb.graph.ports import stored_states
 from lnnkb.graph.protobuf import load_proto
+from lnnkb.graph.stamp import stored_release
 
 if TYPE_CHECKING:
     from onnx import AttributeProto, GraphProto, ModelProto, NodeProto, TensorProto, ValueInfoProto
@@ -42,6 +43,7 @@ def graph_of(model: ModelProto, folder: Path | None) -> Graph:
         raise ModelError("the graph has no outputs")
     graph.opset = next((entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), None)
     graph.producer_name, graph.states = _text(model.producer_name), stored_states(model)
+    graph.repaired_for = stored_release(model)
     if model.functions or (graph.opset or OLDEST_OPSET) < OLDEST_OPSET:
         graph.source = model, folder
     return graph

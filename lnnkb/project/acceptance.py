@@ -1,6 +1,7 @@
 """Accepted findings: they stay in the report, leave its verdict alone, and no longer decide the exit status."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from lnnkb.engine.report import Finding, Report, Verdict
 from lnnkb.project.file import Acceptance, Entry, identity
@@ -15,17 +16,36 @@ def apply_acceptances(results: Sequence[tuple[Job, Report]]) -> None:
     used: set[Acceptance] = set()
     by_entry: dict[Entry, list[tuple[Job, Report]]] = {}
     for job, report in results:
-        for entry in job.entries if report.verdict != "error" else ():
+        entries = job.entries if report.verdict != "error" else ()
+        for entry in entries:
             by_entry.setdefault(entry, []).append((job, report))
-            for acceptance in entry.accepted:
-                for finding in report.findings:
-                    if finding.rule == acceptance.rule and acceptance.node in (None, finding.node):
-                        finding.accepted = " ".join(acceptance.because.split())
-                        used.add(acceptance)
+        acceptances = [acceptance for entry in entries for acceptance in entry.accepted]
+        if met := _mark(report.findings, acceptances):
+            used |= met | _unmask(report, acceptances)
     for entry, checked in by_entry.items():
         if entry.accepted and _is_complete(entry, [job for job, _ in checked]):
             job, report = checked[0]
             report.findings += [_unused(it, entry, job) for it in entry.accepted if it not in used]
+
+
+def _mark(findings: Sequence[Finding], acceptances: Sequence[Acceptance]) -> set[Acceptance]:
+    """Gives those that met a finding."""
+    met = set()
+    for acceptance, finding in product(acceptances, findings):
+        if finding.rule == acceptance.rule and acceptance.node in (None, finding.node):
+            finding.accepted = " ".join(acceptance.because.split())
+            met.add(acceptance)
+    return met
+
+
+def _unmask(report: Report, acceptances: Sequence[Acceptance]) -> set[Acceptance]:
+    """What could not be judged behind a finding is not accepted with it. It shows once no other error is left."""
+    met = _mark(report.masked.findings, acceptances)
+    counted = STAGES[: STAGES.index(report.through) + 1]
+    if all(finding.accepted for finding in report.errors() if finding.stage in counted):
+        report.findings += report.masked.findings
+        report.missing += report.masked.missing
+    return met
 
 
 def _is_complete(entry: Entry, jobs: Sequence[Job]) -> bool:

@@ -1,5 +1,6 @@
 """The entry that keeps a repaired model's options, and adding it to the project file."""
 
+import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -33,6 +34,15 @@ def entry_text(entry: Mapping[str, Any], project_file: Path) -> str:
     document = tomlkit.document()
     _models(document, project_file).append(_filled(tomlkit.table(), entry))
     return tomlkit.dumps(document).strip()
+
+
+def check_entry(entry: Mapping[str, Any], project_file: Path) -> None:
+    """A name on the command line or in a folder can hold bytes that a TOML file cannot."""
+    for key, value in entry.items():
+        try:
+            json.dumps(value, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise UsageError(f"{project_file} cannot hold the {key} {value!r}, which is not UTF-8; rename it") from None
 
 
 def write_entry(entry: Mapping[str, Any], project_file: Path) -> None:

@@ -100,13 +100,16 @@ def find_project_file(start: Path) -> Path | None:
     """The nearest one in the folder or above it."""
     start = identity(start)
     for folder in (start, *start.parents):
-        if os.path.isfile(own := folder / FILE_NAME):  # noqa: PTH113 (a folder that cannot be read holds none)
-            return _as_typed(own)
-        shared = folder / PYPROJECT
+        own, shared = _as_typed(folder / FILE_NAME), _as_typed(folder / PYPROJECT)
         # Most are other tools' alone, and those need not be parsed.
         mentions = os.access(shared, os.R_OK) and shared.is_file() and _OUR_TABLE.search(shared.read_bytes())
-        if mentions and "lnnkb" in read_document(_as_typed(shared)).get("tool", {}):
-            return _as_typed(shared)
+        is_ours = mentions and "lnnkb" in read_document(shared).get("tool", {})
+        if os.path.isfile(own):  # noqa: PTH113 (a folder that cannot be read holds none)
+            if is_ours and read_project(shared).entries:
+                raise UsageError(f"both {own} and {shared} list models; keep them in one, or name one with --project")
+            return own
+        if is_ours:
+            return shared
     return None
 
 
@@ -130,10 +133,21 @@ def read_document(path: Path) -> TOMLDocument:
         raise UsageError(f"{path}: not valid TOML: {error}") from None
 
 
-def read_project(path: Path) -> Project:
+def _our_table(path: Path) -> Any:
+    """The whole file, or [tool.lnnkb] in it. Nothing that is meant for lnnkb may stand beside that table."""
     data = read_document(path).unwrap()
-    if path.name == PYPROJECT or "tool" in data:
-        data = data["tool"].get("lnnkb", {}) if isinstance(data.get("tool"), dict) else {}
+    if path.name != PYPROJECT and "tool" not in data:
+        return data
+    if stray := [key for key in ("models", "matrix") if key in data]:
+        raise UsageError(
+            f"{path}: {stray[0]!r} at the top would be ignored beside a [tool] table; write all of lnnkb's settings "
+            f"under [tool.lnnkb], with [[tool.lnnkb.models]]{'' if path.name == PYPROJECT else ', or all at the top'}"
+        )
+    return data["tool"].get("lnnkb", {}) if isinstance(data.get("tool"), dict) else {}
+
+
+def read_project(path: Path) -> Project:
+    data = _our_table(path)
     _validate(path, data)
     project = Project(path, matrix=path.parent / _portable(data["matrix"]) if "matrix" in data else None)
     for number, table in enumerate(data.get("models", ()), 1):

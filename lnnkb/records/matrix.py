@@ -220,6 +220,18 @@ class Matrix:
         measured = [name for name, release in self.releases.items() if digest in release.packers]
         return measured[-1] if measured else stated
 
+    def may_be_packer_of(self, release: str, digest: str, stated: str | None) -> bool:
+        """A packer that was measured is known for sure. Of any other, only what it calls itself can speak against."""
+        if measured := [name for name, record in self.releases.items() if digest in record.packers]:
+            return version_key(release) in map(version_key, measured)
+        usual = self.releases[release].packers_state if release in self.releases else []
+        return not stated or version_key(stated) in map(version_key, (release, *usual))
+
+    @cached_property
+    def firmware_advice(self) -> str:
+        shipped = [f"; {record.shipped_in} ships {name}" for name, record in self.releases.items() if record.shipped_in]
+        return f"The release must be that of the Thinker runtime in your firmware{''.join(shipped)}."
+
     def lineage(self, version: str) -> list[str]:
         """The release, the one that it extends, and so on."""
         extends = self.releases[version].extends

@@ -75,10 +75,13 @@ class Resolver:
     def _toolchains(self) -> None:
         toolchains = self.toolchains
         toolchains.thinker = list(self.releases.values())
-        tools = [tool for record in self.all_of(Evidence) for tool in record.tools if not tool.platform]
+        tools = [tool for record in self.all_of(Evidence) for tool in record.tools]
         for release in toolchains.thinker:
             self.known(release.file, ("default_platform",), release.default_platform, self.platforms, "platform")
-            release.packers = [tool.digest for tool in tools if tool.release == release.version]
+            own = [tool for tool in tools if tool.release == release.version]
+            release.packers = [tool.digest for tool in own if not tool.platform]
+            release.packers_state = [tool.states for tool in own if tool.states and not tool.platform]
+            release.runtimes_state = [tool.states for tool in own if tool.states and tool.platform]
             for key, other in (("like", release.like), *(("as_in", other) for other in release.as_in.values())):
                 if other:
                     self.known(release.file, (key,), other, self.releases, "release")

@@ -8,6 +8,7 @@ from lnnkb.render.escape import workflow_data, workflow_property
 from lnnkb.render.summary import headline, next_step, repeats
 
 _COMMANDS = {"error": "error", "blocked": "error", "warning": "warning", "unknown": "warning"}
+_WARNING = "Warning: "
 
 
 def render(reports: list[Report]) -> str:
@@ -27,5 +28,9 @@ def _report(report: Report) -> Iterator[str]:
         severity, advice = ("note", f"Accepted: {first.accepted}") if first.accepted else (first.severity, step)
         message = f"{place(first)}: {first.message}{also} {advice}".strip()
         yield annotation(severity, message, file=report.model, title=f"{first.rule} ({first.stage})")
+    warnings = [note for note in report.notes if note.startswith(_WARNING)]
+    for note in warnings:
+        yield annotation("warning", note.removeprefix(_WARNING), file=report.model, title="lnnkb")
     summary = "; ".join((headline(report), *report.missing))
+    summary = "\n".join((summary, *(note for note in report.notes if note not in warnings)))
     yield annotation(standing_verdict(report), summary, file=report.model, title="lnnkb")

@@ -39,11 +39,9 @@ def render(fix: Fix, written: Path, project_file: Path, entry: str | None) -> st
         lines.append(labelled("note", f"Its entry is now in {project_file}."))
     count = len(fix.applied)
     lines += ["", plain(f"Wrote {written} with {count or 'no'} repair{'s' * (count != 1)}.")]
-    lines[-1] += (
-        " It will not pack yet. When the other faults are solved, pack it with:"
-        if fix.report.stages["pack"] == "fail"
-        else " Pack it with:"
-    )
+    blocked = fix.report.stages["pack"] == "fail"
+    lead = " It will not pack yet. When the other faults are solved, pack it" if blocked else " Pack it"
+    lines[-1] += plain(f"{lead} with the tpacker of Thinker {fix.report.toolchain}:")
     return "\n".join([*lines, f"  {plain(shlex.join(tpacker_command(fix, written)))}"])
 
 

@@ -17,6 +17,7 @@ from lnnkb.errors import UsageError
 from lnnkb.graph.model import execution_order
 from lnnkb.graph.ports import store_states
 from lnnkb.graph.reader import read_graph
+from lnnkb.graph.stamp import store_release
 from lnnkb.records.expression.typecheck import did_you_mean
 from lnnkb.repair.compare import Original
 from lnnkb.repair.document import Document
@@ -47,6 +48,12 @@ def fix_model(
         raise UsageError(f"there is no repair {unknown[0]!r}{did_you_mean(unknown[0], known)}")
     document = Document(model)
     name = os.fspath(model) if isinstance(model, str | os.PathLike) else str(model.graph.name) or "model"
+    if is_float(document.graph, settings.matrix):
+        raise UsageError(
+            f"{name} is a float model, which cannot be packed, and repairs apply to Linger's export of it. "
+            "`lnnkb check` says what to change first; then quantize and export it with Linger, and fix the export"
+        )
+    settings = settings.for_model(document.graph)
     target = settings.target(platform_for(document.graph, settings))
     bind_states(document.graph, settings.states)
     store_states(document.proto, document.graph.states)
@@ -59,14 +66,16 @@ def fix_model(
     if settings.states:
         notes.append("The pairs of --state are now in the model's metadata, so later commands need no --state.")
     repairs = [it for it in usable_repairs(target, first) if it.repair not in skip]
-    if is_float(document.graph, settings.matrix):
-        repairs = []
-        notes.append("This is a float model, and repairs apply to Linger's export of it. It was copied unchanged.")
+    if settings.is_release_assumed:
+        assumed = f"Thinker {target.asked} was assumed, since no packer tells yours; --toolchain names another."
+        notes.append(f"{assumed} {settings.matrix.firmware_advice}")
     allowed = [it for it in repairs if approximate or it.grade == "exact"]
     search = Search(allowed, document.names(), settings.through or "numerics", first, progress)
     start = _first_draft(document, _within_budget(target, settings)) if allowed else None
     draft, comparison = _repaired(document, start, search) if start else (None, None)
     proto = document.merged(draft.graph, target) if draft and comparison else document.proto
+    if (draft and draft.steps) or document.graph.repaired_for:
+        store_release(proto, target.asked)
     options = replace(draft.options, ramsize=settings.options.ramsize) if draft else settings.options
     after = replace(settings, platform=target.platform.platform, input_shapes={}, options=options)
     checked = examine(read_graph(proto), name, after)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from lnnkb.checking import is_float
 from lnnkb.engine.dimensions import bind_dimensions
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.pipeline import Analysis, analyse, stated_platforms
@@ -57,6 +58,8 @@ class Subject:
         from lnnkb.repair.fixing import fix_model  # it loads onnx, which most logs do not need
         from lnnkb.repair.functions import EDITS
 
+        if is_float(self.graph, self.settings.matrix):
+            return None
         edits = [it.repair for it in self.settings.matrix.repairs if it.function in EDITS]
         fix = fix_model(self.path, replace(self.settings, platform=self.platform, through=finding.stage), skip=edits)
         helped = any(finding.rule in it.rules for it in fix.applied)

@@ -56,6 +56,12 @@ conditions:
     effect: linger.init stops with an assertion.
     advice: Use less padding.
     alternative: AvgPool2dInt/direct
+  - id: dilation
+    holds: dilations is None or max(dilations) == 1
+    also_of: [nn.AvgPool1d]
+    says: An average pool must not be dilated. No PyTorch layer is, so Linger cannot train it.
+    advice: Write it as a dilated depthwise nn.Conv2d whose weights are all 1 divided by the kernel's area.
+    alternative: Conv2dInt/direct
   - id: spelling
     when: "'guessed' in marks and 'function' not in marks"
     severity: note

@@ -16,6 +16,7 @@ attributes:
   kernel_shape: ints
   strides: {type: ints, default: [1, 1], aliases: [stride]}
   pads: {type: ints, default: [0, 0, 0, 0]}
+  dilations: ints
   ceil_mode: {type: int, default: 0}
   count_include_pad: int
   divisor_override: int

@@ -27,7 +27,7 @@ claims:
       Where the bound lies beyond what int8 holds at that scale, nothing changes; else it needs retraining.
     alternative: Relu/direct
     refusal: Input must be int8, int16, or int32
-    cases: [{since: "3.0.11", refusal: "ClipAttrs|not found in attributes|do not support"}]
+    cases: [{since: "3.0.11", refusal: ClipAttrs|not found in attributes|do not support}]
   - id: direct
     thinker: ">=3.1.0"
     path: end-to-end

@@ -93,7 +93,7 @@ conditions:
   - use: scale-o
   - id: widths
     platforms: [venusa]
-    thinker: "==3.0.14"
+    thinker: ==3.0.14
     consequence: true
     holds: >-
       x.dtype == 'int8' and w.dtype == 'int8' and parameter_bits in [None, 8] and bias is not None

@@ -313,7 +313,7 @@ conditions:
         probes: {accept: {K: 8192}, reject: {K: 8193}}
   - id: wide-input
     platforms: [venusa]
-    thinker: "==3.0.14"
+    thinker: ==3.0.14
     violation: unknown
     holds: x.dtype != 'int16'
     says: The workspace of a 16-bit input is not recorded.

@@ -6,3 +6,4 @@ status: measured
 commit: a9e49cac51722316aad94e8a6ae8c2ae53bcd63e
 messages:
   unregistered: Node '.*' has no op
+shipped_in: the ARCS SDK

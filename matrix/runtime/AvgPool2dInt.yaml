@@ -50,6 +50,12 @@ plans:
           narrow_average_scratch(means=means, ones=ones if is_global else 0, divides=not shifts, in_groups=in_eights,
           given=workspace_bytes)
 conditions:
+  - id: dilation
+    stage: numerics
+    violation: unknown
+    holds: dilations is None or max(dilations) == 1
+    says: The packer ignores dilations, which Linger never writes on an average pool.
+    advice: Export the model again, without editing the file.
   - id: rescale
     when: keeps_scale
     where: with a window whose area is a power of two

@@ -7,6 +7,7 @@ import sys
 import textwrap
 from pathlib import Path
 
+import onnx
 import pytest
 from ruamel.yaml import YAML
 
@@ -89,6 +90,32 @@ def test_accepting_changes_the_exit_status_and_not_the_verdict(project, check, r
     assert "::error" not in run("check", "--format", "github").stdout
 
 
+def test_what_an_accepted_finding_kept_from_being_judged_is_not_accepted_with_it(project, check, probe):
+    onnx.save(probe("BatchNorm1dInt", x="int8[1, 8]").model, "models/norm.onnx")
+    entry = '[[models]]\npath = "models/norm.onnx"\ntoolchain = "3.0.10"\ntpacker = ["--ramsize", "16"]\n'
+    project(entry)
+    assert rules_of(check()[1][0]) == ["BatchNorm1dInt/unlisted"]
+    project(entry + accepting(["BatchNorm1dInt/unlisted"]))
+    status, (report,) = check()
+    assert status == 3 and "Graph/share-mem" in rules_of(report)
+
+
+def test_accepting_a_finding_does_not_pass_the_stages_that_lack_evidence(project, check):
+    entry = '[[models]]\npath = "models/stem.onnx"\ntoolchain = "3.0.11"\n'
+    project(entry)
+    project(entry + accepting(rules_of(check()[1][0])))
+    status, (report,) = check()
+    assert status == 3 and report["missing"][0].startswith("run: ")
+
+
+def test_models_in_two_files_of_one_folder_are_refused(project, run):
+    project(ALL)
+    project(ALL.replace("[[models]]", "[[tool.lnnkb.models]]"), "pyproject.toml")
+    done = run("check")
+    assert done.exit_code == 2 and "both lnnkb.toml and pyproject.toml" in done.stderr
+    assert run("check", "--project", "pyproject.toml").exit_code == 1
+
+
 def test_an_unused_acceptance_is_reported_only_when_all_its_models_were_checked(project, check):
     elsewhere = f'{{rule = "{KERNEL}", node = "gone", because = "x"}}'
     project(ALL + accepting([KERNEL, "LinearInt/gone"]).replace("]\n", f", {elsewhere}]"))
@@ -115,6 +142,7 @@ def test_an_unused_acceptance_is_reported_only_when_all_its_models_were_checked(
         (ALL + 'linger_config = "gone.yaml"', "gone.yaml"),
         ("format_version = 2\nnews = 1\n" + ALL, "upgrade lnnkb"),
         ("", "lists no models"),
+        (ALL + '[[tool.lnnkb.models]]\npath = "models/good.onnx"', "'models' at the top would be ignored"),
     ],
 )
 def test_a_faulty_file_is_an_error_that_names_the_cause(project, run, text, cause):
@@ -174,6 +202,12 @@ def test_fix_adds_its_entry_once_and_keeps_the_rest(project, run, check, name, b
     status, reports = check()
     assert (status, reports[-1]["memory"]["share_mem_capacity"], len(reports)) == (0, 16000, 2 if before else 1)
     assert ("# kept" in added) == bool(before)
+
+
+def test_an_entry_for_a_name_that_is_not_utf_8_is_refused_before_anything_is_written(project, run):
+    done = run("fix", "models/good.onnx", "-o", os.fsdecode("模型.onnx".encode("gbk")), "--add-entry")
+    assert done.exit_code == 2 and "not UTF-8" in done.stderr
+    assert [path.name for path in Path().iterdir()] == ["models"]
 
 
 @pytest.fixture

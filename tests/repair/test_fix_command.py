@@ -131,10 +131,28 @@ def test_all_that_no_repair_touches_is_kept(stem):
     assert all(after[node.name].doc_string == node.doc_string for node in model.graph.node)
     assert all(after[node.name] == node for node in model.graph.node if node.name not in touched)
     assert (fix.model.graph.input, fix.model.graph.output) == (model.graph.input, model.graph.output)
-    assert (fix.model.metadata_props, fix.model.doc_string) == (model.metadata_props, "notes")
+    assert (fix.model.metadata_props[:1], fix.model.doc_string) == (model.metadata_props[:], "notes")
     read = {name for node in fix.model.graph.node for name in node.input}
     assert all(stored.name in read for stored in fix.model.graph.initializer)
     onnx.checker.check_model(fix.model)
+
+
+def float_pool(**attributes):
+    pool = onnx.helper.make_node("AveragePool", ["x"], ["y"], kernel_shape=[2, 2], strides=[2, 2], **attributes)
+    x, y = (onnx.helper.make_tensor_value_info(*port) for port in (("x", 1, [1, 8, 8, 8]), ("y", 1, None)))
+    return onnx.helper.make_model(onnx.helper.make_graph([pool], "pool", [x], [y]), producer_name="other")
+
+
+def test_a_float_model_is_refused_and_nothing_is_written(run, tmp_path):
+    onnx.save(float_pool(), tmp_path / "float.onnx")
+    done = run("fix", tmp_path / "float.onnx", "-p", "arcs", "-o", tmp_path / "out.onnx")
+    assert (done.exit_code, done.stdout) == (2, "") and "export it with Linger" in done.stderr
+    assert not (tmp_path / "out.onnx").exists()
+
+
+def test_a_dilated_average_is_never_supported(judged):
+    assert "nn.AvgPool2d/dilation" in [it.rule for it in lnnkb.check(float_pool(dilations=[2, 2]), "arcs").errors()]
+    assert "AvgPool2dInt/dilation" in [it.rule for it in judged("AvgPool2dInt", dilations=[2, 2]).findings]
 
 
 def test_check_points_to_the_repair(run, stem):

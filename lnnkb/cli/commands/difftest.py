@@ -57,8 +57,8 @@ def command(
     from lnnkb.evidence.differential.compare import MEMORY_TOLERANCE, Contest, compare
     from lnnkb.evidence.differential.draw import draw
     from lnnkb.evidence.differential.mutants import Mutants
-    from lnnkb.evidence.releases import check_simulators
     from lnnkb.toolchain.environment import open_packer
+    from lnnkb.toolchain.identity import check_simulators
     from lnnkb.toolchain.simulator import find_simulators
 
     if (exports and not mutate) or (mutate and simulators):
@@ -79,7 +79,7 @@ def command(
     pool = ThreadPoolExecutor(workers or os.cpu_count())
     with open_packer(matrix, python) as packer:
         own = str(matrix.release_of_packer(packer.digest, packer.version))
-        check_simulators(own, own, found)
+        check_simulators(matrix, None, packer.digest, packer.version, found)
         release = matrix.nearest_release(own).version
         emit(f"The packer is Thinker {own}.")
         if mutate:

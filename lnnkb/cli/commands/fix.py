@@ -40,7 +40,7 @@ def command(
 
     The exit status is that of checking the copy.
     """
-    from lnnkb.project.entry import entry_for, entry_text, write_entry
+    from lnnkb.project.entry import check_entry, entry_for, entry_text, write_entry
     from lnnkb.render.repairs import describe_cost, render, tpacker_command
     from lnnkb.repair.fixing import fix_model
     from lnnkb.repair.result import check_destination
@@ -50,9 +50,11 @@ def command(
     project_file = planner.file_for(output)
     with status_line() as progress:
         fix = fix_model(model, settings, approximate=approximate, skip=skip, progress=progress)
+    entry = entry_for(fix, output, settings, project_file)
+    if add_entry:
+        check_entry(entry, project_file)
     fix.save(output, force=force)
     fix.report.model = str(output)
-    entry = entry_for(fix, output, settings, project_file)
     if add_entry:
         write_entry(entry, project_file)
     if output_format == "json":

@@ -61,14 +61,15 @@ def command(model: str, timed: bool, python: Path | None, output_format: str, pl
 
 
 def _add_time(profile: Profile, report: Report, settings: Settings, python: Path | None) -> None:
-    from lnnkb.gate.flow import settings_for_run
+    from lnnkb.gate.flow import with_sizes_as_ranges
     from lnnkb.gate.inputs import load_model
     from lnnkb.gate.timing import add_time
     from lnnkb.gate.tools import open_tools
+    from lnnkb.graph.reader import read_graph
 
     if report.linger:
         profile.time = TimeEstimate(None, "not estimated: tprofile needs Linger's export of this float model")
         return
     with open_tools(settings.matrix, python) as tools:
         path = Path(report.model)
-        add_time(profile, load_model(path), settings_for_run(path, settings, tools), tools)
+        add_time(profile, load_model(path), with_sizes_as_ranges(read_graph(path), settings), tools)

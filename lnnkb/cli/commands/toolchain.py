@@ -49,6 +49,9 @@ def install(source: str | None, root: Path | None, python: Path | None, matrix_f
         release, installed = environment.install_release(matrix, source, python, emit)
     emit(f"tpacker {release} works: {installed.with_name('tpacker')}")
     emit(f'To call it yourself: export PATH="$PATH":{shlex.quote(str(installed.parent))}')
+    emit(plain(f"lnnkb now answers for Thinker {release}. {matrix.firmware_advice}"))
+    if not root:
+        emit("For another release, name a checkout of it: lnnkb toolchain install ~/thinker")
     if release not in matrix.releases:
         emit(f"Thinker {release} has no records. To have lnnkb answer for it, run `lnnkb toolchain measure`.")
 
@@ -81,7 +84,7 @@ def measure(
     Use the overlay as `--matrix DIR --toolchain RELEASE`. If this is interrupted, run it again: it goes on where it
     stopped. It runs the packer, so give it only a toolchain that you trust.
     """
-    from lnnkb.evidence.releases import check_simulators, release_name
+    from lnnkb.evidence.releases import release_name
     from lnnkb.evidence.repairs import RepairExaminer
     from lnnkb.evidence.survey.explain import Survey
     from lnnkb.evidence.survey.journal import JournalBench
@@ -89,6 +92,7 @@ def measure(
     from lnnkb.evidence.verify import run_jobs
     from lnnkb.render.progress import progress_bar
     from lnnkb.render.survey import survey_json, survey_lines
+    from lnnkb.toolchain.identity import check_simulators
     from lnnkb.toolchain.simulator import find_simulators
     from lnnkb.toolchain.sources import checkout_commit
 
@@ -101,7 +105,7 @@ def measure(
         tempfile.TemporaryDirectory(prefix="lnnkb-") as scratch,
     ):
         own = matrix.release_of_packer(packer.digest, packer.version)
-        check_simulators(name, own, found)
+        check_simulators(matrix, name, packer.digest, packer.version, found)
         base = name if name in matrix.releases else starting_point(matrix, own or name)
         bench = JournalBench(RepairExaminer(matrix), packer, found, timeout, out_dir)
         if bench.resumed:

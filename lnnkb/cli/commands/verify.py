@@ -63,13 +63,14 @@ def command(
     """
     from lnnkb.evidence.jobs import Ledger
     from lnnkb.evidence.measure import Bench
-    from lnnkb.evidence.releases import check_simulators, copy_matrix, release_name, write_release
+    from lnnkb.evidence.releases import copy_matrix, release_name, write_release
     from lnnkb.evidence.repairs import RepairExaminer
     from lnnkb.evidence.store import store
     from lnnkb.evidence.verify import run_jobs, stored_problems
     from lnnkb.render import verification
     from lnnkb.render.progress import progress_bar
     from lnnkb.toolchain.environment import open_packer
+    from lnnkb.toolchain.identity import check_simulators
     from lnnkb.toolchain.simulator import find_simulators
     from lnnkb.toolchain.sources import checkout_commit
 
@@ -91,7 +92,9 @@ def command(
             raise UsageError(f"the packer in {packer.folder} states no release; name it with --toolchain")
         release = release_name(stated)
         unrecorded = release not in given.releases
-        check_simulators(release, own, found)
+        if release in given.measured_releases and not given.may_be_packer_of(release, packer.digest, packer.version):
+            raise UsageError(f"the packer is Thinker {own}, so its results cannot count for {release}")
+        check_simulators(matrix, release, packer.digest, packer.version, found)
         if unrecorded or out_dir:
             # Work on a copy, so that a run which fails or is interrupted leaves nothing behind.
             matrix = copy_matrix(given, Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="lnnkb-"))))

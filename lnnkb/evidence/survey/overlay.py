@@ -27,7 +27,10 @@ from lnnkb.records.terms import FORMAT_VERSION, GRAPH, Stage
 DifferenceKind = Literal["as-recorded", "moved", "reworded", "unexplained", "memory"]
 _UNEXPLAINED = "Your toolchain did not behave as any recorded release does here, so nothing is known of this node."
 _MEMORY_MARGIN = 2
-_KEPT = ("extends", "like", "repository", "default_platform", "option_defaults", "config_file", "messages", "passes")
+_KEPT = (
+    *("extends", "like", "repository", "default_platform", "option_defaults"),
+    *("config_file", "messages", "passes", "shipped_in"),
+)
 """Of a recorded release that is measured under its own name."""
 
 

@@ -81,6 +81,8 @@ class Release(Record):
     install: Installation | None = None
     note: str = ""
     """Said in every report on this release."""
+    shipped_in: str = ""
+    """The SDK whose firmware has this release's runtime, as a sentence names it."""
     like: str = ""
     """Take every scope as that release does, whatever this one's number. `thinker: ===VERSION` still names it alone."""
     as_in: Folded[dict[str, str]] = {}
@@ -91,6 +93,10 @@ class Release(Record):
 
     packers: Derived[list[str]] = []
     """The identities of the packers that its evidence came from."""
+    packers_state: Derived[list[str]] = []
+    """The releases that those packers call themselves, which need not be this one."""
+    runtimes_state: Derived[list[str]] = []
+    """The same of its simulators."""
 
 
 class LingerRelease(Part):
