@@ -213,7 +213,7 @@ conditions:
     holds: >-
       align(x.shape[1], 8) * plane_bytes <= limits.depthwise_band_bytes
       or (x.shape[1] >= 8 and 8 * plane_bytes <= limits.band_bytes)
-    says: How the packer splits a pool of which eight channels exceed {limits.band_bytes} bytes is not modelled.
+    says: If eight channels exceed {limits.band_bytes} bytes, lnnkb does not know how the packer splits the pool.
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Pool.py}
   - {thinker: "3.0.10", file: tools/tpacker/graph_analysis/ops/Pool.py}

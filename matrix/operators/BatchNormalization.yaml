@@ -12,7 +12,7 @@ claims:
   - use: unregistered
     advice: >-
       Initialise the model with Linger before the export, so that this layer is quantized.
-      Use the 2-D module, on a map of height 1 if need be.
+      Use the 2-D module, and give a sequence a height of 1.
     alternative: BatchNorm2dInt/direct
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph/Graph.py}

@@ -154,7 +154,7 @@ conditions:
     since: "3.1.0"
     graph: rewritten
     holds: b.shared or y.shared or not x.shared
-    says: With the first operand in shared memory, the second and the output must not both lie outside it.
+    says: If the first operand lies in shared memory, the second operand or the output must lie there too.
     advice: Raise --threshold4, or name the tensors in -m.
     refusal: ^AssertionError
     probes: {given: {R: 4, K: 4, M: 64}, reject: {options: --threshold4 100}}

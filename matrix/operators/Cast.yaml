@@ -27,7 +27,9 @@ claims:
     graph: rewritten
     path: definition-only
     says: The packer crashes on a conversion of dtype inside the model.
-    advice: Drop the conversion, or give the model its input in the final dtype. F.pad also leaves one behind.
+    advice: >-
+      Drop the conversion, or give the model its input in the final dtype.
+      The export of F.pad contains such a conversion too.
     refusal: TypeError in Cast.py:serialize
 conditions:
   - id: types

@@ -23,8 +23,8 @@ claims:
     path: definition-only
     says: The packer refuses every Clip, which is what ReLU6, Hardtanh and clamp become.
     advice: >-
-      Use nn.ReLU in place of ReLU6 or clamp.
-      Where the bound lies beyond what int8 holds at that scale, nothing changes; else it needs retraining.
+      Use nn.ReLU in place of ReLU6 or clamp. If int8 cannot reach the bound at that scale, the values stay the same.
+      Otherwise it needs retraining.
     alternative: Relu/direct
     refusal: Input must be int8, int16, or int32
     cases: [{since: "3.0.11", refusal: ClipAttrs|not found in attributes|do not support}]

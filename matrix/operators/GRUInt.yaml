@@ -174,7 +174,7 @@ conditions:
     holds: align(max(x.size, gate_rows), 8) * align(3 * gate_rows, 4) <= limits.matrix_right_bytes
     shows: [x.shape, hidden_size]
     says: >-
-      The whole input's size, or three times hidden_size if that is larger, times nine times hidden_size must not exceed
+      The product max(size of the whole input, 3 x hidden_size) x 9 x hidden_size must not exceed
       {limits.matrix_right_bytes}.
     advice: Feed fewer steps at a time, or use fewer features or a smaller state; those need retraining.
     refusal: AssertionError in GRUInt.py:get_workspace
@@ -186,7 +186,7 @@ conditions:
           - min(scale_x * scale_iw, scale_h * scale_hw) >= constants.table_input_scale
           - scale_h <= constants.finest_scale
         says: >-
-          Each padded weight matrix must fit {limits.matrix_right_bytes} bytes, and each gate have a scale of
+          Each padded weight matrix must fit {limits.matrix_right_bytes} bytes, and each gate must have a scale of
           {constants.table_input_scale} or more.
         advice: Use fewer features or a smaller state; needs retraining.
         refusal: ^AssertionError

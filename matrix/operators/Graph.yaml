@@ -28,8 +28,8 @@ conditions:
     affects: graph.first_nodes
     says: Every input dimension must have a value.
     advice: >-
-      Pass -c NAME=MIN:MAX:FACTOR for each, here and to tpacker, such as -c t=8:64:8; or export at a fixed size.
-      --input-shape NAME=1,3,32,32 judges one size.
+      Pass -c NAME=MIN:MAX:FACTOR for each dimension, such as -c t=8:64:8, to lnnkb and to tpacker.
+      Or export at a fixed size. --input-shape NAME=1,3,32,32 judges one size.
     refusal: Failed to evaluate expression
     probes: {given: {op: Relu, H: t}, accept: {options: "-c t=8:64:8"}, reject: {}}
   - id: dynamic-factor
@@ -94,8 +94,8 @@ conditions:
     shows: [graph.share_mem_bytes, "min(target.share_mem_bytes, options.ramsize)"]
     says: The plan must fit the {target.share_mem_bytes} bytes of shared memory, or -r if that is smaller.
     advice: >-
-      Shrink the input or the channels of the largest layers, if no thresholds make the plan fit; `lnnkb fix` searches
-      them.
+      `lnnkb fix` searches for thresholds with which the plan fits.
+      If there are none, shrink the input or the channels of the largest layers.
     refusal: SHARE-MEM to be allocated
     probes:
       given: {op: Relu, N: 1, C: 1, H: 2}
@@ -174,7 +174,7 @@ conditions:
     shows: [graph.dim_names]
     says: >-
       A dimension's name should be a Python identifier even at a fixed size.
-      The packer evaluates names, so lnnkb never gives it another, and what it does with one was not measured.
+      The packer runs names as Python code, so other names were not measured.
     advice: Rename it in the dynamic_axes of the export, or export without them.
   - id: tensor-name
     holds: all(name != ' ' and not starts_with(name, 'Scale') for name in graph.read_names)

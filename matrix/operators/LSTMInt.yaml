@@ -152,7 +152,8 @@ conditions:
         len(inputs) < 7 or [[it.dtype, it.scale] for it in operands[-6:-4]]
         == [['int8', scale_h], ['int32', constants.finest_scale]]
     shows: [len(inputs), scale_c]
-    says: The cell must be int32 at the scale {constants.finest_scale}, and an initial hidden state int8 at scale_h.
+    says: >-
+      The cell must be int32 at the scale {constants.finest_scale}, and an initial hidden state must be int8 at scale_h.
     advice: Call the LSTM without an initial state.
     refusal: ^AssertionError
     probes: {reject: {scale_c: 128}}

@@ -79,8 +79,8 @@ conditions:
           - w.size in [x.shape[-1], x.shape[-2] * x.shape[-1]]
           - w.size <= constants.norm_length or target.family == 'venus'
         says: >-
-          The weights must cover the last axis or the last two; except on venus, with {constants.norm_length} values at
-          most.
+          The weights must cover the last axis or the last two.
+          Except on venus, they may have at most {constants.norm_length} values.
         probes:
           accept: {w: "const int8[4, 32]", bias: "const int32[4, 32]"}
           reject: {w: "const int8[8]"}

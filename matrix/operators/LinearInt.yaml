@@ -354,7 +354,8 @@ conditions:
     when: o_bits != 8
     graph: rewritten
     holds: y.shared and part_rows == rows
-    says: A 16- or 32-bit output must lie in shared memory, and the padded input fit {limits.matrix_left_bytes} bytes.
+    says: >-
+      A 16- or 32-bit output must lie in shared memory, and the padded input must fit {limits.matrix_left_bytes} bytes.
     advice: Raise --threshold4, or use an 8-bit output.
     refusal: ^AssertionError
     probes: {given: {o_bits: 32}, reject: {options: "-m subject.out:psram"}}
@@ -364,7 +365,9 @@ conditions:
     before: split-rows
     holds: row_pieces <= 8 and row_pieces <= x.shape[row_axis]
     shows: [row_pieces, x.shape]
-    says: An input above --threshold3 must split into 8 parts at most, along the second axis, or a matrix's first.
+    says: >-
+      An input above --threshold3 must split into at most 8 parts.
+      It is split along its second axis, or along the first if it is a matrix.
     advice: Raise --threshold3.
     refusal: LinearInt input channel
     probes:

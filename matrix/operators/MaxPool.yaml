@@ -152,7 +152,9 @@ conditions:
     platforms: [venus, arcs]
     when: target.family == 'arcs' or row_bytes * x.shape[2] > limits.band_bytes
     holds: y.shared
-    says: The output must lie in shared memory; on venus only if the padded input exceeds {limits.band_bytes} bytes.
+    says: >-
+      The output must lie in shared memory.
+      On venus, this is needed only if the padded input exceeds {limits.band_bytes} bytes.
     probes: {given: {H: 96, W: 96}}
   - id: input-size
     platforms: [venusa]

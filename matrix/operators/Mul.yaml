@@ -15,8 +15,8 @@ claims:
     probe: {a: "int8 = [1]", b: "int8 = [1]", after: [{op: iqAdd, x: "int8[1]", b: "@last"}]}
   - use: unlisted
     advice: >-
-      Write a * b with both operands from quantized layers, so that Linger exports iqMul; for SiLU, x *
-      torch.sigmoid(x). Fold a constant into the weights before it.
+      Write a * b with both operands from quantized layers, so that Linger exports iqMul.
+      For SiLU, write x * torch.sigmoid(x). Fold a constant into the weights before it.
     alternative: iqMul/direct
 sources:
   - {thinker: "3.0.4", file: tools/tpacker/graph_analysis/ops/Binary_ElementWise_Ops.py}

@@ -45,7 +45,7 @@ claims:
     says: The packer refuses the Pad that Linger 3 writes for F.pad and the padding layers.
     advice: >-
       Use the padding of the convolution that follows.
-      For a causal convolution, pad both ends there and slice the surplus off.
+      For a causal convolution, let it pad both ends, and slice off the extra outputs.
     alternative: Slice/direct
     refusal: Unknown enum name
   - id: direct

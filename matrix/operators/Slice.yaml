@@ -73,8 +73,8 @@ conditions:
     graph: marked
     holds: "'still-read' not in marks"
     says: >-
-      A Slice that keeps everything must be the first input of each reader; as a graph output it must have no reader,
-      and not read a graph input.
+      A Slice that keeps everything must be the first input of each node that reads it.
+      If it gives a graph output, no node may read it, and it must not read a graph input.
     advice: Drop the slice, which changes nothing.
     refusal: KeyError in Graph.py:_update_entries
     probes:
@@ -114,7 +114,7 @@ conditions:
     when: step < 0
     holds: ends.values[0] > -2 ** 31
     shows: [ends.values]
-    says: A reversed range must not be open at its end, as the one is with which F.pad orders its amounts.
+    says: A reversed range must not be open at its end. The export of F.pad contains such a range.
     advice: Fold the constants of the exported graph, or use the padding of the convolution that follows.
     refusal: Maximum allowed dimension|^OverflowError
     probes:

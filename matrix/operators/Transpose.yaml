@@ -87,8 +87,8 @@ conditions:
       - x.rank < 4 or perm == [0, 2, 1, 3, 4] or (x.rank == 4 and (perm[0] == 0 or merged_axis < 3))
     shows: [perm]
     says: >-
-      It must move an axis. At rank 4 the first must stay, or two stay neighbours; at rank 5 only 0, 2, 1, 3, 4 is
-      known.
+      It must move an axis. At rank 4, the first axis must stay in place, or two axes must stay neighbours.
+      At rank 5, only the order 0, 2, 1, 3, 4 is known.
     advice: Merge the axes that stay together, or permute in two steps.
     refusal: ^AssertionError
     probes: {reject: {perm: [3, 2, 1, 0]}}

@@ -113,7 +113,9 @@ conditions:
       - x.dtype != 'int16' or target.family != 'arcs'
       - y.dtype == x.dtype or (target.family == 'venusa' and x.dtype == 'int16' and y.dtype == 'int8')
     shows: [x.dtype, b.dtype, o_bits]
-    says: Operands and output must have one integer dtype, on arcs not int16. On venusa, int16 may give int8.
+    says: >-
+      Operands and output must have the same integer dtype, which on arcs must not be int16.
+      On venusa, int16 may give int8.
     advice: Set Linger's activation bits to 8; needs retraining.
     refusal: ^AssertionError
     probes: {reject: {b: "int16[1, 8, 4, 4]"}}

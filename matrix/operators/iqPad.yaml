@@ -109,7 +109,7 @@ conditions:
     violation: unknown
     holds: len(padded_axes) == 1 and padded_axes[0] >= x.rank - 2
     shows: [padded_axes]
-    says: What streaming makes of padding on several axes, or on an earlier one than the last two, is not modelled.
+    says: lnnkb does not know how --isstream treats padding on several axes, or on an axis before the last two.
     advice: Pad along time only.
   - id: stream-residual
     when: options.isstream is not None and 'iqAdd' in x.consumers
@@ -117,7 +117,9 @@ conditions:
     graph: loaded
     violation: unknown
     holds: all(amount == 0 for amount in pads.values[x.rank:])
-    says: Beside padding at the end, streaming replaces a residual sum's first input, whichever branch that is.
+    says: >-
+      If there is padding at the end, --isstream replaces the first input of a residual sum, even if that is the wrong
+      branch.
     advice: Pad at the start only, as a causal network does.
   - use: padded-input
   - use: padded-amounts

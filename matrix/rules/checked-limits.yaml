@@ -96,8 +96,8 @@ conditions:
       - mode != 'reflect' or all(pad < size for pad, size in zip(pads.values, x.shape + x.shape))
     shows: [pads.constant, mode]
     says: >-
-      Amounts and fill value must be constants, no amount negative, and the mode constant, replicate, or reflect by less
-      than the axis is long.
+      The amounts and the fill value must be constants, and no amount may be negative. The mode must be constant,
+      replicate or reflect. With reflect, each amount must be less than the length of its axis.
     advice: Pass value=0 to F.pad, and fold the constants of the exported graph.
     refusal: ^AssertionError
     probes: {reject: {pads: "int64 = [0, 0, -1, 1, 0, 0, 1, 1]"}}

@@ -6,7 +6,9 @@ conditions:
       all((right if is_dynamic(left) else left) == 1 for left,
       right in size_pairs if is_dynamic(left) != is_dynamic(right))
     shows: [x.shape, b.shape]
-    says: Where one operand's size is dynamic, the other's must be dynamic too, or 1; its maximum will not do.
+    says: >-
+      Where one operand's size is dynamic, the other's must be dynamic too, or 1.
+      A fixed size that equals the maximum does not work.
     advice: Export at a fixed size.
     refusal: Incompatible (dimensions|shapes)
     probes:
@@ -37,4 +39,5 @@ conditions:
     says: Positions and counts must not be computed from the shape of a dynamic tensor, not even from a fixed axis.
     effect: The packer stores a memory address in place of each number.
     advice: >-
-      Write them as numbers, negative to count from the end, and slices in place of chunk; no retraining is needed.
+      Write them as numbers, and use negative numbers to count from the end.
+      Use slices in place of chunk; no retraining is needed.

@@ -95,7 +95,8 @@ conditions:
       - platforms: [venusa]
         since: "3.0.6"
         effect: >-
-          The packer and the runtime number reflect and replicate the opposite way round, and the right is not filled.
+          The runtime takes the packer's code for reflect as replicate, and the reverse.
+          It also leaves the right edge unfilled.
         advice: Pad with zeros.
   - id: padding-channels
     platforms: [arcs, venusa]
@@ -135,8 +136,8 @@ conditions:
       - y.size <= constants.pad_values
     shows: [x.memory, pads.values, y.shape]
     says: >-
-      The input must lie in shared memory, the pads be 0 to 127, and the output have at most {constants.pad_values}
-      values.
+      The input must lie in shared memory, the pads must be 0 to 127, and the output must have at most
+      {constants.pad_values} values.
     advice: *concatenate
     cases:
       - platforms: [venusa]

@@ -29,7 +29,9 @@ conditions:
     violation: unknown
     holds: workspace_bytes <= workspace_room
     says: The scratch memory that the kernel writes must end before the next buffer in use.
-    effect: The packer reserves less than the kernel writes, and in this model's plan the excess lands on live data.
+    effect: >-
+      The packer reserves less than the kernel writes, and in this model's plan the extra bytes overwrite data that is
+      still needed.
     advice: Run `lnnkb gate` with a simulator, to see whether the results suffer.
   - id: same-memory
     stage: run
