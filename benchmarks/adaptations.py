@@ -30,7 +30,9 @@ def main():
     torch.set_num_threads(1)
     with Toolchain(arguments) as toolchain:
         records = [
-            it for it in toolchain.matrix.adaptations if any(fnmatch(it.adaptation, at) for at in arguments.only)
+            it
+            for it in toolchain.matrix.adaptations
+            if it.function and any(fnmatch(it.adaptation, at) for at in arguments.only)
         ]
         for record, platform in product(records, toolchain.simulators):
             probes = (probe for probe in record.probes if platform in (probe.platforms or [platform]))
@@ -52,7 +54,7 @@ def run_trial(record, probe, platform, toolchain):
     torch.manual_seed(0)
     model, name = ProbeModule(probe), f"{record.adaptation}.{probe.id}"
     enliven(model, model.sample)
-    asked = {"retrain": record.grade != "exact", "toolchain": toolchain.release, "matrix": toolchain.matrix}
+    asked = {"retrain": [record.adaptation], "toolchain": toolchain.release, "matrix": toolchain.matrix}
     adapted = lnnkb.torch.adapt(model, model.sample(1), platform, **asked)
     if record.adaptation not in (made := [change.adaptation for change in adapted.changes]):
         print(f"{name} on {platform}: not called for; the changes are {made}", *adapted.notes, flush=True)

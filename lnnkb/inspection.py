@@ -1,5 +1,6 @@
 """What the site's generators use of lnnkb. It is no part of the public API, and it loads onnx and numpy."""
 
+from lnnkb.calls.names import layer_named, op_types_named, recorded_names, spellings
 from lnnkb.cli.main import cli
 from lnnkb.engine.findings import evidence_note
 from lnnkb.engine.references import docs_for, note_page, notes_on, operator_page
@@ -8,9 +9,8 @@ from lnnkb.engine.target import Target
 from lnnkb.evidence.jobs import Ledger
 from lnnkb.evidence.probes import build_probe
 from lnnkb.evidence.worked import compute, describe_array, describe_calls, describe_value, example_values, shown_values
-from lnnkb.queries.answers import ANSWERS, FATES, QueryReport, TriedCall, answer_words
+from lnnkb.queries.answers import ANSWERS, FATES, QueryReport, TriedCall, answer_words, ways_out
 from lnnkb.queries.asking import Adviser
-from lnnkb.queries.names import layer_named, op_types_named, recorded_names, spellings
 from lnnkb.records.expression.syntax import clauses
 from lnnkb.records.terms import CONSTRUCT_MARKS, LEVELS, at_least
 from lnnkb.records.wording import show
@@ -51,4 +51,5 @@ __all__ = [
     "show",
     "shown_values",
     "spellings",
+    "ways_out",
 ]

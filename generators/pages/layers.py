@@ -25,7 +25,7 @@ from generators.markup import (
 )
 from generators.releases import block_by_release, by_release, chosen_release
 from generators.sightings import reports_on
-from lnnkb.inspection import FATES, QueryReport, TriedCall, note_page, notes_on, op_types_named
+from lnnkb.inspection import FATES, QueryReport, TriedCall, note_page, notes_on, op_types_named, ways_out
 
 if TYPE_CHECKING:
     from lnnkb.records.models.layer import Layer
@@ -121,7 +121,7 @@ def _uses(catalog: Catalog, name: str) -> str:
 def _defects(catalog: Catalog, name: str) -> str:
     def statements(report: QueryReport) -> Iterator[str]:
         for defect in (defect for use in report.uses for defect in use.defects):
-            advice = text(defect.advice) * (not report.instead)
+            advice = text(defect.advice) * (not any(ways_out(report)))
             yield f"**{_STAGES[defect.stage]}:** {text(defect.says)} {advice} {small(catalog.rule_link(defect.rule))}"
 
     return _merged(catalog, name, statements)
@@ -129,9 +129,7 @@ def _defects(catalog: Catalog, name: str) -> str:
 
 def _instead(catalog: Catalog, name: str) -> str:
     def statements(report: QueryReport) -> Iterator[str]:
-        for other in report.instead:
-            after = f", then `lnnkb fix{' --approximate' * other.approximate}`" * (other.fate == "after-fix")
-            yield f"{code(other.call)}{after}; {'the same function' if other.keeps_function else 'needs retraining'}"
+        return (code(other.call) + words if other else words for other, words in ways_out(report))
 
     return _merged(catalog, name, statements)
 

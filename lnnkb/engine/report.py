@@ -48,6 +48,9 @@ class Finding:
     """For a node without one, the nearest module before it."""
     advice_evidence: Level | None = None
     """How well the path that the advice leads to is known."""
+    adaptation: str = ""
+    """The adaptation that `lnnkb.torch.adapt` would make for it."""
+    adaptation_grade: str = ""
 
 
 @dataclass(slots=True)

@@ -12,8 +12,9 @@ from lnnkb.engine.places import locate, short_name
 from lnnkb.engine.references import docs_for
 from lnnkb.engine.report import Finding, NodeResult, OpenCondition, Outcome, Report, Verdict
 from lnnkb.engine.sightings import sighting_findings
+from lnnkb.engine.steps import name_adaptation
 from lnnkb.graph.model import Node
-from lnnkb.records.terms import GRAPH, LEVEL_OF_STAGE, STAGES, Level, Stage, at_least
+from lnnkb.records.terms import GRAPH, LEVEL_OF_STAGE, STAGES, UNRECORDED, Level, Stage, at_least
 
 _Gaps = dict[tuple[Stage, str], list[Node]]
 """A stage and the reason why it cannot pass, with the nodes concerned."""
@@ -30,6 +31,10 @@ def build_report(
     found, report.masked.findings = build_findings(analysis.judge.violations, target, analysis.as_loaded)
     report.findings = [*earlier, *found]
     _explain_overflow(report)
+    for finding in report.findings:
+        # A file does not tell which call wrote a node, and so neither what a substitution would be.
+        if finding.repair_grade != "exact" and not finding.rule.startswith(UNRECORDED):
+            name_adaptation(finding, (record for record in target.matrix.adaptations if record.grade == "exact"))
     undecided = analysis.judge.undecided if lone_node else _unexplained(analysis, report)
     gaps = _evidence_gaps(analysis)
     if lone_node:

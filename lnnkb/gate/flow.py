@@ -16,6 +16,7 @@ from lnnkb.engine.report import FORMAT_VERSION, Report, Verdict, as_json, groupe
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.sightings import RULES as SIGHTING_RULES
 from lnnkb.engine.state import bind_states
+from lnnkb.engine.steps import next_step
 from lnnkb.errors import ToolchainError, UsageError
 from lnnkb.gate.attempt import RUN_STAGES, Attempt, Status, Step, attempt_files, run_attempt
 from lnnkb.gate.folder import Files, digest
@@ -268,7 +269,7 @@ def _conclude(gate: Gate, steps: dict[Stage, Step]) -> None:
         for it in (gate.triage.hypotheses[:1] if gate.triage else ())
         if not it.next.startswith("lnnkb gate")
     ]
-    gate.next_actions += dict.fromkeys(f"{it.rule}: {it.advice}" for it in standing if it.advice)
+    gate.next_actions += dict.fromkeys(f"{it.rule}: {next_step(it)}" for it in standing if next_step(it))
     if gate.contradictions:
         gate.next_actions.append("Report the contradiction to the matrix's maintainers, with this folder's report.")
     reports = (found for found in check.findings if found.rule.startswith(SIGHTING_RULES) and found not in standing)

@@ -60,7 +60,7 @@ def shape_function(function: ShapeFunction) -> ShapeFunction:
 def output_shapes(function: str, operands: Operands) -> list[Dims]:
     """Empty when they cannot be told. What is wrong with the operands is for a condition to report."""
     try:
-        shapes = SHAPES[function](operands)
+        shapes = unknown(operands) or SHAPES[function](operands)
     except (NoShape, LookupError, TypeError, ValueError, ArithmeticError):
         return []
     shapes = shapes if isinstance(shapes, list) else [shapes]

@@ -19,6 +19,8 @@ class ConstructGraph(Graph):
 
     asides: list[Node] = field(default_factory=list)
     """What is judged by Linger's records, and leaves no node."""
+    members: dict[Node, list[Node]] = field(default_factory=dict)
+    """As in `Constructs`. They stand in `nodes` too, ahead of their construct."""
 
 
 class Constructs:

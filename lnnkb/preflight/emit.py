@@ -46,6 +46,8 @@ class Emitter:
         self.lowered: list[Lowered] = []
         self.trained: list[Tensor] = []
         """Constants whose values only training decides."""
+        self.settled: set[Node] = set()
+        """The user's nodes whose stand-in scales are what training nearly always gives."""
         self._nodes: list[Node] = []
         self._integers: dict[Tensor | None, _Integer] = {}
         self._same_as: dict[Tensor | None, Tensor] = {}
@@ -70,6 +72,7 @@ class Emitter:
                 if is_disabled(record, node, self.exporter):
                     lowered.result, node.marks = None, node.marks | {"disabled"}
             self.lowered.append(lowered)
+            self.settled |= {node.root} if lowered.result and lowered.result.usual_scales else set()
             if record and lowered.result:
                 self._exported(lowered, lowered.result, self.exporter.attributes(record, lowered.result, node))
             else:
@@ -82,9 +85,10 @@ class Emitter:
 
     def _operand_marks(self, node: Node) -> set[str]:
         operands = [tensor for tensor in node.reads() if not (tensor.constant and tensor.shape == ())]
+        followed = [self._followed(tensor) and "unfollowed" not in node.marks for tensor in operands]
         tests = {
-            "quantized": any(map(self._followed, operands)),
-            "all-quantized": bool(operands) and all(map(self._followed, operands)),
+            "quantized": any(followed),
+            "all-quantized": bool(operands) and all(followed),
             "on-input": any(tensor.is_input for tensor in operands),
             "unary-reader": any(len(reader.inputs) == 1 for tensor in node.outputs for reader in tensor.consumers),
         }

@@ -30,6 +30,14 @@ def report_on(prediction: Prediction, graph: Graph, name: str, exporter: Exporte
     if not settings.through and (report.errors("run") or report.errors("numerics")):
         report = build_report(prediction.analysis, name, "numerics", earlier=prediction.findings)
     report.findings = list(retold(report.findings, prediction.constructs, exporter))
+    usual = {
+        lowered.construct.root.name
+        for lowered in prediction.constructs
+        if lowered.result and lowered.result.usual_scales
+    }
+    for finding in report.findings:
+        if finding.node in usual and any(name.startswith("scale_") for name in finding.observed):
+            finding.message = f"training nearly always changes the scale here, as when {finding.message}"
     for finding in report.errors("pack"):
         if "graph.share_mem_bytes" in finding.observed:
             finding.advice = threshold_advice(graph, exporter, prediction) or finding.advice

@@ -59,7 +59,10 @@ def mish(found: Constructs, node: Node, x: Tensor) -> None:
     """Linger does not see the product inside nn.Mish, so all of it stays in float."""
     tanh = found.reader(node.outputs[0], "Tanh")
     product = tanh and found.reader(tanh.outputs[0], "Mul")
-    if tanh and product and other_operand(product, tanh.outputs[0]) is x and found.modules[product].call == "mish":
+    if not (tanh and product and other_operand(product, tanh.outputs[0]) is x):
+        return
+    call, marks = found.modules[product].call, found.modules.spelling_marks([node, tanh, product])
+    if call == "mish" or not (call or found.foreign or "function" in marks):
         found.add("Mish", node, [x], product.outputs, members=[node, tanh, product])
 
 

@@ -215,6 +215,37 @@ def concatenation(found: Constructs, node: Node, first: Tensor) -> None:
         found.members[found.owners[node]] = []
 
 
+@pattern("Slice")
+def slices(found: Constructs, node: Node, x: Tensor) -> None:
+    """PyTorch cuts one axis at a time, and takes a single position with an index, where others slice and squeeze."""
+    starts, ends, axes, steps = (whole_numbers(operand(node, index)) for index in range(1, 5))
+    dims, cut = list(x.dims or ()), node.outputs[0].dims
+    axes = tuple(axis % (len(dims) or 1) for axis in axes or range(len(starts)))
+    squeeze = found.reader(node.outputs[0], "Squeeze") if found.foreign or starts[1:] else None
+    dropped = {axis % (len(dims) or 1) for axis in whole_numbers(squeeze.attributes.get("axes"))} if squeeze else set()
+    cuts = sorted(zip(axes, starts, ends, steps or (1,) * len(starts), strict=False), reverse=True)
+    if not (dims and cut and len(cuts) == len(starts) and (starts[1:] or dropped)) or 0 in steps:
+        return
+    dropped = dropped if dropped <= set(axes) else set()
+    members = [node, squeeze] if squeeze and dropped else [node]
+    cuts = [bounds for bounds in cuts if bounds[0] in dropped or cut[bounds[0]] != dims[bounds[0]] or bounds[3] < 0]
+    for count, (axis, start, end, step) in enumerate(cuts, 1):
+        dims[axis : axis + 1] = [] if axis in dropped else [cut[axis]]
+        name, is_last = f"{node.outputs[0].name}.{axis}", count == len(cuts)
+        y, whole = members[-1].outputs[0] if is_last else shaped(name, dims), members if is_last else []
+        if axis in dropped:
+            made = found.add(
+                "Gather", node, [x, constant_tensor(name + ".at", "int64", (), (start,))], [y], members=whole
+            )
+            made.attributes["axis"] = axis
+        else:
+            lists = [
+                constant_tensor(f"{name}.{n}", "int64", (1,), (at,)) for n, at in enumerate((start, end, axis, step))
+            ]
+            made = found.add("Slice", node, [x, *lists], [y], members=whole)
+        found.members[made], x = [], y
+
+
 @pattern("Split")
 def split(found: Constructs, node: Node, x: Tensor) -> None:
     axis = node.attributes.get("axis", 0)

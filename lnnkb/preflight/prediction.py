@@ -39,10 +39,16 @@ class Prediction:
 def predict(graph: Graph, exporter: Exporter) -> Prediction:
     """Leaves `graph` as it is; every node of the result has one of its nodes as its root."""
     target, working = exporter.target, graph.copy()
-    for twin, node in zip(working.nodes, graph.nodes, strict=True):
+    twins = dict(zip(graph.nodes, working.nodes, strict=True))
+    for node, twin in twins.items():
         twin.marks = node.marks
     if isinstance(graph, ConstructGraph):
         found, notes, attention = Constructs(working), [], []
+        for whole in filter(twins.__contains__, graph.members):
+            found.members[twins[whole]] = [twins[member] for member in graph.members[whole]]
+            found.owners |= dict.fromkeys(found.members[twins[whole]], twins[whole])
+        working.nodes = [node for node in working.nodes if node not in found.owners]
+        working.link()
         wholes = [Lowered(node, exporter.record(node), None) for node in graph.asides]
     else:
         notes = _as_in_pytorch(working, target)
@@ -61,7 +67,7 @@ def predict(graph: Graph, exporter: Exporter) -> Prediction:
         findings = [*(it for it in findings if it.violated), _open_dimensions(dimensions, graph, target)]
 
     analysis = analyse(exported, target, lowered=True)
-    still_open = take_open_conditions(analysis, emitter.trained)
+    still_open = take_open_conditions(analysis, emitter.trained, emitter.settled)
     # Attention has to be written anew, so what its pieces would become is of no use.
     inside = {node.root for nodes in attention for node in nodes}
     judge = analysis.judge

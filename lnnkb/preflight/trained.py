@@ -26,14 +26,14 @@ _SCALE_FACTORS = [2.0**step for step in sorted(range(-5, 6), key=abs)]
 _MOST_VARIED = 3
 
 
-def take_open_conditions(analysis: Analysis, trained: list[Tensor]) -> list[OpenCondition]:
+def take_open_conditions(analysis: Analysis, trained: list[Tensor], settled: set[Node]) -> list[OpenCondition]:
     """Removes from the analysis whatever rests on the stand-in scales or on unknown weights, and lists it."""
     judge, target = analysis.judge, analysis.target
     listed: dict[str, OpenCondition] = {}
     undecidable: set[tuple[str, Node | None]] = set()
     candidates: dict[str, list[Condition]] = {}
     for graph, rewritten in ((analysis.loaded, False), (analysis.rewritten, True)):
-        for node in (node for node in graph.nodes if "usual-scales" not in node.root.marks):
+        for node in (node for node in graph.nodes if node.root not in settled):
             operator = target.operator(node.op_type)
             if operator.name not in candidates:
                 candidates[operator.name] = _on_scales(operator)

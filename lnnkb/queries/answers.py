@@ -1,9 +1,11 @@
 """What `query` adds to a report. It is plain data, which the terminal and the site both show."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 from lnnkb.engine.report import Report
+from lnnkb.engine.steps import adapt_step
 from lnnkb.repair.result import Mending
 
 Answer = Literal["yes", "conditional", "after-fix", "no"]
@@ -45,6 +47,9 @@ class TriedCall:
     """Whether `lnnkb fix` needs `--approximate` for it."""
     keeps_function: bool = False
     """For a replacement: whether it computes the same, so that nothing has to be retrained."""
+    adaptation: str = ""
+    """What `lnnkb.torch.adapt` would do about its first fault."""
+    adaptation_grade: str = ""
 
 
 @dataclass(slots=True)
@@ -72,3 +77,18 @@ def answer_words(report: QueryReport) -> str:
     fates = {use.fate for use in report.uses}
     proven = "works" in fates if fates else not report.missing and report.nodes[0].evidence == "matched"
     return ANSWERS[report.answer] if report.answer and (proven or report.answer != "conditional") else "not proven"
+
+
+def ways_out(report: QueryReport) -> Iterator[tuple[TriedCall | None, str]]:
+    """For the first blocked use, cheapest first: a call to write instead and what that means, or else a sentence."""
+    use = next((use for use in report.uses if use.fate in ("fails", "after-fix")), None)
+    if use is None:
+        return
+    mended = use.fate == "after-fix"
+    if use.adaptation_grade == "exact" or (use.adaptation and not mended):
+        yield None, adapt_step(use.adaptation, use.adaptation_grade)
+    keeps_weights = mended or use.adaptation_grade == "exact"
+    changes = "another function, for a network that is not trained yet" if keeps_weights else "needs retraining"
+    for other in report.instead:
+        after = f", and run `lnnkb fix{' --approximate' * other.approximate}`" * (other.fate == "after-fix")
+        yield other, f"{after}; {'the same function' if other.keeps_function else changes}"

@@ -5,16 +5,17 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from lnnkb.calls.names import layer_named, op_types_named, spellings
+from lnnkb.calls.signatures import needs_arguments
 from lnnkb.engine.references import note_page, notes_on, offline
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
 from lnnkb.queries.answers import QueryReport
 from lnnkb.queries.call import as_query_report, query_call
 from lnnkb.queries.judging import CallJudge
-from lnnkb.queries.names import layer_named, op_types_named, spellings
 from lnnkb.queries.node import query_operator
 from lnnkb.queries.overview import example_for, layer_overview, operator_limits, operator_overview
-from lnnkb.queries.syntax import is_call, needs_arguments
+from lnnkb.queries.syntax import is_call
 from lnnkb.queries.written import is_shape, parse_shape
 
 

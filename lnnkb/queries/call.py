@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import fields
 
+from lnnkb.calls.call import Dims
 from lnnkb.engine.report import Finding, OpenCondition, Report
 from lnnkb.queries.answers import QueryReport
 from lnnkb.queries.judging import CallJudge, JudgedCall
 from lnnkb.queries.nearest import replacements
-from lnnkb.queries.tracing import Dims
 from lnnkb.records.models.operator import Claim
 from lnnkb.records.terms import STAGES
 
@@ -19,8 +19,7 @@ def query_call(text: str, shapes: Sequence[Dims], judge: CallJudge) -> QueryRepo
     if not shapes:
         _leave_size_open(judged)
     report, calls = as_query_report(judged.report), judged.trial.calls
-    own = {node.name for node in judged.trial.graph.nodes} - judged.trial.neighbours
-    report.nodes = [node for node in report.nodes if node.name in own]
+    report.nodes = [node for node in report.nodes if node.name in {call.label for call in calls}]
     report.layer = calls[0].spelling.name if len(calls) == 1 else None
     report.uses, report.fix = [judged.summary()], judged.mending
     report.instead = replacements(judged) if report.verdict == "blocked" else []

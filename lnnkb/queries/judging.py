@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.util import find_spec
 
+from lnnkb.calls.call import Dims
+from lnnkb.calls.replacements import name_adaptations
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.target import Target
 from lnnkb.preflight.exporter import Exporter
 from lnnkb.preflight.forecast import report_on
 from lnnkb.queries.answers import Defect, Fate, TriedCall
-from lnnkb.queries.tracing import Dims
 from lnnkb.queries.trial import Trial, try_call
 from lnnkb.records.terms import STAGES
 from lnnkb.repair.result import Mending
@@ -40,10 +41,7 @@ class CallJudge:
         # A note guesses at how a float model was spelled, and here the spelling is given.
         report.findings = [finding for finding in report.findings if finding.severity != "note"]
         report.missing = list(dict.fromkeys(line.partition(" (at ")[0] for line in report.missing))
-        assumed = {node.name for node in trial.graph.nodes if "usual-scales" in node.marks}
-        for finding in report.findings:
-            if finding.node in assumed and any(name.startswith("scale_") for name in finding.observed):
-                finding.message = f"training nearly always changes the scale here, as when {finding.message}"
+        name_adaptations(report, trial.calls)
         return JudgedCall(trial, report, self)
 
 
@@ -69,7 +67,7 @@ class JudgedCall:
             return None
         from lnnkb.repair.forecast import mend
 
-        return mend(self.trial.prediction.analysis, self.report.through, self.trial.foreign)
+        return mend(self.trial.prediction.analysis, self.report, self.trial.foreign)
 
     @property
     def fate(self) -> Fate:
@@ -87,4 +85,5 @@ class JudgedCall:
             list(defects.values()),
             bool(self.mending and self.mending.approximate),
             keeps_function,
+            *next(((it.adaptation, it.adaptation_grade) for it in findings if it.adaptation), ()),
         )

@@ -7,14 +7,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
+from lnnkb.calls.call import Dims
+from lnnkb.calls.expressions import NAMESPACES, Reader, dotted
+from lnnkb.calls.network import Network
+from lnnkb.calls.replacements import replacements_for
+from lnnkb.calls.signatures import signature, write_arguments
 from lnnkb.errors import UsageError
 from lnnkb.graph.model import Tensor
 from lnnkb.queries.answers import TriedCall
 from lnnkb.queries.judging import JudgedCall
-from lnnkb.queries.syntax import dotted, parse_call, signature, write_arguments
-from lnnkb.queries.tracing import NAMESPACES, Dims, Tracer
-from lnnkb.records.expression.evaluate import Unknown, evaluate
-from lnnkb.records.wording import NamedFacts
+from lnnkb.queries.syntax import Question, parse_call
 
 _MOST_CHANGES = 4
 _SMALL_VALUES = range(17)
@@ -37,14 +39,13 @@ def _recorded(blocked: JudgedCall, *, keeps: bool) -> Iterator[TriedCall]:
     """One that itself needs `lnnkb fix` helps only where the call cannot be mended."""
     trial, call = blocked.trial, blocked.trial.calls[0]
     scope = {**call.arguments, "x": call.operand, "y": Tensor("y", shape=trial.outputs[0])}
-    facts = NamedFacts({**call.arguments, "x_shape": trial.shapes[0], "y_shape": trial.outputs[0]})
     mendable = []
-    for replacement in call.spelling.layer.instead:
-        with suppress(UsageError, Unknown):
-            if (replacement.keeps and evaluate(replacement.keeps_if or "True", facts)) == keeps:
-                text = ast.unparse(_Filler(blocked, scope).visit(parse_call(" ".join(replacement.call.split()))))
+    for record, row in replacements_for(call):
+        with suppress(UsageError):
+            if row.by and (record.grade == "exact") == keeps:
+                text = ast.unparse(_Filler(blocked, scope).visit(parse_call(" ".join(row.by.split()))))
                 other = _without_defaults(blocked.judge.remembered(text, trial.shapes))
-                if other.report.verdict == "supported":
+                if other.fate == "works":
                     yield other.summary(keeps_function=keeps and other.trial.outputs == trial.outputs)
                 elif blocked.fate == "fails" and other.fate == "after-fix":
                     mendable.append(other.summary(keeps_function=keeps and other.trial.outputs == trial.outputs))
@@ -72,9 +73,9 @@ class _Filler(ast.NodeTransformer):
             return node
         if isinstance(node, ast.Attribute) and node.attr != "shape":
             return self.generic_visit(node)
-        tracer = Tracer(self.target, [])
-        value = tracer.value_in(node, self.scope)
-        if tracer.applications:
+        network = Network(self.target)
+        value = Reader(network, self.scope).value(node)
+        if network.calls:
             return self.generic_visit(node)
         return ast.Name(value.name) if isinstance(value, Tensor) else ast.Constant(value)
 
@@ -149,7 +150,7 @@ def _judged(current: JudgedCall, variant: _Variant) -> JudgedCall | None:
 
 def _outputs(current: JudgedCall, variant: _Variant) -> list[Dims | None]:
     try:
-        return [it.dims for it in Tracer(current.judge.target, [variant[1]]).trace(_text(current, variant[0]))]
+        return [it.dims for it in Question(_text(current, variant[0]), [variant[1]], current.judge.target).outputs]
     except UsageError:
         return []
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
+from lnnkb.calls.names import op_types_named, spellings
 from lnnkb.engine.facts import OPEN_ATTRIBUTES, OPEN_SCALES
 from lnnkb.engine.findings import nearest_operators
 from lnnkb.engine.pipeline import analyse
@@ -17,7 +18,6 @@ from lnnkb.engine.verdict import build_report
 from lnnkb.errors import UsageError
 from lnnkb.graph.model import Graph, Node, Tensor
 from lnnkb.graph.reader import read_attributes
-from lnnkb.queries.names import op_types_named, spellings
 from lnnkb.queries.written import parse_attribute, parse_tensor
 from lnnkb.records.terms import UNRECORDED
 from lnnkb.records.wording import show

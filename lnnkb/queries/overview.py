@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from lnnkb.calls.call import Dims
+from lnnkb.calls.names import Spelling, op_types_named, spellings
 from lnnkb.engine.report import Verdict
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.target import Target
@@ -12,10 +14,9 @@ from lnnkb.preflight.exporter import Exporter
 from lnnkb.queries.answers import Answer, QueryReport, ShownLimit, TriedCall
 from lnnkb.queries.call import as_query_report
 from lnnkb.queries.judging import CallJudge
-from lnnkb.queries.names import Spelling, op_types_named, spellings
 from lnnkb.queries.nearest import replacements
 from lnnkb.queries.node import query_operator
-from lnnkb.queries.tracing import Dims, Tracer
+from lnnkb.queries.syntax import Question
 from lnnkb.records.models.layer import DesignLimit, Use
 
 if TYPE_CHECKING:
@@ -93,9 +94,7 @@ def example_for(op_type: str, target: Target) -> TriedCall | None:
     if not (spelling := _origin(op_type, target)):
         return None
     text, shapes = _written(spelling, _uses(spelling)[0])
-    tracer = Tracer(target, shapes)
-    tracer.trace(text)
-    return TriedCall(text, [list(dims) for dims in tracer.shapes], "unknown")
+    return TriedCall(text, [list(dims) for dims in Question(text, shapes, target).shapes], "unknown")
 
 
 def _uses(spelling: Spelling) -> list[Use]:

@@ -1,24 +1,23 @@
 """Reading a PyTorch call as Python's syntax tree. Nothing of it is ever run."""
 
-from __future__ import annotations
-
 import ast
 import re
 import unicodedata
 import warnings
-from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
-from functools import cache
-from inspect import Parameter, Signature
-from typing import Any
+from collections.abc import Sequence
 
-from lnnkb.errors import RecordError, UsageError
-from lnnkb.queries.names import Spelling
+from lnnkb.calls.call import Dims
+from lnnkb.calls.expressions import Module, Reader
+from lnnkb.calls.network import Network
+from lnnkb.engine.target import Target
+from lnnkb.errors import UsageError
+from lnnkb.graph.constants import check_dims
+from lnnkb.graph.model import Tensor
 
 LONGEST_CALL = 2000
+_MOST_LAYERS = 200
 _ASSIGNMENT = re.compile(r"^[\w.]+\s*=(?!=)\s*")
 _QUOTES = str.maketrans("‘’“”−", "''\"\"-")
-_WITHOUT_EFFECT = ("device", "dtype", "inplace")
 
 
 def is_call(question: str) -> bool:
@@ -41,55 +40,37 @@ def parse_call(text: str) -> ast.expr:
     return tree.elts[0] if isinstance(tree, ast.Tuple) and len(tree.elts) == 1 else tree
 
 
-def dotted(node: ast.expr) -> str:
-    """`torch.nn.ReLU`, if the node is just such a name."""
-    if isinstance(node, ast.Attribute):
-        return (owner := dotted(node.value)) and f"{owner}.{node.attr}"
-    return node.id if isinstance(node, ast.Name) else ""
+class Question(Reader):
+    """The calls in a user's text. A name in it is an input."""
 
+    def __init__(self, text: str, shapes: Sequence[Dims], target: Target) -> None:
+        """Inputs take the shapes in the order in which the text names them, and the last shape repeats.
 
-@cache
-def signature(parameters: str) -> Signature:
-    try:
-        function = ast.parse(f"lambda {parameters}: 0", mode="eval").body
-        assert isinstance(function, ast.Lambda)
-        listed = function.args
-        defaults = [Parameter.empty] * (len(listed.args) - len(listed.defaults))
-        defaults += map(ast.literal_eval, listed.defaults)
-    except (SyntaxError, ValueError, AssertionError):
-        raise RecordError(f"{parameters!r} is not a list of parameters") from None
-    named = zip(listed.args, defaults, strict=True)
-    rest = ((listed.vararg, Parameter.VAR_POSITIONAL), (listed.kwarg, Parameter.VAR_KEYWORD))
-    return Signature(
-        [Parameter(arg.arg, Parameter.POSITIONAL_OR_KEYWORD, default=default) for arg, default in named]
-        + [Parameter(arg.arg, kind) for arg, kind in rest if arg]
-    )
+        Without any, the input gets the shape that the first layer's record calls ordinary.
+        """
+        super().__init__(Network(target), {})
+        self.shapes, self.inputs = list(shapes), dict[str, Tensor]()
+        result = self.value(parse_call(text))
+        if isinstance(result, Module):
+            result = self.through(result, self.named("x"))
+        self.outputs: tuple[Tensor, ...] = result if isinstance(result, tuple) else (result,)
+        if not (self.network.calls and self.outputs and all(isinstance(output, Tensor) for output in self.outputs)):
+            raise UsageError(f"{text!r} applies no layer to a tensor; write a call such as 'nn.Conv2d(16, 32, 3)'")
+        if len(self.shapes) > len(self.inputs):
+            raise UsageError(f"--input is given {len(self.shapes)} times, and the call reads {', '.join(self.inputs)}")
 
+    def named(self, name: str) -> Tensor:
+        return self.inputs.setdefault(name, Tensor(name, "float32"))
 
-def bind(spelling: Spelling, positional: Sequence[Any], keywords: Mapping[str, Any]) -> dict[str, Any]:
-    """Every parameter's value, as Python would give it."""
-    expected = signature(spelling.layer.parameters)
-    names = expected.parameters
-    given = {name: value for name, value in keywords.items() if name in names or name not in _WITHOUT_EFFECT}
-    try:
-        bound = expected.bind(*positional, **given)
-    except TypeError as error:
-        close = [match for name in given if name not in names for match in get_close_matches(name, names, n=1)]
-        hint = f"did you mean {close[0]}?" if close else f"it takes {spelling.call(spelling.layer.parameters)}"
-        raise UsageError(f"{spelling.name}: {error}; {hint}") from None
-    bound.apply_defaults()
-    return dict(bound.arguments)
-
-
-def write_arguments(spelling: Spelling, arguments: Mapping[str, Any]) -> str:
-    """The inverse of `bind`: required values by position, and the others by name where they are not the default."""
-    return ", ".join(
-        repr(arguments[name]) if parameter.default is Parameter.empty else f"{name}={arguments[name]!r}"
-        for name, parameter in signature(spelling.layer.parameters).parameters.items()
-        if arguments[name] != parameter.default
-    )
-
-
-def needs_arguments(spelling: Spelling) -> bool:
-    parameters = signature(spelling.layer.parameters).parameters.values()
-    return any(it.default is Parameter.empty and it.kind is Parameter.POSITIONAL_OR_KEYWORD for it in parameters)
+    def shaped(self, tensor: Tensor, ordinary: Dims = ()) -> Tensor:
+        """An input gets its shape when a layer first reads it, since a name may also stand for weights."""
+        if len(self.network.calls) > _MOST_LAYERS:
+            raise UsageError(f"a call may hold {_MOST_LAYERS} layers at most; export the network, and check that")
+        if tensor.shape is None and not tensor.producer:
+            if not (self.shapes or ordinary):
+                raise UsageError(f"the call reads the shape of {tensor.name}; give it with --input, as in 1,16,32,32")
+            self.shapes = self.shapes or [ordinary]
+            position = list(self.inputs).index(tensor.name)
+            tensor.shape = tensor.true_shape = self.shapes[min(position, len(self.shapes) - 1)]
+            check_dims(tensor.name, tensor.shape)
+        return tensor

@@ -21,8 +21,8 @@ def resolve_adaptations(resolver: Resolver) -> None:
         return sorted({rule for pattern in patterns for rule in matching(rules, pattern) or [pattern]})
 
     for record in resolver.by_name(Adaptation, "adaptation").values():
-        if not record.probes:
-            resolver.fault(record.file, ("probes",), "an adaptation needs at least one probe")
+        if record.function and not record.probes:
+            resolver.fault(record.file, ("probes",), "an adaptation with a function needs at least one probe")
         for index, probe in enumerate(record.probes):
             for name in probe.platforms:
                 resolver.known(record.file, ("probes", index, "platforms"), name, resolver.platforms, "platform")

@@ -22,7 +22,14 @@ from lnnkb.records.overlay import with_definitions_of
 from lnnkb.records.part import Part
 from lnnkb.records.problems import InvalidMatrix, Location, Problem, field_name
 from lnnkb.records.terms import FORMAT_VERSION
-from lnnkb.records.upgrade import StoredVerdicts, holds_verdicts, listed_releases, renamed_in_overlay, upgraded_record
+from lnnkb.records.upgrade import (
+    StoredVerdicts,
+    holds_verdicts,
+    listed_releases,
+    listed_replacements,
+    renamed_in_overlay,
+    upgraded_record,
+)
 from lnnkb.records.written import written_form
 from lnnkb.records.yaml_data import YamlFault, parse_yaml
 
@@ -84,6 +91,10 @@ def load_matrix(files: Mapping[str, Path]) -> tuple[dict[str, Record], dict[str,
         with noting_faults():
             records[file] = _record(file, data, files["toolchains.yaml"])
             records[file].file = "toolchains.yaml"
+    for holder, file, data in listed_replacements(written):
+        with noting_faults():
+            records[file] = _record(file, data, files[holder])
+            records[file].file = holder
     if problems:
         raise InvalidMatrix(problems)
     return records, verdicts

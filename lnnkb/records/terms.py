@@ -57,7 +57,6 @@ CONSTRUCT_MARKS = {
     "keywords": "It was given a keyword argument that Linger's stand-in for the function does not take.",
     "no-mode": "An F.pad without a mode.",
     "no-dim": "A softmax without a dim.",
-    "usual-scales": "It is judged at the stand-in scales, which are what training nearly always gives this layer.",
     "method": "A matrix product written as `@` or as a method.",
     "in-place": "It overwrites its operand, as with inplace=True.",
     "unfollowed": "A spelling for which Linger has no stand-in, such as torch.chunk or x.T.",

@@ -13,16 +13,19 @@ from typing import Any, Literal, get_args
 from lnnkb.records.expression.syntax import operands
 from lnnkb.records.identity import Identities, digest, example_digest
 from lnnkb.records.kinds import kind_of
+from lnnkb.records.location import data_folder
 from lnnkb.records.models.evidence import Evidence, EvidenceLine
 from lnnkb.records.models.operator import Claim, Condition, Rule
 from lnnkb.records.observations import CUT_SHORT
 from lnnkb.records.part import Part
 from lnnkb.records.specs import probe_operators
 from lnnkb.records.terms import EVIDENCE_VERSION, FORMAT_VERSION, REPAIR, ProbeOutcome
+from lnnkb.records.yaml_data import parse_yaml
 
 _HOLD_FORMULAS = ("let", "plans", "outputs", "folds", "memory", "operators", "limits")
 
 _RENAMED = ("3.0.14", "3.1.0")
+_OF_PYTORCH = ("names", "parameters", "function", "constants", "same_as", "marks", "keywords")
 
 
 class StoredVerdict(Part):
@@ -57,7 +60,7 @@ def upgraded_record(file: str, data: Any) -> Any:
     """A record's data in today's format, less what `listed_releases` gives."""
     if (kind := kind_of(file)) in ("evidence", "trials") or _version(data) not in range(1, FORMAT_VERSION):
         return data
-    result = {**data, "format_version": FORMAT_VERSION}
+    result = {**_with_one_table(file, data), "format_version": FORMAT_VERSION}
     if kind == "toolchains" and has_format_1(data) and (listed := _listed(data)):
         del result["thinker"]
         result["since"] = listed[0].get("version")
@@ -96,6 +99,44 @@ def renamed_in_overlay(file: str, data: dict[str, Any]) -> dict[str, Any]:
     if isinstance(followed := data.get("as_in"), dict):
         renamed["as_in"] = {subject: present if other == former else other for subject, other in followed.items()}
     return renamed
+
+
+def _with_one_table(file: str, data: dict[str, Any]) -> dict[str, Any]:
+    """Layers once had `instead`, and no word on what `lnnkb.torch` reads from them now, which is taken from today's."""
+    if file == "exports/nn.AvgPool2d.yaml":
+        finer = {"usual_scales": True}
+        return {
+            **data,
+            "results": [{**row, **finer} if "attributes" in row else row for row in data.get("results", ())],
+        }
+    if kind_of(file) == "adaptations" and (calls := data.get("constants", {}).get("calls")):
+        return {"replaces": [{"of": [f"F.{name}" for name in calls]}], **data}
+    if kind_of(file) != "layers" or not isinstance(data.get("layers"), list):
+        return data
+    today = parse_yaml(path.read_text("utf-8")) if (path := data_folder("matrix") / file).is_file() else {}
+    layers = {layer["names"][0]: layer for layer in today.get("layers", ())}
+    for old in data["layers"]:
+        known = layers.get(name := next(iter(old.get("names") or [""])), {})
+        own = {key: value for key, value in old.items() if key != "instead" and (not known or key not in _OF_PYTORCH)}
+        layers[name] = {**known, **own}
+    return {"others": today.get("others", []), **data, "layers": list(layers.values())}
+
+
+def listed_replacements(matrix: Mapping[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """The `instead` lists of outdated layers as adaptations: the file that holds each, its path today, and its data."""
+    for file, data in matrix.items():
+        is_outdated = kind_of(file) == "layers" and _version(data) == 2
+        for keeps, grade in ((True, "exact"), (False, "substitution")) if is_outdated else ():
+            rows = [
+                {"of": layer.get("names"), "by": row.get("call"), "when": row.get("keeps_if", "")}
+                for layer in data.get("layers", ())
+                for row in layer.get("instead", ())
+                if row.get("keeps", False) == keeps
+            ]
+            record = {"adaptation": (name := f"{data.get('family')}-{grade}"), "grade": grade, "replaces": rows}
+            summary = f"What {file} offers instead."
+            if rows:
+                yield file, f"adaptations/{name}.yaml", {"format_version": FORMAT_VERSION, **record, "summary": summary}
 
 
 def listed_releases(matrix: Mapping[str, Any]) -> dict[str, Any]:

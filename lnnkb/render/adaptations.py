@@ -3,28 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, tostring
 
 from click import style
 
 from lnnkb.engine.report import Finding, Report, grouped
+from lnnkb.engine.steps import Change, next_step
 from lnnkb.render import text
 from lnnkb.render.elements import Content, element
 from lnnkb.render.escape import plain
-from lnnkb.render.summary import headline, memory_lines, next_step, some
-
-if TYPE_CHECKING:
-    from lnnkb.torch.result import Adapted, Change
+from lnnkb.render.summary import headline, memory_lines, some
 
 _COLOURS = {"supported": "#1a7f37", "pass": "#1a7f37", "blocked": "#cf222e", "fail": "#cf222e", "error": "#cf222e"}
 _OTHER_COLOUR = "#b07900"
 _CELL = "text-align: left; vertical-align: top; padding: 0.3em 0.8em"
 
 
-def render(adapted: Adapted) -> str:
-    lines = [style(_summary(adapted), bold=True), ""]
-    for first, *others in _alike(adapted.changes):
+def render(changes: list[Change], difference: float, notes: list[str], report: Report) -> str:
+    lines = [style(_summary(changes, difference), bold=True), ""]
+    for first, *others in _alike(changes):
         where = f"{first.module}{first.source and f' at {first.source}'}"
         lines += [
             f"{style(f'{first.grade}[{first.adaptation}]', bold=True)} {plain(where)}",
@@ -32,38 +29,36 @@ def render(adapted: Adapted) -> str:
         ]
         lines += [text.labelled("also at", some([change.module for change in others]))] if others else []
         lines += [text.labelled("for", ", ".join(first.rules)), ""]
-    lines += [*(f"Left: {plain(note)}" for note in adapted.notes), ""] if adapted.notes else []
-    return "\n".join([*lines, text.render([adapted.report])])
+    lines += [*(f"Left: {plain(note)}" for note in notes), ""] if notes else []
+    return "\n".join([*lines, text.render([report])])
 
 
-def html(adapted: Adapted) -> str:
+def html(changes: list[Change], difference: float, notes: list[str], report: Report) -> str:
     rows = [
         (
             f"{group[0].adaptation} ({group[0].grade})",
             _places([(one.module, one.source) for one in group]),
             group[0].summary,
         )
-        for group in _alike(adapted.changes)
+        for group in _alike(changes)
     ]
-    changes = [_table(("Change", "Where", "What"), rows)] if rows else []
-    notes = (element("p", f"Left: {note}") for note in adapted.notes)
-    return _text(element("p", element("b", _summary(adapted))), *changes, *notes, *_report(adapted.report))
+    table = [_table(("Change", "Where", "What"), rows)] if rows else []
+    left = (element("p", f"Left: {note}") for note in notes)
+    return _text(element("p", element("b", _summary(changes, difference))), *table, *left, *_report(report))
 
 
 def report_html(report: Report) -> str:
     return _text(*_report(report))
 
 
-def _summary(adapted: Adapted) -> str:
-    count, substitutions = len(adapted.changes), sum(change.needs_retraining for change in adapted.changes)
+def _summary(changes: list[Change], difference: float) -> str:
+    count, substitutions = len(changes), sum(change.needs_retraining for change in changes)
     if not count:
         return "No changes."
     made = f"{count} change{'s' * (count > 1)}"
     if substitutions:
         return f"{made}, {substitutions} of them by substitution: retrain the model."
-    return (
-        f"{made}. The function is kept: on the example, no output moves by more than {adapted.largest_difference:.1g}."
-    )
+    return f"{made}. The function is kept: on the example, no output moves by more than {difference:.1g}."
 
 
 def _alike(changes: list[Change]) -> list[list[Change]]:

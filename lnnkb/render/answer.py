@@ -7,7 +7,7 @@ from dataclasses import replace
 from click import style
 
 from lnnkb.engine.report import grouped
-from lnnkb.queries.answers import ANSWERS, FATES, Defect, QueryReport, TriedCall, answer_words
+from lnnkb.queries.answers import ANSWERS, FATES, Defect, QueryReport, TriedCall, answer_words, ways_out
 from lnnkb.render import text
 from lnnkb.render.columns import labelled_rows
 from lnnkb.render.escape import plain
@@ -51,10 +51,10 @@ def _call(report: QueryReport, options: Sequence[str], verbose: bool) -> Iterato
     for first, *_ in grouped(not_exported or report.findings):
         yield from labelled_rows([(first.severity, f"{first.message} [{first.rule}]")])
         details = {"evidence": verbose and first.evidence_note, "later": first.later}
-        details["advice"] = not (report.fix or report.instead) and first.advice
+        details["advice"] = not (report.fix or any(ways_out(report))) and first.advice
         yield from labelled_rows((label, detail) for label, detail in details.items() if detail)
     rows = [("fix", _mended(report))] if report.verdict == "blocked" else []
-    rows += [("instead", _replacement(other, use)) for other in report.instead]
+    rows += _instead(report, "instead")
     rows += [("missing", line) for line in report.missing if sized]
     if report.verdict != "blocked" and (trained := [it for it in report.depends_on if "trained" in it.needs]):
         rows += [("training", f"{it.limit} [{it.rule}]") for it in trained] if verbose else []
@@ -148,16 +148,20 @@ def _limits(reports: list[QueryReport]) -> Iterator[tuple[str, str]]:
 
 def _defects(report: QueryReport) -> Iterator[tuple[str, str]]:
     """With a defect's own advice where the answer offers nothing better."""
-    stuck = report.answer == "no" and not report.instead
+    stuck = report.answer == "no" and not any(ways_out(report))
     own = [Defect(it.rule, it.stage, it.limit or it.message, it.advice) for it in report.findings]
     for defect in [defect for use in report.uses for defect in use.defects] if report.uses else own:
         yield defect.stage, " ".join(filter(None, (defect.says, defect.advice * stuck, f"[{defect.rule}]")))
 
 
-def _instead(report: QueryReport) -> Iterator[tuple[str, str]]:
-    blocked = next((use for use in report.uses if use.fate in ("fails", "after-fix")), None)
-    for other in report.instead if blocked else ():
-        yield "write", _replacement(other, blocked or other)
+def _instead(report: QueryReport, label: str = "write") -> Iterator[tuple[str, str]]:
+    blocked = [use.inputs for use in report.uses if use.fate in ("fails", "after-fix")]
+    for other, words in ways_out(report):
+        yield (
+            (label, (other.call if other.inputs == blocked[0] else _shown(other)) + words)
+            if other
+            else ("adapt", words)
+        )
 
 
 def _conditions(reports: list[QueryReport], verbose: bool) -> Iterator[tuple[str, str]]:
@@ -166,12 +170,6 @@ def _conditions(reports: list[QueryReport], verbose: bool) -> Iterator[tuple[str
     elif not reports[0].uses:
         rules = {it.rule for report in reports if report.verdict == "unknown" for it in report.depends_on}
         yield from [("open", f"{len(rules)} on its attributes and tensors; see --verbose")] if rules else ()
-
-
-def _replacement(other: TriedCall, original: TriedCall) -> str:
-    call = other.call if other.inputs == original.inputs else _shown(other)
-    after = f", and run `lnnkb fix{' --approximate' * other.approximate}`" if other.fate == "after-fix" else ""
-    return f"{call}{after}; {'the same function' if other.keeps_function else 'needs retraining'}"
 
 
 def _fate(use: TriedCall) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from lnnkb.engine.report import Report, grouped, place
+from lnnkb.engine.steps import next_step
 from lnnkb.project.acceptance import standing_verdict
 from lnnkb.render.escape import workflow_data, workflow_property
-from lnnkb.render.summary import headline, next_step, repeats
+from lnnkb.render.summary import headline, repeats
 
 _COMMANDS = {"error": "error", "blocked": "error", "warning": "warning", "unknown": "warning"}
 _WARNING = "Warning: "

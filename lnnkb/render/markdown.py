@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from lnnkb.engine.report import Report, grouped, place
+from lnnkb.engine.steps import next_step
 from lnnkb.render.escape import markdown
-from lnnkb.render.summary import basis, headline, memory_lines, next_step, repeats
+from lnnkb.render.summary import basis, headline, memory_lines, repeats
 
 
 def render(reports: list[Report]) -> str:

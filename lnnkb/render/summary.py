@@ -6,6 +6,7 @@ from lnnkb.engine.places import short_name
 from lnnkb.engine.references import offline
 from lnnkb.engine.report import Finding, MemoryUse, Report
 from lnnkb.engine.sentences import observation
+from lnnkb.engine.steps import next_step
 
 SIMULATED = "Run and numerics were measured on the vendor's x86 simulator, not on a chip."
 _NAMES_SHOWN = 3
@@ -78,14 +79,3 @@ def memory_lines(use: MemoryUse) -> list[tuple[str, str]]:
         )
         for name, used, capacity, parts in memories
     ]
-
-
-def next_step(finding: Finding, *, before_export: bool = False) -> str:
-    """A repair comes before the rule's advice, which `fix` prints itself where the repair does not fit."""
-    if finding.accepted or not finding.repair:
-        return "" if finding.accepted else finding.advice
-    command = "`lnnkb fix`" if finding.repair_grade == "exact" else "`lnnkb fix --approximate`"
-    if not before_export:
-        return f"Run {command}, which has a repair for this that needs no retraining ({finding.repair})."
-    fallback = f" Failing that: {finding.advice}" if finding.advice else ""
-    return f"Leave it to {command} after the export ({finding.repair}).{fallback}"

@@ -17,7 +17,7 @@ from lnnkb.records.models.base import Case, History, Record, Scope
 from lnnkb.records.models.operator import Example, Proof
 from lnnkb.records.part import Part, fields_of
 from lnnkb.records.schema import schema_name
-from lnnkb.records.upgrade import listed_releases, upgraded_record
+from lnnkb.records.upgrade import listed_releases, listed_replacements, upgraded_record
 from lnnkb.records.yaml_data import YamlFault, parse_yaml
 from lnnkb.review.yaml_edit import saying
 from lnnkb.review.yaml_layout import write_document
@@ -77,8 +77,8 @@ def _place(path: Path) -> str:
 def formatted(file: str, path: Path) -> str:
     """The canonical text of the record at `file` within its matrix. Raises RecordError if it does not load."""
     record = load_record(file, path)
-    if listed_releases({file: read_data(path)}):
-        raise RecordError(f"{path} has format 1, which lists the releases; run `lnnkb fmt` on its whole folder")
+    if listed_releases(written := {file: read_data(path)}) or any(listed_replacements(written)):
+        raise RecordError(f"{path} holds what today's format keeps in other files; run `lnnkb fmt` on its whole folder")
     text = decode_text(path.read_bytes())
     try:
         document = read_document(text)

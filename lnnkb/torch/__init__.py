@@ -42,7 +42,7 @@ def check(
     """
     settings = Settings(matrix or bundled_matrix(), platform, toolchain, linger, {}, through, packer_options(options))
     settings.linger_config = LingerConfig.read(config, disable_submodel)
-    return judge(trace(model, example), settings)[0]
+    return judge(trace(model, example, settings.matrix), settings)[0]
 
 
 def adapt(
@@ -50,7 +50,7 @@ def adapt(
     example: Example,
     platform: str,
     *,
-    retrain: bool = False,
+    retrain: bool | Sequence[str] = False,
     skip: Sequence[str] = (),
     toolchain: str | None = None,
     linger: str | None = None,
@@ -59,7 +59,10 @@ def adapt(
     options: PackerOptions | Sequence[str] = (),
     matrix: Matrix | None = None,
 ) -> Adapted:
-    """A new module without what would fail. `retrain` allows changes of the function; `skip` names adaptations."""
+    """A new module without what would fail. `skip` names adaptations to leave out.
+
+    `retrain=True` allows substitutions where nothing cheaper helps. A list names substitutions to make in any case.
+    """
     settings = Settings(matrix or bundled_matrix(), platform, toolchain, linger, options=packer_options(options))
     settings.linger_config = LingerConfig.read(config, disable_submodel)
     return adapt_module(model, example, settings, retrain=retrain, skip=skip)

@@ -17,7 +17,7 @@ from lnnkb.records.terms import evidence_key
 from lnnkb.torch.checking import judge
 from lnnkb.torch.edits import EDITS
 from lnnkb.torch.generating import generate
-from lnnkb.torch.program import Call, Program, leaves, mapped
+from lnnkb.torch.program import Program, TracedCall, leaves, mapped
 from lnnkb.torch.result import Adapted, Change, ModuleReport
 from lnnkb.torch.rewriting import CallSite, Unfit, difference, within_rounding
 from lnnkb.torch.tracing import Example, as_arguments, consults_mode, copy_of, trace
@@ -26,31 +26,41 @@ if TYPE_CHECKING:
     from lnnkb.records.models.adaptation import Adaptation
 
 _MOST_ROUNDS = 40
+_Choice = tuple[int | None, str]
+"""One of the user's calls by its number, or None for all of them; and an adaptation."""
 
 
 def adapt_module(
-    model: nn.Module, example: Example, settings: Settings, *, retrain: bool = False, skip: Collection[str] = ()
+    model: nn.Module, example: Example, settings: Settings, *, retrain: bool | Collection[str], skip: Collection[str]
 ) -> Adapted:
-    known = settings.matrix.adaptations
-    if unknown := [name for name in skip if name not in (names := [record.adaptation for record in known])]:
-        raise UsageError(f"there is no adaptation {unknown[0]!r}{did_you_mean(unknown[0], names)}")
-    program = trace(model, example)
-    rounds = _Rounds(program, settings, [record for record in known if record.adaptation not in skip], retrain)
-    report = rounds.run()
+    known = {record.adaptation: record for record in settings.matrix.adaptations if record.function}
+    asked_for = [retrain] if isinstance(retrain, str) else retrain if isinstance(retrain, Collection) else ()
+    if unknown := [name for name in (*skip, *asked_for) if name not in known]:
+        raise UsageError(f"there is no adaptation {unknown[0]!r}{did_you_mean(unknown[0], known)}")
+    records = [record for name, record in known.items() if name not in skip]
+    # What is dearer than `lnnkb fix` is allowed call by call, and only once the cheaper ways have left a call failing.
+    allowed: set[_Choice] = {(None, name) for name in asked_for}
+    while True:
+        rounds = _Rounds(program := trace(model, example, settings.matrix), settings, records, allowed)
+        report, needed = rounds.run()
+        exact = {choice for choice in needed if known[choice[1]].grade == "exact"}
+        if not (more := exact or (needed if retrain and not asked_for else set())):
+            break
+        allowed |= more
     adapted = generate(program)
     original = copy_of(model).cpu()
     wanted, found = _outputs(original, example), _outputs(adapted, example)
     is_exact = rounds.changes and not any(change.needs_retraining for change in rounds.changes)
     if is_exact and not (within_rounding(wanted, found) and _agree_beside(example, original, adapted)):
         note = "all of it, since the changed module gave other outputs; please report this model."
-        return Adapted(copy_of(model), [], judge(trace(model, example), settings)[0], 0.0, [note])
+        return Adapted(copy_of(model), [], judge(trace(model, example, settings.matrix), settings)[0], 0.0, [note])
     _take_over_state(adapted, model)
     return Adapted(adapted, rounds.changes, report, difference(wanted, found), [*rounds.notes(), *_notes(program)])
 
 
 class _Rounds:
-    def __init__(self, program: Program, settings: Settings, records: list[Adaptation], retrain: bool) -> None:
-        self.program, self.settings, self.retrain = program, replace(settings, through="numerics"), retrain
+    def __init__(self, program: Program, settings: Settings, records: list[Adaptation], allowed: set[_Choice]) -> None:
+        self.program, self.settings, self.allowed = program, replace(settings, through="numerics"), allowed
         self.asked = settings
         for record in records:
             if record.function not in EDITS:
@@ -58,37 +68,55 @@ class _Rounds:
         self.records = sorted(records, key=lambda record: (record.order, record.adaptation))
         self.changes: list[Change] = []
         self._left: dict[str, str] = {}
+        self._passed_over: dict[_Choice, tuple[str, str]] = {}
+        """With the node and the rule that called for it."""
 
-    def run(self) -> ModuleReport:
+    def run(self) -> tuple[ModuleReport, set[_Choice]]:
+        """The report on the result, and what was passed over at the calls that still fail after `lnnkb fix`."""
         for _ in range(_MOST_ROUNDS):
-            report, calls = judge(self.program, self.settings)
-            by_node: dict[str, list[Finding]] = {}
-            for finding in report.findings:
-                if finding.node in calls and finding.violated and finding.severity != "note":
-                    by_node.setdefault(finding.node, []).append(finding)
             self._left = {}
-            if not self._apply_first(by_node, calls):
+            if not self._apply_first(*judge(self.program, self.settings, forecast=False)):
                 break
-        return judge(self.program, self.asked)[0]
+        report, calls = judge(self.program, self.asked)
+        failing = [finding for finding in report.findings if _fails(finding) and not finding.repair]
+        stuck = {calls[finding.node].place[0] for finding in failing if finding.node in calls}
+        needed = {choice for choice in self._passed_over if choice[0] in stuck}
+        for node, rule, name in ((*self._passed_over[choice], choice[1]) for choice in sorted(needed, key=str)):
+            self._left[node] = f"{name} could mend {rule} with retrain=True"
+        return report, needed
 
-    def _apply_first(self, by_node: dict[str, list[Finding]], calls: dict[str, Call]) -> bool:
+    def _apply_first(self, report: ModuleReport, calls: dict[str, TracedCall]) -> bool:
         """All adaptations of the lowest order that fits anywhere. What they leave may need none of the later ones."""
+        by_node: dict[str, list[Finding]] = {}
+        for finding in report.findings:
+            if finding.node in calls and _fails(finding):
+                by_node.setdefault(finding.node, []).append(finding)
         applied_order = None
         for record in self.records:
             if applied_order not in (None, record.order):
                 break
             for node, findings in by_node.items():
-                rules = list(dict.fromkeys(finding.rule for finding in findings if _is_for(record, finding)))
+                rules = self._rules(record, node, calls[node], findings)
                 if rules and calls[node] in self.program.calls and self._apply(record, node, calls[node], rules):
                     applied_order = record.order
         return applied_order is not None
 
-    def _apply(self, record: Adaptation, node: str, call: Call, rules: list[str]) -> bool:
-        if record.grade != "exact" and not self.retrain:
-            self._left[node] = f"{record.adaptation} could mend {rules[0]} with retrain=True"
-            return False
+    def _rules(self, record: Adaptation, node: str, call: TracedCall, findings: list[Finding]) -> list[str]:
+        """Those for which the adaptation is to be made now."""
+        wanting = [finding for finding in findings if finding.rule in (*record.removes, *record.unless_repaired)]
+        if not wanting or (record.grade != "exact" and not _is_listed(record, call)):
+            return []
+        at_once = (finding for finding in wanting if finding.rule in record.removes or finding.repair_grade != "exact")
+        choice = (call.place[0], record.adaptation)
+        is_dear = record.grade != "exact" or not any(at_once)
+        if is_dear and self.allowed.isdisjoint((choice, (None, record.adaptation))):
+            self._passed_over.setdefault(choice, (node, wanting[0].rule))
+            return []
+        return list(dict.fromkeys(finding.rule for finding in wanting))
+
+    def _apply(self, record: Adaptation, node: str, call: TracedCall, rules: list[str]) -> bool:
         try:
-            EDITS[record.function](CallSite(self.program, call, record, self.settings))
+            EDITS[str(record.function)](CallSite(self.program, call, record, self.settings))
         except Unfit as reason:
             if str(reason):
                 self._left.setdefault(node, f"{record.adaptation} does not fit, since {reason}")
@@ -106,10 +134,13 @@ class _Rounds:
             yield f"{node}{f' and {len(others)} more' if others else ''}: {reason}."
 
 
-def _is_for(record: Adaptation, finding: Finding) -> bool:
-    return finding.rule in record.removes or (
-        finding.rule in record.unless_repaired and finding.repair_grade != "exact"
-    )
+def _fails(finding: Finding) -> bool:
+    return finding.violated and finding.severity != "note"
+
+
+def _is_listed(record: Adaptation, call: TracedCall) -> bool:
+    names = {f"nn.{type(call.layer).__name__}", *(call.spelling.layer.names if call.spelling else ())}
+    return not record.replaces or any(names.intersection(row.of) for row in record.replaces)
 
 
 def _notes(program: Program) -> Iterator[str]:

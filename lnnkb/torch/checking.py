@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import fields
 
+from lnnkb.calls.replacements import name_adaptations
 from lnnkb.costs.budget import hold_to_budget
 from lnnkb.engine.report import Finding, Report
 from lnnkb.engine.settings import Settings
@@ -12,38 +13,42 @@ from lnnkb.errors import UsageError
 from lnnkb.preflight.exporter import Exporter
 from lnnkb.preflight.forecast import report_on
 from lnnkb.preflight.prediction import predict
-from lnnkb.torch.lowering import Builder
-from lnnkb.torch.program import Call, Program
+from lnnkb.repair.forecast import mend
+from lnnkb.torch.describing import Description
+from lnnkb.torch.program import Program, TracedCall
 from lnnkb.torch.result import ModuleReport
 
 UNTRACED = "Linger/untraced"
 
 
-def judge(program: Program, settings: Settings) -> tuple[ModuleReport, dict[str, Call]]:
-    """The report, and the call that each node in it stands for."""
+def judge(program: Program, settings: Settings, *, forecast: bool = True) -> tuple[ModuleReport, dict[str, TracedCall]]:
+    """The report, and the call that each node in it stands for. `forecast` runs the search of `lnnkb fix`."""
     if settings.platform is None:
         raise UsageError(f"name a platform: one of {', '.join(settings.matrix.platforms)}")
-    built = Builder(program)
     exporter = Exporter(settings.target(settings.platform), settings.linger_release, settings.linger_config)
+    built = Description(program, exporter.target)
     prediction = predict(built.graph, exporter)
     prediction.findings += _untraced(program, built)
     plain = report_on(prediction, built.graph, type(program.root.module).__name__, exporter, settings)
     hold_to_budget(plain, settings, built.graph, exporter.target)
     report = ModuleReport(**{field.name: getattr(plain, field.name) for field in fields(Report)})
     report.notes += settings.release_notes()
+    if forecast and any(finding.repair for finding in report.findings):
+        mend(prediction.analysis, report)
+    name_adaptations(report, built.network.calls)
     subclassed = {node.name for node in built.graph.nodes if "subclass" in node.marks}
     for finding in report.findings:
-        if call := built.calls.get(finding.node or ""):
+        if call := built.traced.get(finding.node or ""):
             finding.source = call.source
             finding.module = call.scope.path
             if finding.node in subclassed and finding.severity == "error":
                 kind = type(call.module)
                 finding.observed["class"] = f"{kind.__module__}.{kind.__qualname__}"
                 finding.message += f" The module is a {kind.__name__}, and Linger goes by the exact class."
-    return report, built.calls
+    return report, built.traced
 
 
-def _untraced(program: Program, built: Builder) -> Iterator[Finding]:
+def _untraced(program: Program, built: Description) -> Iterator[Finding]:
     def warning(node: str | None, op_type: str, message: str, advice: str, source: str) -> Finding:
         finding = Finding(UNTRACED, "warning", "export", node, op_type, message, advice, "none", violated=False)
         finding.source = source
@@ -55,6 +60,6 @@ def _untraced(program: Program, built: Builder) -> Iterator[Finding]:
             advice = "Write it with tensor operations alone, and pass any state in and out."
             yield warning(scope.path or None, type(scope.module).__name__, message, advice, scope.source)
     for name in built.unknown:
-        if (call := built.calls[name]).function:
+        if (call := built.traced[name]).function:
             message = f"Nothing is recorded of what Linger exports for {call.name}."
             yield warning(name, call.name, message, "Export the model, and check the export.", call.source)

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import fx, nn
 
-from lnnkb.torch.program import Call, Program, Scope, Size, Value, leaves, mapped, measured_in, values_in
+from lnnkb.torch.program import Program, Scope, Size, TracedCall, Value, leaves, mapped, measured_in, values_in
 from lnnkb.torch.tracing import parameter_names
 
 _DROPOUTS = {"dropout": nn.Dropout, "dropout1d": nn.Dropout1d, "dropout2d": nn.Dropout2d, "dropout3d": nn.Dropout3d}
@@ -86,12 +86,12 @@ class _Writer:
                 self.graph.erase_node(node)
         return fx.GraphModule(self.attributes, self.graph, f"Adapted{type(region.module).__name__}")
 
-    def _write(self, call: Call) -> None:
+    def _write(self, call: TracedCall) -> None:
         assert call.function is not None
         args, kwargs = self._argument(call.args), self._argument(call.kwargs)
         spelled = call.function.__name__
-        if call.name in _DROPOUTS:  # the function was traced with training=False
-            target = self._attribute(f"{call.scope.path}.{call.name}", _DROPOUTS[call.name](call["p"]))
+        if spelled in _DROPOUTS:  # the function was traced with training=False
+            target = self._attribute(f"{call.scope.path}.{call.name}", _DROPOUTS[spelled](call["p"]))
             node = self.graph.call_module(target, (self._argument(call.x),))
         elif spelled == "__get__":
             node = self.graph.call_function(getattr, (args[0], call.function.__self__.__name__))  # type: ignore[attr-defined]
@@ -109,7 +109,7 @@ class _Writer:
             node = self._call(call, "reshape" if spelled == "view" else spelled, args, kwargs)
         self._unpack(call.result, node)
 
-    def _call(self, call: Call, spelled: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> fx.Node:
+    def _call(self, call: TracedCall, spelled: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> fx.Node:
         if call.is_method:
             return self.graph.call_method(spelled, args, kwargs)
         assert call.function is not None

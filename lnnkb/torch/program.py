@@ -5,13 +5,15 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import torch
 from torch import nn
 
-from lnnkb.torch.signatures import bind
+from lnnkb.calls.geometry import Geometry, axis_order, per_axis, window_for
+from lnnkb.calls.names import Spelling
+from lnnkb.calls.signatures import bind_accepted
 
 
 @dataclass(eq=False)
@@ -24,7 +26,7 @@ class Value:
     """It does not depend on the values of any input."""
     name: str = ""
     """Of an input, or the attribute path of a stored tensor."""
-    producer: Call | None = None
+    producer: TracedCall | None = None
     replacement: Value | None = None
 
     @property
@@ -140,11 +142,11 @@ class Scope:
 
 
 @dataclass(eq=False)
-class Call:
+class TracedCall:
     function: Callable[..., Any] | None
     """None for what a module did out of sight."""
     name: str
-    """Without the underscores of an operator or an in-place form."""
+    """One for all spellings of the function, and without the underscores of an operator or an in-place form."""
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
     scope: Scope
@@ -153,10 +155,29 @@ class Call:
     result: Any = None
     in_place: bool = False
     is_method: bool = False
+    place: tuple[int, ...] = ()
+    """Calls run in the order of their places. What replaces a call has that call's place, with one more number."""
+    spelling: Spelling | None = None
+    """None if no record describes it."""
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        return bind_accepted(self.spelling, self.args, self.kwargs)
+
+    @property
+    def window(self) -> Geometry:
+        kernel = per_axis(self["kernel_size"], int(self.name[-2])) if "pool" in self.name else self["weight"].shape[2:]
+        return window_for(kernel, self.arguments)
+
+    @property
+    def order(self) -> list[int]:
+        """Of the axes, for any kind of transpose."""
+        rank = self.x.rank
+        return axis_order({"dim0": -1, "dim1": -2} if self.name == "mT" else self.arguments, rank)
 
     def __getitem__(self, parameter: str) -> Any:
-        """An argument by PyTorch's name for it, or its default."""
-        argument = bind(self.name, self.args, self.kwargs)[parameter]
+        """An argument by its name in the layer's record, or its default."""
+        argument = self.arguments[parameter]
         return mapped(argument, lambda leaf: leaf.current if isinstance(leaf, Value) else leaf)
 
     @property
@@ -183,14 +204,23 @@ class Call:
     @property
     def layer(self) -> nn.Module | None:
         """That module, if its class is one of PyTorch's own. Linger goes by the exact class."""
-        return self.module if type(self.module).__module__.startswith("torch.nn.") else None
+        return self.module if getattr(nn, type(self.module).__name__, None) is type(self.module) else None
+
+
+@cache
+def layer_kind(kind: type) -> str:
+    """The layer of PyTorch that a class is or derives from, such as `nn.Conv2d`; empty if there is none."""
+    layers = (base for base in kind.__mro__ if getattr(nn, base.__name__, None) is base and base is not nn.Module)
+    return next((f"nn.{base.__name__}" for base in layers), "")
 
 
 @dataclass(eq=False)
 class Program:
     root: Scope
-    calls: list[Call]
+    calls: list[TracedCall]
     scopes: list[Scope]
+    spelling: Callable[..., Spelling | None]
+    """Gives the record of the first of some names."""
     shared_layers: dict[int, nn.Module] = field(default_factory=dict)
     """What stands for a cell that is called several times, by the id of its weights."""
 
@@ -202,21 +232,21 @@ class Program:
     def outputs(self) -> list[Value]:
         return values_in(self.root.result)
 
-    def insert(self, at: int, calls: list[Call], scopes: list[Scope]) -> None:
+    def insert(self, at: int, calls: list[TracedCall], scopes: list[Scope]) -> None:
         """Call it once the values that these calls replace know of that."""
         self.calls[at:at] = calls
         self.scopes += scopes
         vars(self).pop("readers", None)
 
-    def remove(self, calls: list[Call]) -> None:
+    def remove(self, calls: list[TracedCall]) -> None:
         gone = set(calls)
         self.calls = [call for call in self.calls if call not in gone]
         vars(self).pop("readers", None)
 
     @cached_property
-    def readers(self) -> dict[Value, list[Call | None]]:
+    def readers(self) -> dict[Value, list[TracedCall | None]]:
         """Of each value that is read. None stands for the caller of the model."""
-        readers: dict[Value, list[Call | None]] = {}
+        readers: dict[Value, list[TracedCall | None]] = {}
         for call in self.calls:
             for value in call.operands:
                 readers.setdefault(value, []).append(call)

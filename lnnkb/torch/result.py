@@ -9,8 +9,10 @@ from click import unstyle
 from torch import nn
 
 from lnnkb.engine.report import FORMAT_VERSION, Report, as_json
-from lnnkb.records.terms import Level
+from lnnkb.engine.steps import Change
 from lnnkb.render import adaptations, text
+
+__all__ = ["Adapted", "Change", "ModuleReport"]
 
 
 @dataclass(slots=True, repr=False)
@@ -26,28 +28,6 @@ class ModuleReport(Report):
         return adaptations.report_html(self)
 
 
-@dataclass(slots=True)
-class Change:
-    adaptation: str
-    grade: str
-    """`exact` keeps the function. A `substitution` does not, and needs retraining."""
-    summary: str
-    module: str
-    """The path of the layer, or of the module and the call in it."""
-    source: str
-    """The file and line of that call."""
-    rules: list[str]
-    """The rules that it was made for."""
-    evidence: Level
-
-    @property
-    def needs_retraining(self) -> bool:
-        return self.grade != "exact"
-
-    def __str__(self) -> str:
-        return f"{self.module}: {self.adaptation} ({self.grade}). {self.summary}"
-
-
 @dataclass(repr=False)
 class Adapted:
     model: nn.Module
@@ -60,12 +40,12 @@ class Adapted:
     """What was left as it is, and why."""
 
     def __str__(self) -> str:
-        return unstyle(adaptations.render(self))
+        return unstyle(adaptations.render(self.changes, self.largest_difference, self.notes, self.report))
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        return adaptations.html(self)
+        return adaptations.html(self.changes, self.largest_difference, self.notes, self.report)
 
     def to_json(self) -> dict[str, Any]:
         shown = {name: as_json(getattr(self, name)) for name in ("changes", "largest_difference", "notes")}

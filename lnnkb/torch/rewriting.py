@@ -11,7 +11,7 @@ from torch import nn
 
 from lnnkb.engine.settings import Settings
 from lnnkb.torch.checking import judge
-from lnnkb.torch.program import Call, Program, Value, leaves, mapped
+from lnnkb.torch.program import Program, TracedCall, Value, leaves, mapped
 from lnnkb.torch.tracing import Tracer, trace
 
 if TYPE_CHECKING:
@@ -54,13 +54,13 @@ def within_rounding(wanted: Sequence[torch.Tensor], found: Sequence[torch.Tensor
 
 
 class CallSite:
-    def __init__(self, program: Program, call: Call, record: Adaptation, settings: Settings) -> None:
+    def __init__(self, program: Program, call: TracedCall, record: Adaptation, settings: Settings) -> None:
         self.program, self.call, self.settings = program, call, settings
         self.constants: Mapping[str, Any] = record.constants
         self.exact = record.grade == "exact"
         self._layers: dict[str, nn.Module] = {}
 
-    def layer(self, module: _Module, name: str = "", at: Call | None = None) -> _Module:
+    def layer(self, module: _Module, name: str = "", at: TracedCall | None = None) -> _Module:
         """A new module for the replacement to call. The first takes the path of a module that did only this call."""
         call = at or self.call
         scope = call.scope
@@ -75,15 +75,16 @@ class CallSite:
         self._layers[path] = module.to(call.y.example.dtype if call.y.example.is_floating_point() else None).eval()
         return module
 
-    def sole_reader(self, value: Value) -> Call | None:
+    def sole_reader(self, value: Value) -> TracedCall | None:
         readers = self.program.readers.get(value, [])
         return readers[0] if len(readers) == 1 else None
 
     def fails(self, model: nn.Module, example: torch.Tensor, layer: str) -> bool:
         """Whether the records hold anything against one layer of a small model, on this chip and release."""
-        return any(finding.node == layer for finding in judge(trace(model, example), self.settings)[0].errors())
+        report, _ = judge(trace(model, example, self.settings.matrix), self.settings, forecast=False)
+        return any(finding.node == layer for finding in report.errors())
 
-    def replace(self, code: Callable[..., Any], *arguments: Any, calls: Sequence[Call] = ()) -> None:
+    def replace(self, code: Callable[..., Any], *arguments: Any, calls: Sequence[TracedCall] = ()) -> None:
         """Let `code(*arguments)` stand for the call, or for `calls`, of which only the last is read by others."""
         calls = calls or [self.call]
         last = calls[-1]
@@ -115,7 +116,7 @@ class CallSite:
         value.replacement, root.dissolved = result, True
         self.program.insert(0, new.calls, new.scopes)
 
-    def dissolve(self, call: Call) -> None:
+    def dissolve(self, call: TracedCall) -> None:
         """Let generated code make the call, in place of its module."""
         self._need_one_region([call])
         for scope in call.scope.lineage():
@@ -123,13 +124,13 @@ class CallSite:
             if scope is call.scope.region:
                 break
 
-    def _need_one_region(self, calls: Sequence[Call]) -> None:
+    def _need_one_region(self, calls: Sequence[TracedCall]) -> None:
         for call in calls:
             need(call.scope.region, f"the code of {call.scope.path or 'the model'} is left as it is")
         need(len({call.scope.region for call in calls}) == 1, "it spans a module whose code is left as it is")
 
-    def _traced(self, code: Callable[..., Any], arguments: Any, at: Call) -> tuple[Tracer, list[Value | None]]:
-        tracer = Tracer(at.scope, self.call.source)
+    def _traced(self, code: Callable[..., Any], arguments: Any, at: TracedCall) -> tuple[Tracer, list[Value | None]]:
+        tracer = Tracer(self.program.spelling, at.scope, self.call.source)
         given = mapped(arguments, lambda leaf: tracer.input(leaf.example, leaf) if isinstance(leaf, Value) else leaf)
         try:
             with tracer.recording(self._layers):
@@ -141,9 +142,11 @@ class CallSite:
                         results[index] = results[index].contiguous()
         except (RuntimeError, ValueError, IndexError) as error:
             raise Unfit(f"PyTorch refuses the new form: {str(error).splitlines()[0]}") from error
+        for call in tracer.calls:
+            call.place = (*at.place, *call.place)
         return tracer, tracer.described(results)
 
-    def _remove(self, calls: Sequence[Call]) -> None:
+    def _remove(self, calls: Sequence[TracedCall]) -> None:
         """With them goes what only they read."""
         removed, region = list(calls), calls[0].scope.region
         readers = self.program.readers
@@ -157,7 +160,7 @@ class CallSite:
             self.dissolve(call)
 
 
-def _replay(calls: Sequence[Call]) -> dict[Value, torch.Tensor]:
+def _replay(calls: Sequence[TracedCall]) -> dict[Value, torch.Tensor]:
     known: dict[Value, torch.Tensor] = {}
 
     def tensor(leaf: Any) -> Any:

@@ -9,6 +9,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -17,9 +18,11 @@ import torch
 from torch import nn
 from torch.overrides import TorchFunctionMode
 
+from lnnkb.api import bundled_matrix
+from lnnkb.calls.names import Spelling, spelling_of
 from lnnkb.errors import ModelError, UsageError
-from lnnkb.torch.program import Call, Program, Scope, Size, Value, leaves, mapped, values_in
-from lnnkb.torch.signatures import SYNONYMS
+from lnnkb.records.matrix import Matrix
+from lnnkb.torch.program import Program, Scope, Size, TracedCall, Value, leaves, mapped, values_in
 from lnnkb.torch.versions import Unstated, every_call_shown
 
 Example = torch.Tensor | Sequence[Any]
@@ -29,13 +32,15 @@ _READS_VALUES = {"bool", "int", "float", "index", "item", "tolist", "numpy", "ar
 _READS_ONLY_SHAPE = {"zeros_like", "ones_like", "full_like", "empty_like", "new_zeros", "new_ones", "new_full"}
 _ALWAYS_KEPT = ("dropout", "contiguous", "view", "reshape", "flatten", "squeeze", "expand")
 """These may return their argument for the example, and something else in training or at other sizes."""
+_OPERATORS = {"truediv": "div", "itruediv": "div", "idiv": "div", "rtruediv": "rdiv", "isub": "sub"}
+_OPERATORS |= {f"{form}{name}": name for form in "ir" for name in ("add", "mul")}
 _PLAIN = (Value, int, float, str, type(None))
 
 
-def trace(model: nn.Module, example: Example) -> Program:
+def trace(model: nn.Module, example: Example, matrix: Matrix) -> Program:
     """Works on a copy of the model, in eval mode and on the CPU."""
     own = copy_of(model).cpu().eval()
-    tracer = Tracer()
+    tracer = Tracer(partial(spelling_of, matrix if matrix.layers else bundled_matrix()))
     arguments = mapped(as_arguments(example), tracer.input)
     try:
         with tracer.recording({"": own}):
@@ -44,7 +49,7 @@ def trace(model: nn.Module, example: Example) -> Program:
         place = next((scope.path for scope in reversed(tracer.scopes) if scope.result is None), "")
         cause = f"{type(error).__name__}: {error}"
         raise ModelError(f"the model does not run on the example{place and f', in {place}'}: {cause}") from error
-    program = Program(tracer.scopes[0], tracer.calls, tracer.scopes)
+    program = Program(tracer.scopes[0], tracer.calls, tracer.scopes, tracer.spelling)
     if not any(not value.constant for value in program.outputs):
         raise ModelError("the model returns no tensor that depends on the example, alone or in tuples, lists or dicts")
     _name_inputs(program)
@@ -81,10 +86,11 @@ def consults_mode(module: nn.Module) -> bool:
 
 
 class Tracer(TorchFunctionMode):
-    def __init__(self, scope: Scope | None = None, source: str = "") -> None:
+    def __init__(self, spelling: Callable[..., Spelling | None], scope: Scope | None = None, source: str = "") -> None:
         """With a `scope` and a `source`, the calls count as made there."""
         super().__init__()
-        self.calls: list[Call] = []
+        self.spelling = spelling
+        self.calls: list[TracedCall] = []
         self.scopes: list[Scope] = []
         self._open = [scope] if scope else []
         self._source, self._paused = source, False
@@ -139,10 +145,10 @@ class Tracer(TorchFunctionMode):
             return func(*args, **kwargs)
         spelled = getattr(func, "__name__", "")
         spelled = func.__self__.__name__ if spelled == "__get__" else spelled
-        name = SYNONYMS.get(spelled.strip("_"), spelled.strip("_"))
+        name = _OPERATORS.get(spelled.strip("_"), spelled.strip("_"))
         if name in ("size", "shape", "numel") and args:
             return self._measure(args[0], func(*args, **kwargs), name, (*args[1:], *kwargs.values()))
-        call = Call(func, name, self.described(args), self.described(kwargs), self._open[-1])
+        call = TracedCall(func, name, self.described(args), self.described(kwargs), self._open[-1])
         target = args[0] if args and isinstance(args[0], torch.Tensor) else None
         version = None if target is None else target._version
         result = func(*args, **kwargs)
@@ -156,7 +162,7 @@ class Tracer(TorchFunctionMode):
             return self._record(call, target, result)
         return result
 
-    def _record(self, call: Call, target: torch.Tensor | None, result: Any) -> Any:
+    def _record(self, call: TracedCall, target: torch.Tensor | None, result: Any) -> Any:
         if result is target and target is not None and not call.in_place:
             if not any(word in call.name for word in _ALWAYS_KEPT):
                 return result
@@ -172,7 +178,13 @@ class Tracer(TorchFunctionMode):
             return leaf
 
         call.result = mapped(target if call.in_place else result, produced)
-        call.source = self._source or _users_line()
+        call.source, spaces = self._source or _users_line(), ["Tensor"] if call.is_method else ["torch", "F"]
+        spaces = spaces[::-1] if call.function is getattr(nn.functional, call.name, None) else spaces
+        call.spelling = self.spelling(
+            *(name % (space, call.name) for name in ("%s.%s", "%s.__%s__") for space in spaces)
+        )
+        call.name = call.spelling.function if call.spelling else call.name
+        call.place = (len(self.calls),)
         self.calls.append(call)
         return result
 
@@ -204,7 +216,7 @@ class Tracer(TorchFunctionMode):
             return self._remember(tensor, Value(tensor, True, self._stored.get(id(tensor), "")))
         scope = self._open[-1]
         self._obstruct(scope, "it computes a tensor out of Python's sight, as TorchScript does")
-        self.calls.append(call := Call(None, "unseen", (), {}, scope, _users_line()))
+        self.calls.append(call := TracedCall(None, "unseen", (), {}, scope, _users_line(), place=(len(self.calls),)))
         call.result = Value(tensor.detach(), producer=call)
         return self._remember(tensor, call.result)
 
@@ -234,7 +246,7 @@ class Tracer(TorchFunctionMode):
             scope = self._open[-1]
             if args and result is args[0] and isinstance(result, torch.Tensor) and consults_mode(module):
                 # It does nothing in eval mode, as stochastic depth does, and must stay for training.
-                result = self._record(Call(None, "dropout", self.described(args[:1]), {}, scope), result, result)
+                result = self._record(TracedCall(None, "dropout", self.described(args[:1]), {}, scope), result, result)
             now = dict(_tensors_of(module))
             for name, before in self._held.pop(scope).items():
                 after = now.get(name, before)

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from lnnkb.engine.report import FORMAT_VERSION, Finding, as_json
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.steps import next_step
 from lnnkb.records.terms import STAGES, Stage
 from lnnkb.triage.locate import Location, Subject
 from lnnkb.triage.logs import Log
@@ -93,7 +94,7 @@ def _failure(match: Match, reading: Reading, settings: Settings, subject: Subjec
     means = f"{signature.means} {status_meaning(settings.matrix, match.groups)}".strip()
     diagnostic = Diagnostic(event.text, match.log.name, event.line, tool, signature.stage, signature.id, means, rules)
     if finding := place.finding:
-        diagnostic.rules, diagnostic.finding, diagnostic.advice = [finding.rule], finding.message, finding.advice
+        diagnostic.rules, diagnostic.finding, diagnostic.advice = [finding.rule], finding.message, next_step(finding)
     rule = diagnostic.rules[0] if len(diagnostic.rules) == 1 else None
     name, op_type = (place.node.name, place.node.op_type) if place.node else (match.groups.get("node"), None)
     hypotheses = [

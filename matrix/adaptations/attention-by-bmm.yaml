@@ -4,6 +4,10 @@ adaptation: attention-by-bmm
 summary: Writes attention with linear layers, torch.bmm and a softmax. A stored mask becomes a summand of the scores.
 grade: exact
 removes: [nn.MultiheadAttention/broken, torch.onnx/opset]
+replaces:
+  - of:
+      [nn.MultiheadAttention, nn.TransformerEncoderLayer, F.scaled_dot_product_attention,
+       F.multi_head_attention_forward]
 order: 10
 function: attention_by_bmm
 constants:

@@ -6,6 +6,8 @@ summary: >-
   example.
 grade: substitution
 removes: [nn.MultiheadAttention/broken, torch.onnx/opset]
+replaces:
+  - {of: [F.multi_head_attention_forward, F.scaled_dot_product_attention]}
 order: 40
 function: attention_by_bmm
 constants:

@@ -6,6 +6,8 @@ grade: exact
 cost: A sequence is unrolled, and each step holds a copy of the recurrent weights. Export a step or a few at a time.
 removes: [nn.LSTM/*, nn.GRU/*, Gemm/unregistered]
 unless_repaired: [LSTMInt/*, GRUInt/*]
+replaces:
+  - {of: [nn.LSTM, nn.GRU, nn.LSTMCell, torch.lstm, torch.lstm_cell]}
 order: 11
 function: cells
 probes:

@@ -4,6 +4,8 @@ adaptation: end-at-logits
 summary: Leaves a final log_softmax to the host. Train with cross_entropy in place of nll_loss.
 grade: substitution
 removes: [LogSoftmax/unlisted]
+replaces:
+  - {of: [nn.LogSoftmax]}
 order: 40
 function: end_at_logits
 probes:

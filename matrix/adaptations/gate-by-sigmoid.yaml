@@ -5,6 +5,9 @@ summary: Writes SiLU or GLU as a product with torch.sigmoid.
 grade: exact
 removes: [nn.SiLU/platform, Swish/unregistered, QSwish/unregistered]
 unless_repaired: [GluInt/*, QSwish/*]
+replaces:
+  - {of: [nn.SiLU], by: x * torch.sigmoid(x)}
+  - {of: [nn.GLU], by: "x.chunk(2, dim)[0] * torch.sigmoid(x.chunk(2, dim)[1])"}
 order: 10
 function: gate_by_sigmoid
 probes:

@@ -5,6 +5,8 @@ summary: Spells GELU out with erf, which Linger leaves in float and `lnnkb fix` 
 grade: exact
 cost: A table lookup is much slower than a kernel.
 removes: [nn.GELU/platform]
+replaces:
+  - {of: [nn.GELU], when: approximate == 'none'}
 order: 20
 function: gelu_in_float
 probes:

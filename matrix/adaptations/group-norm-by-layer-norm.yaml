@@ -4,6 +4,8 @@ adaptation: group-norm-by-layer-norm
 summary: Normalises each group with a fixed nn.LayerNorm, and scales with a depthwise convolution.
 grade: exact
 removes: [InstanceNormalization/unregistered]
+replaces:
+  - {of: [nn.GroupNorm, nn.InstanceNorm1d, nn.InstanceNorm2d, F.group_norm]}
 order: 18
 function: group_norm_by_layer_norm
 probes:

@@ -5,6 +5,8 @@ summary: Adds up two convolutions, each with half of the taps, until every kerne
 grade: exact
 cost: Each part is rounded on its own.
 removes: ["nn.Conv?d/kernel"]
+replaces:
+  - {of: [nn.Conv1d, nn.Conv2d]}
 order: 12
 function: halve_kernel
 probes:

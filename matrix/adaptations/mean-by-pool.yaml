@@ -8,6 +8,9 @@ removes:
   - ReduceSum/unregistered
   - GlobalAveragePool/unregistered
   - nn.AdaptiveAvgPool2d/output-size
+replaces:
+  - {of: [torch.mean, torch.sum]}
+  - {of: [nn.AdaptiveAvgPool1d], when: "y_shape[2] == 1"}
 order: 15
 function: mean_by_pool
 probes:

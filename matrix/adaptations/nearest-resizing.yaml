@@ -4,6 +4,8 @@ adaptation: nearest-resizing
 summary: Resizes by repeating the nearest pixel.
 grade: substitution
 removes: [Resize/unlisted, Resize/dtype]
+replaces:
+  - {of: [nn.Upsample, nn.UpsamplingBilinear2d], by: "F.interpolate(x, size, scale_factor)"}
 order: 17
 function: nearest_resizing
 probes:

@@ -4,6 +4,14 @@ adaptation: out-of-place
 summary: Lets a call give a new tensor, where it overwrote its operand.
 grade: exact
 removes: [Linger/in-place]
+replaces:
+  - {of: [nn.LeakyReLU], by: nn.LeakyReLU(negative_slope)}
+  - {of: [nn.ELU], by: nn.ELU(alpha)}
+  - {of: [nn.CELU], by: nn.CELU(alpha)}
+  - {of: [nn.SELU], by: nn.SELU()}
+  - {of: [nn.Mish], by: nn.Mish()}
+  - {of: [nn.Hardswish], by: nn.Hardswish()}
+  - {of: [nn.Hardsigmoid], by: nn.Hardsigmoid()}
 order: 90
 function: out_of_place
 probes:

@@ -4,6 +4,8 @@ adaptation: pad-apart
 summary: Pads with F.pad ahead of the convolution.
 grade: exact
 removes: ["nn.Conv?d/same-padding", "nn.Conv?d/padding", "nn.Conv?d/padding-mode"]
+replaces:
+  - {of: [nn.Conv1d, nn.Conv2d]}
 order: 13
 function: pad_apart
 probes:

@@ -4,6 +4,8 @@ adaptation: padding-in-numbers
 summary: States the padding of a convolution in numbers.
 grade: exact
 removes: ["nn.Conv?d/same-padding"]
+replaces:
+  - {of: [nn.Conv1d, nn.Conv2d]}
 order: 10
 function: padding_in_numbers
 probes:

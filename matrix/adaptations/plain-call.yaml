@@ -4,6 +4,9 @@ adaptation: plain-call
 summary: Writes the call with positional arguments and every default stated, in the form that Linger follows.
 grade: exact
 removes: [Linger/keywords, Linger/untracked, F.pad/mode, Tensor.view/unflatten]
+replaces:
+  - {of: [nn.Flatten, torch.flatten, nn.Unflatten, Tensor.squeeze, Tensor.unsqueeze], by: x.reshape(y.shape)}
+  - {of: [Tensor.view, Tensor.transpose, Tensor.permute, F.pad, nn.Softmax, torch.add, Tensor.clone, Tensor.T]}
 order: 10
 function: plain_call
 probes:

@@ -15,6 +15,15 @@ removes:
   - AveragePool/unregistered
   - Unrecorded/unregistered
   - Clip/refused
+replaces:
+  - {of: [F.conv2d], by: "nn.Conv2d(x.shape[1], x.shape[1], 3, stride, padding, dilation, groups)"}
+  - {of: [F.conv1d], by: "nn.Conv1d(x.shape[1], x.shape[1], 3, stride, padding, dilation, groups)"}
+  - {of: [F.linear], by: "nn.Linear(x.shape[-1], x.shape[-1])"}
+  - {of: [nn.LayerNorm, F.layer_norm], by: "nn.LayerNorm(normalized_shape, eps=eps)"}
+  - of: [nn.AvgPool2d]
+    when: divisor_override is None and (count_include_pad or padding in [0, [0, 0]])
+    by: nn.AvgPool2d(kernel_size, stride, padding)
+  - {of: [nn.MaxPool2d, F.batch_norm, F.embedding, F.conv_transpose2d]}
 order: 10
 function: plain_layer
 probes:

@@ -4,11 +4,12 @@ adaptation: sigmoid-instead
 summary: Puts nn.Sigmoid in place of a hard sigmoid.
 grade: substitution
 removes: [HardSigmoid/unregistered]
+replaces:
+  - {of: [nn.Hardsigmoid, nn.Softsign, nn.Tanh], by: nn.Sigmoid()}
 order: 10
 function: nearest_activation
 constants:
   layer: Sigmoid
-  calls: [hardsigmoid]
 probes:
   - id: gate
     layers: {m: nn.Hardsigmoid()}

@@ -4,6 +4,10 @@ adaptation: slices
 summary: Writes split, chunk and unbind as slices.
 grade: exact
 removes: [Linger/untracked, Split/dims, Split/sizes-input, Slice/real-start]
+replaces:
+  - {of: [Tensor.chunk], by: "x.chunk(chunks, dim)"}
+  - {of: [torch.split], by: "x.chunk(x.shape[dim] // split_size_or_sections, dim)"}
+  - {of: [Tensor.unbind]}
 order: 10
 function: slices
 probes:

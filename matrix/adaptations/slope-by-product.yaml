@@ -4,6 +4,8 @@ adaptation: slope-by-product
 summary: Writes PReLU as the sum of two products.
 grade: exact
 removes: [PRelu/refused]
+replaces:
+  - {of: [nn.PReLU, F.prelu]}
 order: 20
 function: slope_by_product
 probes:

@@ -5,6 +5,9 @@ summary: Runs the layer at a stride that Linger takes, and keeps the positions o
 grade: exact
 cost: It computes the positions in between too.
 removes: ["nn.Conv?d/stride", nn.*Pool2d/stride]
+replaces:
+  - {of: [nn.Conv1d, nn.Conv2d]}
+  - {of: [nn.MaxPool2d, nn.AvgPool2d], when: not ceil_mode}
 order: 14
 function: stride_by_slicing
 constants:

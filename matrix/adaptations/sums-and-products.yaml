@@ -4,6 +4,11 @@ adaptation: sums-and-products
 summary: Writes a difference, a square or a division by a constant as sums and products.
 grade: exact
 removes: [Sub/unlisted, Div/unlisted, Neg/unregistered, Pow/unlisted]
+replaces:
+  - {of: [torch.sub], by: x + other * -1}
+  - {of: [torch.div], by: x * (1 / other)}
+  - {of: [torch.pow], when: other == 2}
+  - {of: [torch.neg, torch.square, Tensor.rsub]}
 order: 24
 function: sums_and_products
 probes:

@@ -14,10 +14,12 @@ results:
   - when: "'function' not in marks"
     linger: ==3.0.4
     becomes: QAvgPool2d
+    usual_scales: true
     attributes: {scale_o: 64}
   # A mean has a smaller range than its input, so Linger 3 nearly always gives it a finer scale.
   - when: "'function' not in marks"
     becomes: QAvgPool2d
+    usual_scales: true
     attributes: {scale_o: 64, divisor_override: =divisor_override if divisor_override is not None else -1}
 conditions:
   - id: kernel

@@ -9,7 +9,8 @@ only_in_float: true
 advice: Use nn.ConvTranspose2d on a map of height 1; the weights carry over.
 alternative: ConvTranspose2dInt/direct
 results:
-  - linger: ">=3"
+  - when: "'guessed' in marks or 'function' not in marks"
+    linger: ">=3"
     becomes: QConvTranspose1d
     parameters: [int8, int32]
 sources:

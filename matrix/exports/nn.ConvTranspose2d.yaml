@@ -10,7 +10,8 @@ results:
   - linger: <3
     becomes: ConvTranspose2dInt
     parameters: [int8, int32]
-  - becomes: QConvTranspose2d
+  - when: "'guessed' in marks or 'function' not in marks"
+    becomes: QConvTranspose2d
     parameters: [int8, int32]
 conditions:
   - id: kernel

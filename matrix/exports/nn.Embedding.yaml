@@ -6,7 +6,7 @@ onnx: [Gather]
 when: x.constant
 operator: Gather
 results:
-  - when: "'subclass' not in marks"
+  - when: "'guessed' in marks or 'function' not in marks"
     linger: ">=3"
     parameters: [int8]
 conditions:

@@ -56,12 +56,6 @@ layers:
       - {of: groups, rule: Conv1dInt/depthwise, says: not depthwise}
       - {of: input, rule: Conv1dInt/one-sample, says: a batch of 1}
       - {of: input, rule: Conv1dInt/input-size, says: "in_channels x length up to about {limits.band_bytes}"}
-    instead:
-      - call: >-
-          nn.Conv2d(in_channels, out_channels, (1, kernel_size), (1, stride), (0, padding), (1, dilation),
-          groups)(x.unsqueeze(2)).squeeze(2)
-        keeps: true
-        keeps_if: padding_mode == 'zeros' or padding == 0
   - names: [nn.ConvTranspose2d]
     parameters: >-
       in_channels, out_channels, kernel_size, stride=1, padding=0, output_padding=0, groups=1, bias=True, dilation=1,
@@ -95,11 +89,6 @@ layers:
     constants: {op: ConvTranspose, axes: 1}
     input: [1, in_channels, 32]
     uses: [{arguments: "16, 16, 2, stride=2"}]
-    instead:
-      - call: >-
-          nn.ConvTranspose2d(in_channels, out_channels, (1, kernel_size), (1, stride), (0, padding), (0,
-          output_padding), groups, dilation=(1, dilation))(x.unsqueeze(2)).squeeze(2)
-        keeps: true
   - names: [nn.Conv3d]
     parameters: >-
       in_channels, out_channels, kernel_size, stride=1, padding=0, dilation=1, groups=1, bias=True, padding_mode='zeros'
@@ -107,10 +96,6 @@ layers:
     constants: {op: Conv, axes: 3}
     input: [1, in_channels, 4, 16, 16]
     uses: [{arguments: "8, 8, 3, padding=1"}]
-    instead:
-      - call: >-
-          nn.Conv2d(in_channels * x.shape[2], out_channels * x.shape[2], 3, padding=1)(x.reshape(1, -1, x.shape[3],
-          x.shape[4]))
   - names: [nn.ConvTranspose3d]
     parameters: >-
       in_channels, out_channels, kernel_size, stride=1, padding=0, output_padding=0, groups=1, bias=True, dilation=1,
@@ -124,13 +109,26 @@ layers:
     function: convolution_by_function
     constants: {op: Conv, axes: 2}
     uses: [{arguments: weight}]
-    instead:
-      - {call: "nn.Conv2d(x.shape[1], x.shape[1], 3, stride, padding, dilation, groups)", keeps: true}
   - names: [F.conv1d]
     parameters: weight=None, bias=None, stride=1, padding=0, dilation=1, groups=1
     function: convolution_by_function
     constants: {op: Conv, axes: 1}
     input: [1, 16, 64]
     uses: [{arguments: weight}]
-    instead:
-      - {call: "nn.Conv1d(x.shape[1], x.shape[1], 3, stride, padding, dilation, groups)", keeps: true}
+others:
+  - names: [F.conv3d]
+    parameters: weight, bias=None, stride=1, padding=0, dilation=1, groups=1
+    function: convolution_by_function
+    constants: {op: Conv, axes: 3}
+  - names: [F.conv_transpose1d]
+    parameters: weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1
+    function: convolution_by_function
+    constants: {op: ConvTranspose, axes: 1}
+  - names: [F.conv_transpose2d]
+    parameters: weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1
+    function: convolution_by_function
+    constants: {op: ConvTranspose, axes: 2}
+  - names: [F.conv_transpose3d]
+    parameters: weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1
+    function: convolution_by_function
+    constants: {op: ConvTranspose, axes: 3}

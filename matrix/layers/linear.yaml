@@ -17,14 +17,11 @@ layers:
         rule: LinearInt/piece
         says: the weights of {limits.linear_step} outputs must fit --threshold3
       - {of: size, rule: Graph/share-mem, says: "weights near {target.share_mem_bytes} bytes need a lower --threshold3"}
-    instead:
-      - {call: "nn.Linear(in_features, out_features, bias)(x.reshape(-1, in_features))", keeps: true}
   - names: [F.linear]
     parameters: weight=None, bias=None
     function: linear_by_function
     input: [1, 64]
     uses: [{arguments: weight}]
-    instead: [{call: "nn.Linear(x.shape[-1], x.shape[-1])", keeps: true}]
   - names: [nn.Embedding]
     parameters: >-
       num_embeddings, embedding_dim, padding_idx=None, max_norm=None, norm_type=2.0, scale_grad_by_freq=False,
@@ -39,6 +36,7 @@ layers:
   - names: [torch.bmm, Tensor.bmm]
     parameters: mat2
     function: product
+    keywords: []
     input: [2, 16, 16]
     uses: [{arguments: y}]
     limits:
@@ -50,10 +48,6 @@ layers:
     marks: {Tensor.matmul: method, torch.mm: method, Tensor.mm: method}
     input: [16, 16]
     uses: [{arguments: y}]
-    instead:
-      - {call: "torch.bmm(x, other)", keeps: true}
-      - call: torch.bmm(x.reshape(-1, x.shape[-2], x.shape[-1]), other.reshape(-1, other.shape[-2], other.shape[-1]))
-        keeps: true
   - names: [nn.MultiheadAttention]
     parameters: embed_dim, num_heads, *others, **options
     function: operator
@@ -66,3 +60,21 @@ layers:
     constants: {op: MultiheadAttention}
     input: [1, 16, d_model]
     uses: [{arguments: "32, 4"}]
+others:
+  - {names: [F.embedding], parameters: "weight, padding_idx=None", function: embedding}
+  - names: [torch.baddbmm, torch.addmm]
+    parameters: "*others, **options"
+    function: operator
+    constants: {op: Gemm}
+  - {names: [torch.einsum], parameters: "*operands", function: einsum}
+  - names: [F.scaled_dot_product_attention]
+    parameters: key, value, attn_mask=None, dropout_p=0.0, is_causal=False, scale=None
+    function: operator
+    constants: {op: Attention}
+  - names: [F.multi_head_attention_forward]
+    parameters: >-
+      key, value, embed_dim, num_heads, in_proj_weight, in_proj_bias, bias_k, bias_v, add_zero_attn, dropout_p,
+      out_proj_weight, out_proj_bias, training=True, key_padding_mask=None, need_weights=True, attn_mask=None,
+      use_separate_proj_weight=False, q_proj_weight=None, k_proj_weight=None, v_proj_weight=None
+    function: operator
+    constants: {op: MultiheadAttention}

@@ -19,31 +19,31 @@ layers:
     uses:
       - {arguments: "64"}
       - {call: "nn.Sequential(nn.Conv1d(16, 16, 3), nn.BatchNorm1d(16))", input: [1, 16, 64]}
-    instead:
-      - {call: "nn.BatchNorm2d(num_features)(x.reshape(x.shape[0], num_features, 1, -1)).reshape(x.shape)", keeps: true}
-  - names: [nn.LayerNorm, F.layer_norm]
-    parameters: normalized_shape, eps=1e-05, elementwise_affine=True, bias=True, weight=None
+  - names: [nn.LayerNorm]
+    parameters: normalized_shape, eps=1e-05, elementwise_affine=True, bias=True
     function: layer_norm
     input: [1, 10, normalized_shape]
     uses: [{arguments: "64"}]
     limits:
       - {of: elementwise_affine, rule: nn.LayerNorm/affine, says: "True, with a bias"}
       - {of: normalized_shape, rule: LayerNormInt/measured, says: 4 to 362 features}
-    instead: [{call: "nn.LayerNorm(normalized_shape, eps=eps)", keeps: true}]
+  - names: [F.layer_norm]
+    parameters: normalized_shape, weight=None, bias=None, eps=1e-05
+    function: layer_norm
+    input: [1, 10, normalized_shape]
+    uses: [{arguments: "[64]"}]
   - names: [nn.GroupNorm]
     parameters: num_groups, num_channels, eps=1e-05, affine=True
     function: operator
-    constants: {op: GroupNormalization}
+    constants: {op: InstanceNormalization}
     input: [1, num_channels, 16, 16]
     uses: [{arguments: "4, 16"}]
-    instead: [{call: nn.BatchNorm2d(num_channels)}]
   - names: [nn.InstanceNorm2d]
     parameters: num_features, eps=1e-05, momentum=0.1, affine=False, track_running_stats=False
     function: operator
     constants: {op: InstanceNormalization}
     input: [1, num_features, 16, 16]
     uses: [{arguments: "16"}]
-    instead: [{call: nn.BatchNorm2d(num_features)}]
   - names: [nn.InstanceNorm1d]
     parameters: num_features, eps=1e-05, momentum=0.1, affine=False, track_running_stats=False
     function: operator
@@ -53,5 +53,28 @@ layers:
   - names: [nn.Dropout, nn.Dropout1d, nn.Dropout2d, nn.Dropout3d, nn.AlphaDropout, nn.FeatureAlphaDropout]
     parameters: p=0.5, inplace=False
     function: unchanged
-  - {names: [F.dropout, F.dropout2d], parameters: "p=0.5, training=False, inplace=False", function: unchanged}
+    input: [1, 16, 16]
+  - names: [F.dropout, F.dropout1d, F.dropout2d, F.dropout3d]
+    parameters: p=0.5, training=True, inplace=False
+    function: unchanged
+    input: [1, 16, 16]
+    uses: [{arguments: "0.5, False"}]
   - {names: [nn.Identity, Tensor.contiguous], parameters: "*others, **options", function: unchanged}
+others:
+  - names: [F.batch_norm]
+    parameters: &statistics running_mean, running_var, weight=None, bias=None, training=False, momentum=0.1, eps=1e-05
+    function: batch_norm
+    constants: {ranks: []}
+  - names: [F.instance_norm]
+    parameters: *statistics
+    function: operator
+    constants: {op: InstanceNormalization}
+  - names: [F.group_norm]
+    parameters: num_groups, weight=None, bias=None, eps=1e-05
+    function: operator
+    constants: {op: InstanceNormalization}
+  - {names: [F.alpha_dropout, F.feature_alpha_dropout], parameters: "p=0.5, training=False", function: unchanged}
+  - names: [torch.linalg_vector_norm]
+    parameters: "*others, **options"
+    function: operator
+    constants: {op: ReduceL2}

@@ -23,21 +23,17 @@ layers:
     constants: {op: MaxPool, axes: 1}
     input: [1, 16, 64]
     uses: [{arguments: "2"}]
-    instead:
-      - call: nn.MaxPool2d((1, kernel_size), (1, stride or kernel_size), (0, padding))(x.unsqueeze(2)).squeeze(2)
-        keeps: true
-        keeps_if: dilation == 1
-  - names: [nn.MaxPool3d]
+  - names: [nn.MaxPool3d, F.max_pool3d]
     parameters: kernel_size, stride=None, padding=0, dilation=1, return_indices=False, ceil_mode=False
     function: pool
     constants: {op: MaxPool, axes: 3}
+    marks: {nn.MaxPool3d: function}
     input: [1, 8, 4, 16, 16]
     uses: [{arguments: "2"}]
   - names: [nn.AvgPool2d, F.avg_pool2d]
     parameters: kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True, divisor_override=None
     function: pool
     constants: {op: AveragePool, axes: 2}
-    marks: {nn.AvgPool2d: usual-scales}
     uses:
       - {arguments: "2"}
       - {arguments: "3, stride=2, padding=1"}
@@ -52,24 +48,17 @@ layers:
       - of: input
         rule: AvgPool2dInt/pool-layout
         says: channels x width x kernel height up to about {limits.band_bytes}
-    instead:
-      - call: nn.AvgPool2d(kernel_size, stride, padding)
-        keeps: true
-        keeps_if: divisor_override is None and (count_include_pad or padding in [0, [0, 0]])
   - names: [nn.AvgPool1d, F.avg_pool1d]
     parameters: kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True
     function: pool
     constants: {op: AveragePool, axes: 1}
     input: [1, 16, 64]
     uses: [{arguments: "2"}]
-    instead:
-      - call: nn.AvgPool2d((1, kernel_size), (1, stride or kernel_size), (0, padding))(x.unsqueeze(2)).squeeze(2)
-        keeps: true
-        keeps_if: count_include_pad or padding == 0
-  - names: [nn.AvgPool3d]
+  - names: [nn.AvgPool3d, F.avg_pool3d]
     parameters: kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True, divisor_override=None
     function: pool
     constants: {op: AveragePool, axes: 3}
+    marks: {nn.AvgPool3d: function}
     input: [1, 8, 4, 16, 16]
     uses: [{arguments: "2"}]
   - names: [nn.AdaptiveAvgPool2d, F.adaptive_avg_pool2d]
@@ -79,46 +68,27 @@ layers:
     input: [1, 64, 4, 4]
     uses: [{arguments: "1"}]
     limits: [{of: output_size, rule: nn.AdaptiveAvgPool2d/output-size, says: "1"}]
-    instead:
-      - call: nn.AvgPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]))
-        keeps: true
-        keeps_if: x_shape[2] % y_shape[2] == 0 and x_shape[3] % y_shape[3] == 0
   - names: [nn.AdaptiveAvgPool1d, F.adaptive_avg_pool1d]
     parameters: output_size
     function: adaptive_pool
     constants: {op: AveragePool, whole: GlobalAveragePool, axes: 1}
+    marks: {nn.AdaptiveAvgPool1d: function}
     input: [1, 64, 16]
     uses: [{arguments: "1"}]
-    instead:
-      - call: nn.AvgPool2d((1, x.shape[2] // y.shape[2]))(x.unsqueeze(2)).squeeze(2)
-        keeps: true
-        keeps_if: x_shape[2] % y_shape[2] == 0
   - names: [nn.AdaptiveMaxPool2d, F.adaptive_max_pool2d]
     parameters: output_size, return_indices=False
     function: adaptive_pool
     constants: {op: MaxPool, whole: GlobalMaxPool, axes: 2}
+    marks: {nn.AdaptiveMaxPool2d: function}
     input: [1, 64, 4, 4]
     uses: [{arguments: "1"}]
-    instead:
-      - call: nn.MaxPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]))
-        keeps: true
-        keeps_if: x_shape[2] % y_shape[2] == 0 and x_shape[3] % y_shape[3] == 0
-      - call: nn.MaxPool2d((x.shape[2] // y.shape[2], x.shape[3] // y.shape[3]), stride=1)
-        keeps: true
-        keeps_if: y_shape[2] * y_shape[3] == 1
-      - call: nn.Sequential(nn.MaxPool2d(4), nn.MaxPool2d((x.shape[2] // 4, x.shape[3] // 4), stride=1))
-        keeps: true
-        keeps_if: y_shape[2] * y_shape[3] == 1 and x_shape[2] % 4 == 0 and x_shape[3] % 4 == 0
   - names: [nn.AdaptiveMaxPool1d, F.adaptive_max_pool1d]
     parameters: output_size, return_indices=False
     function: adaptive_pool
     constants: {op: MaxPool, whole: GlobalMaxPool, axes: 1}
+    marks: {nn.AdaptiveMaxPool1d: function}
     input: [1, 64, 4]
     uses: [{arguments: "1"}]
-    instead:
-      - call: nn.MaxPool2d((1, x.shape[2] // y.shape[2]))(x.unsqueeze(2)).squeeze(2)
-        keeps: true
-        keeps_if: x_shape[2] % y_shape[2] == 0
   - names: [torch.mean, Tensor.mean]
     parameters: dim=None, keepdim=False
     function: reduction
@@ -136,3 +106,16 @@ layers:
     function: arg_max
     input: [1, 64]
     uses: [{arguments: "1"}]
+others:
+  - names: [torch.max, Tensor.max, torch.amax, Tensor.amax]
+    parameters: dim=None, keepdim=False
+    function: reduction
+    constants: {op: ReduceMax, pairwise: Max}
+  - names: [torch.min, Tensor.min, torch.amin, Tensor.amin]
+    parameters: dim=None, keepdim=False
+    function: reduction
+    constants: {op: ReduceMin, pairwise: Min}
+  - names: [torch.var, Tensor.var, torch.var_mean]
+    parameters: &spread dim=None, unbiased=True, keepdim=False, correction=None
+    same_as: ((x - x.mean(dim, True)) ** 2).mean(dim, keepdim)
+  - {names: [torch.std, Tensor.std], parameters: *spread, same_as: "torch.sqrt(x.var(dim, unbiased, keepdim))"}

@@ -4,7 +4,8 @@ family: recurrent
 title: Recurrent layers
 layers:
   - names: [nn.LSTM]
-    parameters: input_size, hidden_size, num_layers=1, bias=True, batch_first=False, dropout=0.0, bidirectional=False
+    parameters: >-
+      input_size, hidden_size, num_layers=1, bias=True, batch_first=False, dropout=0.0, bidirectional=False, proj_size=0
     function: recurrent
     constants: {op: LSTM, gates: 4}
     input: [1, 10, input_size]
@@ -25,7 +26,6 @@ layers:
     limits:
       - {of: num_layers, rule: nn.GRU/layers, says: "1"}
       - {of: bias, rule: nn.GRU/bias, says: "True"}
-    instead: [{call: "nn.LSTM(input_size, hidden_size, batch_first=batch_first)"}]
   - names: [nn.RNN]
     parameters: >-
       input_size, hidden_size, num_layers=1, nonlinearity='tanh', bias=True, batch_first=False, dropout=0.0,
@@ -34,9 +34,13 @@ layers:
     constants: {op: RNN, gates: 1}
     input: [1, 10, input_size]
     uses: [{arguments: "16, 32, batch_first=True"}]
-    instead: [{call: "nn.LSTM(input_size, hidden_size, batch_first=batch_first)"}]
   - names: [nn.LSTMCell, nn.GRUCell, nn.RNNCell]
     parameters: input_size, hidden_size, bias=True, nonlinearity='tanh'
     same_as: F.linear(x)
     input: [1, input_size]
     uses: [{arguments: "16, 32"}]
+others:
+  - names: [torch.lstm, torch.gru, torch.rnn_tanh, torch.rnn_relu]
+    parameters: hx, params, has_biases, num_layers, dropout, train, bidirectional, batch_first
+    same_as: F.linear(x)
+  - {names: [torch.lstm_cell, torch.gru_cell], parameters: "hx, w_ih, w_hh, b_ih=None, b_hh=None", same_as: F.linear(x)}

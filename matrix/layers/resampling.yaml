@@ -17,8 +17,14 @@ layers:
     function: pad
     constants: {mode: constant, axes: 2}
     uses: [{arguments: "1, 0"}]
-  - names: [nn.ConstantPad1d, nn.ZeroPad1d]
-    parameters: padding, value=0
+  - names: [nn.ConstantPad1d]
+    parameters: padding, value
+    function: pad
+    constants: {mode: constant, axes: 1}
+    input: [1, 16, 64]
+    uses: [{arguments: "(2, 0), 0"}]
+  - names: [nn.ZeroPad1d]
+    parameters: padding
     function: pad
     constants: {mode: constant, axes: 1}
     input: [1, 16, 64]
@@ -45,7 +51,7 @@ layers:
     constants: {mode: replicate, axes: 1}
     input: [1, 16, 64]
     uses: [{arguments: "1"}]
-  - names: [nn.Upsample, F.interpolate, nn.UpsamplingNearest2d]
+  - names: [nn.Upsample, F.interpolate]
     parameters: size=None, scale_factor=None, mode='nearest', align_corners=None, recompute_scale_factor=None
     function: resize
     input: [1, 16, 8, 8]
@@ -53,34 +59,42 @@ layers:
     limits:
       - {of: mode, rule: Resize/nearest, says: "'nearest'"}
       - {of: scale_factor, rule: Resize/measured, says: a whole number}
-    instead:
-      - {call: "nn.ConvTranspose2d(x.shape[1], x.shape[1], y.shape[2] // x.shape[2], stride=y.shape[2] // x.shape[2])"}
+  - names: [nn.UpsamplingNearest2d]
+    parameters: size=None, scale_factor=None
+    same_as: F.interpolate(x, size, scale_factor)
+    input: [1, 16, 8, 8]
+    uses: [{arguments: scale_factor=2}]
   - names: [nn.UpsamplingBilinear2d]
     parameters: size=None, scale_factor=None
     same_as: F.interpolate(x, size, scale_factor, 'bilinear', True)
     input: [1, 16, 8, 8]
     uses: [{arguments: scale_factor=2}]
-    instead:
-      - {call: "nn.ConvTranspose2d(x.shape[1], x.shape[1], y.shape[2] // x.shape[2], stride=y.shape[2] // x.shape[2])"}
   - names: [nn.PixelShuffle, F.pixel_shuffle]
     parameters: upscale_factor
     function: operator
     constants: {op: DepthToSpace, attributes: {blocksize: upscale_factor}, fixed: {mode: CRD}}
     input: [1, 16, 8, 8]
     uses: [{arguments: "2"}]
-    instead:
-      - {call: "nn.ConvTranspose2d(x.shape[1], y.shape[1], upscale_factor, stride=upscale_factor)"}
   - names: [nn.PixelUnshuffle, F.pixel_unshuffle]
     parameters: downscale_factor
-    function: operator
-    constants: {op: SpaceToDepth, attributes: {blocksize: downscale_factor}}
+    same_as: >-
+      x.reshape(-1, x.shape[1], x.shape[2] // downscale_factor, downscale_factor, x.shape[3] // downscale_factor,
+      downscale_factor).permute(0, 1, 3, 5, 2, 4).reshape(x.shape[0], -1, x.shape[2] // downscale_factor, x.shape[3] //
+      downscale_factor)
     uses: [{arguments: "2"}]
-    instead:
-      - {call: "nn.Conv2d(x.shape[1], y.shape[1], downscale_factor, stride=downscale_factor)"}
   - names: [nn.ChannelShuffle]
     parameters: groups
     function: operator
     constants: {op: ShuffleChannel}
     uses: [{arguments: "2"}]
-    instead:
-      - {call: "x.view(groups, x.shape[1] // groups, -1).transpose(0, 1).reshape(x.shape)", keeps: true}
+others:
+  - names: [F.fold]
+    parameters: "*others, **options"
+    function: operator
+    constants: {op: Col2Im}
+  - names:
+      [torch.istft, torch.fft_fft, torch.fft_ifft, torch.fft_rfft, torch.fft_irfft, torch.fft_fft2, torch.fft_ifft2,
+       torch.fft_rfft2, torch.fft_irfft2, torch.fft_fftn, torch.fft_ifftn, torch.fft_rfftn, torch.fft_irfftn]
+    parameters: "*others, **options"
+    function: operator
+    constants: {op: DFT}

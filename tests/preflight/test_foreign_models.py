@@ -48,6 +48,16 @@ QUANTIZED = {"s": 0.1, "z": np.uint8(128), "k": np.ones((8, 8, 1, 1), np.int8), 
 SAME_NETWORKS = {
     "separate bias": (model("h=Conv(x,p); y=Add(h,c)"), "y=Conv(x,p,b)"),
     "folded batch norm": (model("h=Conv(x,p); g=Mul(h,c); y=Add(c,g)"), "y=Conv(x,p,b)"),
+    "slice on two axes": (
+        model(f"{CONV} y=Slice(h,i,j,k)", i=[0, 1, 2], j=[1, 5, 6], k=[0, 2, 3]),
+        model(
+            f"{CONV} g=Slice(h,i,j,k); y=Slice(g,l,n,o)", producer="pytorch", i=[2], j=[6], k=[3], l=[1], n=[5], o=[2]
+        ),
+    ),
+    "slice and squeeze": (
+        model(f"{LINEAR} g=Slice(h,i,j,k); y=Squeeze(g,n)", SEQUENCE, i=[0, 3, 0], j=[1, 4, 8], k=[0, 1, 2], n=[1]),
+        model(f"{LINEAR} y=Gather<axis=1>(h,i)", SEQUENCE, producer="pytorch", i=3),
+    ),
     "same padding": (model('y=Conv<auto_pad="SAME_UPPER">(x,w)'), "y=Conv<pads=[1,1,1,1]>(x,w)"),
     "zero padding layer": (model("h=Pad(x,n); y=Conv(h,w)", n=[0, 0, 1, 1] * 2), "y=Conv<pads=[1,1,1,1]>(x,w)"),
     "same pool": (
@@ -109,7 +119,8 @@ SAME_NETWORKS = {
 def test_the_outcome_is_that_of_pytorchs_spelling(check, name):
     foreign, plain = SAME_NETWORKS[name]
     inputs = IMAGE if len(foreign.graph.input[0].type.tensor_type.shape.dim) == 4 else SEQUENCE
-    assert outcome(check(foreign)) == outcome(check(model(plain, inputs, "pytorch")))
+    plain = model(plain, inputs, "pytorch") if isinstance(plain, str) else plain
+    assert outcome(check(foreign)) == outcome(check(plain))
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lnnkb
+from lnnkb.calls.names import spellings
 from lnnkb.engine.settings import Settings
 from lnnkb.queries.asking import Adviser
-from lnnkb.queries.names import spellings
 
 REAL = [json.loads(line) for line in (Path(__file__).parents[1] / "data" / "layers.jsonl").read_text().splitlines()]
 MAP = (1, 16, 16, 16)

@@ -5,9 +5,9 @@ import os
 
 import pytest
 
+from lnnkb.calls.names import layer_named, recorded_names, spellings
 from lnnkb.engine.settings import Settings
 from lnnkb.queries.asking import Adviser
-from lnnkb.queries.names import layer_named, recorded_names, spellings
 from lnnkb.records.models.operator import Claim
 from lnnkb.render.answer import render
 

@@ -96,3 +96,18 @@ def test_the_released_record_of_a_repair_still_works_without_its_later_constants
     built = build_probe(matrix, "Conv2dInt", {**wide, "after": [{"op": "iqMul", "b": "@last"}]}, "arcs", "3.0.4")
     fix = lnnkb.fix(built.model, "arcs", toolchain="3.0.4", options=built.options, matrix=matrix)
     assert "fit-memory-in-bands" in [step.repair for step in fix.applied]
+
+
+def test_the_replacements_of_format_2_are_offered_and_survive_fmt(run, format_2, tmp_path):
+    def offered():
+        report = lnnkb.query("nn.GELU()", "arcs", inputs=[(1, 8, 4, 4)], matrix=lnnkb.Matrix(tmp_path))
+        return [other.call for other in report.instead]
+
+    (tmp_path / "layers").mkdir()
+    text = (format_2 / "layers" / "activation.yaml").read_text()
+    (tmp_path / "layers" / "activation.yaml").write_text(
+        text.replace("[{call: x * torch.sigmoid(x)}", "[{call: x * x, keeps: true}")
+    )
+    assert offered()[0] == "x * x"
+    assert run("fmt", "--matrix", tmp_path).exit_code == 0
+    assert "instead" not in (tmp_path / "layers" / "activation.yaml").read_text() and offered()[0] == "x * x"

@@ -75,14 +75,16 @@ def test_the_report_is_that_on_the_result_and_a_second_run_changes_nothing(adapt
     assert adapted.report.stages["export"] == "pass"
 
 
-def test_a_substitution_needs_leave_and_is_listed_as_one(adapted):
-    assert not any(change.needs_retraining for change in adapted.changes)
-    assert any("activation" in note and "retrain=True" in note for note in adapted.notes)
-    retrained = lnnkb.torch.adapt(Classifier(), torch.randn(1, 8, 4, 4), "arcs", retrain=True)
-    (change,) = (change for change in retrained.changes if change.needs_retraining)
-    assert (change.module, change.grade, change.rules) == ("activation", "substitution", ["HardSwish/unregistered"])
-    assert retrained.largest_difference > 1e-4
-    assert "retrain the model" in str(retrained)
+def test_a_substitution_is_the_last_resort():
+    model, example = nn.Sequential(conv(), nn.Hardswish(), conv(), nn.Hardshrink(), conv()), torch.randn(1, 8, 4, 4)
+    exact = lnnkb.torch.adapt(model, example, "arcs")
+    assert (exact.changes, exact.notes) == ([], ["3: relu-instead could mend Where/unregistered with retrain=True."])
+    retrained = lnnkb.torch.adapt(model, example, "arcs", retrain=True)
+    assert [(change.module, change.grade) for change in retrained.changes] == [("3", "substitution")]
+    assert {finding.repair_grade for finding in retrained.report.errors()} == {"exact"}
+    assert retrained.largest_difference > 1e-4 and "retrain the model" in str(retrained)
+    named = lnnkb.torch.adapt(model, example, "arcs", retrain=["relu-instead"])
+    assert [change.module for change in named.changes] == ["1", "3"]
 
 
 def test_only_what_fails_on_the_chip_is_changed():

@@ -3,6 +3,7 @@ from textwrap import indent
 
 import click
 
+from lnnkb.calls.names import recorded_names
 from lnnkb.cli.options import format_option, with_settings
 from lnnkb.cli.output import REPORT_FORMATS, emit, emit_json, emit_reports
 from lnnkb.cli.restating import given_options
@@ -10,7 +11,6 @@ from lnnkb.engine.report import FORMAT_VERSION, exit_status
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import UsageError
 from lnnkb.queries.asking import Adviser, platforms_asked
-from lnnkb.queries.names import recorded_names
 from lnnkb.records.matrix import Matrix
 from lnnkb.render import answer
 

@@ -24,8 +24,20 @@ class ModuleProbe(Part):
     """Where it has the fault. Empty means on every platform that has a runtime."""
 
 
+class Replacement(Part):
+    """Calls for which an adaptation is offered as the next step."""
+
+    of: list[str]
+    """Layers, each by any of its names."""
+    when: str = ""
+    """An expression over the layer's parameters, `x_shape` and `y_shape`."""
+    by: str = ""
+    """What to write by hand, if one line says it. It may read the layer's parameters, its input `x` and the shape of
+    its output `y`, and it is shown only where it works."""
+
+
 class Adaptation(Record):
-    """One thing that `lnnkb.torch.adapt` can do to a PyTorch module."""
+    """One way to write a PyTorch call otherwise. `lnnkb.torch.adapt` makes those that have a function."""
 
     adaptation: Id
     summary: str
@@ -36,12 +48,15 @@ class Adaptation(Record):
     """Ids of the rules that call for it, or globs of them. Compiling spells the globs out."""
     unless_repaired: list[str] = []
     """Rules that call for it only where `lnnkb fix` has no exact repair."""
-    order: int
+    replaces: list[Replacement] = []
+    """Without any, it fits only in some surroundings: `adapt` tries it, and no answer promises it. A substitution is
+    made for these calls alone."""
+    order: int = 100
     """The lowest is tried first, on the whole module."""
-    function: Name
+    function: Name | None = None
     """The function in lnnkb.torch.edits that makes the change."""
     constants: dict[Name, Any] = {}
-    probes: list[ModuleProbe]
+    probes: list[ModuleProbe] = []
 
     digest: Derived[str] = ""
     evidence: Derived[dict[str, Level]] = {}

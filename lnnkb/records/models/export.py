@@ -27,6 +27,8 @@ class ExportResult(LingerScope):
     """The dtypes of its constant inputs, in order. Further constants are left out."""
     raw_operands: bool = False
     """Float operands get no Quant."""
+    usual_scales: bool = False
+    """Its stand-in scales are what training nearly always gives, so a rule that they break counts as broken."""
     input_bits: int | None = None
     """A Requant to this width comes first."""
     state: Literal["quantized", "dropped", "after-lengths"] = "quantized"

@@ -29,17 +29,6 @@ class DesignLimit(Part):
     """Shown only where no earlier limit of this parameter holds."""
 
 
-class Replacement(Part):
-    """What to write in the layer's place. It is offered only where it works."""
-
-    call: str
-    """May read the layer's parameters, its input `x` and the shape of its output `y`."""
-    keeps: bool = False
-    """Whether it computes the same function, so that nothing has to be retrained."""
-    keeps_if: str = ""
-    """An expression over the parameters, `x_shape` and `y_shape`. Where it is false, the function changes."""
-
-
 class Layer(Part):
     names: list[str]
     """Spellings that share these parameters: `nn.ReLU`, `F.relu`, `torch.relu`, `Tensor.relu`."""
@@ -48,7 +37,7 @@ class Layer(Part):
     operand: str = "x"
     """How an ordinary use writes that first tensor."""
     function: Name | None = None
-    """The function in lnnkb.queries.builders that writes its float nodes."""
+    """The function in lnnkb.calls.builders that writes its constructs."""
     constants: dict[Name, Any] = {}
     same_as: str = ""
     """In place of `function`: an expression of other layers, on `x` and the parameters."""
@@ -61,12 +50,13 @@ class Layer(Part):
     uses: list[Use] = []
     """By default one without arguments."""
     limits: list[DesignLimit] = []
-    instead: list[Replacement] = []
 
 
 class Family(Record):
-    """PyTorch layers and functions, as `lnnkb query` reads and describes them."""
+    """PyTorch layers and functions, as `lnnkb query` and `lnnkb.torch` read them."""
 
     family: Id
     title: str
     layers: list[Layer]
+    others: list[Layer] = []
+    """Rarer spellings. They are judged like any call, and have no page or row of their own."""

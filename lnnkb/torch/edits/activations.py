@@ -10,7 +10,6 @@ from torch import nn
 from lnnkb.torch.edits.building import cut
 from lnnkb.torch.edits.registry import adaptation
 from lnnkb.torch.layers import Gate
-from lnnkb.torch.lowering.elementwise import bounds_of
 from lnnkb.torch.rewriting import CallSite, need
 
 
@@ -46,10 +45,7 @@ def slope_by_product(site: CallSite) -> None:
 
 @adaptation
 def nearest_activation(site: CallSite) -> None:
-    call = site.call
-    name = "relu6" if call.name in ("hardtanh", "clamp") and bounds_of(call) == (0, 6) else call.name
-    need(name in site.constants["calls"])
-    site.replace(site.layer(getattr(nn, site.constants["layer"])()), call.x)
+    site.replace(site.layer(getattr(nn, site.constants["layer"])()), site.call.x)
 
 
 @adaptation

@@ -10,10 +10,8 @@ import torch
 from lnnkb.torch.edits.building import layer_for
 from lnnkb.torch.edits.norms import scaled
 from lnnkb.torch.edits.registry import adaptation
-from lnnkb.torch.lowering.movement import order_of
-from lnnkb.torch.program import Call, Value
+from lnnkb.torch.program import TracedCall, Value
 from lnnkb.torch.rewriting import CallSite, Unfit, need, weights
-from lnnkb.torch.windows import window_of
 
 _SWAPS = ("permute", "transpose")
 
@@ -22,7 +20,7 @@ def _is_constant(operand: Any) -> bool:
     return not isinstance(operand, Value) or operand.constant
 
 
-def _affine(call: Call) -> tuple[Value, int | None, torch.Tensor, torch.Tensor | None]:
+def _affine(call: TracedCall) -> tuple[Value, int | None, torch.Tensor, torch.Tensor | None]:
     """The call as x * factor + offset: x, the one axis along which those vary, and the two."""
     need(call.name in ("add", "sub", "rsub", "mul", "div", "neg"))
     first: Any
@@ -42,22 +40,22 @@ def _affine(call: Call) -> tuple[Value, int | None, torch.Tensor, torch.Tensor |
     return x, axis, -ones if subtracts_x else ones, -numbers if call.name == "sub" and x is first else numbers
 
 
-def _channel_axis(layer: Call) -> int | None:
+def _channel_axis(layer: TracedCall) -> int | None:
     if layer.name == "linear" or (layer.name == "layer_norm" and len(layer["normalized_shape"]) == 1):
         return layer.y.rank - 1
     return 1 if layer.name.startswith("conv") or layer.name == "batch_norm" else None
 
 
-def _passes(call: Call) -> bool:
-    return call.name in (*_SWAPS, "contiguous") or (call.name == "dropout" and call.function is not None)
+def _passes(call: TracedCall) -> bool:
+    return call.name in (*_SWAPS, "contiguous") or call.function is torch.nn.functional.dropout
 
 
-def _again(site: CallSite, calls: list[Call]) -> list[Any]:
+def _again(site: CallSite, calls: list[TracedCall]) -> list[Any]:
     """What these calls do, to be done once more."""
     steps: list[Any] = []
     for call in calls:
         if call.name in _SWAPS:
-            steps.append(operator.methodcaller("permute", *order_of(call)))
+            steps.append(operator.methodcaller("permute", *call.order))
         elif call.name == "dropout":
             steps.append(site.layer(torch.nn.Dropout(call["p"]), at=call))
     return steps
@@ -77,7 +75,7 @@ def fold_into_layer_before(site: CallSite) -> None:
     x, axis, factor, offset = _affine(site.call)
     calls = [site.call]
     while (layer := x.producer) and site.sole_reader(x) is calls[0] and _passes(layer):
-        axis = order_of(layer)[axis] if axis is not None and layer.name in _SWAPS else axis
+        axis = layer.order[axis] if axis is not None and layer.name in _SWAPS else axis
         x, calls = layer.x, [layer, *calls]
     if not (layer and site.sole_reader(x) is calls[0] and (own := _channel_axis(layer)) is not None):
         raise Unfit
@@ -92,13 +90,13 @@ def fold_into_layer_behind(site: CallSite) -> None:
     x, axis, factor, offset = _affine(site.call)
     calls = [site.call]
     while (layer := site.sole_reader(calls[-1].y)) and _passes(layer):
-        axis = order_of(layer).index(axis) if axis is not None and layer.name in _SWAPS else axis
+        axis = layer.order.index(axis) if axis is not None and layer.name in _SWAPS else axis
         calls.append(layer)
     if not (layer and layer.name in ("linear", "conv1d", "conv2d") and layer.x is calls[-1].y):
         raise Unfit
     need(axis in (None, _channel_axis(layer)))
     is_linear = layer.name == "linear"
-    need(offset is None or is_linear or not any(window_of(layer).after), "the layer behind it pads")
+    need(offset is None or is_linear or not any(layer.window.after), "the layer behind it pads")
     weight, bias, groups = layer["weight"].example, weights(layer["bias"]), 1 if is_linear else layer["groups"]
 
     def by_input(numbers: torch.Tensor) -> torch.Tensor:
@@ -118,7 +116,7 @@ def sums_and_products(site: CallSite) -> None:
     if call.name == "neg":
         site.replace(lambda x: x * -1.0, call.x)
     elif call.name in ("square", "pow"):
-        need(call.name == "square" or call["exponent"] == 2)
+        need(call.name == "square" or call["other"] == 2)
         site.replace(lambda x: x * x, call.x)
     elif call.name == "div":
         need(_is_constant(call["other"]) and not call["rounding_mode"], "it divides by a computed tensor")

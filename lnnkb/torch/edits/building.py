@@ -9,10 +9,9 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from lnnkb.torch.program import Call
+from lnnkb.calls.geometry import per_axis
+from lnnkb.torch.program import TracedCall
 from lnnkb.torch.rewriting import carry, need, weights
-from lnnkb.torch.signatures import per_axis
-from lnnkb.torch.windows import window_of
 
 
 def _layer_class(name: str) -> Callable[..., nn.Module]:
@@ -30,7 +29,7 @@ def convolution(weight: torch.Tensor, bias: torch.Tensor | None, groups: int, **
     return carry(kind(*sizes, groups=int(groups), bias=bias is not None, **geometry), weight=weight, bias=bias)
 
 
-def layer_for(call: Call, **changes: Any) -> nn.Module:
+def layer_for(call: TracedCall, **changes: Any) -> nn.Module:
     """PyTorch's own module for this call. `changes` replace its weights or its constructor's arguments."""
 
     def stored(name: str) -> Any:
@@ -42,7 +41,7 @@ def layer_for(call: Call, **changes: Any) -> nn.Module:
         need(weight.dim() == 2, "its weights are no matrix")
         return linear(weight, stored("bias"))
     if name.startswith("conv"):
-        weight, bias, window = stored("weight"), stored("bias"), window_of(call)
+        weight, bias, window = stored("weight"), stored("bias"), call.window
         padding = call["padding"] if window.before != window.after else window.before
         geometry = {"stride": window.strides, "padding": padding, "dilation": window.dilations, **changes}
         if "transpose" not in name:
@@ -66,7 +65,7 @@ def layer_for(call: Call, **changes: Any) -> nn.Module:
         rows, width = call["weight"].shape
         return carry(nn.Embedding(rows, width, padding_idx=call["padding_idx"]), weight=stored("weight"))
     need(name[:-2] in ("max_pool", "avg_pool"))
-    window = window_of(call)
+    window = call.window
     options = {"kernel_size": window.kernel, "stride": window.strides, "padding": window.before}
     options |= (
         {"dilation": window.dilations} if name.startswith("max") else {"count_include_pad": call["count_include_pad"]}

@@ -8,18 +8,18 @@ from math import ceil, prod
 import torch
 from torch.nn import functional
 
+from lnnkb.calls.geometry import Geometry
 from lnnkb.torch.edits.building import convolution, cut, layer_for, pad
 from lnnkb.torch.edits.registry import adaptation
-from lnnkb.torch.program import Call
+from lnnkb.torch.program import TracedCall
 from lnnkb.torch.rewriting import CallSite, need
-from lnnkb.torch.windows import Geometry, window_of
 
 
-def _plain(site: CallSite) -> tuple[Call, Geometry, torch.Tensor]:
+def _plain(site: CallSite) -> tuple[TracedCall, Geometry, torch.Tensor]:
     call = site.call
     need(call.name in ("conv1d", "conv2d"))
     need(call["weight"].constant, "its weights are computed from the input")
-    return call, window_of(call), call["weight"].example.detach()
+    return call, call.window, call["weight"].example.detach()
 
 
 @adaptation
@@ -90,7 +90,7 @@ def stride_by_slicing(site: CallSite) -> None:
     call = site.call
     need(call.name[:-2] in ("conv", "max_pool", "avg_pool"))
     need(call.name.startswith("conv") or not call["ceil_mode"], "it has ceil_mode")
-    window, allowed = window_of(call), site.constants["strides"]
+    window, allowed = call.window, site.constants["strides"]
     own = [max(step for step in allowed if stride % step == 0) for stride in window.strides]
     need(tuple(own) != window.strides)
     layer = site.layer(layer_for(call, stride=tuple(own)))

@@ -6,10 +6,10 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from lnnkb.calls.geometry import reduced_axes
 from lnnkb.torch.edits.building import arrange, convolution, inverse, layer_for
 from lnnkb.torch.edits.registry import adaptation
-from lnnkb.torch.lowering.elementwise import reduced_axes
-from lnnkb.torch.program import Call, Value
+from lnnkb.torch.program import TracedCall, Value
 from lnnkb.torch.rewriting import CallSite, Unfit, carry, need, weights
 
 _IN_A_NORM = {"mean", "var", "std", "sub", "add", "mul", "div", "pow", "square", "sqrt", "rsqrt", "clamp"}
@@ -54,7 +54,7 @@ def fold_batch_norm(site: CallSite) -> None:
     site.replace(site.layer(scaled(layer, factor, offset), at=layer), layer.x, calls=[layer, norm])
 
 
-def scaled(layer: Call, factor: torch.Tensor, offset: torch.Tensor | None) -> nn.Module:
+def scaled(layer: TracedCall, factor: torch.Tensor, offset: torch.Tensor | None) -> nn.Module:
     """The layer with each of its output channels multiplied, and then shifted."""
     weight, bias = weights(layer["weight"]), weights(layer["bias"])
     weight = torch.ones_like(factor) if weight is None else weight
@@ -72,10 +72,10 @@ def gather_layer_norm(site: CallSite) -> None:
     """Whatever way a layer norm is spelled out, it is known by its values."""
     call = site.call
     need(call.name in ("mean", "var", "std") and call["dim"] is not None)
-    x, axes = call.x, reduced_axes(call)
+    x, axes = call.x, reduced_axes(call["dim"], call.x.rank)
     order = [*(axis for axis in range(x.rank) if axis not in axes), *axes]
     shape = [x.shape[axis] for axis in axes]
-    reached: dict[Value, list[Call]] = {x: []}
+    reached: dict[Value, list[TracedCall]] = {x: []}
     for step in site.program.calls:
         computed = [value for value in step.operands if not value.constant]
         if step.name not in _IN_A_NORM or not computed or not all(value in reached for value in computed):

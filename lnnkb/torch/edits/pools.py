@@ -7,18 +7,17 @@ from math import prod
 import torch
 from torch import nn
 
+from lnnkb.calls.geometry import reduced_axes
 from lnnkb.torch.edits.building import arrange, convolution, inverse, linear, product
 from lnnkb.torch.edits.registry import adaptation
-from lnnkb.torch.lowering.elementwise import reduced_axes
 from lnnkb.torch.rewriting import CallSite, need
-from lnnkb.torch.windows import window_of
 
 
 @adaptation
 def mean_by_pool(site: CallSite) -> None:
     call = site.call
     if call.name in ("mean", "sum"):
-        axes, keeps = reduced_axes(call), call["keepdim"]
+        axes, keeps = reduced_axes(call["dim"], call.x.rank), call["keepdim"]
     else:
         need(call.name.startswith("adaptive_avg") and not (call.layer and call.y.shape[2:] == (1, 1)))
         axes, keeps = [axis for axis in range(2, call.x.rank) if call.y.shape[axis] == 1], True
@@ -55,7 +54,7 @@ def pool_on_a_map(site: CallSite) -> None:
             site.replace(lambda x: x, call.x)
             return
     else:
-        window = window_of(call)
+        window = call.window
         kernel, strides, padding = window.kernel, window.strides, window.before
         options = {"ceil_mode": call["ceil_mode"], "count_include_pad": call["count_include_pad"]}
     if call.x.rank == 4:
@@ -69,7 +68,7 @@ def pool_on_a_map(site: CallSite) -> None:
 def pool_by_convolution(site: CallSite) -> None:
     call = site.call
     need(call.name == "avg_pool2d" and call.x.rank == 4)
-    window, channels = window_of(call), call.x.shape[1]
+    window, channels = call.window, call.x.shape[1]
     area = prod(window.kernel)
     need(area & (area - 1))  # `lnnkb fix` does the others, and without loss
     need(not call["ceil_mode"] and (call["count_include_pad"] or not any(window.before)), "its divisor varies")

@@ -11,17 +11,17 @@ from torch import nn
 from lnnkb.torch.edits.building import join
 from lnnkb.torch.edits.registry import adaptation
 from lnnkb.torch.layers import Recurrence, tanh_by_sigmoid
-from lnnkb.torch.program import Call, Value, values_in
+from lnnkb.torch.program import TracedCall, Value, values_in
 from lnnkb.torch.rewriting import CallSite, need
 
 
-def _given_states(call: Call) -> list[Value]:
+def _given_states(call: TracedCall) -> list[Value]:
     """None for zeros that the forward pass makes."""
     states = values_in(call["hx"])
     return [] if all(state.constant and state.producer and not state.example.any() for state in states) else states
 
 
-def _directions(call: Call) -> list[list[list[torch.Tensor]]]:
+def _directions(call: TracedCall) -> list[list[list[torch.Tensor]]]:
     """By layer and direction, the two matrices and the two biases."""
     need(call.name in ("lstm", "gru"))
     need(isinstance(call["has_biases"], bool), "its input is a PackedSequence")

@@ -8,14 +8,12 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from lnnkb.calls.geometry import implicit_softmax_axis, per_axis
 from lnnkb.torch.edits.building import cut, join, layer_for
 from lnnkb.torch.edits.registry import adaptation
 from lnnkb.torch.layers import Entry
-from lnnkb.torch.lowering.elementwise import bounds_of, softmax_axis
-from lnnkb.torch.lowering.movement import order_of
 from lnnkb.torch.program import Value
 from lnnkb.torch.rewriting import CallSite, need
-from lnnkb.torch.signatures import per_axis
 
 _LAYERS = ("conv", "linear", "batch_norm", "layer_norm", "embedding", "max_pool", "avg_pool")
 _MOVES = ("view", "reshape", "flatten", "squeeze", "unsqueeze", "permute", "transpose", "getitem", "contiguous")
@@ -24,7 +22,8 @@ _MOVES = ("view", "reshape", "flatten", "squeeze", "unsqueeze", "permute", "tran
 @adaptation
 def plain_layer(site: CallSite) -> None:
     call = site.call
-    if call.name in ("relu6", "hardtanh", "clamp") and bounds_of(call) == (0, 6) and call.layer is None:
+    clips = call.name in ("hardtanh", "clamp") and list(call.arguments.values())[1:3] == [0, 6]
+    if (clips or call.name == "relu6") and not isinstance(call.layer, nn.ReLU6):
         site.replace(site.layer(nn.ReLU6()), call.x)
     elif call.name == "glu" and call.layer is None:
         site.replace(site.layer(nn.GLU(call["dim"])), call.x)
@@ -58,15 +57,16 @@ def plain_call(site: CallSite) -> None:
         site.replace(lambda x: x.flatten(call["start_dim"], call["end_dim"]), call.x)
     elif name == "unflatten":
         at = call["dim"] % call.x.rank
-        site.replace(lambda x: x.reshape(*x.shape[:at], *call["sizes"], *x.shape[at + 1 :]), call.x)
+        site.replace(lambda x: x.reshape(*x.shape[:at], *call["unflattened_size"], *x.shape[at + 1 :]), call.x)
     elif name == "squeeze":
         site.replace(lambda x: x.squeeze(*per_axis(call["dim"], 1)), call.x)
     elif name in ("permute", "transpose", "t", "T", "mT", "movedim", "moveaxis"):
-        site.replace(lambda x: x.permute(*order_of(call)), call.x)
+        site.replace(lambda x: x.permute(*call.order), call.x)
     elif name == "select":
         site.replace(lambda x: x.select(call["dim"], call["index"]), call.x)
     elif name == "softmax":
-        site.replace(lambda x: torch.softmax(x, softmax_axis(call)), call.x)
+        axis = implicit_softmax_axis(call.x.rank) if call["dim"] is None else call["dim"]
+        site.replace(lambda x: torch.softmax(x, axis), call.x)
     elif name == "pad":
         site.replace(lambda x: functional.pad(x, call["pad"], call["mode"] or "constant", call["value"]), call.x)
     elif name == "add":

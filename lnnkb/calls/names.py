@@ -11,6 +11,8 @@ from lnnkb.records.models.layer import Layer
 
 _PREFIXES = re.compile(r"^(?:(?P<F>(?:torch\.)?(?:nn\.)?functional)|(?P<nn>torch\.nn)|(?P<Tensor>torch\.Tensor|x))\.")
 
+_ANY_ARGUMENTS = Layer(names=[], parameters="*others, **options", function="pathless", input=[1, 64])
+
 
 @dataclass(frozen=True)
 class Spelling:
@@ -19,6 +21,8 @@ class Spelling:
     name: str
     layer: Layer
     family: str = ""
+    listed: bool = True
+    """Whether `lnnkb limits` and the site show it."""
 
     @property
     def is_module(self) -> bool:
@@ -27,6 +31,12 @@ class Spelling:
     @property
     def last_part(self) -> str:
         return self.name.rpartition(".")[2]
+
+    @property
+    def function(self) -> str:
+        """One name for all spellings of a listed function, such as `cat` for torch.concat."""
+        names = [name for name in self.layer.names if self.listed and not name.startswith("nn.")]
+        return (names[0] if names else self.name).rpartition(".")[2].strip("_")
 
     def call(self, arguments: str) -> str:
         """The call as a user writes it."""
@@ -38,14 +48,32 @@ class Spelling:
 
 
 @lru_cache(maxsize=4)
-def spellings(matrix: Matrix) -> dict[str, Spelling]:
-    """Every PyTorch name that matrix/layers/ describes."""
+def every_spelling(matrix: Matrix) -> dict[str, Spelling]:
     return {
-        name: Spelling(name, layer, family.family)
+        name: Spelling(name, layer, family.family, listed)
         for family in matrix.layers
-        for layer in family.layers
+        for listed, layers in ((False, family.others), (True, family.layers))
+        for layer in layers
         for name in layer.names
     }
+
+
+@lru_cache(maxsize=4)
+def spellings(matrix: Matrix) -> dict[str, Spelling]:
+    """The PyTorch names that have an answer of their own."""
+    return {name: spelling for name, spelling in every_spelling(matrix).items() if spelling.listed}
+
+
+def spelling_of(matrix: Matrix, *names: str) -> Spelling | None:
+    """The first of these that a layer's record has, or else that an operator without a path gives as its origin."""
+    known = every_spelling(matrix)
+    if found := next((known[name] for name in names if name in known), None):
+        return found
+    for op_type in op_types_named(matrix, names[0])[:1] if "." in names[0] else ():
+        if not any(claim.path in ("end-to-end", "decomposition") for claim in matrix.op_types[op_type].claims):
+            layer = _ANY_ARGUMENTS.replaced(names=[names[0]], constants={"op": op_type})
+            return Spelling(names[0], layer, listed=False)
+    return None
 
 
 def usual_form(name: str) -> str:
@@ -66,6 +94,7 @@ def layer_named(matrix: Matrix, name: str) -> Spelling | None:
     return min(alike, key=lambda it: (it.name.lower() != name.lower(), not it.is_module), default=None)
 
 
+@lru_cache(maxsize=1024)
 def op_types_named(matrix: Matrix, name: str) -> list[str]:
     """The operators that a name stands for, likeliest first. An exact type wins, unless Linger always replaces it."""
     if record := matrix.op_types.get(name):
