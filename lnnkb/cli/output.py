@@ -13,7 +13,7 @@ import click
 from lnnkb.engine.report import FORMAT_VERSION, Report
 
 REPORT_FORMATS = ("text", "json", "markdown", "github")
-_ASCII_FORMS = {"·": "-", "→": "->", "…": "...", "×": "x", "≤": "<=", "≥": ">="}
+_ASCII_FORMS = {"·": "-", "→": "->", "←": "<-", "±": "+-", "…": "...", "×": "x", "≤": "<=", "≥": ">="}
 
 
 def _spell_in_ascii(error: UnicodeError) -> tuple[str, int]:

@@ -44,6 +44,16 @@ class Quantization:
 
 
 @dataclass(frozen=True)
+class Clamps:
+    """One `clamp_info`, with Linger's defaults. None clamps nothing."""
+
+    activation: float | None = 8
+    factor: float | None = 7
+    """Weights end at this multiple of their mean magnitude, and only without it at `weight`."""
+    weight: float | None = None
+
+
+@dataclass(frozen=True)
 class LingerConfig:
     general: Quantization = Quantization()
     parts: tuple[tuple[str, Quantization], ...] = ()
@@ -52,6 +62,8 @@ class LingerConfig:
     platform: str | None = None
     notes: tuple[str, ...] = ()
     """What Linger passes over in silence."""
+    clamps: tuple[tuple[str, Clamps], ...] = ()
+    """As `parts`; the empty path holds for all other modules."""
 
     @classmethod
     def read(cls, source: ConfigSource, disable_submodel: str | Sequence[str] = ()) -> LingerConfig:
@@ -60,7 +72,7 @@ class LingerConfig:
         if source is None:
             return cls(disabled=disabled)
         name = "Linger's configuration" if isinstance(source, Mapping) else os.fspath(source)
-        stated = source if isinstance(source, Mapping) else _load(Path(source))
+        stated = contents_of(source)
         if not isinstance(stated, Mapping):
             raise UsageError(
                 f"{name}: this is no configuration of Linger, which is a mapping with keys like quant_info"
@@ -68,7 +80,11 @@ class LingerConfig:
         notes: list[str] = []
         general = _quantization(stated.get("quant_info"), f"{name}: quant_info", notes, is_part=False)
         parts = tuple(_parts(stated, name, notes))
-        return cls(general, parts, disabled, str(stated["platform"]) if "platform" in stated else None, tuple(notes))
+        platform = str(stated["platform"]) if "platform" in stated else None
+        return cls(general, parts, disabled, platform, tuple(notes), tuple(_clamps(stated, name)))
+
+    def clamps_of(self, path: str) -> Clamps:
+        return next((own for name, own in self.clamps if not name or _lies_under(path, name)), Clamps())
 
     def of_layer(self, path: str) -> Quantization:
         return next((own for name, own in self.parts if _lies_under(path, name)), self.general)
@@ -82,6 +98,10 @@ class LingerConfig:
         idle = [name for name, _ in self.parts if not any(_lies_under(path, name) for path in paths)]
         alone = {name: LingerConfig(disabled=(name,)) for name in self.disabled}
         return idle + [name for name, own in alone.items() if not any(own.disables(at, globs=globs) for at in paths)]
+
+
+def contents_of(source: ConfigSource) -> Any:
+    return {} if source is None else source if isinstance(source, Mapping) else _load(Path(source))
 
 
 def _lies_under(path: str, name: str) -> bool:
@@ -127,6 +147,17 @@ def _parts(stated: Mapping[str, Any], name: str, notes: list[str]) -> Iterator[t
         else:
             own = _quantization(part.get("quant_info"), f"{name}: {key}.quant_info", notes, is_part=True)
             yield from ((str(path), own) for path in part["name"])
+
+
+def _clamps(stated: Mapping[str, Any], name: str) -> Iterator[tuple[str, Clamps]]:
+    parts = (part for key, part in stated.items() if key not in _TOP_LEVEL and isinstance(part, Mapping))
+    for paths, part in (*((part.get("name", ()), part) for part in parts), ([""], stated)):
+        info = part["clamp_info"] if isinstance(part.get("clamp_info"), Mapping) else {}
+        values = {own.name: info.get(f"clamp_{own.name}_value", own.default) for own in fields(Clamps)}
+        for key, value in values.items():
+            if not isinstance(value, int | float | None):
+                raise UsageError(f"{name}: clamp_{key}_value must be a number or null, not {value!r}")
+        yield from ((str(path), Clamps(**values)) for path in paths if path or info)
 
 
 def _quantization(stated: Any, place: str, notes: list[str], *, is_part: bool) -> Quantization:

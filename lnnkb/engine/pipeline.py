@@ -9,6 +9,7 @@ from lnnkb.engine.dimensions import open_dimensions
 from lnnkb.engine.inference import infer, input_signature, normalise_attributes
 from lnnkb.engine.judge import Judge
 from lnnkb.engine.memory import plan_memory
+from lnnkb.engine.places import module_of
 from lnnkb.engine.report import MemoryUse
 from lnnkb.engine.rewrites import REWRITES
 from lnnkb.engine.rewrites.edit import Edit
@@ -211,6 +212,12 @@ def _graph_facts(graph: Graph, live: list[Node], target: Target, lowered: bool) 
         ),
         "graph.misplaced": graph.misplaced,
         "graph.dataless": graph.dataless,
+        "graph.uncalibrated": tuple(
+            node.root.name
+            for node in computing
+            if all(node.attributes.get(f"scale_{part}") == 1 for part in "xwo") and module_of(node)
+        ),
+        "graph.loss": graph.loss or "",
         "graph.read_names": () if lowered else tuple({read.name: 0 for node in graph.nodes for read in node.reads()}),
         "graph.dead_with_empty_attribute": tuple(
             node.name for node in graph.nodes if "dead" in node.marks and () in node.attributes.values()

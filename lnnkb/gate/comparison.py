@@ -52,13 +52,13 @@ def trainer_outputs(wanted: Given, graph: Graph, interface: Interface, calls: in
         if len(pieces) != calls or not (port.dynamic_axes or pieces[0].size == port.size):
             held = f"{len(pieces)} of {list(pieces[0].shape)}"
             raise UsageError(f"{what} must have {calls} of {list(port.shape)}, one for each call, and has {held}")
-        scale = _scale_of(tensor) if "int" in port.dtype else None
+        scale = output_scale(tensor) if "int" in port.dtype else None
         for call, piece in zip(expected, pieces, strict=True):
             call[name] = Expected(tensor.name, _in_steps(piece, scale, what))
     return expected
 
 
-def _scale_of(output: Tensor) -> float | None:
+def output_scale(output: Tensor) -> float | None:
     """That of the last node on its way that states one."""
     node = output.producer
     while node and "scale_o" not in node.attributes and node.op_type != "ArgMax":

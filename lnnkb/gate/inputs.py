@@ -55,7 +55,7 @@ def _read_named(values: Sequence[str], names: Sequence[str], role: str, usual_ke
     """An .npz gives arrays by the model's names. Failing that, it stands for its only array, or for `usual_key`."""
     given: dict[str, Array | bytes] = {}
     for name, path in map(input_file, values):
-        content = _read(path)
+        content = read_file(path)
         following = name or next((other for other in names if other not in given), "")
         if isinstance(content, dict):
             found: Given = {key: array for key, array in content.items() if key in names and name in (None, key)}
@@ -70,7 +70,7 @@ def _read_named(values: Sequence[str], names: Sequence[str], role: str, usual_ke
     return given
 
 
-def _read(path: Path) -> dict[str, Array] | Array | bytes:
+def read_file(path: Path) -> dict[str, Array] | Array | bytes:
     try:
         if path.suffix.lower() not in (".npy", ".npz"):
             return path.read_bytes()

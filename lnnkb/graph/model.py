@@ -209,6 +209,8 @@ class Graph:
     """The stored tensors, used or not, whose values the file lacks."""
     source: tuple[ModelProto, Path | None] | None = field(default=None, repr=False)
     """The file's content and folder, kept only if it has local functions or an old opset. See `upgraded`."""
+    loss: str | None = None
+    """What `lnnkb.torch.quantize` said of its export; see provenance.py."""
     states: dict[str, str] = field(default_factory=dict)
     """By an input's name, that of the output which the caller feeds back into it."""
     repaired_for: str = ""
@@ -256,7 +258,7 @@ class Graph:
         ]
         inputs, outputs = [twins[t] for t in self.inputs], [twins[t] for t in self.outputs]
         graph = Graph(nodes, inputs, outputs, self.opset, self.producer_name, self.misplaced, self.dataless)
-        graph.states = self.states
+        graph.states, graph.loss = self.states, self.loss
         graph.link()
         return graph
 

@@ -14,6 +14,7 @@ from lnnkb.graph.constants import check_dims, dtype_name, lacks_data, stored_ten
 from lnnkb.graph.model import Graph, Node, Tensor, constant_tensor
 from lnnkb.graph.ports import stored_states
 from lnnkb.graph.protobuf import load_proto
+from lnnkb.graph.provenance import stored_loss
 from lnnkb.graph.stamp import stored_release
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ def graph_of(model: ModelProto, folder: Path | None) -> Graph:
     graph.opset = next((entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), None)
     graph.producer_name, graph.states = _text(model.producer_name), stored_states(model)
     graph.repaired_for = stored_release(model)
+    graph.loss = stored_loss(model)
     if model.functions or (graph.opset or OLDEST_OPSET) < OLDEST_OPSET:
         graph.source = model, folder
     return graph

@@ -29,6 +29,7 @@ _LARGEST_FILE = 1 << 20
 _TOML_TYPES = {
     "string": "text in quotes",
     "integer": "a whole number",
+    "number": "a number",
     "boolean": "true or false",
     "array": "a list",
     "object": "a table",
@@ -71,6 +72,10 @@ class Entry:
     def linger_config(self) -> LingerConfig:
         stated = self.values.get("linger_config")
         return LingerConfig.read(stated and self.folder / _portable(stated), self.values.get("disable_submodel", ()))
+
+    @property
+    def data(self) -> Path | None:
+        return self.folder / _portable(self.values["data"]) if "data" in self.values else None
 
     def _expand(self, pattern: str) -> list[Path]:
         if os.path.lexists(self.folder / pattern):

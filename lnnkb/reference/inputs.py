@@ -13,7 +13,7 @@ from lnnkb.reference.values import Array, NoReferenceError, Value, integer_type
 
 def input_value(tensor: Tensor, data: Array) -> Value:
     if data.dtype.kind == "i" and _is_float(tensor):
-        scale, _ = _quantization(tensor) or (None, None)
+        scale, _ = quantization_of(tensor) or (None, None)
         return Value(data, scale, dequantized=True)
     return Value(data)
 
@@ -36,7 +36,7 @@ def _draw(rng: np.random.Generator, tensor: Tensor, shape: Sequence[int] | None)
     if (rows := _indexed_rows(tensor)) is not None:
         return rng.integers(0, rows, shape).astype(dtype)
     if dtype.kind == "f":
-        if (quantization := _quantization(tensor)) is None:
+        if (quantization := quantization_of(tensor)) is None:
             return rng.standard_normal(shape).astype(dtype)
         dtype = integer_type(quantization[1])
     # Full-range int32 values would saturate nearly every result, and so hide faults.
@@ -64,7 +64,7 @@ def input_quant(tensor: Tensor) -> Node | None:
     return next((node for node, _ in _readers(tensor) if node.op_type == "Quant"), None)
 
 
-def _quantization(tensor: Tensor) -> tuple[float, int] | None:
+def quantization_of(tensor: Tensor) -> tuple[float, int] | None:
     """The scale and bits that a Quant gives the tensor, or else a node that has it as second operand."""
     if first := input_quant(tensor):
         quant = Call(first, ())

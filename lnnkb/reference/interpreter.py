@@ -9,7 +9,7 @@ import numpy as np
 
 from lnnkb.graph.model import Graph, Node, Tensor, execution_order
 from lnnkb.reference.inputs import input_value
-from lnnkb.reference.registry import DEFINITIONS, Call
+from lnnkb.reference.registry import DEFINITIONS, Call, Compute
 from lnnkb.reference.values import Array, NoReferenceError, Value
 
 WIDEST_TELLING_TOLERANCE = 2
@@ -142,11 +142,11 @@ def stored_value(tensor: Tensor) -> Value:
     return Value(np.asarray(values, tensor.dtype).reshape(tensor.dims))
 
 
-def compute(call: Call) -> Sequence[Value]:
+def compute(call: Call, definition: Compute | None = None) -> Sequence[Value]:
     """One node's results, with any doubt about them."""
     try:
         with np.errstate(all="ignore"):
-            results = DEFINITIONS[call.node.op_type].compute(call)
+            results = (definition or DEFINITIONS[call.node.op_type].compute)(call)
     except (ValueError, IndexError, TypeError, ZeroDivisionError) as error:
         # numpy's refusal of shapes or axes that do not fit: the node has no meaning.
         raise call.undefined(" ".join(str(error).split())) from error

@@ -44,11 +44,11 @@ def html(changes: list[Change], difference: float, notes: list[str], report: Rep
     ]
     table = [_table(("Change", "Where", "What"), rows)] if rows else []
     left = (element("p", f"Left: {note}") for note in notes)
-    return _text(element("p", element("b", _summary(changes, difference))), *table, *left, *_report(report))
+    return _text(element("p", element("b", _summary(changes, difference))), *table, *left, *report_parts(report))
 
 
 def report_html(report: Report) -> str:
-    return _text(*_report(report))
+    return _text(*report_parts(report))
 
 
 def _summary(changes: list[Change], difference: float) -> str:
@@ -68,7 +68,7 @@ def _alike(changes: list[Change]) -> list[list[Change]]:
     return list(groups.values())
 
 
-def _report(report: Report) -> Iterator[Element]:
+def report_parts(report: Report) -> Iterator[Element]:
     yield element("p", f"{report.model}: ", _coloured(headline(report), report.verdict))
     stages = (part for stage, outcome in report.stages.items() for part in (f" {stage} ", _coloured(outcome, outcome)))
     yield element("p", *stages)

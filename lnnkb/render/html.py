@@ -22,6 +22,13 @@ _LONG_CELL = 32
 def render(batch: Batch) -> str:
     models = list(dict.fromkeys(report.model for report in batch.reports))
     title = models[0] if len(models) == 1 else f"{len(models)} models"
+    sections = [element("section", *_overview(batch, title))] if len(batch.reports) > 1 else []
+    for index, (report, profile) in enumerate(zip(batch.reports, batch.profiles, strict=True), 1):
+        sections.append(element("section", *_report(report, profile), id=f"report-{index}"))
+    return document(title, sections)
+
+
+def document(title: str, sections: list[Element]) -> str:
     styles = element("style")
     styles.text = Path(__file__).with_name("report.css").read_text("utf-8")
     head = element(
@@ -32,9 +39,6 @@ def render(batch: Batch) -> str:
         element("title", f"{title} · lnnkb"),
         styles,
     )
-    sections = [element("section", *_overview(batch, title))] if len(batch.reports) > 1 else []
-    for index, (report, profile) in enumerate(zip(batch.reports, batch.profiles, strict=True), 1):
-        sections.append(element("section", *_report(report, profile), id=f"report-{index}"))
     body = element("body", element("main", *sections), element("footer", f"Written by lnnkb {__version__}."))
     # In ASCII, the page survives a shell that redirects it in another encoding.
     page: bytes = tostring(element("html", head, body, lang="en"), "us-ascii", method="html")

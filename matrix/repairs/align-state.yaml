@@ -6,7 +6,7 @@ grade: approximate
 error: >-
   The state input gets the precision and the range of the state output, so a state that no earlier call gave is rounded
   or cut to those. A chain of calls from zeros equals Linger's, and keeps the narrower range and the coarser step of the
-  two scales, as Linger's does.
+  two scales, as Linger's does. A state that this would cut to less than half of its range is not aligned.
 removes: [Graph/state-scale]
 order: 30
 function: align_state

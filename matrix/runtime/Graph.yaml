@@ -13,7 +13,7 @@ conditions:
     probes:
       only: neither
       because: The simulator computes what the file says; the fault is that the file lacks a part.
-    sources:
+    sources: &taken-as-it-is
       - {thinker: "3.0.4", file: tools/tpacker/load_model.py}
       - {thinker: "3.0.5", file: tools/tpacker/load_model.py}
       - {thinker: "3.0.6", file: tools/tpacker/load_model.py}
@@ -21,6 +21,31 @@ conditions:
       - {thinker: "3.0.8", file: tools/tpacker/load_model.py}
       - {thinker: "3.0.9", file: tools/tpacker/load_model.py}
       - {thinker: "3.0.10", file: tools/tpacker/load_model.py}
+  - id: uncalibrated
+    when: not graph.lowered
+    stage: numerics
+    holds: len(graph.uncalibrated) == 0
+    affects: graph.uncalibrated
+    shows: []
+    says: The model must have seen data before its export, but layers still have Linger's first scale of 1.
+    effect: Their weights are rounded to whole numbers, which mostly makes them zero.
+    advice: >-
+      Export with `lnnkb.torch.quantize`. By hand, run real data through the model in training mode first;
+      `linger.calibration()` alone sets no scale.
+    probes:
+      only: neither
+      because: The simulator computes what the file says; the fault is that the file no longer says what was trained.
+    sources: *taken-as-it-is
+  - id: function-lost
+    stage: numerics
+    holds: graph.loss == ''
+    shows: [graph.loss]
+    says: The export must compute the float model's function, and `lnnkb.torch.quantize` measured that it does not.
+    advice: Print the result of `quantize`, which names the layers that lose most and the next step for each.
+    probes:
+      only: neither
+      because: The simulator computes what the file says; the fault is that the file no longer says what was trained.
+    sources: *taken-as-it-is
   # The simulator leaves parameters where the package was loaded, as the SDK's samples do.
   - id: psram-for-runtime
     stage: run
@@ -108,6 +133,7 @@ conditions:
     says: A state must leave at the scale at which it enters.
     effect: The next call misreads it by the ratio of the two.
     advice: >-
-      Train with the state fed back, so that both ends see the same values; or rescale it in your code between calls.
+      Export with `lnnkb.torch.quantize` and its `states`, which gives both ends one scale. By hand, train with the state
+      fed back, so that both ends see the same values.
     refusal: call 2 of
     probes: {given: *running-sum, reject: {b: "int8[1, 8, 4, 4] @ 64"}}

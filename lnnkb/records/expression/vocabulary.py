@@ -78,6 +78,8 @@ GRAPH_FACTS: dict[str, tuple[Type, str]] = {
     "graph.varying_dims": ("list", "The names of the input dimensions that -c gives a range."),
     "graph.misplaced": ("list", "The nodes that stand in the file ahead of one whose result they read."),
     "graph.dataless": ("list", "The stored tensors whose values the file lacks."),
+    "graph.uncalibrated": ("list", "The names of the nodes of PyTorch layers whose scales are all 1."),
+    "graph.loss": ("text", "The figures by which `lnnkb.torch.quantize` found the function lost; otherwise empty."),
     "graph.read_names": ("list", "The names of the tensors that any node in the file reads."),
     "graph.dead_with_empty_attribute": ("list", "The nodes that no output needs, and that have an empty list."),
     "graph.first_nodes": ("list", "The names of the first nodes that compute."),

@@ -16,8 +16,8 @@ _EXACT_IN_SINGLE, _EXACT_IN_FLOAT = 2**24, 2**53
 
 def _matmul(left: Array, right: Array) -> Array:
     """An exact integer product; through BLAS wherever a float64 holds every partial sum."""
-    bound = int(np.abs(left).max(initial=0)) * int(np.abs(right).max(initial=0)) * left.shape[-1]
-    if bound >= _EXACT_IN_FLOAT or "f" in (left.dtype.kind, right.dtype.kind):
+    is_float = "f" in (left.dtype.kind, right.dtype.kind)
+    if is_float or prod(int(np.abs(side).max(initial=0)) for side in (left, right)) * left.shape[-1] >= _EXACT_IN_FLOAT:
         return np.asarray(left @ right)
     return np.asarray(left.astype(np.float64) @ right.astype(np.float64)).astype(np.int64)
 
@@ -54,6 +54,10 @@ def _biased_map(call: Call, total: Array, scale: float) -> Value:
 @operator("Conv2dInt", "QConv2d", "QConvBN2d", "Conv1dInt", "QConv1d", "QConvBN1d")
 def convolution(call: Call) -> Value:
     x, w, scale = _operands(call)
+    return _biased_map(call, convolve(call, x, w), scale)
+
+
+def convolve(call: Call, x: Array, w: Array) -> Array:
     window, groups, batch = Window.of(call, w.shape[2:]), call.attribute("group", 1), len(x)
     if w.shape[1] * groups != x.shape[1]:
         raise call.undefined("its weights do not fit its input channels")
@@ -63,14 +67,17 @@ def convolution(call: Call) -> Value:
     for tap, view in window.views(x.astype(exact), 0):
         weights, pixels = _at(kernels, tap).reshape(groups, -1, w.shape[1]), view.reshape(batch, groups, w.shape[1], -1)
         total += weights * pixels if w.shape[1] == 1 else np.ascontiguousarray(weights) @ pixels
-    total = total.reshape(batch, len(w), *positions).astype(np.result_type(x, w))
-    return _biased_map(call, total, scale)
+    return total.reshape(batch, len(w), *positions).astype(np.result_type(x, w))
 
 
 @operator("ConvTranspose2dInt", "QConvTranspose2d", "QConvTransposeBN2d")
 def transposed_convolution(call: Call) -> Value:
-    """Each input element adds a copy of the kernel to the output; the pads then crop it."""
     x, w, scale = _operands(call)
+    return _biased_map(call, convolve_transposed(call, x, w), scale)
+
+
+def convolve_transposed(call: Call, x: Array, w: Array) -> Array:
+    """Each input element adds a copy of the kernel to the output; the pads then crop it."""
     window, groups = Window.of(call, w.shape[2:]), call.attribute("group", 1)
     batch, _, *sizes = x.shape
     extra = per_axis(call, "output_padding", 0, len(sizes))
@@ -85,7 +92,7 @@ def transposed_convolution(call: Call) -> Value:
         ...,
         *(slice(start, size - end) for start, end, size in zip(window.before, window.after, full, strict=True)),
     )
-    return _biased_map(call, total[kept], scale)
+    return np.asarray(total[kept])
 
 
 @operator("LinearInt", "QLinear")
