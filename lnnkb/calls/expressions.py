@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from lnnkb.calls.call import Call, Dims, ModuleCall
 from lnnkb.calls.names import Spelling, layer_named, spelling_of, spellings, usual_form
@@ -17,7 +17,8 @@ from lnnkb.graph.model import Tensor
 from lnnkb.records.models.layer import Layer
 
 if TYPE_CHECKING:
-    from lnnkb.calls.network import Network
+    from lnnkb.calls.call import Result
+    from lnnkb.engine.target import Target
 
 NAMESPACES = ("torch", "nn", "F", "functional", "Tensor")
 _MOST_NESTING = 60
@@ -40,8 +41,17 @@ class Module:
     steps: tuple[tuple[Spelling, Mapping[str, Any]], ...]
 
 
+class Calls(Protocol):
+    """Where a reader puts the calls that it meets."""
+
+    target: Target
+    calls: list[Call]
+
+    def add(self, call: Call, outer: Call | None = None) -> Result: ...
+
+
 class Reader:
-    def __init__(self, network: Network, scope: Mapping[str, Any], outer: Call | None = None) -> None:
+    def __init__(self, network: Calls, scope: Mapping[str, Any], outer: Call | None = None) -> None:
         """`scope` gives names their values. With `outer`, what is read is a part of that call."""
         self.network, self._scope, self._outer, self._depth = network, scope, outer, 0
 

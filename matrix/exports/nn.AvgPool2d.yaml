@@ -8,31 +8,16 @@ operator: AvgPool2dInt
 advice: Use nn.AvgPool2d, not F.avg_pool2d.
 alternative: AvgPool2dInt/direct
 results:
-  - when: "'function' not in marks"
-    linger: <3
-    becomes: AvgPool2dInt
-  - when: "'function' not in marks"
-    linger: ==3.0.4
-    becomes: QAvgPool2d
-    usual_scales: true
-    attributes: {scale_o: 64}
   # A mean has a smaller range than its input, so Linger 3 nearly always gives it a finer scale.
   - when: "'function' not in marks"
     becomes: QAvgPool2d
     usual_scales: true
     attributes: {scale_o: 64, divisor_override: =divisor_override if divisor_override is not None else -1}
+    cases:
+      - {linger: <3, becomes: AvgPool2dInt, usual_scales: false, attributes: {}}
+      - {linger: ==3.0.4, attributes: {scale_o: 64}}
 conditions:
   - id: kernel
-    platforms: [venus]
-    when: "'function' not in marks"
-    linger: ">=3.0.9"
-    holds: all(size <= 5 or size == side for size, side in zip(kernel_shape, x.shape[2:]))
-    says: Each side of the kernel must be at most 5, or span the map.
-    effect: The first forward pass stops with an assertion.
-    advice: Pool in two steps.
-    alternative: AvgPool2dInt/direct
-  - id: kernel
-    platforms: [arcs, mars, venusa]
     when: "'function' not in marks"
     linger: ">=3.0.9"
     holds: all(size <= 12 or size == side for size, side in zip(kernel_shape, x.shape[2:]))
@@ -40,6 +25,10 @@ conditions:
     effect: The first forward pass stops with an assertion.
     advice: Pool in two steps.
     alternative: AvgPool2dInt/direct
+    cases:
+      - platforms: [venus]
+        holds: all(size <= 5 or size == side for size, side in zip(kernel_shape, x.shape[2:]))
+        says: Each side of the kernel must be at most 5, or span the map.
   - id: stride
     when: "'function' not in marks"
     linger: ">=3.0.9"
