@@ -74,7 +74,8 @@ def open_tools(
                 tools.without_packer = f"a tpacker that starts ({error}): {_REMEDY}"
         elif command := command_for("tpacker", None):
             tools.packer, tools.identity = PackerProgram(command), installed_packer()
-        tools.version = tools.identity and matrix.release_of_packer(tools.identity.digest, tools.identity.stated)
+        if tools.identity:
+            tools.version = matrix.release_of_packer(tools.identity.digest, tools.identity.stated)
         if named := validator_python or os.environ.get(validator.SETTING):
             if not (executable := shutil.which(named)):
                 raise ToolchainError(f"cannot start {named}, which was named as tvalidator's Python")
