@@ -20,6 +20,9 @@ from lnnkb.toolchain.environment import find_packer_python
 from lnnkb.toolchain.packer import Packer
 from lnnkb.toolchain.simulator import find_simulators
 
+PACKER_RELEASE = "3.0.4"
+"""The only release whose packer CI can install."""
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
@@ -28,9 +31,19 @@ settings.load_profile("seeded")
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LNNKB_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        # Without this, an answer would depend on which packer the computer has. 3.0.4 is the one that CI can install.
-        patch.setenv("LNNKB_TOOLCHAIN", "3.0.4")
+        # Without this, an answer would depend on which packer the computer has.
+        patch.setenv("LNNKB_TOOLCHAIN", Matrix().default_release)
         yield
+
+
+@pytest.fixture(autouse=True)
+def release(request, private_cache, monkeypatch):
+    """The release that the test is about: that of its `release` mark or of the real packer, else the default one."""
+    if mark := request.node.get_closest_marker("release"):
+        monkeypatch.setenv("LNNKB_TOOLCHAIN", mark.args[0])
+    elif "packer" in request.fixturenames:
+        monkeypatch.setenv("LNNKB_TOOLCHAIN", PACKER_RELEASE)
+    return os.environ["LNNKB_TOOLCHAIN"]
 
 
 @pytest.fixture(scope="session")
@@ -88,18 +101,18 @@ def run():
 
 
 @pytest.fixture
-def probe(matrix):
+def probe(matrix, release):
     """A model built as a record's probe is."""
-    return lambda operator, platform="arcs", **changes: build_probe(matrix, operator, changes, platform, "3.0.4")
+    return lambda operator, platform="arcs", **changes: build_probe(matrix, operator, changes, platform, release)
 
 
 @pytest.fixture
-def judged(matrix, probe):
+def judged(matrix, probe, release):
     """The report on such a model."""
 
     def judge(operator, platform="arcs", **changes):
         built = probe(operator, platform, **changes)
-        return lnnkb.check(built.model, platform, toolchain="3.0.4", options=built.options, matrix=matrix)
+        return lnnkb.check(built.model, platform, toolchain=release, options=built.options, matrix=matrix)
 
     return judge
 

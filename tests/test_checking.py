@@ -19,6 +19,7 @@ def test_every_fault_is_shown_in_one_run(matrix, data):
     assert (report.verdict, report.stages["export"], report.stages["pack"]) == ("blocked", "pass", "fail")
 
 
+@pytest.mark.release("3.0.4")
 def test_repeats_are_grouped_in_text_but_not_in_json(run, data):
     model = data / "dscnn_k3.venus.onnx"
     findings = json.loads(run("check", model, "--format", "json").stdout)["reports"][0]["findings"]
@@ -49,6 +50,7 @@ def test_overflow_names_what_presses_most(judged):
     assert report.memory.share_mem_bytes > report.memory.share_mem_capacity
 
 
+@pytest.mark.release("3.0.4")
 def test_a_float_operator_is_the_finding_not_the_dequant_after_it(matrix, data):
     (finding,) = lnnkb.check(data / "act_silu.arcs.onnx", matrix=matrix).errors("pack")
     assert (finding.rule, finding.op_type) == ("Mul/unlisted", "Mul")
@@ -63,6 +65,7 @@ def test_inference_goes_on_past_a_blocked_node(judged):
     ]
 
 
+@pytest.mark.release("3.0.4")
 def test_a_node_without_a_platform_is_judged_as_venus_first(matrix, data, judged):
     (finding,) = lnnkb.check(data / "pool_max8.arcs.onnx", matrix=matrix).errors("pack")
     assert finding.rule == "MaxPool/kernel" and "judges it as on venus" in finding.message

@@ -51,7 +51,7 @@ def test_a_reworded_refusal_needs_no_run(edit):
 
 
 def test_a_test_in_other_words_is_stale_until_it_is_replayed(replayed, edit):
-    folder = edit("operators/SoftmaxInt.yaml", "length <= 2048", "length < 2049")
+    folder = edit("operators/SoftmaxInt.yaml", "length <= constants.softmax_length", "length < 2049")
     assert lnnkb.Matrix(folder).rules("SoftmaxInt/length")[0].evidence["3.0.4/arcs"] == "stale"
     status, answer = replayed("SoftmaxInt/length", folder, "--update")
     assert (status, len(answer["written"])) == (0, 1)

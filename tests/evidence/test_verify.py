@@ -31,7 +31,7 @@ def test_a_probe_that_gives_a_type_which_onnx_lacks_is_a_fault_of_the_record(pro
 def test_a_changed_limit_changes_the_answer_and_fails_verify(run, packer, edit, probe, matrix):
     model = probe("SoftmaxInt", F=3000).model
     assert lnnkb.check(model, matrix=matrix).stages["pack"] == "fail"
-    folder = edit(FILE, "length <= 2048", "length <= 4096")
+    folder = edit(FILE, "length <= constants.softmax_length", "length <= 4096")
     report = lnnkb.check(model, matrix=lnnkb.Matrix(folder))
     assert report.stages["pack"] == "unknown" and "stale" in report.missing[0]
     before = snapshot(folder)

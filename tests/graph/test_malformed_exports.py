@@ -31,6 +31,7 @@ def export(data):
         ("Unsqueeze", {"axes": [0, 0]}, "names an axis twice"),
     ],
 )
+@pytest.mark.release("3.0.4")
 def test_a_node_that_breaks_its_definition(judged, operator, changes, clause):
     (finding,) = (it for it in judged(operator, **changes).errors("pack") if it.node == "subject")
     assert finding.rule == "Node/definition" and clause in finding.message
