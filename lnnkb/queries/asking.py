@@ -9,6 +9,8 @@ from lnnkb.calls.names import layer_named, op_types_named, spellings
 from lnnkb.calls.signatures import needs_arguments
 from lnnkb.engine.references import note_page, notes_on, offline
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.sightings import sentence, sightings_on
+from lnnkb.engine.target import Target
 from lnnkb.errors import UsageError
 from lnnkb.queries.answers import QueryReport
 from lnnkb.queries.call import as_query_report, query_call
@@ -36,6 +38,7 @@ class Adviser:
         report.chip = self.target.platform.title
         if report.answer:
             _point_to_look_alikes(report, question.strip(), self.settings)
+            report.notes += _reports_from_chips(question.strip(), self.target)
         if not report.uses:
             report.example = example_for(report.nodes[0].op_type, self.target)
         return report
@@ -85,6 +88,11 @@ def _point_to_look_alikes(report: QueryReport, name: str, settings: Settings) ->
     pages = offline(sorted({note_page(note) for other in names for note in notes_on(settings.matrix, other)}))
     if pages and not any(pages in note for note in report.notes):
         report.notes.append(f"For operators that look like this one, see: {pages}")
+
+
+def _reports_from_chips(name: str, target: Target) -> list[str]:
+    operators = {target.operator(op_type).name for op_type in op_types_named(target.matrix, name)}
+    return [sentence(sighting) for sighting in sightings_on(target) if operators & {*sighting.pattern}]
 
 
 def platforms_asked(settings: Settings, names: Sequence[str]) -> list[str]:

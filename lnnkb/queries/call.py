@@ -42,7 +42,7 @@ def _leave_size_open(judged: JudgedCall) -> None:
 
     def stands(finding: Finding) -> bool:
         pathless = any(isinstance(rule, Claim) for rule in matrix.rules(finding.rule))
-        return pathless or finding.stage == "export" or finding.rule in on_arguments
+        return pathless or finding.severity == "note" or finding.stage == "export" or finding.rule in on_arguments
 
     needs = "the input's shape"
     report.depends_on += [OpenCondition(it.rule, it.stage, needs, it.limit) for it in report.findings if not stands(it)]

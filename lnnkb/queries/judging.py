@@ -9,8 +9,9 @@ from importlib.util import find_spec
 
 from lnnkb.calls.call import Dims
 from lnnkb.calls.replacements import name_adaptations
-from lnnkb.engine.report import Report
+from lnnkb.engine.report import Finding, Report
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.sightings import RULES as SIGHTINGS
 from lnnkb.engine.target import Target
 from lnnkb.preflight.exporter import Exporter
 from lnnkb.preflight.forecast import report_on
@@ -38,11 +39,15 @@ class CallJudge:
     def judge(self, text: str, shapes: Sequence[Dims]) -> JudgedCall:
         trial = try_call(text, shapes, self.exporter, lambda *call: self.remembered(*call).trial)
         report = report_on(trial.prediction, trial.graph, text, self.exporter, self.settings)
-        # A note guesses at how a float model was spelled, and here the spelling is given.
-        report.findings = [finding for finding in report.findings if finding.severity != "note"]
+        report.findings = [finding for finding in report.findings if not _is_guess(finding)]
         report.missing = list(dict.fromkeys(line.partition(" (at ")[0] for line in report.missing))
         name_adaptations(report, trial.calls)
         return JudgedCall(trial, report, self)
+
+
+def _is_guess(finding: Finding) -> bool:
+    """Such a note guesses at how a float model was spelled, and here the spelling is given."""
+    return finding.severity == "note" and not finding.rule.startswith(SIGHTINGS)
 
 
 @dataclass
@@ -77,6 +82,7 @@ class JudgedCall:
 
     def summary(self, *, keeps_function: bool = False) -> TriedCall:
         findings = self.report.errors() if self.broken else self.report.findings
+        findings = [finding for finding in findings if not finding.rule.startswith(SIGHTINGS)]
         defects = {it.rule: Defect(it.rule, it.stage, it.limit or it.message, it.advice) for it in findings}
         return TriedCall(
             self.trial.text,

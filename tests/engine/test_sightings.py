@@ -94,3 +94,8 @@ def test_explain_and_a_log_that_just_stops_show_it(run, joined, tmp_path):
     (tmp_path / "log").write_text("[I][kws] Thinker version: 3.0.10\n[I][kws] input: ptr=0x20050000\n")
     result = run("triage", "--log", tmp_path / "log", "--model", joined(), "--toolchain", "3.0.10")
     assert result.exit_code == 3 and "hangs on LS2684L0U" in result.stdout
+
+
+@pytest.mark.parametrize("question", [["torch.cat"], ["torch.cat([a, b], 1)", "--input", "1,8,8,8"]])
+def test_a_query_shows_it(run, question):
+    assert "LS2684L0U" in run("query", *question, "-p", "arcs", "--toolchain", "3.0.10").stdout
