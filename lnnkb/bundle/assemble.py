@@ -170,7 +170,7 @@ def _tensors(attempt: Attempt) -> list[dict[str, Any]]:
     keys = ("role", "name", "dtype", "shape", "scale")
     rows: list[tuple[Any, ...]] = []
     if attempt.trial and attempt.packed and attempt.packed.package:
-        interface, fed = read_interface(attempt.packed.package), attempt.trial.fed
+        interface, fed = read_interface(attempt.packed.package, attempt.trial.fed), attempt.trial.fed
         for role, ports in (("input", interface.inputs), ("output", interface.outputs)):
             for index, it in enumerate(ports):
                 shape = fed[it.name].shape if role == "input" else it.shape

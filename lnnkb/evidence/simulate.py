@@ -120,8 +120,9 @@ class _Caller:
         psram_bytes: int | None,
     ) -> None:
         self.graph, self.simulator = graph, simulator
-        self._run = partial(simulator.run, package, timeout=timeout, psram_bytes=psram_bytes)
-        self.interface = read_interface(package)
+        names = [tensor.name for tensor in graph.tensors()]
+        self._run = partial(simulator.run, package, timeout=timeout, psram_bytes=psram_bytes, names=names)
+        self.interface = read_interface(package, names)
         if any(argument.startswith("--outputs") for argument in arguments):
             tensors = {tensor.name: tensor for tensor in graph.tensors()}
             cut = [tensors[port.name] for port in self.interface.outputs if port.name in tensors]

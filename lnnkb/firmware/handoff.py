@@ -91,13 +91,13 @@ def hand_off(name: str, gate: Gate, attempt: Attempt, settings: Settings, calls:
     if settings.options.outputs:
         tensors = {tensor.name: tensor for tensor in graph.tensors()}
         graph.outputs = [tensors[output] for output in settings.options.outputs]
-    interface, release = read_interface(package), settings.asked_release.partition("+")[0]
+    interface = read_interface(package, (tensor.name for tensor in graph.tensors()))
     loops = find_loops(graph, interface)
     ports = name_ports(graph, interface, loops, settings.options.dynamic_shape)
     return Handoff(
         name,
         attempt.platform,
-        release,
+        settings.asked_release.partition("+")[0],
         package,
         settings.options.arguments(),
         ports,

@@ -79,6 +79,10 @@ def name_ports(
         raise UsageError(f"the package's port {odd.name!r} has the type {odd.dtype}, which C99 lacks")
     if fault := next(filter(None, (loop.fault for loop in loops)), None):
         raise UsageError(f"{fault}, so it cannot be fed back")
+    if lost := [name for name in graph.states if all(loop.fed.name != name for loop in loops)]:
+        raise UsageError(f"the package has no pair of ports for the state {lost[0]!r}")
+    if len({loop.kept.name for loop in loops}) < len(loops):
+        raise UsageError("one output feeds several states; give each state an output of its own")
     return Ports(_inputs(graph, interface, loops), _outputs(graph, interface, loops), _axes(interface, ranges))
 
 

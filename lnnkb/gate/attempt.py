@@ -112,7 +112,8 @@ def run_attempt(attempt: Attempt, tools: Tools, path: Path | None = None, throug
         return attempt.stop("a package")
     if not (simulator := tools.simulators.get(attempt.platform)):
         return attempt.stop(f"the x86 simulator that you built: pass --simulator {attempt.platform}=DIR")
-    graph, interface = read_graph(attempt.model), read_interface(packed.package)
+    graph = read_graph(attempt.model)
+    interface = read_interface(packed.package, (tensor.name for tensor in graph.tensors()))
     attempt.loops = find_loops(graph, interface)
     inputs = fit_inputs(attempt.given, graph, interface) if attempt.given else None
     try:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import struct
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from math import prod
 
 from lnnkb.errors import ToolchainError
@@ -44,13 +45,23 @@ class Interface:
         return any(port.dynamic_axes for port in self.inputs)
 
 
-def read_interface(package: bytes) -> Interface:
+def read_interface(package: bytes, names: Iterable[str] = ()) -> Interface:
+    """The packer keeps one byte of each character of a name. With the model's `names`, the ports get theirs back."""
     if not package.startswith(_LABEL):
         raise ToolchainError("not a Thinker package: its label is missing")
     try:
-        return _interface(package)
+        stored = _interface(package)
     except (struct.error, IndexError):
         raise ToolchainError("the Thinker package is cut short or damaged") from None
+    whole: dict[str, list[str]] = {}
+    for name in dict.fromkeys(name for name in names if not name.isascii()):
+        whole.setdefault("".join(chr(ord(letter) % 256) for letter in name).partition("\0")[0], []).append(name)
+
+    def restored(port: Port) -> Port:
+        fitting = whole.get(port.name, [port.name])
+        return replace(port, name=fitting.pop(0) if fitting[1:] else fitting[0])
+
+    return Interface(tuple(map(restored, stored.inputs)), tuple(map(restored, stored.outputs)))
 
 
 def _interface(package: bytes) -> Interface:

@@ -99,14 +99,15 @@ class Simulator:
         stream_calls: int | None = None,
         timeout: float = DEFAULT_TIMEOUT,
         psram_bytes: int | None = None,
+        names: Iterable[str] = (),
     ) -> SimulatorRun:
-        """Make one call for each row of `inputs`, which have the names and types of `read_interface(package)`.
+        """Make one call for each row of `inputs`, which have the names and types of `read_interface`.
 
         `feedback` gives, by an input's name, the output that is fed back into it. Such an input has one row: its first
         value, to which it returns after every `stream_calls` calls. Dynamic axes take their sizes from the arrays.
         `timeout` is the processor time of one call. The run fails if it needs more PSRAM than `psram_bytes`.
         """
-        interface, feedback = read_interface(package), feedback or {}
+        interface, feedback = read_interface(package, names), feedback or {}
         axes = _axis_sizes(interface, inputs)
         calls = _call_count(inputs, feedback)
         setup = [word for name, size in axes.items() for word in ("--axis", name, str(size))]

@@ -42,7 +42,7 @@ def write_firmware(release):
 
 @pytest.fixture(scope="module")
 def stream(matrix, release, write_firmware, tmp_path_factory):
-    """The folder and the JSON of a causal convolution, whose result has a name that would break C."""
+    """The folder and the JSON of a causal convolution, with a name that would break C, and one in Chinese."""
     folder = tmp_path_factory.mktemp("stream")
     recipe = next(recipe for block in matrix.blocks for recipe in block.recipes if recipe.id == "causal-convolution")
     model = build_probe(matrix, recipe.operator, recipe.probe, "arcs", release).model
@@ -50,7 +50,10 @@ def stream(matrix, release, write_firmware, tmp_path_factory):
     result = next(output for output in model.graph.output if output.name not in states.values())
     next(node for node in model.graph.node if node.output[0] == result.name).output[0] = ODD_NAME
     result.name = ODD_NAME
-    store_states(model, states)
+    ((fed, kept),) = states.items()
+    next(node for node in model.graph.node if fed in node.input).input[0] = "历史"
+    next(port for port in model.graph.input if port.name == fed).name = "历史"
+    store_states(model, {"历史": kept})
     onnx.save(model, folder / "model.onnx")
     written = write_firmware(folder / "model.onnx", folder / "out", "--format", "json", "--calls", 4)
     assert written.exit_code == 0, written.output
