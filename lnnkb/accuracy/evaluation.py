@@ -80,6 +80,7 @@ def evaluate_model(
     graph = read_graph(request.model)
     if is_float(graph, settings.matrix):
         raise UsageError(f"{request.model} is a float model; evaluate Linger's export, and give this one as --float")
+    settings = settings.for_model(graph)
     bind_states(graph, settings.states)
     platform = platform_for(graph, settings)
     dataset = read_dataset(request.data, graph, streams=bool(graph.states or settings.options.isstream))
@@ -113,7 +114,7 @@ def _runner(
             runner = _on_simulator(request, settings, graph, result.platform)
             result.computed_by = SIMULATOR
             return runner
-        except (ToolchainRefusal, ToolchainError) as error:
+        except (ToolchainRefusal, ToolchainError, UsageError) as error:
             if result.platform in named:
                 raise
             result.warnings.append(f"The simulator was not used, since {error}.")
