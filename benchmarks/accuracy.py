@@ -2,16 +2,17 @@
 
 import argparse
 import json
-import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import torch
+from click.testing import CliRunner
 from trained import CHUNK, NETWORKS, StreamingGRU, fashion, scores, spoken_digits, trained
 
 import lnnkb
 import lnnkb.torch
+from lnnkb.cli.main import cli
 
 MOST_LOSS = 0.01
 PLANTED_FACTORS = (1 / 16, 1 / 8, 8, 16)
@@ -25,10 +26,11 @@ def quantized(model, x, chip, toolchain):
 
 
 def evaluated(model, data, *options):
-    command = [sys.executable, "-m", "lnnkb", "evaluate", model, "--data", data, "--format", "json", *options]
-    done = subprocess.run([str(word) for word in command], capture_output=True, text=True, check=False)
-    if done.returncode:
-        print(f"{model}: {done.stderr.strip()}", file=sys.stderr)
+    done = CliRunner().invoke(
+        cli, [str(word) for word in ("evaluate", model, "--data", data, "--format", "json", *options)]
+    )
+    if done.exit_code:
+        print(f"{model}: {done.stderr.strip() or done.exception!r}", file=sys.stderr)
     return json.loads(done.stdout)["accuracy"] if done.stdout else float("nan")
 
 
