@@ -12,9 +12,7 @@ from lnnkb.reference.values import Array
 
 BEST_DB = 99.0
 """Stands for no noise at all, since JSON has no infinity."""
-_LEAST_DB = 6.0
-"""Below this, the noise is more than half as large as what the input changes in the output."""
-_LEAST_TOP1, _TOP1_MATTERS_BELOW_DB = 0.8, 20.0
+_LEAST_DB, _LEAST_DB_OF_VARIATION = 10.0, 1.0
 
 
 def decibels(signal: float, noise: float) -> float:
@@ -50,7 +48,9 @@ class AgreementMeter:
             sums.add(*(np.asarray(rows, np.float64).reshape(len(one), -1) for rows in (one, other)))
 
     def add_choices(self, wanted: Array, found: Array) -> None:
-        if sum(size > 1 for size in wanted.shape[1:]) == 1:
+        # A mask lies between 0 and 1 as probabilities do, but adds up to more, and its largest entry means nothing.
+        is_mask = wanted.min() >= 0 and wanted.max() <= 1 and wanted.sum() > 1.01 * len(wanted)
+        if sum(size > 1 for size in wanted.shape[1:]) == 1 and not is_mask:
             one, other = (rows.reshape(len(wanted), -1).argmax(1) for rows in (wanted, found))
             self._same += int((one == other).sum())
             self._compared += len(one)
@@ -59,8 +59,7 @@ class AgreementMeter:
         snr = min(decibels(sums.signal, sums.noise) for sums in self._outputs)
         varying = min(decibels(sums.variation, sums.noise) for sums in self._outputs)
         top1 = self._same / self._compared if self._compared else None
-        chooses_otherwise = top1 is not None and top1 < _LEAST_TOP1 and varying < _TOP1_MATTERS_BELOW_DB
-        return Agreement(snr, top1, varying < _LEAST_DB or chooses_otherwise)
+        return Agreement(snr, top1, snr < _LEAST_DB or varying < _LEAST_DB_OF_VARIATION)
 
 
 class _Sums:

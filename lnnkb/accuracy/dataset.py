@@ -91,17 +91,12 @@ def _fitted(values: Array, tensor: Tensor, path: Path, *, streams: bool) -> Arra
     if not all(np.isfinite(part).all() for part in _parts(values)):
         raise UsageError(f"{what} holds NaN or infinity")
     declared = list(values.shape[leading:] if tensor.shape is None else tensor.shape)
-    forms = [declared]
-    forms += [declared[:at] + declared[at + 1 :] for at, size in enumerate(declared[:2]) if size in (1, None)]
-    own = values.shape[leading:]
-    for form in forms if values.ndim >= leading else ():
-        if _fits(own, form):
-            sizes = iter(size for size, wanted in zip(own, form, strict=True) if wanted is None)
-            omitted = next(
-                (at for at in range(2) if form != declared and declared[:at] + declared[at + 1 :] == form), -1
-            )
-            shape = [1 if at == omitted else next(sizes) if size is None else size for at, size in enumerate(declared)]
-            return values.reshape(len(values), values.shape[1] if streams else 1, *shape)
+    optional = next((at for at, size in enumerate(declared) if size != 1 and (at or size)), len(declared))
+    omissions = [[*range(count)] for count in range(optional + 1)] + [[1]] * (declared[1:2] == [1])
+    forms = [[size for at, size in enumerate(declared) if at not in omitted] for omitted in omissions]
+    for omitted, form in zip(omissions, forms, strict=True):
+        if values.ndim >= leading and _fits(values.shape[leading:], form):
+            return np.expand_dims(values if streams else values[:, None], [2 + at for at in omitted])
     counts = ["samples", "calls"][:leading]
     wanted = ", ".join([*counts, *(str(size or "any") for size in forms[min(1, len(forms) - 1)])])
     raise UsageError(

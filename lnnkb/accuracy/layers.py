@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -46,3 +47,7 @@ class LayerNoise:
         if self.takes_input:
             return f"{extent} Give each feature a mean of 0 and the same spread, ahead of the model."
         return f"{extent} Eight bits are few for that spread; fine-tune the result's model."
+
+
+def worst_of(layers: Iterable[LayerNoise]) -> list[LayerNoise]:
+    return sorted(layers, key=lambda layer: -layer.share)[:3]

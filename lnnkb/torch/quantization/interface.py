@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from lnnkb.errors import UsageError
+from lnnkb.errors import ModelError, UsageError
 from lnnkb.torch.program import leaves, mapped
 
 _ROUNDING = 1e-4
@@ -51,8 +51,11 @@ class Interface:
 
     @classmethod
     def of(cls, model: nn.Module, example: tuple[Any, ...], states: Mapping[int, int]) -> Interface:
-        with torch.no_grad():
-            result = model(*mapped(example, lambda leaf: leaf.clone() if isinstance(leaf, Tensor) else leaf))
+        try:
+            with torch.no_grad():
+                result = model(*mapped(example, lambda leaf: leaf.clone() if isinstance(leaf, Tensor) else leaf))
+        except Exception as error:
+            raise ModelError(f"the model does not run on the example: {type(error).__name__}: {error}") from error
         pairs = _state_pairs(example, result, states)
         input_names = list(_input_names(model, example))
         kept = {output: f"{input_names[fed]}_out" for fed, output in pairs.items()}

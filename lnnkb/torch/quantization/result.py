@@ -15,7 +15,7 @@ import torch
 from click import unstyle
 
 from lnnkb.accuracy.agreement import Agreement
-from lnnkb.accuracy.layers import LayerNoise
+from lnnkb.accuracy.layers import LayerNoise, worst_of
 from lnnkb.checking import examine
 from lnnkb.engine.report import FORMAT_VERSION, Report, as_json
 from lnnkb.engine.settings import Settings
@@ -68,7 +68,7 @@ class Quantized:
     @property
     def worst(self) -> list[LayerNoise]:
         """The three layers that add most noise to the outputs."""
-        return sorted(self.layers, key=lambda layer: -layer.share)[:3]
+        return worst_of(self.layers)
 
     @property
     def report(self) -> ModuleReport:
@@ -96,15 +96,24 @@ class Quantized:
 
     def to_html(self) -> str:
         """A page that needs no other file."""
-        return render.page(self)
+        return render.page(self._summary())
 
     def __str__(self) -> str:
-        return unstyle(render.text(self))
+        return unstyle(render.text(self._summary()))
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        return render.html(self)
+        return render.html(self._summary())
+
+    def _summary(self) -> render.Summary:
+        report: Report | str
+        try:
+            report = self.report
+        except ModelError as error:
+            report = str(error)
+        figures = self.samples, self.held_out, self.agreement, self.layers
+        return render.Summary(type(self.model).__name__, *figures, self.changes, self.notes, report)
 
 
 @dataclass
