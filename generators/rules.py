@@ -120,7 +120,7 @@ def _evidence_table(catalog: Catalog, variants: Sequence[Rule], proofs: Sequence
             note = text(
                 evidence_note(rule, target).replace(f" {target.release.version}", "").replace(" of Thinker", "")
             )
-            if (count := sum(map(target.covers, proofs))) and at_least(level, "ran"):
+            if (count := sum(at_least(target.level(proof), "ran") for proof in proofs)) and at_least(level, "ran"):
                 verb = "matches the reference on" if level == "matched" else "runs"
                 note += f"; the x86 simulator {verb} {count} graph{'s' * (count > 1)}"
             rejection = catalog.rejection(rule, target) if target.release.version == _newest(catalog, rule) else None

@@ -5,6 +5,7 @@ from lnnkb.cli.main import cli
 from lnnkb.engine.findings import evidence_note
 from lnnkb.engine.references import docs_for, note_page, notes_on, operator_page
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.sizes import measured_range
 from lnnkb.engine.target import Target
 from lnnkb.evidence.jobs import Ledger
 from lnnkb.evidence.probes import build_probe
@@ -12,6 +13,7 @@ from lnnkb.evidence.worked import compute, describe_array, describe_calls, descr
 from lnnkb.queries.answers import ANSWERS, FATES, QueryReport, TriedCall, answer_words, ways_out
 from lnnkb.queries.asking import Adviser
 from lnnkb.records.expression.syntax import clauses
+from lnnkb.records.ranges import MEASURES
 from lnnkb.records.terms import CONSTRUCT_MARKS, LEVELS, at_least
 from lnnkb.records.wording import show
 from lnnkb.render.escape import plain
@@ -22,6 +24,7 @@ __all__ = [
     "CONSTRUCT_MARKS",
     "FATES",
     "LEVELS",
+    "MEASURES",
     "Adviser",
     "Ledger",
     "QueryReport",
@@ -42,6 +45,7 @@ __all__ = [
     "example_values",
     "find_packer_python",
     "layer_named",
+    "measured_range",
     "note_page",
     "notes_on",
     "op_types_named",

@@ -30,7 +30,7 @@ from generators.markup import (
 from generators.releases import block_by_release, chosen_release
 from generators.rules import claim_section, condition_section, scopes
 from generators.sightings import reports_on
-from lnnkb.inspection import note_page, notes_on, show, spellings
+from lnnkb.inspection import MEASURES, measured_range, note_page, notes_on, show, spellings
 
 if TYPE_CHECKING:
     from lnnkb.records.models.operator import Claim, Condition, Operator, Proof
@@ -89,6 +89,13 @@ def _operator(catalog: Catalog, operator: Operator) -> tuple[str, str]:
             ),
             lead=f"With Thinker {chosen_release(catalog)}. Each name leads to the rule and its "
             f"{link('evidence', 'concepts/supported.md#evidence-levels')}.",
+        ),
+        section(
+            2,
+            "Measured sizes",
+            block_by_release(catalog, lambda on: _range_table(on, operator)) if operator.ranges else "",
+            lead="These are the largest sizes, in values, at which the simulator was seen to work. For a larger node, "
+            f"`run` and `numerics` are {link('unknown', 'concepts/supported.md#measured-sizes')}.",
         ),
         _folded(
             "Paths", [claim_section(catalog, variants, _proofs(operator, name)) for name, variants in claims.items()]
@@ -171,6 +178,17 @@ def _figures(catalog: Catalog, operator: Operator, conditions: dict[str, list[Co
                 yield lines(catalog.rule_link(variants[0].rule, name), small(subject(catalog, variants))), *cells
 
     return styled("chips", table(("Limit", *catalog.chip_headings), rows()))
+
+
+def _range_table(catalog: Catalog, operator: Operator) -> str:
+    targets = [catalog.target(platform) for platform in catalog.running]
+    ranges = [measured_range(operator.operator, target) or (0,) * len(MEASURES) for target in targets]
+    rows = (
+        [text(measure.capitalize()), *(f"{size:,}" if size else "" for size in sizes)]
+        for measure, *sizes in zip(MEASURES, *ranges, strict=True)
+        if any(sizes)
+    )
+    return styled("chips", table(("Size of", *catalog.chip_headings), rows)) if any(map(any, ranges)) else ""
 
 
 def _signature(operator: Operator) -> str:

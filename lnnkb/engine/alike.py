@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _NODE_FACTS = {
     *("marks", "op_type", "inputs", "outputs", "recorded_inputs", "recorded_outputs", "missing_inputs"),
-    *("all_constant", "empty_attributes", "workspace_bytes"),
+    *("all_constant", "empty_attributes", "workspace_bytes", "beyond_measured"),
 }
 _TENSOR_FACTS = {
     *("dtype", "rank", "shape", "true_shape", "size", "item_bytes", "bytes", "layout", "dynamic", "from_dynamic_shape"),

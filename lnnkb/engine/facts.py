@@ -8,7 +8,9 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from lnnkb.engine.options import SHARE_MEM
+from lnnkb.engine.sizes import beyond_measured
 from lnnkb.engine.target import ScopedOperator, Target
+from lnnkb.engine.workspace import bytes_to_end
 from lnnkb.graph.definitions import definition_faults
 from lnnkb.graph.model import ITEM_BYTES, Node, Tensor
 from lnnkb.graph.shapes import Operands
@@ -139,7 +141,11 @@ class NodeFacts:
                 return tuple(node.workspace.neighbours(None))
             case "workspace_room" if node.workspace:
                 return node.workspace.room
-            case "workspace_bytes" | "workspace_neighbours" | "workspace_room":
+            case "workspace_end" if node.workspace:
+                return bytes_to_end(node.workspace.neighbours(None))
+            case "beyond_measured":
+                return tuple(beyond_measured(node, self.target))
+            case "workspace_bytes" | "workspace_neighbours" | "workspace_room" | "workspace_end":
                 return Unknown("a memory plan")
         return Unknown(name)
 
@@ -166,10 +172,11 @@ class NodeFacts:
             if (value := read(tensor)) is None:
                 raise Unknown(f"the {source} of {tensor.name}")
             return value
-        if fact == "room":
+        if fact in ("room", "end"):
             if not self.node.workspace:
                 raise Unknown("a memory plan")
-            return min(start for start, _, _ in self.node.workspace.neighbours(tensor))
+            behind = self.node.workspace.neighbours(tensor)
+            return bytes_to_end(behind) if fact == "end" else min(start for start, _, _ in behind)
         if fact == "scale":
             if tensor.scale is None and (
                 tensor.dtype is None or (OPEN_SCALES in self.node.root.marks and tensor.is_input)

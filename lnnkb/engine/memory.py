@@ -32,7 +32,7 @@ def plan_memory(graph: Graph, target: Target) -> MemoryUse:
     shared, strategy = min(plans, key=lambda plan: sum(block.bytes for block in plan[0]))
     if strategy is not STRATEGIES[-1]:
         strategy(requests[SHARE_MEM], steps)  # so that the requests name this plan's blocks
-    hand_out_workspace(graph.nodes, workspace, users, requests[SHARE_MEM], shared, target.platform.share_mem_bytes)
+    hand_out_workspace(graph.nodes, workspace, users, requests[SHARE_MEM], shared)
     shared, psram = shared + parameters[SHARE_MEM], strategy(requests[PSRAM], steps) + parameters[PSRAM]
     shared_bytes, psram_bytes = (sum(block.bytes for block in blocks) for blocks in (shared, psram))
     platform = target.platform

@@ -18,6 +18,8 @@ _PHRASES = {
     "min(w.values)": "the smallest weight is {}",
     "max(w.values)": "the largest is {}",
     "workspace_room": "there is room for {}",
+    "workspace_end": "the planned memory ends after {}",
+    "beyond_measured[0]": "{}",
 }
 _TENSORS = {"x": "the input", "y": "the output", "w": "the weight tensor", "b": "the second input", "bias": "the bias"}
 _TENSOR_PHRASES = {

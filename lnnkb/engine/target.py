@@ -29,6 +29,7 @@ class Target:
         self.release = matrix.releases[release]
         self.asked = asked or release
         """Differs where the release that was asked about has no records, and this one stands in for it."""
+        self.lineage = matrix.lineage(release)
         self.given_options = options or PackerOptions()
         self.options = self.given_options.with_defaults(self.release.option_defaults)
         self.key = evidence_key(release, self.platform.platform)

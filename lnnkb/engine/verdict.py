@@ -152,6 +152,10 @@ def _evidence_gaps(analysis: Analysis) -> _Gaps:
                     stage, f"the evidence for {claim.rule} is `{level}`, but this stage needs `{floors[stage]}`"
                 ].append(node)
                 break
+    for violation in analysis.judge.violations:
+        if violation.node and getattr(violation.rule, "writes_astray", False):
+            reason = f"the kernel that breaks {violation.rule.rule} also writes past its buffers"
+            gaps["run", reason].append(violation.node)
     doubted: dict[tuple[Stage, Level], list[str]] = defaultdict(list)
     for rule, condition in analysis.judge.doubted.items():
         doubted[condition.stage, target.level(condition)].append(rule)

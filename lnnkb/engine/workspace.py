@@ -1,12 +1,14 @@
 """What lies behind a buffer. Some kernels write past their workspace or output, and that decides whether it harms."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
 from math import inf
 
 from lnnkb.engine.allocation import Request
 from lnnkb.graph.model import Neighbour, Node, Tensor, Workspace
+
+END_OF_PLAN = "the end of the planned memory"
 
 
 def hand_out_workspace(
@@ -15,7 +17,6 @@ def hand_out_workspace(
     users: Mapping[int, int],
     requests: Sequence[Request],
     blocks: Sequence[Request],
-    capacity: int,
 ) -> None:
     """`users` has the bytes asked for, by step. `requests` and `blocks` are those of shared memory, as planned."""
     starts = [0, *accumulate(block.bytes for block in blocks)]
@@ -30,11 +31,16 @@ def hand_out_workspace(
         for it in requests:
             if it.block > own.block and not it.is_alias and it.holds_data_at(step):
                 yield starts[it.block] - origin, starts[it.block] - origin + it.bytes, it.name
-        yield max(capacity, starts[-1]) - origin, inf, "the end of the memory"
+        yield starts[-1] - origin, inf, END_OF_PLAN
 
     for step, node in enumerate(nodes):
         handed = workspace.bytes if workspace and step in users else 0
         node.workspace = Workspace(handed, partial(neighbours, step), users.get(step, 0))
+
+
+def bytes_to_end(neighbours: Iterable[Neighbour]) -> float:
+    """How far behind a buffer's start the plan of shared memory ends. Infinite for a buffer in another memory."""
+    return next((start for start, _, name in neighbours if name == END_OF_PLAN), inf)
 
 
 def cramped(nodes: Sequence[Node]) -> Iterator[Node]:

@@ -10,16 +10,22 @@ from onnx import ModelProto
 
 from lnnkb.checking import examine_model
 from lnnkb.engine.options import PackerOptions
+from lnnkb.engine.pipeline import Analysis
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Settings
+from lnnkb.engine.sizes import SIZE_RULE, sizes_of
 from lnnkb.errors import LnnkbError
+from lnnkb.evidence.growth import largest_size
 from lnnkb.evidence.jobs import Job
 from lnnkb.evidence.probes import BuiltProbe, build_probe
+from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.identity import ProbeRef
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.models.evidence import Observation
 from lnnkb.records.models.operator import Claim, Proof
 from lnnkb.records.observations import BREAKS, contradiction
+from lnnkb.records.ranges import at_size, ceiling, sizes_text
+from lnnkb.records.specs import probe_operators
 from lnnkb.records.terms import STAGES
 
 _REMEMBERED = 128
@@ -38,6 +44,8 @@ class Specimen:
     faults: Sequence[str] = ()
     outputs: str = ""
     """As `shapes_text` gives those that lnnkb expects of the package; empty if it cannot tell."""
+    sizes: str = ""
+    """Of the nodes that the probe is about, as an observation holds them."""
 
 
 def shapes_text(shapes: Iterable[Sequence[int] | None]) -> str:
@@ -62,7 +70,7 @@ class Measurement:
     masked: bool = False
     """A probe ran into another rule's defect, one that only some of this rule's releases have."""
     lacks: str = ""
-    """Why the simulator could not finish a probe that may stay unmeasured."""
+    """Why a probe that may stay unmeasured was not run to its end."""
 
     @property
     def disagreements(self) -> list[str]:
@@ -72,25 +80,43 @@ class Measurement:
 class Examiner:
     def __init__(self, matrix: Matrix) -> None:
         self.matrix = matrix
-        self._refs: dict[str, tuple[str, ProbeRef, str]] = {}
+        self._refs: dict[tuple[str, str], tuple[str, ProbeRef, str]] = {}
         self._built = lru_cache(_REMEMBERED)(self._build)
         self._specimen = lru_cache(_REMEMBERED)(self._predict)
         self._settings: dict[tuple[str, ...], Settings] = {}
 
     def specimen(self, job: Job, ref: ProbeRef) -> Specimen:
         """Raises LnnkbError if the probe cannot be built."""
-        self._refs.setdefault(ref.id, (job.rule.rule.partition("/")[0], ref, job.release))
+        self._refs.setdefault((ref.id, job.platform), (job.rule.rule.partition("/")[0], ref, job.release))
         return self._specimen(ref.id, job.platform, job.release)
 
+    def grow(self, job: Job, ref: ProbeRef) -> int | None:
+        """The largest size at which lnnkb has nothing against the probe but its size."""
+
+        def passes(size: int) -> bool:
+            operator, probe = job.rule.rule.partition("/")[0], at_size(ref.probe, size)
+            try:
+                built = build_probe(self.matrix, operator, probe, job.platform, job.release)
+                report = examine_model(built.model, self.settings(job.platform, job.release, built.options)).report
+            except LnnkbError:
+                return False
+            counted = STAGES[: STAGES.index(job.stage) + 1]
+            faults = {finding.rule for finding in report.findings if finding.stage in counted} - {SIZE_RULE}
+            return not faults and not any(self.mistakes(job, ref, report))
+
+        return largest_size(passes, ceiling(ref.probe))
+
     def _build(self, probe: str, platform: str) -> BuiltProbe:
-        operator, ref, release = self._refs[probe]
+        operator, ref, release = self._refs[probe, platform]
         return build_probe(self.matrix, operator, ref.probe, platform, release)
 
     def _predict(self, probe: str, platform: str, release: str) -> Specimen:
         built = self._built(probe, platform)
         found = examine_model(built.model, self.settings(platform, release, built.options))
         outputs = shapes_text(tensor.dims for tensor in found.analysis.rewritten.outputs)
-        return Specimen(built.model, built.options, built.model, found.report, outputs=outputs)
+        owner, ref, _ = self._refs[probe, platform]
+        sizes = _subject_sizes(found.analysis, next(probe_operators(ref.probe, owner)))
+        return Specimen(built.model, built.options, built.model, found.report, outputs=outputs, sizes=sizes)
 
     def settings(self, platform: str, release: str, options: PackerOptions) -> Settings:
         if (key := (platform, release, *options.arguments())) not in self._settings:
@@ -101,7 +127,7 @@ class Examiner:
         result = Measurement(job, list(observations))
         for ref, seen in zip(job.probes, observations, strict=True):
             try:
-                specimen = self.specimen(job, ref)
+                specimen = self.specimen(job, grown(ref, seen.grown))
             except LnnkbError as error:
                 return Measurement(job, [], mistakes=[f"a probe is unusable: {error}"])
             report = specimen.predicted
@@ -153,6 +179,20 @@ class Examiner:
             yield f"the probe does not take the path of {claim}"
 
 
+def grown(ref: ProbeRef, size: int | None) -> ProbeRef:
+    return ProbeRef(ref.side, at_size(ref.probe, size), f"{ref.id}@{size}") if size else ref
+
+
+def _subject_sizes(analysis: Analysis, subject: str) -> str:
+    target = analysis.target
+    operator = target.operator(subject).name
+    nodes = (node for node in analysis.rewritten.nodes if target.operator(node.op_type).name == operator)
+    try:
+        return sizes_text(operator, [sizes_of(node, target) for node in nodes])
+    except Unknown:
+        return ""
+
+
 def _wrong_sizes(seen: Observation, specimen: Specimen) -> Iterator[str]:
     report = specimen.predicted
     if report.errors("pack"):
@@ -161,12 +201,14 @@ def _wrong_sizes(seen: Observation, specimen: Specimen) -> Iterator[str]:
         yield f"the packer plans {seen.share_mem} bytes, lnnkb {report.memory.share_mem_bytes}"
     if seen.outputs and specimen.outputs not in ("", seen.outputs):
         yield f"the package's outputs are {seen.outputs}, lnnkb expects {specimen.outputs}"
+    if seen.sizes and specimen.sizes not in ("", seen.sizes):
+        yield f"the evidence has the sizes {seen.sizes}, lnnkb finds {specimen.sizes}"
 
 
 def _wrong_forecast(job: Job, seen: Observation, report: Report) -> Iterator[str]:
     broken = next((stage for stage, outcome in BREAKS.items() if outcome == seen.outcome), None)
     counted = STAGES[: STAGES.index(broken or job.stage) + 1]
-    flagged = [finding for finding in report.findings if finding.stage in counted]
+    flagged = [finding for finding in report.findings if finding.stage in counted and finding.rule != SIZE_RULE]
     if broken and not flagged and report.stages[broken] == "pass":
         yield f"the rule has ended, and lnnkb finds nothing in its rejecting probe, but: {seen}"
     passed = counted[:-1] if broken else counted

@@ -12,6 +12,7 @@ from lnnkb.records.matrix import Matrix
 from lnnkb.records.models.evidence import Observation
 from lnnkb.records.models.operator import Rule
 from lnnkb.records.observations import Observations, masked_digest
+from lnnkb.records.ranges import ceiling
 from lnnkb.records.terms import Level, Stage, evidence_key
 
 
@@ -27,6 +28,10 @@ class Job:
     @property
     def stage(self) -> Stage:
         return measured_stage(self.rule)
+
+    @property
+    def grows(self) -> bool:
+        return any(ceiling(ref.probe) for ref in self.probes)
 
     @property
     def level(self) -> Level:
@@ -103,9 +108,9 @@ class Ledger:
         return self.identities.test(job.rule, job.release, job.platform, job.probes)
 
     def may_stay_unmeasured(self, job: Job) -> bool:
-        """Whether it was never run, and only a simulator that was built with an optional library can run it."""
-        operators = self.matrix.platforms[job.platform].needs_library
-        return job.stage != "pack" and job.rule.rule.partition("/")[0] in operators and None in self.observed(job)
+        """Whether it was never run, and either needs an optional library or would only widen the range of sizes."""
+        needs_library = job.rule.rule.partition("/")[0] in self.matrix.platforms[job.platform].needs_library
+        return job.stage != "pack" and (needs_library or job.grows) and None in self.observed(job)
 
     def is_pending(self, job: Job) -> bool:
         if self.may_stay_unmeasured(job):

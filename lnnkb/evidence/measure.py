@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from lnnkb.errors import LnnkbError, ToolchainError
-from lnnkb.evidence.examine import Examiner, Measurement, Specimen, shapes_text
+from lnnkb.evidence.examine import Examiner, Measurement, Specimen, grown, shapes_text
 from lnnkb.evidence.jobs import Job
 from lnnkb.evidence.simulate import simulate
 from lnnkb.records.identity import ProbeRef
@@ -45,7 +46,10 @@ class Bench:
 
     def measure(self, job: Job) -> Measurement:
         try:
-            return self.examiner.examine(job, [self._observe(job, ref) for ref in job.probes])
+            seen = [self._observe(job, ref) for ref in job.probes]
+            if None in seen:
+                return Measurement(job, [], lacks="lnnkb passes their probes at no size")
+            return self.examiner.examine(job, list(filter(None, seen)))
         except IncompleteSimulatorError as error:
             if job.rule.rule.partition("/")[0] in self.examiner.matrix.platforms[job.platform].needs_library:
                 return Measurement(job, [], lacks=str(error))
@@ -55,11 +59,17 @@ class Bench:
         except LnnkbError as error:
             return Measurement(job, [], mistakes=[f"a probe is unusable: {error}"])
 
-    def _observe(self, job: Job, ref: ProbeRef) -> Observation:
+    def _observe(self, job: Job, ref: ProbeRef) -> Observation | None:
         if (key := (ref.id, job.release, job.platform)) not in self.observed:
             hangs = job.rule.refusal == "timeout" and ref.side == "reject"
             timeout = min(self.timeout, _HANG_SECONDS) if hangs else self.timeout
-            self.observed[key] = self.run(self.examiner.specimen(job, ref), job.platform, job.stage, timeout)
+            size = self.examiner.grow(job, ref) if job.grows else None
+            if job.grows and not size:
+                return None
+            specimen = self.examiner.specimen(job, grown(ref, size))
+            seen = self.run(specimen, job.platform, job.stage, timeout)
+            sizes = specimen.sizes if seen.outcome in ("matched", "ran") else ""
+            self.observed[key] = replace(seen, grown=size, sizes=sizes)
         return self.observed[key]
 
     def run(self, specimen: Specimen, platform: str, stage: Stage, timeout: float) -> Observation:

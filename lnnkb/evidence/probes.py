@@ -18,6 +18,8 @@ from lnnkb.records.specs import probe_operators
 
 SUBJECT = "subject"
 """The name of the node that a probe is about."""
+_LEAST_BYTES_A_PIXEL = 4
+"""Of the workspace that a batch norm asks for, on any release."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,10 @@ def build_probe(matrix: Matrix, operator: str, probe: Mapping[str, Any], platfor
     builder.add({"op": operator, **probe}, SUBJECT)
     for step in _steps(probe, "after"):
         builder.add(step)
+    if room := probe.get("workspace"):
+        if not isinstance(room, int):
+            raise RecordError("a probe's `workspace` is a number of bytes")
+        builder.add({"op": "BatchNorm2dInt", "x": f"int8[1, 1, 1, {-(-room // _LEAST_BYTES_A_PIXEL)}]", "C": 1})
     model = builder.finish(dequant=probe.get("dequant", True), anchor=probe.get("anchor", True))
     store_states(model, _carried(probe, builder, model))
     if damage := probe.get("damage"):

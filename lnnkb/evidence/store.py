@@ -57,6 +57,8 @@ def _records(
     ledger: Ledger, existing: list[Evidence], measurements: Sequence[Measurement]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     own = Observations(existing)
+    for job in (measured.job for measured in measurements if measured.lacks and measured.job.grows):
+        own.by_probe.pop((job.probes[0].id, job.release, job.platform), None)
     for measured in (measured for measured in measurements if measured.observations):
         job = measured.job
         for ref, seen in zip(job.probes, measured.observations, strict=True):
@@ -76,7 +78,7 @@ def _records(
             is_named = key in own.by_probe or (rule, job.release, job.platform) in ledger.stored.measured
             if kept := own.by_probe.get(key) or (None if is_named else ledger.stored.by_probe.get(key)):
                 entries[record][rule, ref.side, ref.id, kept][job.platform].add(job.release)
-            elif key not in ledger.stored.by_probe and not job.lifted:
+            elif key not in ledger.stored.by_probe and not (job.lifted or job.grows):
                 unfinished[rule, job.release, job.platform] = record
         if own.tested[rule] and not job.lifted:
             keys = ((ref.id, job.release, job.platform) for ref in job.probes)

@@ -24,7 +24,7 @@ class Verification:
     not_rerun: list[Job] = field(default_factory=list)
     """Simulator results, for platforms whose simulator was not given."""
     unmeasured: list[Measurement] = field(default_factory=list)
-    """Those that need a library which the simulator was built without."""
+    """Those that need a library which the simulator lacks, or that grow and pass at no size."""
     stored_problems: list[str] = field(default_factory=list)
     written: list[Path] = field(default_factory=list)
 

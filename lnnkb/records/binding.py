@@ -7,6 +7,7 @@ from lnnkb.records.models.operator import Claim, Operator, Proof, Rule
 from lnnkb.records.models.recipe import Recipe
 from lnnkb.records.models.release import Release
 from lnnkb.records.observations import Observations, contradiction, masked_digest
+from lnnkb.records.ranges import ceiling, measured_ranges
 from lnnkb.records.terms import LEVEL_OF_STAGE, LEVELS, Level, at_least, evidence_key
 
 
@@ -22,7 +23,9 @@ def bind_evidence(identities: Identities, observations: Observations, releases: 
                 is_read = is_read and not identities.platforms[platform].like
                 rule.evidence[evidence_key(release, platform)] = level or ("source" if is_read else "none")
 
+    ranges = measured_ranges(observations.by_probe)
     for operator in identities.operators.values():
+        operator.ranges.update(ranges.get(operator.operator, {}))
         for rule in operator.rules:
             bind(rule, operator)
         proofs = [proof for proof in operator.proofs if not isinstance(proof, Recipe)]
@@ -66,6 +69,8 @@ def _is_unchanged(rule: Rule, release: Release, platform: str) -> bool:
 
 def _raise_by_proofs(claim: Claim, proofs: list[Proof]) -> None:
     for key, level in claim.evidence.items():
-        levels = [proof.evidence[key] for proof in proofs if key in proof.evidence]
+        # A proof that grows only widens the range of sizes, so it counts against the claim only if it went wrong.
+        held = [(proof, proof.evidence[key]) for proof in proofs if key in proof.evidence]
+        levels = [level for proof, level in held if level == "contradicted" or not ceiling(proof.probe)]
         if level == "packed" and levels and claim.path != "definition-only":
             claim.evidence[key] = max(level, min(levels, key=LEVELS.index), key=LEVELS.index)

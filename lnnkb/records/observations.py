@@ -30,7 +30,7 @@ class Observations:
         self.tested: dict[str, set[str]] = defaultdict(set)
         for file in files:
             for line in file.observations:
-                seen = Observation(line.outcome, line.reason, line.share_mem, line.outputs)
+                seen = Observation(line.outcome, line.reason, line.share_mem, line.outputs, line.grown, line.sizes)
                 for release in line.releases:
                     for platform in line.platforms:
                         self.by_probe[line.probe, release, platform] = seen
@@ -52,6 +52,8 @@ def contradiction(rule: Rule, release: str, side: ProbeSide, seen: Observation) 
         return "" if seen.outcome in PASSES[stage] else f"the {probe} probe should pass `{stage}`, but: {seen}"
     if repairs:
         return "" if seen.outcome in BREAKS.values() else f"the original should be refused or go wrong, but: {seen}"
+    if seen.outcome == "fails" and getattr(rule, "writes_astray", False):
+        return ""
     if seen.outcome != BREAKS[stage]:
         return f"the rejecting probe should break `{stage}`, but: {seen}"
     pattern = rule.refusals.get(release, rule.refusal)

@@ -24,6 +24,7 @@ PROBE_KEYS = (
     "built_for",
     "damage",
     "carries",
+    "workspace",
 )
 """Keys of a probe that are not an input, an attribute or a size."""
 

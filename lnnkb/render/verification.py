@@ -1,6 +1,6 @@
 """What `lnnkb verify` found."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -20,8 +20,8 @@ def run_lines(outcome: Verification, release: str, *, check: bool) -> Iterator[s
         lacking = ", ".join(sorted({job.platform for job in outcome.not_rerun}))
         checked = "; they were only checked for staleness" if check else ""
         yield f"{len(outcome.not_rerun)} simulator results were not rerun (no --simulator for {lacking}){checked}."
-    if outcome.unmeasured:
-        yield f"{len(outcome.unmeasured)} results stay unmeasured, because {outcome.unmeasured[0].lacks}."
+    causes = Counter(measured.lacks for measured in outcome.unmeasured)
+    yield from (f"{count} results stay unmeasured, because {cause}." for cause, count in causes.items())
     if not check:
         yield f"Wrote {len(outcome.written)} evidence files."
 

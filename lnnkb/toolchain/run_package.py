@@ -14,7 +14,6 @@ import json
 import math
 import mmap
 import os
-import random
 import signal
 import sys
 from contextlib import ExitStack
@@ -22,10 +21,12 @@ from pathlib import Path
 from typing import Any
 
 SUMMARY = "summary.json"
-_GUARD_BYTES = 1 << 20
+_GUARD_BYTES, _LONG_GUARD_BYTES = 1 << 14, 1 << 20
+"""The long one lies behind shared memory, where it tells how far a kernel wrote."""
 _FENCE_BYTES = 64 << 20
 """Addresses beyond the guards that crash when touched, so that a far write cannot land in another pool."""
-_NOISE = random.Random(0).getrandbits(8 * 4099).to_bytes(4099, "little")
+_NOISE = pow(3, 32792, 1 << 32792).to_bytes(4099, "little")
+"""The digits of a large power look random, and are the same in every run."""
 _SHARED_MEMORY, _TENSORS = 2, 3
 _MOST_POOLS = 16
 _UNBUFFERED = 2
@@ -58,9 +59,9 @@ class _Data(ctypes.Structure):
 
 
 class _Pool:
-    def __init__(self, name: str, size: int) -> None:
+    def __init__(self, name: str, size: int, behind: int = _GUARD_BYTES) -> None:
         self.name, self.size = name, size
-        self._open = -(-(size + 2 * _GUARD_BYTES) // mmap.PAGESIZE) * mmap.PAGESIZE
+        self._open = -(-(_GUARD_BYTES + size + behind) // mmap.PAGESIZE) * mmap.PAGESIZE
         self._map = mmap.mmap(-1, self._open + _FENCE_BYTES, flags=mmap.MAP_PRIVATE)
         self._garbage = (_NOISE * (self._open // len(_NOISE) + 1))[: self._open]
         self._map[: self._open] = self._garbage
@@ -90,8 +91,10 @@ class _Runtime:
         self.call("tGetMemoryPlan", plan, ctypes.byref(count), *resource)
         self.pools = []
         for block in (block for block in plan[: count.value] if not block.address):
-            tensors = "shared memory" if block.device == _SHARED_MEMORY else "PSRAM"
-            self.pools.append(_Pool(tensors if block.use == _TENSORS else "tables", block.size))
+            if block.use == _TENSORS and block.device == _SHARED_MEMORY:
+                self.pools.append(_Pool("shared memory", block.size, _LONG_GUARD_BYTES))
+            else:
+                self.pools.append(_Pool("PSRAM" if block.use == _TENSORS else "tables", block.size))
             block.address = self.pools[-1].address
         model, self.executor = ctypes.c_uint64(), ctypes.c_uint64()
         self.call("tModelInit", ctypes.byref(model), *resource, plan, count)

@@ -60,6 +60,7 @@ recipes:
         - {op: Conv2dInt, M: 16, kernel_shape: [1, 1], pads: [0, 0, 0, 0], scale_w: 256}
         - {op: iqAdd, b: "@in"}
   - id: pooled-head
+    platforms: [arcs, venusa]
     operator: AvgPool2dInt
     title: Head
     torch: nn.Sequential(nn.AvgPool2d(3), nn.Flatten(), nn.Linear(64, 10))
@@ -72,6 +73,19 @@ recipes:
       W: 3
       kernel_shape: [3, 3]
       strides: [3, 3]
+      after: [Flatten, {op: LinearInt, M: 10, scale_w: 128}]
+  - id: pooled-head-of-four
+    platforms: [venus]
+    operator: AvgPool2dInt
+    title: Head on venus
+    torch: nn.Sequential(nn.AvgPool2d(4), nn.Flatten(), nn.Linear(64, 10))
+    says: The same head, with a window whose area is a power of two. With other windows, venus needs `lnnkb fix`.
+    probe:
+      C: 64
+      H: 4
+      W: 4
+      kernel_shape: [4, 4]
+      strides: [4, 4]
       after: [Flatten, {op: LinearInt, M: 10, scale_w: 128}]
 blocks: image-classifiers
 avoid:

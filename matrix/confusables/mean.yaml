@@ -6,6 +6,7 @@ summary: >-
   They are still different nodes, and the spelling in PyTorch decides which one you get.
 recipes:
   - id: average-of-map
+    platforms: [arcs, venusa]
     operator: AvgPool2dInt
     title: The average of each channel
     torch: nn.AvgPool2d(3)(x)

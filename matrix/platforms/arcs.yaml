@@ -26,5 +26,6 @@ limits:
   linear_weight_bytes:
     value: 16384
     means: Linear weights are split above this, or above --threshold3 if that is larger.
+  simulated_input_bytes: {value: 524288, means: The simulator's buffer for the input of a convolution.}
 probe_attributes:
   quant_mode: floor_add

@@ -6,7 +6,8 @@ grade: exact
 cost: The rows are copied, and each band has its own copy of the weights.
 removes:
   ["*/*band-remainder", "*/equal-bands", "*/*last-band", "*/executor-bands", Conv2dInt/padded-map,
-   Conv2dInt/banded-placement, Conv2dInt/dense-to-psram, Conv2dInt/dilated-bands]
+   Conv2dInt/banded-placement, Conv2dInt/dense-to-psram, Conv2dInt/dilated-bands, Conv2dInt/input-buffer,
+   AvgPool2dInt/input-buffer]
 order: 45
 function: cut_into_bands
 probes:
@@ -16,6 +17,9 @@ probes:
   - id: to-psram
     probe: {op: Conv2dInt, H: 32, W: 256, options: --threshold4 40000}
     platforms: [venusa]
+  - id: camera
+    probe: {op: Conv2dInt, C: 16, H: 224, W: 224, strides: [2, 2]}
+    platforms: [arcs]
   - id: halves
     probe: {op: MaxPool, H: 37, W: 256, kernel_shape: [5, 5], strides: [1, 1], pads: [2, 2, 2, 2]}
     platforms: [venus]

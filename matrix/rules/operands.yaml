@@ -4,8 +4,8 @@ format_version: 3
 conditions:
   - id: broadcast
     holds: >-
-      all(left == right or (left == 1 and not is_dynamic(left)) or (right == 1 and not is_dynamic(right))
-      for left, right in size_pairs)
+      all(left == right or (left == 1 and not is_dynamic(left)) or (right == 1 and not is_dynamic(right)) for left,
+      right in size_pairs)
     shows: [x.shape, b.shape]
     says: The shapes must broadcast.
     advice: If an earlier finding changes a shape, mend that first.

@@ -28,11 +28,29 @@ conditions:
     stage: run
     violation: unknown
     holds: workspace_bytes <= workspace_room
-    says: The scratch memory that the kernel writes must end before the next buffer in use.
+    says: The scratch memory that the kernel writes must end before the next buffer in use, and within the plan.
     effect: >-
-      The packer reserves less than the kernel writes, and in this model's plan the extra bytes overwrite data that is
-      still needed.
+      The packer reserves less than the kernel writes, and in this model's plan the extra bytes may overwrite data that
+      is still needed.
     advice: Run `lnnkb gate` with a simulator, to see whether the results suffer.
+  # The operator defines scratch_bytes: how far the kernel writes from the start of the workspace.
+  - id: beyond-plan
+    stage: run
+    holds: scratch_bytes <= workspace_end
+    says: The scratch memory that the kernel writes must end within the planned shared memory.
+    effect: The packer reserves less than the kernel writes. On a board, the excess overwrites the firmware's own data.
+    advice: Let `lnnkb fix` make the workspace larger; no retraining is needed.
+    refusal: wrote beyond its shared memory
+  # The operator defines buffered_bytes: what the kernel library copies of the input.
+  - id: input-buffer
+    platforms: [arcs]
+    stage: numerics
+    simulator_only: true
+    holds: buffered_bytes <= limits.simulated_input_bytes
+    shows: [x.shape, buffered_bytes]
+    says: The input must not exceed {limits.simulated_input_bytes} bytes.
+    effect: The kernel library copies it to a buffer of that size, and then overwrites the excess with the weights.
+    advice: Compute the map in bands of rows, and concatenate them; no retraining is needed.
   - id: same-memory
     stage: run
     holds: x.memory == y.memory

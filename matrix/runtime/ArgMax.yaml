@@ -13,6 +13,7 @@ conditions:
       because: The runtime has no form that gives the indices alone.
   - id: last-axis
     stage: numerics
+    writes_astray: true
     holds: axis % x.rank == x.rank - 1 and x.shape[0] == 1 and x.rank > 1
     shows: [axis, x.shape]
     says: The axis must be the last, and the first must have length 1.
@@ -51,3 +52,11 @@ conditions:
     advice: Use 8-bit activations.
 proofs:
   - {id: runs, claim: direct, reaches: ran, probe: {dequant: false}}
+  - id: most-rows
+    claim: direct
+    reaches: ran
+    probe: {x: "int8[1, MANY, 4]", dequant: false}
+  - id: longest-rows
+    claim: direct
+    reaches: ran
+    probe: {F: MANY, dequant: false}

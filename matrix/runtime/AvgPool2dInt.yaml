@@ -18,6 +18,7 @@ let:
   channels: 8 if in_eights else x.shape[1]
   means: channels * y.shape[2] * y.shape[3]
   padded_map_bytes: channels * (x.shape[2] + pads[0] + pads[2]) * (x.shape[3] + pads[1] + pads[3])
+  buffered_bytes: channels * x.shape[2] * x.shape[3]
   step_rows: >-
     limits.depthwise_band_bytes //
     (align(channels, limits.depthwise_in_step) * align(x.shape[3], limits.row_step * row_multiple))
@@ -91,7 +92,7 @@ conditions:
     says: The output scale must not be below the input scale; the division cannot shift right.
     advice: *conv
     probes:
-      given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7]}
+      given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7], workspace: 1024}
       accept: {scale_o: 64}
       reject: {scale_o: 16}
     cases: &mended [{platforms: [venusa], since: "3.0.9", lifted: true}]
@@ -107,7 +108,7 @@ conditions:
       half an input step.
     advice: Give the pool its input's scale, and the next layer that scale_x; that is what was trained.
     probes:
-      given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7], divisor_override: -1}
+      given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7], divisor_override: -1, workspace: 1024}
       reject: {scale_o: 128}
     cases: *mended
   - id: rounded-twice
@@ -177,6 +178,7 @@ conditions:
     when: not is_global
     where: with a sliding window
     stage: numerics
+    writes_astray: true
     holds: not in_eights or x.shape[1] == 8
     shows: [x.shape, strides]
     says: Unless it has exactly 8 channels, the padded map must fit 65536 bytes.
@@ -286,6 +288,18 @@ conditions:
     shows: [kernel_shape, strides, pads]
     says: Strides and padding larger than the kernel, which the packer lets through here, were not measured.
     advice: Along a side that spans the map, stride 1 keeps the function.
+  - use: input-buffer
+    when: not is_global
+    where: with a sliding window
+    stage: run
+    holds: buffered_bytes <= 2 * limits.simulated_input_bytes
+    says: The channels that are pooled at once must not exceed twice {limits.simulated_input_bytes} bytes.
+    effect: The kernel library copies them to two buffers of that size, and crashes.
+    refusal: SIGSEGV
+    probes:
+      given: {W: 128, kernel_shape: [4, 4], strides: [4, 4]}
+      accept: {H: 1024}
+      reject: {H: 1040}
   - use: band-remainder
   - use: equal-bands
     probes: {given: {W: 256, kernel_shape: [5, 5], strides: [1, 4], pads: [2, 2, 2, 2]}}
@@ -347,6 +361,13 @@ conditions:
     probes:
       accept: {before: [{op: AvgPool2dInt, C: 20, H: 8, W: 8}], kernel_shape: [4, 4]}
       reject: {C: 20, H: 4, W: 4, kernel_shape: [4, 4]}
+  - use: beyond-plan
+    probes:
+      given: {C: 16, H: 7, W: 7, kernel_shape: [7, 7]}
+      accept: {workspace: 1024}
+      reject: {}
+      platforms: [venus]
+      because: Elsewhere the kernel writes only a little too far, and in a small graph that stays within the plan.
   - use: overrun
     holds: len(overwritten) == 0 or all(name in harmless for name in overwritten)
     shows: [scratch_bytes, workspace_room]
@@ -361,7 +382,7 @@ proofs:
     probe: {before: [AvgPool2dInt], kernel_shape: [8, 8]}
   - id: global-rescaled
     claim: direct
-    probe: {C: 32, H: 3, W: 3, kernel_shape: [3, 3], scale_o: 64}
+    probe: {C: 32, H: 3, W: 3, kernel_shape: [3, 3], scale_o: 64, workspace: 512}
     cases:
       - platforms: [venusa]
         since: "3.0.9"
@@ -376,3 +397,23 @@ proofs:
     platforms: [venusa]
     since: "3.0.9"
     probe: {scale_o: 256}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 2, W: 4}}
+  - id: most-means
+    claim: direct
+    probe: {C: MANY, H: 3, W: 3, kernel_shape: [3, 3], strides: [1, 1]}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {C: 1, H: 2, W: MANY}}
+  - id: largest-input
+    claim: direct
+    probe: {H: MOST, W: 128, kernel_shape: [4, 4], strides: [4, 4]}
+  - {id: largest-output, claim: direct, probe: {H: MOST, W: 64, strides: [1, 1]}}
+  - {id: most-planes, claim: direct, probe: {C: MOST, H: 16, W: 16}}
+  - id: largest-global
+    claim: direct
+    probe: {C: MOST, H: 14, W: 14, kernel_shape: [14, 14], strides: [1, 1]}
+  - id: most-global
+    claim: direct
+    probe: {C: MANY, H: 2, W: 2, strides: [1, 1], workspace: 65536}
+  - id: most-global-means
+    claim: direct
+    probe: {C: MANY, H: 7, W: 7, kernel_shape: [7, 7], strides: [1, 1], workspace: 65536}

@@ -37,3 +37,7 @@ proofs:
     platforms: [venusa]
     since: "3.0.10"
     probe: {L: t, options: "-c t=8:64:8"}
+  - {id: most-channels, claim: direct, probe: {C: MANY, L: 2}}
+  - {id: longest, claim: direct, probe: {C: 1, L: MANY}}
+  - {id: largest, claim: direct, probe: {C: 128, L: MOST}}
+  - {id: most-samples, claim: direct, probe: {N: MANY, C: 2, L: 2}}

@@ -19,3 +19,7 @@ proofs:
     claim: direct
     platforms: [venus]
     probe: {options: "-m input:psram,subject.out:psram"}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {C: 1, H: 2, W: MANY}}
+  - {id: largest, claim: direct, probe: {C: MOST, H: 32, W: 32}}

@@ -57,3 +57,13 @@ proofs:
     claim: direct
     platforms: [venusa]
     probe: {x: "int32[B, R, K]", b: "int32[B, K, M]", o_bits: 32}
+  - {id: most-batches, claim: direct, probe: {B: MANY, R: 8, K: 8, M: 8}}
+  - {id: most-rows, claim: direct, probe: {B: 1, R: MANY, K: 4, M: 4}}
+  - id: longest-sums
+    claim: direct
+    probe: {B: 1, R: 4, K: MANY, M: 4, scale_o: 0.0625}
+  - {id: most-columns, claim: direct, probe: {B: 1, R: 4, K: 4, M: MANY}}
+  - id: largest-input
+    claim: direct
+    probe: {B: MOST, R: 64, K: 64, M: 4, scale_o: 1}
+  - {id: largest-output, claim: direct, probe: {B: MOST, R: 64, K: 4, M: 64}}

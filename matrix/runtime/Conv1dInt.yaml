@@ -94,6 +94,7 @@ conditions:
   - id: four-bits
     stage: numerics
     violation: unknown
+    writes_astray: true
     holds: parameter_bits != 4
     says: 4-bit weights pack only in special cases, which were not measured.
     advice: Use 8-bit weights. Setting w_bits to 8 keeps the function.
@@ -141,3 +142,24 @@ proofs:
   - id: pieces
     claim: split
     probe: {L: 1024, M: 72, kernel_shape: [1], pads: [0, 0], options: --threshold2 65536}
+  - id: longest
+    claim: direct
+    probe: {C: 1, M: 1, L: MANY, kernel_shape: [1], pads: [0, 0], scale_w: 64}
+  - id: largest-input
+    claim: direct
+    probe: {C: 64, M: 2, L: MOST, kernel_shape: [1], pads: [0, 0]}
+  - id: largest-output
+    claim: direct
+    probe: {C: 8, M: 256, L: MOST, kernel_shape: [1], pads: [0, 0]}
+  - id: most-channels
+    claim: direct
+    probe: {C: MANY, M: 4, L: 4, kernel_shape: [1], pads: [0, 0], scale_w: 4096}
+  - id: most-filters
+    claim: direct
+    probe: {C: 8, M: MANY, L: 4, kernel_shape: [1], pads: [0, 0]}
+  - id: most-weights
+    claim: direct
+    probe: {C: 512, M: MOST, L: 4, kernel_shape: [1], pads: [0, 0], scale_w: 2048, options: --dma_prefetch False}
+  - id: most-samples
+    claim: direct
+    probe: {N: MANY, C: 2, M: 2, L: 4, kernel_shape: [1], pads: [0, 0], scale_w: 64}

@@ -16,6 +16,7 @@ let:
     cases:
       - {since: "3.0.10", when: banded and not (x.shared and y.shared), value: true}
   padded_map_bytes: x.shape[1] * (x.shape[2] + pads[0] + pads[2]) * (x.shape[3] + pads[1] + pads[3])
+  buffered_bytes: prod(x.shape[1:])
   padding_moves: moves_padding and x.producer is not None
 plans:
   # fits_step, banded, band, last_band
@@ -56,6 +57,24 @@ conditions:
           given: {C: 256, H: 3, W: 3, scale_w: 4096, options: --dma_prefetch False}
           accept: {M: 226}
           reject: {M: 232}
+  - use: input-buffer
+    probes:
+      given:
+        C: 16
+        W: 256
+        M: 2
+        kernel_shape: [2, 2]
+        strides: [2, 2]
+        pads: [0, 0, 0, 0]
+        options: --threshold4 65536
+      accept: {H: 128}
+      reject: [{H: 132}, {H: 132, M: 16, group: 16}]
+    cases:
+      - when: buffered_bytes > 2 * limits.simulated_input_bytes
+        stage: run
+        effect: The kernel library copies it to a buffer of that size, and crashes.
+        refusal: SIGSEGV
+        probes: {reject: {H: 300}}
   - use: one-sample
   - use: int8-output
   - use: int32-bias
@@ -272,3 +291,52 @@ proofs:
   - id: pieces
     claim: split
     probe: {C: 64, M: 72, H: 4, W: 4, scale_w: 2048, options: --threshold1 32768}
+  - id: tallest
+    claim: direct
+    probe: {C: 1, M: 1, H: MANY, W: 4, kernel_shape: [1, 1], pads: [0, 0, 0, 0], scale_w: 64}
+  - id: widest
+    claim: direct
+    probe: {C: 1, M: 1, H: 1, W: MANY, kernel_shape: [1, 1], pads: [0, 0, 0, 0], scale_w: 64}
+  - id: largest-input
+    claim: direct
+    probe:
+      C: 8
+      M: 1
+      H: MOST
+      W: 256
+      kernel_shape: [4, 4]
+      strides: [4, 4]
+      pads: [0, 0, 0, 0]
+      options: --threshold4 65536
+  - id: largest-depthwise
+    claim: direct
+    probe: {C: MANY, M: MANY, group: MANY, H: 16, W: 16, strides: [2, 2], scale_w: 128, options: --threshold4 65536}
+  - id: largest-output
+    claim: direct
+    probe:
+      C: 1
+      M: 32
+      H: MOST
+      W: 64
+      kernel_shape: [1, 1]
+      pads: [0, 0, 0, 0]
+      scale_w: 64
+      options: --threshold2 8388608
+  - id: largest-shared-output
+    claim: direct
+    probe: {C: 1, M: 64, H: MOST, W: 32, kernel_shape: [1, 1], pads: [0, 0, 0, 0], scale_w: 64}
+  - id: most-channels
+    claim: direct
+    probe: {C: MANY, M: 4, H: 1, W: 4, kernel_shape: [1, 1], pads: [0, 0, 0, 0], scale_w: 4096}
+  - id: most-filters
+    claim: direct
+    probe: {M: MANY, H: 1, W: 4, kernel_shape: [1, 1], pads: [0, 0, 0, 0]}
+  - id: most-depthwise
+    claim: direct
+    probe: {C: MANY, M: MANY, group: MANY, H: 1, W: 4, kernel_shape: [1, 1], pads: [0, 0, 0, 0], scale_w: 64}
+  - id: most-weights
+    claim: direct
+    probe: {C: 128, M: MOST, H: 3, W: 3, scale_w: 4096, options: --dma_prefetch False}
+  - id: widest-unswapped
+    claim: direct
+    probe: {C: 1, M: 1, H: 4, W: =MANY // 4 + 1, kernel_shape: [1, 1], pads: [0, 0, 0, 0], scale_w: 64}

@@ -12,6 +12,7 @@ let:
       - {platforms: [arcs], value: "x.shape[2] + overlap > step_rows"}
   band: largest_divisor(x.shape[2], min(step_rows - overlap, x.shape[2] // 2))
   spread_map_bytes: x.shape[1] * ((x.shape[2] - 1) * strides[0] + 1) * ((x.shape[3] - 1) * strides[1] + 1)
+  buffered_bytes: x.shape[1] * ((x.shape[2] - 1) * strides[0] + 1) * x.shape[3] * strides[1]
   scratch_bytes:
     value: y.size
     cases:
@@ -28,6 +29,16 @@ conditions:
   - use: right-shift
   - use: long-shift
   - use: weight-buffer
+  - use: input-buffer
+    says: The input, spread out by the strides, must not exceed {limits.simulated_input_bytes} bytes.
+    advice: Slice the input channels into two layers and add their results, or use a smaller map.
+    probes: {given: {C: 32, M: 2, W: 32}, accept: {H: 128}, reject: {H: 136}}
+    cases:
+      - when: buffered_bytes > 2 * limits.simulated_input_bytes
+        stage: run
+        effect: The kernel library copies it to a buffer of that size, and crashes.
+        refusal: SIGSEGV
+        probes: {reject: {H: 264}}
   - use: one-sample
   - use: int8-output
     since: "3.0.10"
@@ -216,3 +227,20 @@ proofs:
   - id: pieces
     claim: split
     probe: {H: 32, W: 32, M: 24, options: --threshold2 65536}
+  - {id: tallest, claim: direct, probe: {C: 1, M: 1, H: MANY, W: 2, scale_w: 64}}
+  - {id: widest, claim: direct, probe: {C: 1, M: 1, H: 2, W: MANY, scale_w: 64}}
+  - {id: largest-input, claim: direct, probe: {C: 64, M: 1, H: MANY, W: 64}}
+  - {id: largest-output, claim: direct, probe: {M: 128, H: MANY, W: 64}}
+  - id: most-channels
+    claim: direct
+    probe: {C: MANY, M: 2, H: 2, W: 2, scale_w: 4096}
+  - {id: most-filters, claim: direct, probe: {M: MANY, H: 2, W: 2}}
+  - id: most-weights
+    claim: direct
+    probe: {C: 128, M: MOST, H: 2, W: 2, scale_w: 2048}
+  - id: widest-unswapped
+    claim: direct
+    probe: {C: 1, M: 1, H: 4, W: =MANY // 32 + 1, scale_w: 64}
+  - id: largest-psram-output
+    claim: direct
+    probe: {M: 32, H: =MANY // 256 + 3, W: 128, options: --threshold2 8388608 --threshold4 65536}

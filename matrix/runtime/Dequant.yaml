@@ -25,3 +25,12 @@ conditions:
       reject: {before: [{op: Requant, x: "int8[4, 32] @ 2", scale_o: 0.25}]}
 proofs:
   - {id: kept, claim: direct, probe: *kept}
+  - id: most-channels
+    claim: direct
+    probe: {C: MANY, H: 1, W: 2, options: -s Remove_QuantDequant}
+  - id: tallest
+    claim: direct
+    probe: {C: 1, H: MANY, W: 2, options: -s Remove_QuantDequant}
+  - id: widest
+    claim: direct
+    probe: {workspace: 16, C: 1, H: 2, W: MOST, options: -s Remove_QuantDequant}

@@ -28,3 +28,12 @@ proofs:
     claim: direct
     since: "3.0.10"
     probe: {x: "int16[8, 4]", shape: "int64 = [2, 8, 4]"}
+  - id: most-channels
+    claim: direct
+    probe: {x: "int8[1, 1, 1, 4]", shape: "int64 = [1, MANY, 1, 4]"}
+  - id: tallest
+    claim: direct
+    probe: {x: "int8[1, 1, 1, 4]", shape: "int64 = [1, 1, MANY, 4]"}
+  - id: widest
+    claim: direct
+    probe: {workspace: 16, x: "int8[1, 1, 1, MOST]", shape: "int64 = [1, 1, 2, MOST]"}

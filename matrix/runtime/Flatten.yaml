@@ -16,3 +16,6 @@ proofs:
   - {id: features, claim: direct}
   - {id: int32, claim: direct, probe: {x: "int32[2, 3, 5]"}}
   - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {workspace: 16, C: 1, H: 2, W: MOST}}

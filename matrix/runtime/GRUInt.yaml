@@ -185,3 +185,24 @@ proofs:
         - const int8[48, 16]
         - const int32[48]
         - const int32[48]
+  - id: finer-input
+    claim: direct
+    since: "3.0.9"
+    probe: {has_hidden: 0, T: 300, scale_iw: 32768}
+    cases: *from-tenth
+  - id: most-steps
+    claim: direct
+    probe: {has_hidden: 0, T: =MANY // 8 + 1, F: 4, hidden_size: 4}
+  - id: most-steps-first
+    claim: direct
+    probe: {has_hidden: 0, x: "int8[MANY // 8 + 1, 1, F]", F: 4, hidden_size: 4, batch_first: 0}
+  - id: most-features
+    claim: direct
+    probe: {has_hidden: 0, T: 2, F: MANY, hidden_size: 4, scale_iw: 8192}
+  - {id: most-units, claim: direct, probe: {has_hidden: 0, T: 2, hidden_size: MANY}}
+  - id: largest
+    claim: direct
+    probe: {has_hidden: 0, T: =MANY // 16 + 1, F: 512, scale_iw: 8192, hidden_size: 16}
+  - id: largest-output
+    claim: direct
+    probe: {has_hidden: 0, T: =MANY // 16 + 1, F: 4, hidden_size: 128}

@@ -70,3 +70,12 @@ proofs:
     claim: direct
     probe: {x: "const int8[100, 24]", indices: "raw int64[1, 9]", axis: 0, platform: =target.spelling}
   - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 4, H: MANY, W: 1}}
+  - {id: widest, claim: direct, probe: {workspace: 16, C: 4, H: 1, W: MOST}}
+  - id: most-indices
+    claim: direct
+    probe: {workspace: 16, x: "const int8[100, 8]", indices: "raw int64[1, MOST]", axis: 0, platform: =target.spelling}
+  - id: most-scalars
+    claim: direct
+    probe: {workspace: 16, x: "const int8[100]", indices: "raw int32[MOST]", axis: 0, platform: =target.spelling}

@@ -21,6 +21,7 @@ conditions:
         refusal: ""
       - platforms: [arcs]
         stage: numerics
+        writes_astray: true
         says: The kernel is wrong for every input.
         effect: It never multiplies the two halves.
         refusal: ""
@@ -82,7 +83,6 @@ proofs:
     platforms: [venusa]
     probe: {T: 64, F: 512, dim: 2}
   - {id: one-row, claim: direct, platforms: [venusa], probe: {T: 1, scale_o: 64}}
-  - {id: runs, claim: direct, platforms: [arcs], reaches: ran}
   - id: channels
     claim: direct
     platforms: [venusa]
@@ -93,3 +93,6 @@ proofs:
     platforms: [venusa]
     since: "3.0.10"
     probe: {T: t, options: "-c t=8:64:8"}
+  - {id: most-rows, claim: direct, probe: {T: MANY, F: 4, dim: 2}}
+  - {id: most-samples, claim: direct, probe: {N: MANY, T: 1, F: 4, dim: 2}}
+  - {id: longest-rows, claim: direct, probe: {T: 1, F: =2 * MANY, dim: 2}}

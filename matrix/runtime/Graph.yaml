@@ -25,13 +25,13 @@ conditions:
     when: not graph.lowered
     stage: numerics
     holds: len(graph.uncalibrated) == 0
-    affects: graph.uncalibrated
     shows: []
+    affects: graph.uncalibrated
     says: The model must have seen data before its export, but layers still have Linger's first scale of 1.
     effect: Their weights are rounded to whole numbers, which mostly makes them zero.
     advice: >-
-      Export with `lnnkb.torch.quantize`. By hand, run real data through the model in training mode first;
-      `linger.calibration()` alone sets no scale.
+      Export with `lnnkb.torch.quantize`.
+      By hand, run real data through the model in training mode first; `linger.calibration()` alone sets no scale.
     probes:
       only: neither
       because: The simulator computes what the file says; the fault is that the file no longer says what was trained.
@@ -133,7 +133,7 @@ conditions:
     says: A state must leave at the scale at which it enters.
     effect: The next call misreads it by the ratio of the two.
     advice: >-
-      Export with `lnnkb.torch.quantize` and its `states`, which gives both ends one scale. By hand, train with the state
-      fed back, so that both ends see the same values.
+      Export with `lnnkb.torch.quantize` and its `states`, which gives both ends one scale.
+      By hand, train with the state fed back, so that both ends see the same values.
     refusal: call 2 of
     probes: {given: *running-sum, reject: {b: "int8[1, 8, 4, 4] @ 64"}}

@@ -6,6 +6,15 @@ let:
 conditions:
   - id: prefetch
     use: recurrent-prefetch
+    probes:
+      given:
+        # The inputs of this concatenation leave idle blocks, so that the hidden state gets one with room to spare.
+        before:
+          - &roomy
+            op: iqCat
+            parts: ["int8[1, 1024]", "int8[1, 1024]", "int8[1, 1024]", "int8[1, 1024]", "int8[1, 1024]"]
+        x: int8[B, T, F]
+        T: 16
   - id: dtype
     stage: run
     violation: unknown
@@ -22,12 +31,7 @@ conditions:
       On arcs and venusa, keep the input as [1, steps, features] and set the node's batch_first to 0, for which they
       read axis 1 as time. Or pad a forward sequence at its end to as many steps as there are features.
     probes:
-      given:
-        options: --dma_prefetch False
-        before: [&roomy {op: Relu, C: 64}]
-        x: int8[B, T, F]
-        T: 16
-        scale_iw: 1024
+      given: {options: --dma_prefetch False, before: [*roomy], x: "int8[B, T, F]", T: 16, scale_iw: 1024}
       reject: [{T: 8}, {B: 2}, {T: t, options: "--dma_prefetch False -c t=8:16:8"}]
     cases:
       - since: "3.0.6"
@@ -106,6 +110,17 @@ conditions:
     holds: len(inputs) == 5 and (cell is None or (cell.uses == 0 and not cell.is_output))
     says: The node must take no length or initial state, and its cell state must not be used.
     effect: The runtime keeps the cell state at a fixed scale, whatever the model says.
+  - use: beyond-plan
+    platforms: [venusa]
+    holds: 4 * hidden_size <= hidden.end
+    effect: >-
+      The kernel uses its 8-bit hidden state as 32-bit scratch, and in this model's plan that state is the last buffer.
+      On a board, the excess overwrites the firmware's own data.
+    advice: Let `lnnkb fix` make room behind the state; no retraining is needed.
+    probes:
+      given: {x: "int8[1, 16, F]", scale_iw: 1024, options: --dma_prefetch False}
+      accept: {before: [*roomy]}
+      reject: {}
   - use: overrun
     platforms: [venus, venusa]
     holds: 40 * hidden_size <= workspace_room
@@ -138,3 +153,66 @@ proofs:
     claim: direct
     probe: {before: [*roomy], x: "int8[1, 16, F]", scale_iw: 512, has_hidden: 0, options: --dma_prefetch False}
     cases: [{platforms: [venus], thinker: <3.0.10, lifted: true}]
+  - id: most-steps
+    claim: direct
+    probe:
+      x: int8[B, T, F]
+      T: =MANY // 8 + 1
+      F: 4
+      hidden_size: 4
+      has_hidden: 0
+      before: [*roomy]
+      options: --dma_prefetch False
+  - id: most-steps-first
+    claim: direct
+    probe:
+      x: int8[MANY // 8 + 1, 1, F]
+      F: 4
+      hidden_size: 4
+      batch_first: 0
+      has_hidden: 0
+      before: [*roomy]
+      options: --dma_prefetch False
+  - id: largest-square
+    claim: direct
+    probe:
+      x: int8[B, T, F]
+      T: =MANY // 64 + 1
+      F: =MANY // 64 + 1
+      scale_iw: 4096
+      has_hidden: 0
+      before: [*roomy]
+      options: --dma_prefetch False
+  - id: largest-output
+    claim: direct
+    probe:
+      x: int8[B, T, F]
+      T: =MANY // 64 + 1
+      F: =MANY // 64 + 1
+      hidden_size: 128
+      scale_iw: 4096
+      has_hidden: 0
+      before: [*roomy]
+      options: --dma_prefetch False
+  - id: most-features
+    claim: direct
+    probe:
+      x: int8[B, T, F]
+      T: 1
+      F: MANY
+      hidden_size: 4
+      batch_first: 0
+      scale_iw: 8192
+      has_hidden: 0
+      before: [*roomy]
+      options: --dma_prefetch False
+  - id: most-units
+    claim: direct
+    probe:
+      x: int8[B, T, F]
+      T: 1
+      hidden_size: MANY
+      batch_first: 0
+      has_hidden: 0
+      before: [*roomy]
+      options: --dma_prefetch False

@@ -24,12 +24,13 @@ conditions:
     says: The node must have a bias.
     advice: Give the layer a bias of zeros; no retraining is needed.
     refusal: SIGSEGV
-    probes: {reject: {bias: null}}
+    probes: {given: &room {workspace: 1024}, reject: {bias: null}}
   - id: weight-type
     stage: numerics
     tensor: w
     dtype: [int8]
     advice: Set Linger's weight bits to 8; needs retraining.
+    probes: {given: *room}
     cases:
       - platforms: [venus]
         dtype: [int16]
@@ -37,8 +38,8 @@ conditions:
         effect: The kernel reads any weights as 16-bit data.
         advice: Store the same weights as int16; no retraining is needed.
         probes:
-          given: {T: 8}
-          accept: &int16 {w: "const int16[F] ~ 100", parameter_bits: 16}
+          given: {T: 8, workspace: 1024}
+          accept: &int16 {w: "const int16[F] ~ 100", parameter_bits: 16, workspace: 1024}
           reject: {}
   - id: bias-scale
     when: bias is not None
@@ -53,7 +54,7 @@ conditions:
       large. Without a bias, a value in a hundred is off by one step.
     advice: Rescale the stored bias, and set scale_y_normal to 1024; no retraining is needed.
     probes:
-      given: {T: 8, bias: "const int32[F] ~ 100000"}
+      given: {T: 8, bias: "const int32[F] ~ 100000", workspace: 1024}
       accept: {scale_y_normal: 1024}
       reject:
         - {scale_y_normal: 32768}
@@ -61,7 +62,7 @@ conditions:
     cases:
       - platforms: [venus]
         probes:
-          given: {w: "const int16[F] ~ 100", parameter_bits: 16, T: 8, bias: "const int32[F] ~ 100000"}
+          given: {w: "const int16[F] ~ 100", parameter_bits: 16, T: 8, bias: "const int32[F] ~ 100000", workspace: 1024}
       - platforms: [venusa]
         since: "3.0.10"
         says: The layer must normalise at the scale 32768, and store its bias at 32768 times the weights' scale.
@@ -79,7 +80,7 @@ conditions:
     says: Only the last three axes may be longer than 1.
     effect: Only the first sample is computed.
     advice: Reshape the input to [1, rows, features]; no retraining is needed.
-    probes: {accept: {x: "int8[1, 2, 4, F]"}, reject: {x: "int8[2, 2, 4, F]"}}
+    probes: {given: *room, accept: {x: "int8[1, 2, 4, F]"}, reject: {x: "int8[2, 2, 4, F]"}}
     cases: [{platforms: [venus], probes: {given: *int16}}]
   - id: scratch-order
     platforms: [venusa]
@@ -89,7 +90,10 @@ conditions:
     says: The kernel is wrong for every input.
     effect: Its scratch buffers overlap.
     advice: Use Thinker 3.0.10, or a BatchNorm; the latter needs retraining.
-    probes: {reject: {T: 8}, only: reject, because: No graph gives the right values.}
+    probes:
+      reject: {T: 8, workspace: 1024}
+      only: reject
+      because: No graph gives the right values.
   - id: rank
     stage: run
     violation: unknown
@@ -98,6 +102,9 @@ conditions:
     says: The input must have at least three axes.
     effect: The kernel computes twice the rows that there are, and in this model's plan the excess lands on live data.
     advice: Reshape the input to [1, rows, features]; no retraining is needed.
+  - use: beyond-plan
+    probes: {accept: *room, reject: {}}
+    cases: [{platforms: [venus], probes: {accept: *int16}}]
   - use: overrun
     holds: scratch_bytes <= workspace_room
   - id: shared-weights
@@ -123,19 +130,36 @@ proofs:
   - id: rows
     claim: direct
     platforms: [arcs, venusa]
-    probe: {T: 8, bias: "const int32[F] ~ 50000"}
+    probe: {T: 8, bias: "const int32[F] ~ 50000", workspace: 1024}
     cases: &broken [{platforms: [venusa], thinker: ">=3.0.6,<3.0.10", reaches: ran}]
   - id: widest
     claim: direct
     platforms: [arcs, venusa]
-    probe: {T: 8, F: 362}
+    probe: {T: 8, F: 362, workspace: 10240}
     cases: *broken
   - id: int16-weights
     claim: direct
     platforms: [venus]
-    probe: {w: "const int16[F] ~ 100", parameter_bits: 16, T: 8}
+    probe: {w: "const int16[F] ~ 100", parameter_bits: 16, T: 8, workspace: 1024}
   - id: shared-weights
     claim: direct
     platforms: [venusa]
     since: "3.0.10"
-    probe: {T: 8, F: 33, options: "-m params:share-mem"}
+    probe: {T: 8, F: 33, workspace: 1024, options: "-m params:share-mem"}
+  - {id: most-rows, claim: direct, probe: {T: MANY, F: 8, workspace: 1024}}
+  - id: most-planes
+    claim: direct
+    probe: {x: "int8[1, MOST, 2, F]", F: 8, workspace: 1024}
+  - {id: largest, claim: direct, probe: {T: MOST, F: 362, workspace: 10240}}
+  - id: most-rows-int16
+    claim: direct
+    platforms: [venus]
+    probe: {x: "int8[1, 2, MANY, F]", F: 8, w: "const int16[F] ~ 100", parameter_bits: 16, workspace: 1024}
+  - id: most-planes-int16
+    claim: direct
+    platforms: [venus]
+    probe: {x: "int8[1, MANY, 2, F]", F: 8, w: "const int16[F] ~ 100", parameter_bits: 16, workspace: 1024}
+  - id: largest-int16
+    claim: direct
+    platforms: [venus]
+    probe: {T: MANY, F: 362, w: "const int16[F] ~ 100", parameter_bits: 16, workspace: 10240}

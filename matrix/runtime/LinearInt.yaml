@@ -182,6 +182,7 @@ conditions:
     platforms: [venusa]
     thinker: <3.0.6
     stage: numerics
+    writes_astray: true
     holds: parameter_bits != 4
     says: The weights must not have 4 bits.
     effect: The kernel widens the input to 32 bits and then reads it as 8, so the values are wrong.
@@ -204,6 +205,7 @@ conditions:
     when: o_bits != 8
     where: with a 16- or 32-bit output
     stage: numerics
+    writes_astray: true
     holds: y.shared and part_rows == rows
     shows: [y.memory, x.shape]
     says: The output must lie in shared memory, and the input must fit {limits.matrix_left_bytes} bytes.
@@ -242,6 +244,9 @@ proofs:
     probe: {R: 4, options: "-m input:psram,subject.out:psram"}
     cases:
       - platforms: [venusa]
+        thinker: <3.0.7
+        probe: {R: 4, workspace: 512, options: "-m input:psram,subject.out:psram"}
+      - platforms: [venusa]
         thinker: ==3.0.9
         probe: {R: 4, options: "-m subject.out:psram"}
   - id: dynamic
@@ -262,3 +267,19 @@ proofs:
     platforms: [venusa]
     since: "3.0.10"
     probe: {R: 130, K: 512, M: 130, scale_w: 1024, options: --threshold3 65536}
+  - {id: most-rows, claim: direct, probe: {R: MANY, K: 4, M: 4, scale_w: 128}}
+  - id: most-batches
+    claim: direct
+    probe: {x: "int8[MANY, 1, K]", K: 4, M: 4, scale_w: 128}
+  - {id: most-inputs, claim: direct, probe: {K: MANY, M: 8, scale_w: 8192}}
+  - {id: most-outputs, claim: direct, probe: {K: 4, M: MANY, scale_w: 128}}
+  - {id: most-weights, claim: direct, probe: {K: 1024, M: MOST, scale_w: 2048}}
+  - id: most-stored-weights
+    claim: direct
+    probe: {K: 1024, M: MOST, scale_w: 2048, options: --dma_prefetch False --threshold3 8388608}
+  - id: largest-input
+    claim: direct
+    probe: {R: MOST, K: 256, M: 4, scale_w: 1024, bias: null}
+  - id: largest-output
+    claim: direct
+    probe: {R: MOST, K: 4, M: 256, scale_w: 128, bias: null}

@@ -152,3 +152,17 @@ proofs:
     claim: direct
     platforms: [venus, venusa]
     probe: {options: "-m anchor.out:psram,subject.out:psram"}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 2, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {C: 1, H: 2, W: MANY}}
+  - id: largest-input
+    claim: direct
+    probe: {H: MOST, W: 256, kernel_shape: [4, 4], strides: [4, 4], options: --threshold4 65536}
+  - id: largest-output
+    claim: direct
+    probe: {H: MOST, W: 128, kernel_shape: [1, 1], strides: [1, 1]}
+  - id: most-planes
+    claim: direct
+    probe: {C: MOST, H: 32, W: 32, options: --threshold4 65536}
+  - {id: largest-shared, claim: direct, probe: {C: 16, H: MOST, W: 128}}
+  - {id: widest-unswapped, claim: direct, probe: {C: 1, H: 4, W: =MANY // 16 + 2}}

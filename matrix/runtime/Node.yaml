@@ -2,6 +2,13 @@
 format_version: 3
 operator: Node
 conditions:
+  - id: measured-size
+    stage: run
+    violation: unknown
+    holds: len(beyond_measured) == 0
+    shows: ["beyond_measured[0]"]
+    says: A node must lie within the sizes that were measured, because kernels go wrong at other sizes.
+    advice: Run `lnnkb gate` with a simulator, or use a smaller tensor.
   - id: dynamic-shape
     when: outputs[0].dynamic
     stage: run

@@ -41,3 +41,7 @@ proofs:
     platforms: [venusa]
     since: "3.0.6"
     probe: {C: 3, H: 150, W: 151}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {C: 1, H: 2, W: MANY}}
+  - {id: largest, claim: direct, probe: {C: MOST, H: 60, W: 60}}

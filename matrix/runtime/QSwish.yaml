@@ -23,3 +23,6 @@ proofs:
     claim: direct
     since: "3.0.9"
     probe: {x: "int8[8, 't']", options: "-c t=8:64:8"}
+  - {id: most-channels, claim: direct, probe: {x: "int8[1, MANY, 1, 2]"}}
+  - {id: tallest, claim: direct, probe: {x: "int8[1, 1, MANY, 2]"}}
+  - {id: widest, claim: direct, probe: {x: "int8[1, 1, 2, MOST]"}}

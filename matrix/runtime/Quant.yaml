@@ -29,3 +29,12 @@ conditions:
     advice: *on-host
 proofs:
   - {id: kept, claim: direct, probe: *kept}
+  - id: most-channels
+    claim: direct
+    probe: {C: MANY, H: 1, W: 2, options: -s Remove_QuantDequant, dequant: false}
+  - id: tallest
+    claim: direct
+    probe: {C: 1, H: MANY, W: 2, options: -s Remove_QuantDequant, dequant: false}
+  - id: widest
+    claim: direct
+    probe: {workspace: 16, C: 1, H: 2, W: MOST, options: -s Remove_QuantDequant, dequant: false}

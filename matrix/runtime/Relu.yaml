@@ -81,3 +81,6 @@ proofs:
     platforms: [venus, venusa]
     probe: {x: "int16[4, 32]"}
   - {id: from-psram, claim: direct, probe: {options: "-m anchor.out:psram"}}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {C: 1, H: 2, W: MOST}}

@@ -31,3 +31,6 @@ proofs:
   - {id: coarser, claim: direct}
   - {id: to-int16, claim: direct, probe: {o_bits: 16, scale_o: 8192}}
   - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {workspace: 16, C: 1, H: 2, W: MOST}}

@@ -25,3 +25,6 @@ proofs:
   - id: dynamic
     claim: direct
     probe: {H: t, after: [Relu], options: "-c t=8:64:8"}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {workspace: 16, C: 1, H: 2, W: MOST}}

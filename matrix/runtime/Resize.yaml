@@ -31,3 +31,12 @@ proofs:
     claim: direct
     platforms: [venus]
     probe: {x: "float32[N, C, H, W]", scales: "float32 = [1, 1, 2, 3]"}
+  - id: most-channels
+    claim: direct
+    probe: {C: MANY, H: 1, W: 2, x: "float32[N, C, H, W]"}
+  - id: tallest
+    claim: direct
+    probe: {C: 1, H: MANY, W: 2, x: "float32[N, C, H, W]"}
+  - id: widest
+    claim: direct
+    probe: {C: 1, H: 2, W: MOST, x: "float32[N, C, H, W]"}

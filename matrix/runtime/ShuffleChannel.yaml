@@ -12,3 +12,6 @@ conditions:
     probes: {accept: {axis: 3}, reject: [{axis: 2}, {groups: 3}]}
 proofs:
   - {id: channels, claim: direct, platforms: [venus], probe: {N: 2}}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 4, H: MANY, W: 1}}
+  - {id: widest, claim: direct, probe: {C: 4, H: 1, W: MOST}}

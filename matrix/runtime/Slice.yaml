@@ -103,3 +103,14 @@ proofs:
     claim: direct
     probe: {C: t, options: "-c t=8:64:8"}
     cases: [{thinker: ==3.0.8, probe: {H: t, options: "-c t=8:64:8"}}]
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 4, H: MANY, W: 1, ends: "int64 = [3]"}}
+  - id: widest
+    claim: direct
+    probe: {workspace: 16, C: 1, H: 1, W: MOST, ends: "int64 = [MOST]", axes: "int64 = [3]"}
+  - id: largest
+    claim: direct
+    probe: {workspace: 16, H: MOST, W: 64, ends: "int64 = [MOST]", axes: "int64 = [2]"}
+  - id: largest-input
+    claim: direct
+    probe: {workspace: 16, H: MOST, W: 64, ends: "int64 = [2]", axes: "int64 = [2]"}

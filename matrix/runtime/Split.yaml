@@ -29,3 +29,7 @@ proofs:
     claim: direct
     since: "3.0.10"
     probe: {dims: null, split: [1, 3, 4], outputs: 3}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2, axis: 3}}
+  - {id: tallest, claim: direct, probe: {C: 2, H: MANY, W: 1}}
+  - {id: widest, claim: direct, probe: {workspace: 16, C: 2, H: 1, W: MOST}}
+  - {id: uneven, claim: direct, probe: {H: MOST, W: 64, split: [1, 7]}}

@@ -17,3 +17,6 @@ proofs:
   - id: dynamic
     claim: direct
     probe: {before: [{op: Relu, C: t, H: 1}], after: [Relu], options: "-c t=8:64:8"}
+  - {id: most-channels, claim: direct, probe: {x: "int8[MANY, 1, 1, 2]"}}
+  - {id: tallest, claim: direct, probe: {x: "int8[1, MANY, 1, 2]"}}
+  - {id: widest, claim: direct, probe: {workspace: 16, x: "int8[1, 2, 1, MOST]"}}

@@ -37,3 +37,7 @@ proofs:
   - id: dynamic
     claim: direct
     probe: {x: "int8[1, 8, 't', 4]", repeats: "int64 = [1, 2, 2, 1]", options: "-c t=8:64:8"}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {workspace: 16, C: 1, H: 2, W: MOST}}
+  - {id: most-copies, claim: direct, probe: {repeats: "int64 = [1, MANY, 2, 1]"}}

@@ -65,6 +65,7 @@ conditions:
     advice: *join
   - id: element-size
     stage: numerics
+    writes_astray: true
     holds: x.item_bytes == 1
     shows: [x.dtype]
     says: The elements must have 8 bits.
@@ -174,3 +175,14 @@ proofs:
   - id: planes-to-psram
     claim: direct
     probe: {H: 100, W: 120, perm: [0, 1, 3, 2], options: "-m subject.out:psram"}
+  - id: most-planes
+    claim: direct
+    probe: {C: MANY, H: 3, W: 2, perm: [0, 1, 3, 2]}
+  - id: largest-planes
+    claim: direct
+    probe: {C: MOST, H: 96, W: 80, perm: [0, 1, 3, 2]}
+  - {id: tallest, claim: direct, probe: {x: "int8[MANY, 3]", perm: [1, 0]}}
+  - {id: widest, claim: direct, probe: {x: "int8[3, MANY]", perm: [1, 0]}}
+  - {id: largest-matrix, claim: direct, probe: {x: "int8[MOST, 200]", perm: [1, 0]}}
+  - {id: largest, claim: direct, probe: {H: MOST, W: 64}}
+  - {id: most-heads, claim: direct, probe: {x: "int8[MANY, 3, 2]", perm: [1, 0, 2]}}

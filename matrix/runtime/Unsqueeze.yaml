@@ -22,3 +22,7 @@ proofs:
     claim: direct
     since: "3.0.8"
     probe: {axes: [-1], after: [Relu]}
+  - {id: most-channels, claim: direct, probe: {x: "int8[MANY, 1, 2]"}}
+  - {id: tallest, claim: direct, probe: {x: "int8[1, MANY, 2]"}}
+  - {id: widest, claim: direct, probe: {workspace: 16, x: "int8[1, 2, MOST]"}}
+  - {id: most-rows, claim: direct, probe: {x: "int8[1, MANY, 2]", axes: [1]}}

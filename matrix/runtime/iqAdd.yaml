@@ -190,3 +190,9 @@ proofs:
     claim: direct
     since: "3.0.7"
     probe: {b: "const int8[N, C, H, W]"}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {workspace: 16, C: 1, H: 2, W: MOST}}
+  - id: largest-rescaled
+    claim: direct
+    probe: {H: MOST, W: 64, b: "int8[N, C, H, W] @ 128", scale_o: 16}

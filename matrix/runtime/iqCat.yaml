@@ -129,3 +129,12 @@ proofs:
     cases: [{platforms: [venusa], thinker: <3.0.9, lifted: true}]
   - {id: int32, claim: direct, probe: {parts: ["int32[1, 8]", "int32[1, 5]"]}}
   - {id: dynamic, claim: direct, probe: {H: t, options: "-c t=8:64:8"}}
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2, axis: 2}}
+  - {id: widest, claim: direct, probe: {C: 1, H: 2, W: MOST, axis: 3}}
+  - id: uneven
+    claim: direct
+    probe: {parts: ["int8[1, 8, MOST, 64]", "int8[1, 8, 1, 64]"], axis: 2}
+  - id: largest-rescaled
+    claim: direct
+    probe: {H: MOST, W: 64, parts: ["int8[N, C, H, W]", "int8[N, C, H, W] @ 16"]}

@@ -72,3 +72,12 @@ conditions:
     probes: {given: {b: "int8[] = 2", scale_y: 1, scale_o: 256}}
 proofs:
   - {id: by-two, claim: direct, probe: *by-two}
+  - id: most-channels
+    claim: direct
+    probe: {C: MANY, H: 1, W: 2, b: "int8[] = 2", scale_y: 1}
+  - id: tallest
+    claim: direct
+    probe: {C: 1, H: MANY, W: 2, b: "int8[] = 2", scale_y: 1}
+  - id: widest
+    claim: direct
+    probe: {C: 1, H: 2, W: MOST, b: "int8[] = 2", scale_y: 1}

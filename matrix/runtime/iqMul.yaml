@@ -78,6 +78,7 @@ conditions:
   - id: dtype
     platforms: [arcs]
     stage: numerics
+    writes_astray: true
     tensor: x
     dtype: [int8]
     effect: The runtime picks the kernel of another width.
@@ -95,6 +96,7 @@ conditions:
   - id: same-dtype
     when: b.rank > 0
     stage: numerics
+    writes_astray: true
     holds: x.dtype == b.dtype
     says: Both inputs must have the same dtype.
     advice: Give both branches the same activation bits; needs retraining.
@@ -114,6 +116,7 @@ conditions:
   - id: float-scalar
     when: b.rank == 0 and b.constant
     stage: numerics
+    writes_astray: true
     holds: b.dtype != 'float32' or (scale_y == 1 and b.values[0] == int(b.values[0]))
     shows: [b.dtype, b.values, scale_y]
     says: A scalar factor must be quantized.
@@ -162,3 +165,6 @@ proofs:
     claim: direct
     probe: {H: t, options: "-c t=8:64:8"}
     cases: [{platforms: [venusa], thinker: ">=3.0.6,<3.0.9", lifted: true}]
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {workspace: 16, C: 1, H: 2, W: MOST}}

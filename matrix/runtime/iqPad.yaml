@@ -59,3 +59,7 @@ proofs:
         - {op: iqPad, pads: "int64 = [0, 0, 0, 1, 0, 0, 0, 0]"}
         - {op: MaxPool, kernel_shape: [1, 2], strides: [1, 1]}
       options: --isstream split_w
+  - {id: most-channels, claim: direct, probe: {C: MANY, H: 1, W: 2}}
+  - {id: tallest, claim: direct, probe: {C: 1, H: MANY, W: 2}}
+  - {id: widest, claim: direct, probe: {C: 1, H: 2, W: MANY}}
+  - {id: largest, claim: direct, probe: {C: MOST, H: 60, W: 60}}

@@ -76,3 +76,18 @@ proofs:
     claim: direct
     probe: {F: t, options: "-c t=8:64:8"}
     cases: *mended
+  - {id: most-channels, claim: direct, probe: {x: "int8[1, MANY, 1, 2]"}}
+  - {id: tallest, claim: direct, probe: {x: "int8[1, 1, MANY, 2]"}}
+  - {id: widest, claim: direct, probe: {x: "int8[1, 1, 2, MOST]"}}
+  - id: most-channels-int16
+    claim: direct
+    platforms: [venus]
+    probe: {x: "int16[1, MANY, 1, 2] @ 2048"}
+  - id: tallest-int16
+    claim: direct
+    platforms: [venus]
+    probe: {x: "int16[1, 1, MANY, 2] @ 2048"}
+  - id: widest-int16
+    claim: direct
+    platforms: [venus]
+    probe: {x: "int16[1, 1, 2, MOST] @ 2048"}

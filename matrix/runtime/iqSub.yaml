@@ -59,3 +59,12 @@ conditions:
   - use: second-scale
 proofs:
   - {id: output-in-psram, claim: direct, probe: *in-psram}
+  - id: most-channels
+    claim: direct
+    probe: {C: MANY, H: 1, W: 2, options: "-m subject.out:psram"}
+  - id: tallest
+    claim: direct
+    probe: {C: 1, H: MANY, W: 2, options: "-m subject.out:psram"}
+  - id: widest
+    claim: direct
+    probe: {C: 1, H: 2, W: MOST, options: "-m subject.out:psram"}

@@ -5,6 +5,7 @@ conditions:
   - id: kernel
     platforms: [arcs, venusa]
     stage: numerics
+    writes_astray: true
     holds: x.dtype == 'int32'
     says: The kernel takes int32, and the packer accepts only int16, so no tanh is computed correctly.
     effect: The kernel reads, and rescales in place, twice as many bytes as the input has.
@@ -41,3 +42,6 @@ proofs:
     claim: direct
     platforms: [venus]
     probe: {N: t, options: "-c t=8:64:8"}
+  - {id: most-channels, claim: direct, probe: {x: "int16[1, MANY, 1, 2] @ 2048"}}
+  - {id: tallest, claim: direct, probe: {x: "int16[1, 1, MANY, 2] @ 2048"}}
+  - {id: widest, claim: direct, probe: {x: "int16[1, 1, 2, MOST] @ 2048"}}

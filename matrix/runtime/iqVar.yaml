@@ -4,6 +4,7 @@ operator: iqVar
 conditions:
   - id: kernel
     stage: numerics
+    writes_astray: true
     holds: target.family == 'venus' and dims % x.rank != x.rank - 1
     shows: [dims]
     says: The kernel cannot compute a variance over the last axis, and on arcs and venusa over any.
@@ -13,5 +14,3 @@ conditions:
       reject: {}
       only: reject
       because: No graph of the usual form gives the right values.
-proofs:
-  - {id: runs, claim: direct, reaches: ran}

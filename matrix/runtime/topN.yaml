@@ -12,3 +12,4 @@ proofs:
   - id: piece
     claim: direct
     probe: {F: 50, offset: "int64 = [100]", dequant: false}
+  - {id: longest-rows, claim: direct, probe: {F: MANY, dequant: false}}

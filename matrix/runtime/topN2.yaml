@@ -19,3 +19,11 @@ proofs:
     claim: direct
     platforms: [venus]
     probe: {x: "raw int16[2, 3, 4]", dequant: false}
+  - id: most-pieces
+    claim: direct
+    platforms: [arcs, venusa]
+    probe: {x: "raw int32[2, 1, MANY]", dequant: false}
+  - id: most-int16-pieces
+    claim: direct
+    platforms: [venus]
+    probe: {x: "raw int16[2, 1, MANY]", dequant: false}

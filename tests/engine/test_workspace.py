@@ -34,9 +34,9 @@ def test_the_largest_need_sizes_the_workspace_and_a_live_tensor_ends_its_room(ma
     assert workspace_of(matrix, "iqSigmoid", {"x": "int8[1, 256]"}) == (1024, 1024)
 
 
-def test_the_last_block_has_room_up_to_the_end_of_the_memory(matrix):
+def test_the_last_block_has_room_up_to_the_end_of_the_plan(matrix):
     size, room = workspace_of(matrix, "ArgMax", {"x": "int8[1, 4, 64]", "dequant": False})
-    assert (size, room) == (16, matrix.platform("arcs").share_mem_bytes - 256 - 32)
+    assert (size, room) == (16, 16)
 
 
 def test_a_dma_buffer_is_a_neighbour_only_while_a_later_layer_waits_for_it(matrix):
@@ -48,6 +48,6 @@ def test_a_dma_buffer_is_a_neighbour_only_while_a_later_layer_waits_for_it(matri
 
 
 def test_a_tensor_has_room_up_to_the_next_buffer_in_use(matrix):
-    assert workspace_of(matrix, "Relu", {"x": "int8[1, 40]"}, "y.room") > 48
+    assert workspace_of(matrix, "Relu", {"x": "int8[1, 40]"}, "[y.room, y.end]") == (48, 48)
     assert workspace_of(matrix, "iqAdd", {"W": 8, "b": "const int8[1, 8, 4, 8]", "scale_y": 64}, "b.room") == 0
     assert workspace_of(matrix, "Tile", {}, "[y.bytes, y.room]") == (256, 256)

@@ -6,10 +6,11 @@ from dataclasses import replace
 import pytest
 
 from lnnkb.engine.report import Report
-from lnnkb.evidence.differential.compare import Contest, compare
+from lnnkb.evidence.differential.compare import Contest, Referee
 from lnnkb.evidence.differential.draw import Drawing, draw
 from lnnkb.evidence.probes import build_probe
 from lnnkb.evidence.simulate import SimulationResult
+from lnnkb.graph.reader import read_graph
 from lnnkb.records.matrix import Matrix
 from lnnkb.toolchain.packer import PackResult
 
@@ -44,10 +45,27 @@ def test_graphs_to_run_repeat_and_include_single_layers(matrix):
 def test_a_forgotten_defect_is_found(matrix, matrix_copy, packer, simulator):
     built = build_probe(matrix, "Conv2dInt", {"N": 2}, "arcs", "3.0.4")
     case = Drawing(0, "batch", "arcs", built.model, built.options)
-    assert compare(case, matrix, packer, 60, simulator).disagreement() is None
+    assert Referee(matrix, packer, 60, {"arcs": simulator}).contests(case)[0].disagreement() is None
     record = matrix_copy / "runtime" / "Conv2dInt.yaml"
     record.write_text(record.read_text().replace("  - use: one-sample\n", ""))
-    assert "lnnkb passes numerics" in compare(case, Matrix(matrix_copy), packer, 60, simulator).disagreement()
+    (contest,) = Referee(Matrix(matrix_copy), packer, 60, {"arcs": simulator}).contests(case)
+    assert "lnnkb passes numerics" in contest.disagreement()
+
+
+def test_every_third_graph_to_run_has_a_large_input(matrix):
+    cases = [draw(matrix, "3.0.10", seed, ["arcs"], to_run=True) for seed in range(0, 60, 3)]
+    sizes = [read_graph(case.model).inputs[0].size for case in cases]
+    assert all(case.is_large for case in cases) and min(sizes) > 200_000 and max(sizes) > 2_000_000
+
+
+def test_what_fix_makes_of_a_graph_is_tried_too(matrix, packer):
+    built = build_probe(
+        matrix, "Conv2dInt", {"kernel_shape": [1, 1], "strides": [2, 2], "pads": [0] * 4}, "arcs", "3.0.4"
+    )
+    case = Drawing(0, "strided", "arcs", built.model, built.options)
+    every, supported = (Referee(matrix, packer, 60, {}, True, only).contests(case) for only in (False, True))
+    assert [(contest.case.fixed, contest.packed.packed) for contest in every] == [(False, False), (True, True)]
+    assert [contest.case.fixed for contest in supported] == [True]
 
 
 def test_the_command_tabulates_the_runs(packer, simulator, run):

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 @click.command("difftest")
 @click.argument("exports", nargs=-1, metavar="[EXPORT]...", type=click.Path(path_type=Path, readable=False))
 @click.option("--mutate", is_flag=True, help="Damage each graph in one way; EXPORTs are damaged too.")
+@click.option("--fix", "fixes", is_flag=True, help="Also try what `lnnkb fix` makes of each graph.")
+@click.option("--only-supported", is_flag=True, help="Try only the graphs that lnnkb calls supported.")
 @click.option("--count", type=click.IntRange(1), default=200, show_default=True, help="How many graphs to draw.")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="The first graph's seed.")
 @click.option("-p", "--platform", "platforms", multiple=True, help="By default, each that has a runtime.")
@@ -38,6 +40,8 @@ if TYPE_CHECKING:
 def command(
     exports: tuple[Path, ...],
     mutate: bool,
+    fixes: bool,
+    only_supported: bool,
     count: int,
     seed: int,
     platforms: tuple[str, ...],
@@ -54,15 +58,16 @@ def command(
     With --simulator, the graphs are drawn to be run, and those that pack are compared with the reference arithmetic.
     With --mutate, a graph disagrees only if lnnkb crashes on it, or passes it and the packer refuses it.
     """
-    from lnnkb.evidence.differential.compare import MEMORY_TOLERANCE, Contest, compare
+    from lnnkb.evidence.differential.compare import Contest, Referee
     from lnnkb.evidence.differential.draw import draw
     from lnnkb.evidence.differential.mutants import Mutants
+    from lnnkb.render.difftest import Tally
     from lnnkb.toolchain.environment import open_packer
     from lnnkb.toolchain.identity import check_simulators
     from lnnkb.toolchain.simulator import find_simulators
 
-    if (exports and not mutate) or (mutate and simulators):
-        raise UsageError("exports go with --mutate, and --simulator does not")
+    if (exports and not mutate) or (mutate and (simulators or fixes or only_supported)):
+        raise UsageError("exports go with --mutate, and --simulator, --fix and --only-supported do not")
     matrix = Matrix(matrix_folder)
     chosen = [matrix.platform(name).platform for name in platforms]
     # Only the option counts here: the setting must not change which graph a seed stands for.
@@ -73,9 +78,6 @@ def command(
     chosen = chosen or [name for name, platform in matrix.platforms.items() if not platform.without_runtime]
     if keep and keep.exists() and any(keep.iterdir()):
         raise UsageError(f"--keep: the folder {str(keep)!r} is not empty")
-    packs = verdicts = agreeing = 0
-    errors: list[float] = []
-    runs: Counter[tuple[str, str]] = Counter()
     pool = ThreadPoolExecutor(workers or os.cpu_count())
     with open_packer(matrix, python) as packer:
         own = str(matrix.release_of_packer(packer.digest, packer.version))
@@ -91,37 +93,29 @@ def command(
                 pool.shutdown(wait=False, cancel_futures=True)
             click.get_current_context().exit(0 if 100 * agreeing >= floor * count else 1)
 
-        def judge(number: int) -> Contest:
+        referee, tally = Referee(matrix, packer, timeout, found, fixes, only_supported), Tally()
+
+        def judge(number: int) -> tuple[bool, list[Contest]]:
             case = draw(matrix, release, number, chosen, to_run=bool(found))
-            return compare(case, matrix, packer, timeout, found.get(case.platform))
+            return case.is_large, referee.contests(case)
 
         try:
-            for result in pool.map(judge, range(seed, seed + count)):
-                case, disagreement = result.case, result.disagreement()
-                packs, verdicts = packs + result.packed.packed, verdicts + result.verdict_agrees
-                errors += [] if result.memory_error is None else [result.memory_error]
-                if result.simulated:
-                    runs[result.simulated.outcome, result.forecast] += 1
-                agreeing += disagreement is None
-                if disagreement:
-                    _report(case, disagreement, keep)
+            for is_large, contests in pool.map(judge, range(seed, seed + count)):
+                tally.add(is_large, contests)
+                for contest in contests:
+                    if disagreement := contest.disagreement():
+                        _report(contest.case, disagreement, keep)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
-    close = sum(error <= MEMORY_TOLERANCE for error in errors)
-    emit(f"{count} graphs: the packer packs {packs} and refuses {count - packs}.")
-    emit(f"Pack verdict agrees on {verdicts} ({verdicts / count:.2%}).")
-    emit(f"Shared memory is within {MEMORY_TOLERANCE:.0%} on {close} of {len(errors)}, and exact on {errors.count(0)}.")
-    if found:
-        _emit_runs(runs)
-    emit(f"Both agree on {agreeing} ({agreeing / count:.2%}).")
-    click.get_current_context().exit(0 if 100 * agreeing >= floor * count else 1)
+    emit("\n".join(tally.lines()))
+    click.get_current_context().exit(0 if 100 * tally.agreeing >= floor * count else 1)
 
 
 def _report(case: Drawing, disagreement: str, keep: Path | None) -> None:
     call = shlex.join(["-p", case.platform, *case.options.arguments()])
-    emit(plain(f"seed {case.seed} ({case.network}, {call}): {disagreement}"))
+    emit(plain(f"seed {case.seed} ({case.network}{' after fix' * case.fixed}, {call}): {disagreement}"))
     if keep:
-        write_atomically(keep / f"{case.seed}.onnx", case.model.SerializeToString())
+        write_atomically(keep / f"{case.seed}{'.fixed' * case.fixed}.onnx", case.model.SerializeToString())
 
 
 def _tally_mutants(trials: Iterable[MutantTrial], keep: Path | None) -> int:
@@ -139,11 +133,3 @@ def _tally_mutants(trials: Iterable[MutantTrial], keep: Path | None) -> int:
         emit(f"  {label:<8}" + "".join(f"{outcomes[packed, answer]:>10}" for answer in answers))
     emit(f"lnnkb crashed on, or wrongly passed, {wrong}.")
     return outcomes.total() - wrong
-
-
-def _emit_runs(runs: Counter[tuple[str, str]]) -> None:
-    forecasts = ("supported", "unknown", "blocked")
-    emit(f"{runs.total()} graphs were run. What lnnkb said, by what the simulator did:")
-    emit(" " * 10 + "".join(f"{forecast:>11}" for forecast in forecasts))
-    for outcome in ("matched", "ran", "mismatch", "fails"):
-        emit(f"  {outcome:<8}" + "".join(f"{runs[outcome, forecast]:>11}" for forecast in forecasts))

@@ -117,7 +117,7 @@ def command(
         if check and not unrecorded:
             outcome.stored_problems = list(stored_problems(ledger, jobs, outcome.measurements))
         else:
-            outcome.written = store(ledger, outcome.measurements, bench.identities(release))
+            outcome.written = store(ledger, [*outcome.measurements, *outcome.unmeasured], bench.identities(release))
         if unrecorded:
             complete = not (rules or chosen or outcome.not_rerun)
             added = write_release(matrix.roots[0], release, **record, status="measured" if complete else "read")

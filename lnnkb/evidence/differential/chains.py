@@ -105,7 +105,7 @@ def _regroup(sketch: Sketch, x: Tensor) -> Tensor:
     return sketch.add("Flatten", x=x) if len(shape) > 3 else sketch.add("Unsqueeze", x=x, axes=[sketch.pick([0], [-1])])
 
 
-_STEPS: tuple[Callable[[Sketch, Tensor], Tensor], ...] = (
+STEPS: tuple[Callable[[Sketch, Tensor], Tensor], ...] = (
     *(_add, _multiply, _activate, _normalise, _normalise, _recur, _join, _permute, _select, _grow, _regroup),
 )
 
@@ -118,6 +118,6 @@ def chain(sketch: Sketch, time: str | None) -> None:
         shape[sketch.chance.randrange(1, len(shape))] *= 2
     results = [sketch.builder.activation(sketch.pick(["int8"] * 9 + ["int16"]), shape, sketch.scale())]
     for _ in range(sketch.chance.randint(1, 5)):
-        results.append(sketch.pick(_STEPS)(sketch, results[-1] if sketch.sometimes(0.8) else sketch.pick(results)))
+        results.append(sketch.pick(STEPS)(sketch, results[-1] if sketch.sometimes(0.8) else sketch.pick(results)))
     if not any(node.op_type != "Quant" for node in sketch.builder.nodes):
         sketch.add("Relu", x=results[0])

@@ -1,7 +1,8 @@
 """Judging one drawn case both ways."""
 
 import contextlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from lnnkb.checking import check_model
@@ -11,6 +12,7 @@ from lnnkb.evidence.differential.draw import Drawing
 from lnnkb.evidence.simulate import SimulationResult, simulate
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import Stage
+from lnnkb.repair.fixing import fix_model
 from lnnkb.toolchain.packer import Packer, PackResult
 from lnnkb.toolchain.simulator import IncompleteSimulatorError, Simulator
 
@@ -77,13 +79,37 @@ class Contest:
         return None
 
 
-def compare(
-    case: Drawing, matrix: Matrix, packer: Packer, timeout: float, simulator: Simulator | None = None
-) -> Contest:
-    release = matrix.release_of_packer(packer.digest, packer.version)
-    predicted = check_model(case.model, Settings(matrix, case.platform, release, options=case.options))
-    packed = packer.pack(case.model, case.platform, case.options.arguments(), timeout)
-    if simulator and packed.packed:
-        with contextlib.suppress(IncompleteSimulatorError):
-            return Contest(case, predicted, packed, simulate(case.model, packed, simulator))
-    return Contest(case, predicted, packed)
+@dataclass(frozen=True)
+class Referee:
+    """The real tools of one release, and what to try with each graph."""
+
+    matrix: Matrix
+    packer: Packer
+    timeout: float
+    simulators: Mapping[str, Simulator] = field(default_factory=dict)
+    fixes: bool = False
+    """Also try what `fix` makes of a graph that is not supported."""
+    only_supported: bool = False
+
+    def contests(self, case: Drawing) -> list[Contest]:
+        release = self.matrix.release_of_packer(self.packer.digest, self.packer.version)
+        settings = Settings(self.matrix, case.platform, release, options=case.options)
+        versions = [(case, check_model(case.model, settings))]
+        if self.fixes and versions[0][1].verdict != "supported" and (fix := fix_model(case.model, settings)).applied:
+            versions.append((replace(case, model=fix.model, options=fix.options, fixed=True), fix.report))
+        return [
+            self._contest(version, predicted, case)
+            for version, predicted in versions
+            if predicted.verdict == "supported" or not self.only_supported
+        ]
+
+    def _contest(self, case: Drawing, predicted: Report, original: Drawing) -> Contest:
+        """A repaired graph must give the values of the original."""
+        packed = self.packer.pack(case.model, case.platform, case.options.arguments(), self.timeout)
+        if packed.packed and (simulator := self.simulators.get(case.platform)):
+            psram_bytes = predicted.memory.psram_capacity if predicted.memory else None
+            with contextlib.suppress(IncompleteSimulatorError):
+                return Contest(
+                    case, predicted, packed, simulate(original.model, packed, simulator, psram_bytes=psram_bytes)
+                )
+        return Contest(case, predicted, packed)

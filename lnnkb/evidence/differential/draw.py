@@ -13,10 +13,11 @@ from lnnkb.evidence.differential.chains import chain
 from lnnkb.evidence.differential.layers import LAYERS
 from lnnkb.evidence.differential.networks import NETWORKS
 from lnnkb.evidence.differential.sketch import DeadEnd, Sketch
+from lnnkb.evidence.differential.stretched import large_tensor, long_axis
 from lnnkb.records.matrix import Matrix
 
 _TIME = "t"
-_CHAINS = (chain,) * 6
+_TO_RUN = (*NETWORKS, *LAYERS, *[chain] * 6, *[long_axis] * 4)
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,12 @@ class Drawing:
     platform: str
     model: onnx.ModelProto
     options: PackerOptions
+    fixed: bool = False
+    """Whether this is what `fix` made of the drawn graph."""
+
+    @property
+    def is_large(self) -> bool:
+        return self.network == large_tensor.__name__
 
 
 def draw(
@@ -37,10 +44,14 @@ def draw(
     *,
     to_run: bool = False,
 ) -> Drawing:
-    """With `to_run`, graphs are mostly meant to pack, and most are single layers or short chains."""
+    """With `to_run`, graphs are mostly meant to pack, and most are a few layers. Every third seed is large."""
     chance = random.Random(seed)
-    platform, network = chance.choice(platforms), chance.choice((*NETWORKS, *LAYERS, *_CHAINS) if to_run else NETWORKS)
+    platform, network = chance.choice(platforms), chance.choice(_TO_RUN if to_run else NETWORKS)
     options = _options(chance)
+    if to_run and seed % 3 == 0:
+        network = large_tensor
+        # Without this, nearly all would overflow shared memory, and only `fix` would get them to run.
+        options = replace(options, threshold4=chance.choice([options.threshold4, 65536, 131072]))
     drawn_risk = chance.choice([0.0, 0.0, 0.03] if to_run else [0.0, 0.03, 0.1, 0.2])
     sketch = Sketch(Target(matrix, platform, release, options), chance, drawn_risk if risk is None else risk)
     with contextlib.suppress(DeadEnd):

@@ -59,7 +59,11 @@ class Sketch:
         if record.quantized and self.sometimes(self.risk / 8):
             changes[self.pick(["platform_quant", "quant_mode", "platform"])] = None
         result = self.builder.add({"op": op, **changes}).outputs[0]
-        if result.dims is None or min(result.dims, default=1) < 1 or (result.size or 0) > 4_000_000:
+        if (
+            result.dims is None
+            or min(result.dims, default=1) < 1
+            or (result.size or 0) > self.builder.target.platform.psram_bytes
+        ):
             raise DeadEnd
         return result
 

@@ -62,7 +62,9 @@ class Survey:
 
     def _jobs(self, release: str, owners: Iterable[str] | None) -> list[Job]:
         chosen = set(self.matrix.operators if owners is None else owners)
-        return [job for job in self.ledger.select(release, (), self._platforms) if _owner(job) in chosen - {REPAIR}]
+        # How far a probe grows depends on the limits, so those probes wait until the overlay is finished.
+        jobs = self.ledger.select(release, (), self._platforms)
+        return [job for job in jobs if _owner(job) in chosen - {REPAIR} and not job.grows]
 
     def _measure(self, title: str, owners: list[str] | None) -> None:
         self._compile()

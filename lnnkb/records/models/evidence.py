@@ -1,10 +1,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from lnnkb.records.models.base import Record
-from lnnkb.records.part import Folded, Part
+from lnnkb.records.part import Folded, Part, Written
+from lnnkb.records.ranges import SIZES_PATTERN
 from lnnkb.records.terms import ProbeOutcome, ProbeSide
 
 
@@ -16,6 +17,8 @@ class Observation:
     reason: str = ""
     share_mem: int | None = None
     outputs: str = ""
+    grown: int | None = None
+    sizes: str = ""
 
     def __str__(self) -> str:
         return f"{self.outcome}: {self.reason[:160]}" if self.reason else self.outcome
@@ -36,6 +39,10 @@ class EvidenceLine(Part):
     """The bytes of shared memory that the packer planned."""
     outputs: str = ""
     """The shapes of the package's outputs, sorted: "1x16 1x8x4"."""
+    grown: int | None = None
+    """The size that the probe was grown to."""
+    sizes: Annotated[str, Written(pattern=SIZES_PATTERN)] = ""
+    """The probe's operator, and its largest input, output, weights, leading axis, second-to-last and last axis."""
 
 
 class ToolIdentity(Part):

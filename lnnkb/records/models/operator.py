@@ -109,6 +109,8 @@ class Condition(Rule):
     """`unknown` marks the edge of what was measured: outside it the stage neither passes nor fails."""
     simulator_only: bool = False
     """The defect may belong to the x86 simulator alone."""
+    writes_astray: bool = False
+    """For a defect of `numerics`: the kernel also writes past its buffers, so `run` may fail, and is unknown."""
     consequence: bool = False
     """Next to an operator that has no path, a violation is reported under that operator."""
 
@@ -265,6 +267,8 @@ class Operator(Record):
     """The releases against which the whole record was read."""
     proofs: Derived[list[Proof]] = []
     """From `runtime/` and the recipes."""
+    ranges: Derived[dict[tuple[str, str], tuple[int, ...]]] = {}
+    """The largest sizes that were measured, by release and platform."""
 
     @property
     def rules(self) -> list[Rule]:

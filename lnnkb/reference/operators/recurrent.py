@@ -139,7 +139,9 @@ def gru(call: Call) -> list[Value]:
             return np.split(layer.from_hidden(rescale(reset * hidden, 1 / one)), 3, 1)[2], layer.hidden_scale
         if cell.reset == "after-rescaling":
             return rescale(reset * rescale(h_new, gates.scale / layer.hidden_scale), 1 / one), gates.scale
-        return rescale(reset * h_new, 1 / one), layer.hidden_scale
+        # The trainer has brought both products to the finer of their scales by now.
+        common = max(layer.input_scale, layer.hidden_scale)
+        return rescale(reset * rescale(h_new, common / layer.hidden_scale), 1 / one), common
 
     def step(from_input: Array, hidden: Array) -> Array:
         x_terms = [(part, layer.input_scale) for part in np.split(from_input, 3, 1)]

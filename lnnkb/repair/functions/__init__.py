@@ -13,6 +13,7 @@ from lnnkb.repair.functions import (
     state,
     tables,
     wide,
+    workspace,
 )
 from lnnkb.repair.functions.registry import EDITS, OPTION_CHOICES
 
@@ -31,4 +32,5 @@ __all__ = [
     "state",
     "tables",
     "wide",
+    "workspace",
 ]
