@@ -172,20 +172,24 @@ def scores(model, x):
     return model(x, *model.start(len(x)))[0] if isinstance(model, StreamingGRU) else model(x)
 
 
+def fit(model, x, labels, epochs, rate, scores=scores):
+    batches = [batch for _ in range(epochs) for batch in torch.randperm(len(x)).split(64)]
+    optimizer = torch.optim.AdamW(model.parameters())
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, len(batches))
+    for batch in batches:
+        optimizer.zero_grad()
+        functional.cross_entropy(scores(model, x[batch]), labels[batch]).backward()
+        optimizer.step()
+        schedule.step()
+    return model
+
+
 def trained(name, x, labels, folder):
     """The weights are kept in `folder`, and trained only if they are not there."""
     torch.manual_seed(0)
     network, file = NETWORKS[name], folder / f"{name}.pt"
     model = network.build()
     if not file.exists():
-        batches = [batch for _ in range(network.epochs) for batch in torch.randperm(len(x)).split(64)]
-        optimizer = torch.optim.AdamW(model.parameters())
-        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, network.rate, len(batches))
-        for batch in batches:
-            optimizer.zero_grad()
-            functional.cross_entropy(scores(model, x[batch]), labels[batch]).backward()
-            optimizer.step()
-            schedule.step()
-        torch.save(model.state_dict(), file)
+        torch.save(fit(model, x, labels, network.epochs, network.rate).state_dict(), file)
     model.load_state_dict(torch.load(file))
     return model.eval()

@@ -31,6 +31,11 @@
 - Look-alikes:
     - confusables/index.md
     - confusables/*
+- Families:
+    - families/index.md
+    - families/keyword-spotting.md
+    - families/streaming-keyword-spotting.md
+    - families/*
 - Blocks:
     - blocks/index.md
     - blocks/before-training.md

@@ -2,6 +2,8 @@
 
 from lnnkb.calls.names import layer_named, op_types_named, recorded_names, spellings
 from lnnkb.cli.main import cli
+from lnnkb.design.code import Task, code_for
+from lnnkb.engine.families import example_command, family_names, family_page
 from lnnkb.engine.findings import evidence_note
 from lnnkb.engine.references import docs_for, note_page, notes_on, operator_page
 from lnnkb.engine.settings import Settings
@@ -30,19 +32,24 @@ __all__ = [
     "QueryReport",
     "Settings",
     "Target",
+    "Task",
     "TriedCall",
     "answer_words",
     "at_least",
     "build_probe",
     "clauses",
     "cli",
+    "code_for",
     "compute",
     "describe_array",
     "describe_calls",
     "describe_value",
     "docs_for",
     "evidence_note",
+    "example_command",
     "example_values",
+    "family_names",
+    "family_page",
     "find_packer_python",
     "layer_named",
     "measured_range",

@@ -53,6 +53,15 @@ class TriedCall:
 
 
 @dataclass(slots=True)
+class NamedFamily:
+    family: str
+    summary: str
+    docs: str
+    command: str
+    """One that sizes it, for an example of an input."""
+
+
+@dataclass(slots=True)
 class QueryReport(Report):
     chip: str = ""
     """The platform with its name on the box, such as `arcs (LS26)`."""
@@ -70,6 +79,8 @@ class QueryReport(Report):
     """The nearest calls that work, the best first."""
     example: TriedCall | None = None
     """A call to start one's own question from."""
+    family: NamedFamily | None = None
+    """For the name of an architecture, the nearest that `lnnkb design` has."""
 
 
 def answer_words(report: QueryReport) -> str:

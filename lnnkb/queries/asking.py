@@ -7,6 +7,7 @@ from typing import Any
 
 from lnnkb.calls.names import layer_named, op_types_named, spellings
 from lnnkb.calls.signatures import needs_arguments
+from lnnkb.engine.families import family_named
 from lnnkb.engine.references import note_page, notes_on, offline
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.sightings import sentence, sightings_on
@@ -14,6 +15,7 @@ from lnnkb.engine.target import Target
 from lnnkb.errors import UsageError
 from lnnkb.queries.answers import QueryReport
 from lnnkb.queries.call import as_query_report, query_call
+from lnnkb.queries.family import family_overview
 from lnnkb.queries.judging import CallJudge
 from lnnkb.queries.node import query_operator
 from lnnkb.queries.overview import example_for, layer_overview, operator_limits, operator_overview
@@ -39,7 +41,7 @@ class Adviser:
         if report.answer:
             _point_to_look_alikes(report, question.strip(), self.settings)
             report.notes += _reports_from_chips(question.strip(), self.target)
-        if not report.uses:
+        if not (report.uses or report.family):
             report.example = example_for(report.nodes[0].op_type, self.target)
         return report
 
@@ -55,6 +57,9 @@ class Adviser:
     def _answer(self, question: str, attributes: Mapping[str, Any], written: list[str]) -> QueryReport:
         matrix, name = self.target.matrix, question.removesuffix("()")
         spelling = None if is_call(name) else layer_named(matrix, name)
+        is_recorded = spelling or is_call(name) or op_types_named(matrix, name)
+        if not is_recorded and (family := family_named(matrix, name)):
+            return family_overview(name, family, self.settings)
         sized = bool(written) and not attributes and all(map(is_shape, written))
         if spelling and sized and not needs_arguments(spelling):
             return query_call(spelling.call(""), list(map(parse_shape, written)), self._judge)

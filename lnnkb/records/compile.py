@@ -8,6 +8,7 @@ from lnnkb.records.adaptations import resolve_adaptations
 from lnnkb.records.binding import bind_evidence
 from lnnkb.records.chips import resolve_chips
 from lnnkb.records.exports import resolve_exports
+from lnnkb.records.families import resolve_families
 from lnnkb.records.identity import Identities
 from lnnkb.records.kinds import KINDS
 from lnnkb.records.loading import load_matrix
@@ -35,6 +36,7 @@ def compile_matrix(files: Mapping[str, Path]) -> dict[type[Record], list[Any]]:
     resolve_repairs(resolver)
     resolve_adaptations(resolver)
     resolve_chips(resolver)
+    resolve_families(resolver)
     identities = Identities(resolver.operators, resolver.platforms, resolver.all_of(Repair))
     evidence = [*resolver.all_of(Evidence), *upgraded_evidence(verdicts, identities)]
     # What users have measured themselves counts over what was bundled.

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from lnnkb.records.models.adaptation import Adaptation, Trials
+from lnnkb.records.models.architecture import Architecture
 from lnnkb.records.models.base import Record
 from lnnkb.records.models.block import Block
 from lnnkb.records.models.chip import Series, Sighting
@@ -44,6 +45,7 @@ KINDS = {
     "confusables": Kind(Confusable, "confusable"),
     "diagnostics": Kind(Diagnostics, "diagnostics"),
     "blocks": Kind(Block, "block"),
+    "families": Kind(Architecture, "family"),
     "layers": Kind(Family, "layers"),
     "discrepancies": Kind(Discrepancies, "discrepancies"),
     "evidence": Kind(Evidence, "evidence"),

@@ -17,6 +17,7 @@ from lnnkb.records.terms import GRAPH, NODE, UNRECORDED
 
 if TYPE_CHECKING:
     from lnnkb.records.models.adaptation import Adaptation
+    from lnnkb.records.models.architecture import Architecture
     from lnnkb.records.models.base import Record
     from lnnkb.records.models.block import Block
     from lnnkb.records.models.chip import Chip, Sdk, Sighting
@@ -141,6 +142,10 @@ class Matrix:
     @property
     def blocks(self) -> list[Block]:
         return self._records("Block")
+
+    @property
+    def families(self) -> list[Architecture]:
+        return self._records("Architecture")
 
     @property
     def layers(self) -> list[Family]:

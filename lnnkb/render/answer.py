@@ -22,6 +22,10 @@ _COLOURS = {
 def render(reports: list[QueryReport], options: Sequence[str], *, verbose: bool = False) -> str:
     """`options` are those of the question, for the command that the answer suggests."""
     first = reports[0]
+    if family := first.family:
+        rows = [("about", family.summary), ("docs", family.docs), *(("note", note) for note in first.notes)]
+        following = f"Next: with your own chip, input and budget: {plain(family.command)}"
+        return "\n".join((f"{plain(first.model)}: see the family {family.family}", *labelled_rows(rows), "", following))
     if first.answer or (first.uses and len(reports) > 1):
         return "\n".join(_overview(reports, options, verbose))
     if first.uses:

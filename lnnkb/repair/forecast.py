@@ -24,11 +24,8 @@ def mend(predicted: Analysis, report: Report, ignored: Set[Key] = frozenset()) -
     Each finding of the report is left with its repair only if the search removes the finding, at the grade it takes.
     """
     through, mended_by = report.through, dict[int, str]()
-    export, target = copy_of(predicted.loaded)[0], predicted.target
-    for tensor in export.tensors():
-        if tensor.constant and tensor.values is None and (size := tensor.size or 0) <= _MOST_WEIGHTS:
-            tensor.load = partial(_stand_ins, size)
-    start, counted = Draft(export, target), STAGES[: STAGES.index(through) + 1]
+    start, counted = predicted_draft(predicted), STAGES[: STAGES.index(through) + 1]
+    export, target = start.graph, start.target
     start.faults = [fault for fault in start.faults if fault.key not in ignored]
     repairs = usable_repairs(target)
     for grade, allowed in (("exact", [it for it in repairs if it.grade == "exact"]), ("approximate", repairs)):
@@ -55,6 +52,15 @@ def mend(predicted: Analysis, report: Report, ignored: Set[Key] = frozenset()) -
         [" ".join(cost.split()) for cost in dict.fromkeys(step.repair.cost for step in steps) if cost],
         draft.options.arguments(),
     )
+
+
+def predicted_draft(predicted: Analysis) -> Draft:
+    """With stand-ins for the weights, which some repairs rearrange."""
+    export = copy_of(predicted.loaded)[0]
+    for tensor in export.tensors():
+        if tensor.constant and tensor.values is None and (size := tensor.size or 0) <= _MOST_WEIGHTS:
+            tensor.load = partial(_stand_ins, size)
+    return Draft(export, predicted.target)
 
 
 def _stand_ins(size: int) -> list[int]:

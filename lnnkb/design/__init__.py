@@ -1,0 +1,1 @@
+"""From requirements to networks that fit them."""

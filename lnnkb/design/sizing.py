@@ -1,0 +1,155 @@
+"""One size of a family, taken through the pipeline: what it costs, and what stands in its way."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from lnnkb.checking import Examination
+from lnnkb.costs.budget import RULES as BUDGETS
+from lnnkb.costs.budget import hold_to_budget
+from lnnkb.costs.macs import total_macs
+from lnnkb.costs.profile import Profile
+from lnnkb.design.code import Task, code_for
+from lnnkb.design.reading import read_network
+from lnnkb.engine.pipeline import Analysis
+from lnnkb.engine.report import Finding, Report
+from lnnkb.engine.settings import Settings
+from lnnkb.engine.sightings import RULES as SIGHTINGS
+from lnnkb.engine.verdict import build_report
+from lnnkb.errors import RecordError
+from lnnkb.preflight.exporter import Exporter
+from lnnkb.preflight.prediction import predict
+from lnnkb.records.terms import STAGES
+from lnnkb.repair.forecast import predicted_draft
+from lnnkb.repair.functions import EDITS
+from lnnkb.repair.search import Search, usable_repairs
+
+if TYPE_CHECKING:
+    from lnnkb.records.models.architecture import Architecture
+
+
+@dataclass(frozen=True)
+class Use:
+    """How much a network takes of one limit."""
+
+    limit: str
+    """A field of Budget."""
+    needs: float
+    allowed: float
+    stated: bool
+    """False for the chip's own memory."""
+
+    @property
+    def share(self) -> float:
+        return self.needs / self.allowed if self.allowed else float("inf")
+
+
+@dataclass
+class Sized:
+    width: int
+    depth: int
+    code: str
+    parameters: int
+    repairs: list[str]
+    """The exact ones that `lnnkb fix` is forecast to make. All costs are those after them."""
+    settings: Settings
+    examination: Examination
+
+    @property
+    def report(self) -> Report:
+        return self.examination.report
+
+    @cached_property
+    def profile(self) -> Profile:
+        return self.examination.profile()
+
+    @cached_property
+    def macs(self) -> int | None:
+        return total_macs(self.examination.graph, self.examination.analysis.target)
+
+    @cached_property
+    def costs(self) -> dict[str, float | None]:
+        """By the fields of Budget."""
+        use = self.report.memory
+        psram = use and use.psram_bytes + use.table_bytes
+        return {
+            "macs": self.macs,
+            "share_mem_bytes": use and use.share_mem_bytes,
+            "psram_bytes": psram,
+            "psram_buffer_bytes": use and psram and psram - use.psram_parts.get("parameters", 0),
+        }
+
+    @cached_property
+    def uses(self) -> list[Use]:
+        """The fullest first."""
+        limits = [(name, getattr(self.settings.budget, name), True) for name in self.costs]
+        if memory := self.report.memory:
+            in_flash = self.settings.budget.psram_buffer_bytes is not None
+            limits.append(("share_mem_bytes", memory.share_mem_capacity, False))
+            limits.append(("psram_buffer_bytes" if in_flash else "psram_bytes", memory.psram_capacity, False))
+        found = ((name, self.costs[name], allowed, stated) for name, allowed, stated in limits)
+        uses = [Use(name, needs, most, stated) for name, needs, most, stated in found if needs and most is not None]
+        return sorted(uses, key=lambda use: -use.share)
+
+    @property
+    def share_of_budget(self) -> float:
+        """Of the fullest budget that was stated, or else of the chip."""
+        return next((use.share for use in self.uses if use.stated), self.uses[0].share if self.uses else 0)
+
+    @cached_property
+    def obstacles(self) -> list[Finding]:
+        """Also what is only unproven, and what a chip was reported to fail on. Budgets come last."""
+        counted = STAGES[: STAGES.index(self.report.through) + 1]
+        found = [
+            finding
+            for finding in self.report.findings
+            if (finding.violated if finding.rule.startswith(SIGHTINGS) else finding.severity != "note")
+            and (finding.stage in counted or finding.rule.startswith(SIGHTINGS))
+        ]
+        return sorted(found, key=lambda finding: finding.rule.startswith(BUDGETS))
+
+    @property
+    def fits(self) -> bool:
+        return self.report.verdict == "supported" and not self.obstacles
+
+
+def size(family: Architecture, task: Task, width: int, depth: int, settings: Settings) -> Sized:
+    target = settings.target(str(settings.platform))
+    try:
+        code = code_for(family, task, width, depth)
+        graph, parameters = read_network(code, target)
+    except RecordError as error:
+        raise RecordError(f"{family.file}: code: {error}") from None
+    exporter = Exporter(target, settings.linger_release, settings.linger_config)
+    prediction = predict(graph, exporter)
+
+    def judged(analysis: Analysis, repairs: list[str]) -> Sized:
+        report = build_report(analysis, family.family, settings.through or STAGES[-1], earlier=prediction.findings)
+        report.linger = exporter.version
+        hold_to_budget(report, settings, analysis.loaded, target)
+        return Sized(width, depth, code, parameters, repairs, settings, Examination(report, analysis.loaded, analysis))
+
+    plain = judged(prediction.analysis, [])
+    faults = [finding for finding in plain.report.errors() if not finding.rule.startswith(BUDGETS)]
+    return (
+        judged(*_repaired(prediction.analysis, plain.report)) if faults and all(it.repair for it in faults) else plain
+    )
+
+
+def _repaired(predicted: Analysis, report: Report) -> tuple[Analysis, list[str]]:
+    """By exact edits alone. The packer's options are the search's to choose."""
+    start = predicted_draft(predicted)
+    foreseen = {(it.rule.rule, it.node and it.node.root) for it in predicted.judge.violations}
+    of_stand_ins = start.known - foreseen
+    start.faults = [fault for fault in start.faults if fault.key not in of_stand_ins]
+    edits = [it for it in usable_repairs(start.target) if it.grade == "exact" and it.function in EDITS]
+    names = {node.name for node in start.graph.nodes} | {tensor.name for tensor in start.graph.tensors()}
+    draft = Search(edits, names, report.through).run(start)
+    if not draft.steps:
+        return predicted, []
+    judge = draft.analysis.judge
+    judge.violations = [it for it in judge.violations if (it.rule.rule, it.node and it.node.root) not in of_stand_ins]
+    judge.undecided = [it for it in judge.undecided if (it.rule, it.node and it.node.root) not in of_stand_ins]
+    return draft.analysis, list(dict.fromkeys(step.repair.repair for step in draft.steps))
