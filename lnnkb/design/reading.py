@@ -91,12 +91,13 @@ class _FileReader(Reader):
                 raise RecordError(f"`{ast.unparse(target)}` cannot be assigned to")
 
     def _value(self, node: ast.expr) -> Any:
+        name = dotted(node.func) if isinstance(node, ast.Call) else ""
         match node:
             case ast.Attribute(value=ast.Name(id="self")):
                 return self.named("self").attributes[node.attr]
             case ast.Dict():
                 return ast.literal_eval(node)
-            case ast.Call() if (name := dotted(node.func)) == "nn.Sequential":
+            case ast.Call() if name == "nn.Sequential":
                 return _Sequential([*map(self.value, node.args)])
             case ast.Call() if name == "torch.zeros":
                 dims, label = tuple(map(self.value, node.args)), self.built.unique("input")

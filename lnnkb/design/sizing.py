@@ -72,13 +72,14 @@ class Sized:
     @cached_property
     def costs(self) -> dict[str, float | None]:
         """By the fields of Budget."""
-        use = self.report.memory
-        psram = use and use.psram_bytes + use.table_bytes
+        if not (use := self.report.memory):
+            return {"macs": self.macs}
+        psram = use.psram_bytes + use.table_bytes
         return {
             "macs": self.macs,
-            "share_mem_bytes": use and use.share_mem_bytes,
+            "share_mem_bytes": use.share_mem_bytes,
             "psram_bytes": psram,
-            "psram_buffer_bytes": use and psram and psram - use.psram_parts.get("parameters", 0),
+            "psram_buffer_bytes": psram - use.psram_parts.get("parameters", 0),
         }
 
     @cached_property
