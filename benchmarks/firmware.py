@@ -75,9 +75,7 @@ def measure(path, settings, tools, job, counts):
                 print(f"{path}: predicted {predicted}, asked {asked}")
     if report.verdict != "supported" or counts[f"firmware for {settings.platform}"] >= job.most:
         return
-    gate, attempt, _ = run_gate(
-        path, settings, replace(tools, simulators={}) if job.reference else tools, (), timed=False
-    )
+    gate, attempt, _ = run_gate(path, settings, replace(tools, simulators={}) if job.reference else tools, ())
     if reasons := objections(gate):
         print(f"{path}: refused: {reasons[0]}")
         return

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from lnnkb.costs.budget import hold_to_budget
@@ -11,7 +11,7 @@ from lnnkb.engine.dimensions import bind_dimensions
 from lnnkb.engine.linger_config import LingerConfig
 from lnnkb.engine.pipeline import Analysis, analyse, stated_platforms
 from lnnkb.engine.report import Finding, Report
-from lnnkb.engine.settings import Settings
+from lnnkb.engine.settings import Budget, Settings
 from lnnkb.engine.state import bind_states
 from lnnkb.engine.verdict import build_report
 from lnnkb.errors import ModelError, UsageError
@@ -33,11 +33,13 @@ class Examination:
     report: Report
     graph: Graph
     analysis: Analysis
+    budget: Budget = field(default_factory=Budget)
 
     def profile(self) -> Profile:
         from lnnkb.costs.tally import tally
+        from lnnkb.costs.timing import place_of_package
 
-        return tally(self.graph, self.analysis, self.report)
+        return tally(self.graph, self.analysis, self.report, place_of_package(self.budget))
 
 
 def check_model(model: str | os.PathLike[str] | ModelProto, settings: Settings) -> Report:
@@ -69,9 +71,9 @@ def examine(graph: Graph, name: str, settings: Settings) -> Examination:
             notes.append("Linger's configuration was not used: an export states its own widths and rounding.")
         analysis = analyse(graph, target)
         report = build_report(analysis, name, settings.through or "numerics")
-    hold_to_budget(report, settings, graph, target)
+    hold_to_budget(report, settings, graph, analysis)
     report.notes += [*notes, *settings.release_notes()]
-    return Examination(report, graph, analysis)
+    return Examination(report, graph, analysis, settings.budget)
 
 
 def is_export(graph: Graph, matrix: Matrix) -> bool:

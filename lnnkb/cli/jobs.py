@@ -9,27 +9,36 @@ from typing import Any
 import click
 
 from lnnkb.cli.options import with_settings
+from lnnkb.costs.measured import parse_measured
 from lnnkb.engine.settings import Budget, Settings
 from lnnkb.engine.state import parse_states
 from lnnkb.errors import UsageError
 from lnnkb.project.jobs import Job, Planner
 from lnnkb.render.escape import plain
-from lnnkb.units import parse_size
+from lnnkb.units import parse_size, parse_time
 
 _Command = Callable[..., None]
 _COUNT = click.IntRange(0)
 
 
-class _Size(click.ParamType):
-    name = "size"
+class _Quantity(click.ParamType):
+    def __init__(self, name: str, parse: Callable[[str], float]) -> None:
+        self.name, self._parse = name, parse
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
         try:
-            return parse_size(str(value))
+            return self._parse(str(value))
         except ValueError as error:
             self.fail(f"{value!r}: {error}", param, ctx)
 
 
+class _Time(_Quantity):
+    def spell(self, seconds: float) -> str:
+        """As the option takes it again."""
+        return f"{1000 * seconds:.9f}".rstrip("0").rstrip(".") + "ms"
+
+
+_SIZE = _Quantity("size", parse_size)
 _OPTIONS = (
     click.option(
         "--state",
@@ -40,13 +49,20 @@ _OPTIONS = (
     ),
     click.option("--budget", "sample", metavar="SDK", help="Budget: the pools of an SDK's sample, such as arcs-sdk."),
     click.option("--max-macs", "macs", type=_COUNT, metavar="N", help="Budget: multiply-accumulates of one call."),
-    click.option("--max-share-mem", "share_mem_bytes", type=_Size(), help="Budget: shared memory."),
-    click.option("--max-psram", "psram_bytes", type=_Size(), help="Budget: PSRAM, with the runtime's tables."),
+    click.option("--max-share-mem", "share_mem_bytes", type=_SIZE, help="Budget: shared memory."),
+    click.option("--max-psram", "psram_bytes", type=_SIZE, help="Budget: PSRAM, with the runtime's tables."),
     click.option(
         "--max-psram-buffers",
         "psram_buffer_bytes",
-        type=_Size(),
+        type=_SIZE,
         help="Budget: PSRAM without the parameters, for a package that stays in flash.",
+    ),
+    click.option("--max-time", "seconds", type=_Time("time", parse_time), help="Budget: one call, such as 10ms."),
+    click.option(
+        "--measured-time",
+        "measured_seconds",
+        type=_Time("time", parse_measured),
+        help="What a call took on the chip, or the self-test's line. It counts for --max-time instead of the estimate.",
     ),
     click.option(
         "--project",

@@ -14,5 +14,6 @@ def given_options(*left_out: str) -> list[str]:
         if typed and isinstance(option, click.Option) and name not in (*left_out, *_NEVER):
             values = context.params[name] if option.multiple else [context.params[name]]
             flag = max(option.opts, key=len)
-            words += [flag] if option.is_flag else [word for value in values for word in (flag, str(value))]
+            spell = getattr(option.type, "spell", str)
+            words += [flag] if option.is_flag else [word for value in values for word in (flag, spell(value))]
     return words

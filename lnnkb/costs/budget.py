@@ -8,16 +8,20 @@ from typing import TYPE_CHECKING
 
 from lnnkb.costs.macs import total_macs
 from lnnkb.engine.memory import explain_overflow
+from lnnkb.engine.pipeline import Analysis
+from lnnkb.engine.places import short_name
 from lnnkb.engine.report import Finding, Report
 from lnnkb.engine.settings import Budget, Settings
 from lnnkb.engine.target import Target
 from lnnkb.graph.model import Graph
+from lnnkb.units import show_time
 
 if TYPE_CHECKING:
     from lnnkb.records.models.chip import Chip
 
 RULES = "Budget/"
-_PAGE = "guide/costs/#budgets"
+_PAGE, _TIME_PAGE = "guide/costs/#budgets", "guide/costs/#time"
+_MEASURE = "Measure it with the self-test of `lnnkb firmware`, and pass the result as --measured-time."
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class _Item:
 _MOVE_OUT = (
     "`lnnkb profile` shows which buffers are largest, and `lnnkb fix` searches the packer's options for a smaller plan."
 )
+_FEWER_NODES = "The tables grow with the number of nodes. Give the runtime more PSRAM, or use fewer or smaller layers."
 _ITEMS = {
     "macs": _Item("macs", "MACs", "`lnnkb profile` shows the layers that cost most."),
     "share_mem_bytes": _Item("share-mem", "bytes of shared memory", _MOVE_OUT),
@@ -40,8 +45,9 @@ _ITEMS = {
 }
 
 
-def hold_to_budget(report: Report, settings: Settings, graph: Graph, target: Target) -> None:
-    findings = list(_findings(report, settings.budget, graph, target))
+def hold_to_budget(report: Report, settings: Settings, graph: Graph, analysis: Analysis) -> None:
+    target = analysis.target
+    findings = [*_findings(report, settings.budget, graph, target), *_hold_to_time(report, settings.budget, analysis)]
     if (part := settings.part) and part.platform == report.platform:
         findings += _hold_to_part(report, part, settings.budget)
     report.findings += findings
@@ -55,6 +61,39 @@ def hold_to_budget(report: Report, settings: Settings, graph: Graph, target: Tar
             f"The plan takes {report.memory.psram_bytes} bytes of PSRAM, and this packer ignores --psramsize. "
             f"To fail above that, pass --max-psram {ignored}."
         )
+
+
+def _hold_to_time(report: Report, budget: Budget, analysis: Analysis) -> list[Finding]:
+    """A measured time decides. An estimate within the budget adds only a note, since a chip can be slower."""
+    if budget.seconds is None:
+        return []
+    from lnnkb.costs.timing import estimate, place_of_package, schedule  # a check without this budget need not load it
+
+    allowed = 1000 * budget.seconds
+    limit, advice = f"The budget is {show_time(allowed)} a call.", "`lnnkb profile --time` shows where the time goes."
+    finding = Finding(f"{RULES}time", "error", "pack", None, None, "", advice, "none", limit=limit, docs=[_TIME_PAGE])
+    if budget.measured_seconds is not None:
+        needed = 1000 * budget.measured_seconds
+        said = f"a call took {show_time(needed)} on your chip"
+    else:
+        time = estimate(schedule(analysis), analysis.target.platform.platform, place_of_package(budget))
+        needed, place = time.milliseconds or 0, "flash" if time.package_in == "flash" else "PSRAM"
+        said = f"a call takes an estimated {show_time(needed)} with the package in {place}"
+        if needed <= allowed and (time.milliseconds is None or time.left_out):
+            why = time.detail if time.milliseconds is None else f"not estimated for {short_name(time.left_out[0])}"
+            finding.severity, finding.violated, finding.advice = "warning", False, _MEASURE
+            finding.message = f"cannot be decided, since the time is {why}. {limit}"
+            return [finding]
+    if needed > allowed:
+        finding.message = f"{said}, which is over the budget of {show_time(allowed)}."
+        finding.observed = {"milliseconds": f"{needed:.6g}"}
+        return [finding]
+    said = f"{said[0].upper()}{said[1:]}, which is within the budget of {show_time(allowed)}."
+    if budget.measured_seconds is None:
+        in_flash = f" In flash it takes {show_time(time.flash_ms or 0)}." if place != "flash" else ""
+        said += f"{in_flash} An estimate is no promise. {_MEASURE}"
+    report.notes.append(said)
+    return []
 
 
 def _hold_to_part(report: Report, part: Chip, budget: Budget) -> list[Finding]:
@@ -103,4 +142,5 @@ def _findings(report: Report, budget: Budget, graph: Graph, target: Target) -> I
             finding.advice, finding.observed = item.advice, {name: str(needed)}
             if use and name.startswith("psram"):
                 finding.message += f" The runtime's own tables take {use.table_bytes} of them."
+                finding.advice = _FEWER_NODES if use.table_bytes > allowed else finding.advice
         yield finding

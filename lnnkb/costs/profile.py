@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import csv
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import prod
@@ -28,7 +30,10 @@ class Layer:
     share_mem: dict[str, int] | None = None
     """Bytes of shared memory in use while it runs, by kind; None where it is no step of its own."""
     cycles: int | None = None
-    """tprofile's estimate."""
+    """Estimated as the vendor's tprofile counts: with the package in PSRAM and all tensors in shared memory."""
+    flash_ms: float | None = None
+    psram_ms: float | None = None
+    """The estimated time with the package in each memory, and with the tensors where they are planned."""
 
 
 @dataclass(slots=True)
@@ -58,6 +63,8 @@ class Totals:
     psram_bytes: int | None
     packed_parameter_bytes: int | None
     """Padded and arranged, as the package holds them."""
+    milliseconds: float | None = None
+    """The estimated time of a call. None unless every layer has one."""
 
 
 @dataclass(slots=True)
@@ -72,15 +79,25 @@ class Peak:
 
 @dataclass(slots=True)
 class TimeEstimate:
-    """tprofile's figure for the layers that it can do. It never decides a verdict."""
+    """What the platform's cycle model gives for one call. It can rule a model out, and is never a promise."""
 
     cycles: int | None
+    """The sum over the layers. Like the other figures, it is None where nothing can be estimated."""
     detail: str
     commands: list[str] = field(default_factory=list)
+    """Empty: no program is run for it."""
     macs_share: float | None = None
-    """The part of the model's MACs that lies in those layers."""
+    """The part of the model's MACs that lies in the layers with a figure."""
     left_out: list[str] = field(default_factory=list)
     """The layers for which it has no figure."""
+    milliseconds: float | None = None
+    package_in: str | None = None
+    """The memory for which `milliseconds` and `parts` hold: `flash` if the budget says so, else `psram`."""
+    flash_ms: float | None = None
+    psram_ms: float | None = None
+    clock_hz: int | None = None
+    parts: dict[str, float] = field(default_factory=dict)
+    """Milliseconds for `compute`, `processor`, `parameters` and `staging`."""
 
 
 @dataclass(slots=True)
@@ -97,6 +114,12 @@ class Profile:
     peak: Peak | None = None
     time: TimeEstimate | None = None
     notes: list[str] = field(default_factory=list)
+
+    def cycles_csv(self) -> str:
+        table = io.StringIO()
+        rows = [(layer.name, layer.cycles) for layer in self.layers if layer.cycles]
+        csv.writer(table, lineterminator="\n").writerows([("op_name", "op_cycles"), *rows])
+        return table.getvalue()
 
     def to_json(self) -> dict[str, Any]:
         return {"format_version": FORMAT_VERSION, **as_json(self)}

@@ -7,6 +7,7 @@ from dataclasses import replace
 from lnnkb.costs.macs import count_macs, with_true_shapes
 from lnnkb.costs.occupancy import occupancy
 from lnnkb.costs.profile import Layer, PackagePort, Profile, Totals
+from lnnkb.costs.timing import NodeCycles, Place, estimate, schedule
 from lnnkb.engine.memory import request_memory
 from lnnkb.engine.options import SHARE_MEM
 from lnnkb.engine.pipeline import Analysis
@@ -16,7 +17,7 @@ from lnnkb.graph.model import ITEM_BYTES, Graph, Node, Tensor
 _CONVERSIONS = ("Quant", "Dequant", "Requant")
 
 
-def tally(graph: Graph, analysis: Analysis, report: Report) -> Profile:
+def tally(graph: Graph, analysis: Analysis, report: Report, place: Place = "psram") -> Profile:
     """`graph` is the user's. For a float model, all but the MACs are those of the export that is predicted."""
     target, use, packed = analysis.target, analysis.memory, analysis.rewritten
     exported = with_true_shapes(analysis.loaded, target)
@@ -26,7 +27,11 @@ def tally(graph: Graph, analysis: Analysis, report: Report) -> Profile:
     requests = request_memory(packed, target) if use else {}
     in_use, peak = occupancy(packed.nodes if use else (), requests.get(SHARE_MEM, ()))
     counted: set[Tensor] = set()
-    layers = []
+    layers, timed = [], schedule(analysis)
+    time, cycles = estimate(timed, target.platform.platform, place), defaultdict[Node, list[NodeCycles]](list)
+    for piece_cycles in timed.counted if timed else ():
+        cycles[piece_cycles.node.root].append(piece_cycles)
+    left_out = set(time.left_out)
     for node in own.nodes:
         macs, parts = count_macs(node, target), written.get(node.root, [])
         if not parts and macs == 0:
@@ -41,6 +46,10 @@ def tally(graph: Graph, analysis: Analysis, report: Report) -> Profile:
             layer.parameters_in = next((tensor.memory for tensor in constants), None)
             layer.output_in = pieces[-1].outputs[0].memory
         layer.output_in, layer.share_mem = placed.get(main.outputs[0].name, layer.output_in), in_use.get(node.root)
+        if timed and node.root in cycles and node.name not in left_out:
+            spent = cycles[node.root]
+            layer.cycles = sum(it.as_tprofile for it in spent)
+            layer.flash_ms, layer.psram_ms = timed.milliseconds("flash", spent), timed.milliseconds("psram", spent)
         layers.append(layer)
     stored_sizes = [request.bytes for found in requests.values() for request in found if request.kind == "parameters"]
     totals = Totals(
@@ -49,12 +58,15 @@ def tally(graph: Graph, analysis: Analysis, report: Report) -> Profile:
         use.share_mem_bytes if use else None,
         use.psram_bytes if use else None,
         sum(stored_sizes) if use else None,
+        None if left_out else time.milliseconds,
     )
+    if timed and totals.macs:
+        time.macs_share = sum(layer.macs or 0 for layer in layers if layer.name not in left_out) / totals.macs
     inputs, outputs = [_port(tensor) for tensor in packed.inputs], [_port(tensor) for tensor in packed.outputs]
     if report.linger:
         inputs, outputs = ([replace(port, scale=None) for port in ports] for ports in (inputs, outputs))
     names = (report.model, target.platform.platform, report.toolchain)
-    profile = Profile(*names, report.verdict, totals, layers, inputs, outputs, use, peak)
+    profile = Profile(*names, report.verdict, totals, layers, inputs, outputs, use, peak, time)
     profile.notes = list(_notes(profile, report, graph))
     return profile
 

@@ -30,6 +30,10 @@ class Budget:
     psram_bytes: int | None = None
     psram_buffer_bytes: int | None = None
     """PSRAM without the parameters, which the runtime reads where the package lies."""
+    seconds: float | None = None
+    """For one call."""
+    measured_seconds: float | None = None
+    """No limit, but what a call took on the chip. It is held to `seconds` in place of the estimate."""
 
     def within_sample(self, name: str, matrix: Matrix) -> "Budget":
         """With the pools of an SDK's sample, where it sets no limit of its own."""

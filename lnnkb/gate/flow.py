@@ -23,7 +23,6 @@ from lnnkb.gate.folder import Files, digest
 from lnnkb.gate.inputs import load_model, read_expected, read_inputs
 from lnnkb.gate.locate import first_wrong_node
 from lnnkb.gate.release import release_warnings, with_one_release
-from lnnkb.gate.timing import add_time
 from lnnkb.gate.tools import Tools
 from lnnkb.gate.weakness import saturated_inputs, unmoved_outputs
 from lnnkb.graph.model import Graph
@@ -131,8 +130,6 @@ def run_gate(
     inputs: Sequence[str],
     expected: Sequence[str] = (),
     calls: int | None = None,
-    *,
-    timed: bool = True,
 ) -> tuple[Gate, Attempt, Files]:
     examination, attempt = prepare(path, settings, inputs, expected)
     attempt.random_calls = calls or attempt.random_calls
@@ -161,7 +158,7 @@ def run_gate(
         with suppress(ToolchainError):  # the stage that needed the package has said that it is damaged
             interface = read_interface(attempt.packed.package)
             gate.interface = {"inputs": [*map(_port, interface.inputs)], "outputs": [*map(_port, interface.outputs)]}
-        files |= add_time(profile, attempt.model, settings, tools) if timed else {}
+        files |= {"cycles.csv": profile.cycles_csv().encode(errors="replace")} if profile.totals.milliseconds else {}
         gate.profile = profile.time
     return gate, attempt, files
 

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from lnnkb.costs.measured import parse_measured
 from lnnkb.engine.linger_config import LingerConfig
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.settings import Budget, Settings
@@ -16,10 +17,11 @@ from lnnkb.errors import UsageError
 from lnnkb.project.file import FILE_NAME, Entry, Project, find_project_file, identity, read_project
 from lnnkb.records.location import matrix_roots
 from lnnkb.records.matrix import Matrix
-from lnnkb.units import parse_size
+from lnnkb.units import parse_size, parse_time
 
 ALL_PLATFORMS = "all"
 _Layered = TypeVar("_Layered", PackerOptions, Budget)
+_READERS = {"seconds": parse_time, "measured_seconds": parse_measured}
 
 
 @dataclass
@@ -58,6 +60,12 @@ class Planner:
 
     def jobs(self, models: Sequence[str]) -> list[Job]:
         """Without `models`, all that the project lists."""
+        jobs = self._jobs(models)
+        if self.given.budget.measured_seconds is not None and len(jobs) > 1:
+            raise UsageError("--measured-time holds for one model on one chip; name only those")
+        return jobs
+
+    def _jobs(self, models: Sequence[str]) -> list[Job]:
         if models:
             return [job for model in models for job in self._jobs_for(model, self._project_of(model))]
         if not (project := self.nearest_project()):
@@ -158,10 +166,10 @@ def _completed(
 
 
 def _budget(table: Mapping[str, Any], matrix: Matrix) -> Budget:
-    sizes = {}
+    sizes: dict[str, Any] = {}
     for name in table.keys() - {"sdk"}:
         try:
-            sizes[name] = parse_size(table[name]) if isinstance(table[name], str) else table[name]
+            sizes[name] = _READERS.get(name, parse_size)(table[name]) if isinstance(table[name], str) else table[name]
         except ValueError as error:
             raise UsageError(f"budget, {name}: {error}") from None
     return Budget(**sizes).within_sample(table["sdk"], matrix) if "sdk" in table else Budget(**sizes)

@@ -22,6 +22,7 @@ from lnnkb.records.operators import resolve_operators
 from lnnkb.records.recipes import resolve_recipes
 from lnnkb.records.repairs import resolve_repairs
 from lnnkb.records.resolve import Resolver
+from lnnkb.records.timings import resolve_timings
 from lnnkb.records.upgrade import upgraded_evidence
 
 
@@ -37,6 +38,7 @@ def compile_matrix(files: Mapping[str, Path]) -> dict[type[Record], list[Any]]:
     resolve_adaptations(resolver)
     resolve_chips(resolver)
     resolve_families(resolver)
+    resolve_timings(resolver)
     identities = Identities(resolver.operators, resolver.platforms, resolver.all_of(Repair))
     evidence = [*resolver.all_of(Evidence), *upgraded_evidence(verdicts, identities)]
     # What users have measured themselves counts over what was bundled.

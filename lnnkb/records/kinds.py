@@ -18,6 +18,7 @@ from lnnkb.records.models.platform import Platform
 from lnnkb.records.models.release import Release, Toolchains
 from lnnkb.records.models.repair import Repair
 from lnnkb.records.models.rewrite import Rewrite
+from lnnkb.records.models.timing import Timing
 
 
 class Kind(NamedTuple):
@@ -34,6 +35,7 @@ KINDS = {
     "platforms": Kind(Platform, "platform"),
     "parts": Kind(Series, "parts"),
     "sightings": Kind(Sighting, "sighting"),
+    "timings": Kind(Timing, "timing"),
     "operators": Kind(Operator, "operator"),
     "rules": Kind(SharedRules, "rules", within_others=True),
     "runtime": Kind(RuntimeRecord, "runtime", within_others=True),

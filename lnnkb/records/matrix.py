@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from lnnkb.records.models.release import Release, Toolchains
     from lnnkb.records.models.repair import Repair
     from lnnkb.records.models.rewrite import Rewrite
+    from lnnkb.records.models.timing import Timing
 
 R = TypeVar("R", bound="Record")
 
@@ -166,6 +167,11 @@ class Matrix:
     @property
     def sightings(self) -> list[Sighting]:
         return self._records("Sighting")
+
+    @cached_property
+    def timings(self) -> dict[str, Timing]:
+        """By platform. Not every platform has one."""
+        return {record.platform: record for record in self._records("Timing")}
 
     @cached_property
     def parts(self) -> dict[str, Chip]:

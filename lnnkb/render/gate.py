@@ -47,7 +47,7 @@ def as_markdown(gate: Gate) -> str:
     ports = [*port_table(**gate.interface).markdown_lines(), SCALE_RULE, ""] if gate.interface else []
     lines += section("Inputs and outputs of the package", ports)
     lines += section("Time", bullets([gate.profile.detail] if gate.profile else []))
-    commands = [command for it in (*gate.stages.values(), gate.profile) if it for command in it.commands]
+    commands = [command for it in gate.stages.values() for command in it.commands]
     lines += section("Commands", ["Each ran in a fresh folder.", "", *code(commands)] if commands else [])
     lines += section("Files", bullets(gate.artifacts))
     lines += section("Notes", bullets([*gate.notes, f"The model's SHA-256 is {gate.sha256}."]))

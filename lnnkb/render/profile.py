@@ -11,29 +11,30 @@ from lnnkb.render.table import Table, number
 from lnnkb.render.text import labelled
 
 SCALE_RULE = "Multiply a real input by its scale, then round and saturate it. Divide an output by its scale."
+_TIME_HEADINGS = ("Cycles", "ms from PSRAM", "ms from flash")
 
 
 def _shape(sizes: Sequence[int] | None) -> str:
     return "?" if sizes is None else "×".join(map(str, sizes)) or "scalar"
 
 
-def layer_table(profile: Profile) -> Table:
-    total, timed = profile.totals.macs, bool(profile.time and profile.time.cycles is not None)
+def layer_table(profile: Profile, *, timed: bool = True) -> Table:
+    total, timed = profile.totals.macs, timed and bool(profile.time and profile.time.cycles is not None)
     left_out = set(profile.time.left_out if profile.time else ())
 
     def row(layer: Layer) -> list[str]:
         share = f"{layer.macs / total:.0%}" if total and layer.macs else ""
-        cycles = "no figure" if layer.name in left_out else number(layer.cycles) if layer.cycles else ""
+        times = [number(layer.cycles), f"{layer.psram_ms:.3f}", f"{layer.flash_ms:.3f}"] if layer.cycles else [""] * 3
         return [
             *(layer.name, layer.op_type, "" if layer.macs == 0 else number(layer.macs), share),
             *("" if layer.parameter_bytes == 0 else number(layer.parameter_bytes), layer.parameters_in or ""),
             *(_shape(layer.output_shape), number(layer.output_bytes), layer.output_in or ""),
-            *[cycles] * timed,
+            *(["?"] * 3 if layer.name in left_out else times) * timed,
         ]
 
     headings = ["Layer", "Operator", "MACs", "Share", "Parameter bytes", "Kept in", "Output", "Bytes", "Placed in"]
-    numeric = ("MACs", "Share", "Parameter bytes", "Bytes", "Cycles")
-    return Table(headings + ["Cycles"] * timed, [row(layer) for layer in profile.layers], numeric)
+    numeric = ("MACs", "Share", "Parameter bytes", "Bytes", *_TIME_HEADINGS)
+    return Table([*headings, *_TIME_HEADINGS * timed], [row(layer) for layer in profile.layers], numeric)
 
 
 def port_table(inputs: Sequence[PackagePort], outputs: Sequence[PackagePort]) -> Table:
@@ -77,17 +78,17 @@ def text_table(table: Table) -> list[str]:
     return [style(heading, bold=True), *rows, ""]
 
 
-def as_text(profile: Profile) -> str:
-    lines = [*text_table(layer_table(profile)), *text_table(port_table(profile.inputs, profile.outputs))]
+def as_text(profile: Profile, *, timed: bool = False) -> str:
+    lines = [*text_table(layer_table(profile, timed=timed)), *text_table(port_table(profile.inputs, profile.outputs))]
     lines.append(f"{plain(profile.model)}: {style(_headline(profile), bold=True)}")
     lines += [labelled(label, line) for label, line in total_lines(profile)]
-    lines += [] if profile.time else [labelled("time", "not estimated; --time asks the vendor's tprofile")]
     lines += [labelled("note", note) for note in [SCALE_RULE] * _has_scales(profile) + profile.notes]
     return "\n".join(lines)
 
 
-def as_markdown(profile: Profile) -> str:
+def as_markdown(profile: Profile, *, timed: bool = False) -> str:
     lines = [f"## {markdown(profile.model)}", "", f"**{markdown(_headline(profile))}**", ""]
     lines += [f"- {label}: {markdown(line)}" for label, line in total_lines(profile)]
-    lines += ["", *port_table(profile.inputs, profile.outputs).markdown_lines(), *layer_table(profile).markdown_lines()]
+    lines += ["", *port_table(profile.inputs, profile.outputs).markdown_lines()]
+    lines += layer_table(profile, timed=timed).markdown_lines()
     return "\n".join(lines + [f"- {markdown(note)}" for note in [SCALE_RULE] * _has_scales(profile) + profile.notes])

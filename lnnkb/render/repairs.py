@@ -13,6 +13,9 @@ from lnnkb.render.summary import some
 from lnnkb.render.table import number
 from lnnkb.render.text import labelled
 from lnnkb.repair.result import Comparison, CostChange, Fix
+from lnnkb.units import show_time
+
+_LEAST_SHOWN_MS = 0.001
 
 
 def tpacker_command(fix: Fix, written: Path) -> list[str]:
@@ -59,7 +62,11 @@ def describe_cost(cost: CostChange) -> str:
             return f"{number(after)} as before"
         return f"{number(before)} → {number(after)}" + (f" ({after / before - 1:+.0%})" if before and after else "")
 
-    return "; ".join(f"{name} {change(*pair)}" for name, pair in pairs.items() if pair != (None, None))
+    changes = [f"{name} {change(*pair)}" for name, pair in pairs.items() if pair != (None, None)]
+    if after := cost.after.milliseconds:
+        before = cost.before.milliseconds
+        changes.append(f"estimated time {f'{show_time(before)} → ' if before else ''}{show_time(after)}")
+    return "; ".join(changes)
 
 
 def _applied(fix: Fix) -> Iterator[str]:
@@ -67,9 +74,16 @@ def _applied(fix: Fix) -> Iterator[str]:
         title = style(f"repaired[{plain(it.repair)}]", fg="green" if it.grade == "exact" else "yellow", bold=True)
         yield f"{title} {it.grade} · {plain(some(list(dict.fromkeys(map(short_name, it.nodes)))) or 'the whole graph')}"
         yield f"  {plain(it.summary)}"
-        details = {"removes": ", ".join(it.rules), "error": it.error, "cost": it.cost, "evidence": it.evidence}
+        details = {"removes": ", ".join(it.rules), "error": it.error, "cost": it.cost}
+        details |= {"time": _added_time(it.added_ms), "evidence": it.evidence}
         yield from (labelled(label, detail) for label, detail in details.items() if detail)
         yield ""
+
+
+def _added_time(milliseconds: float | None) -> str:
+    if not milliseconds or abs(milliseconds) < _LEAST_SHOWN_MS:
+        return ""
+    return f"{'adds' if milliseconds > 0 else 'saves'} an estimated {show_time(abs(milliseconds))} a call"
 
 
 def _declined(fix: Fix) -> Iterator[str]:

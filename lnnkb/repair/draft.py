@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from lnnkb.costs.timing import PLACES, Place, schedule
 from lnnkb.engine.inference import infer
 from lnnkb.engine.judge import Violation
 from lnnkb.engine.options import PackerOptions
@@ -46,6 +47,8 @@ class Fault:
 class RepairStep:
     repair: Repair
     keys: tuple[Key, ...]
+    time_before: dict[Place, float] = field(default_factory=dict, compare=False)
+    """Of the draft that it was applied to."""
 
 
 class Draft:
@@ -70,6 +73,12 @@ class Draft:
     def reported(self) -> set[str]:
         """The failures on a chip whose pattern it holds."""
         return reported_failures(self.analysis)
+
+    @cached_property
+    def milliseconds(self) -> dict[Place, float]:
+        """The estimated time of the layers that can run. Empty on a platform without a cycle model."""
+        found = schedule(self.analysis)
+        return {place: found.milliseconds(place) for place in PLACES} if found else {}
 
     def with_options(self, options: PackerOptions, *steps: RepairStep) -> Draft:
         target = Target(self.target.matrix, self.target.platform.platform, self.target.release.version, options)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from lnnkb.checking import examine, is_float, platform_for
 from lnnkb.costs.tally import tally
+from lnnkb.costs.timing import Place, place_of_package
 from lnnkb.engine.dimensions import bind_dimensions
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.state import bind_states
@@ -80,11 +81,12 @@ def fix_model(
     after = replace(settings, platform=target.platform.platform, input_shapes={}, options=options)
     checked = examine(read_graph(proto), name, after)
     fix = Fix(proto, options, checked.report, comparison=comparison, notes=notes)
+    place = place_of_package(settings.budget)
     if start and draft and draft.steps:
-        fix.cost = CostChange(tally(start.graph, start.analysis, fix.report).totals, checked.profile().totals)
+        fix.cost = CostChange(tally(start.graph, start.analysis, fix.report, place).totals, checked.profile().totals)
     fix.sources = document.sources
     if draft:
-        fix.applied, fix.declined = _applied(draft), _declined(draft, search)
+        fix.applied, fix.declined = _applied(draft, place), _declined(draft, search)
     tried = {repair.repair for repair in allowed}
     untried = sorted((it for it in repairs if it.repair not in tried), key=lambda it: it.order)
     for finding in fix.remaining if draft else ():
@@ -125,9 +127,10 @@ def _is_edited(draft: Draft) -> bool:
     return any(step.repair.function in EDITS for step in draft.steps)
 
 
-def _applied(draft: Draft) -> list[Applied]:
+def _applied(draft: Draft, place: Place) -> list[Applied]:
     applied: dict[str, Applied] = {}
-    for step in draft.steps:
+    times = [*(step.time_before for step in draft.steps), draft.milliseconds]
+    for step, after in zip(draft.steps, times[1:], strict=True):
         repair = step.repair
         level = repair.evidence.get(draft.target.key, "none")
         summary, error, cost = (" ".join(text.split()) for text in (repair.summary, repair.error, repair.cost))
@@ -136,6 +139,8 @@ def _applied(draft: Draft) -> list[Applied]:
         )
         entry.rules = list(dict.fromkeys([*entry.rules, *(rule for rule, _ in step.keys)]))
         entry.nodes = list(dict.fromkeys([*entry.nodes, *(node.name for _, node in step.keys if node)]))
+        if after and step.time_before:
+            entry.added_ms = (entry.added_ms or 0) + after[place] - step.time_before[place]
     return list(applied.values())
 
 

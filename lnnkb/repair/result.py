@@ -30,6 +30,8 @@ class Applied:
     """Of the repair's probes on this platform."""
     error: str = ""
     cost: str = ""
+    added_ms: float | None = None
+    """By how much it lengthens the estimated time of a call. None on a platform without a cycle model."""
 
 
 @dataclass(slots=True)

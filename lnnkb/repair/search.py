@@ -146,7 +146,7 @@ class Search:
         return draft
 
     def _choose_options(self, draft: Draft, repair: Repair, faults: list[Fault], chain: tuple[Repair, ...]) -> Draft:
-        step = RepairStep(repair, tuple(dict.fromkeys(it.key for it in faults)))
+        step = RepairStep(repair, tuple(dict.fromkeys(it.key for it in faults)), draft.milliseconds)
         reasons, reported = [], None
         for options in OPTION_CHOICES[repair.function](draft, faults, repair.constants):
             if reported and self._effort_left < 2 * len(reported.analysis.rewritten.nodes):
@@ -200,7 +200,8 @@ class Search:
         graph.nodes = execution_order(graph.nodes, graph.outputs)
         graph.link()
         self._judged += len(graph.nodes)
-        return Draft(graph, draft.target, (*draft.steps, RepairStep(repair, tuple(dict.fromkeys(done)))))
+        step = RepairStep(repair, tuple(dict.fromkeys(done)), draft.milliseconds)
+        return Draft(graph, draft.target, (*draft.steps, step))
 
     def _settle(self, draft: Draft, tolerated: set[Key], chain: tuple[Repair, ...]) -> Draft:
         while pending := [it for it in draft.faults if it.key not in tolerated]:

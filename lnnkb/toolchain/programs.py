@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 ENTRY_POINTS = {
     "tpacker": "tpacker.tpacker",
-    "tprofile": "tprofile.src.onnx_profile",
     "tvalidator": "tvalidator.validator",
 }
 _SCRIPT_BYTES = 2000

@@ -30,7 +30,7 @@ def judge(program: Program, settings: Settings, *, forecast: bool = True) -> tup
     prediction = predict(built.graph, exporter)
     prediction.findings += _untraced(program, built)
     plain = report_on(prediction, built.graph, type(program.root.module).__name__, exporter, settings)
-    hold_to_budget(plain, settings, built.graph, exporter.target)
+    hold_to_budget(plain, settings, built.graph, prediction.analysis)
     report = ModuleReport(**{field.name: getattr(plain, field.name) for field in fields(Report)})
     report.notes += settings.release_notes()
     if forecast and any(finding.repair for finding in report.findings):

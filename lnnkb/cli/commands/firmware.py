@@ -55,7 +55,7 @@ def command(
             if not found.packer:
                 raise ToolchainError(f"firmware needs {found.without_packer}")
             settings = settings_for_run(model, replace(settings, through=None), found)  # a board needs every stage
-            gate, attempt, _ = run_gate(model, settings, found, input_files, expected_files, calls, timed=False)
+            gate, attempt, _ = run_gate(model, settings, found, input_files, expected_files, calls)
         if gate.check.linger:
             raise UsageError(f"{model} is a float model; quantize it with Linger, and pass the export")
         packs = attempt.steps["pack"].status == "pass"

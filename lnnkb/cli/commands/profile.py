@@ -1,15 +1,11 @@
-from pathlib import Path
-
 import click
 
 from lnnkb.checking import examine_model
 from lnnkb.cli.jobs import with_planner
-from lnnkb.cli.options import format_option, python_option
+from lnnkb.cli.options import format_option
 from lnnkb.cli.output import emit, emit_json
 from lnnkb.costs.budget import RULES
-from lnnkb.costs.profile import Profile, TimeEstimate
-from lnnkb.engine.report import FORMAT_VERSION, Report
-from lnnkb.engine.settings import Settings
+from lnnkb.engine.report import FORMAT_VERSION
 from lnnkb.project.acceptance import apply_acceptances
 from lnnkb.project.batch import Batch
 from lnnkb.project.jobs import Planner
@@ -17,14 +13,12 @@ from lnnkb.project.jobs import Planner
 
 @click.command("profile")
 @click.argument("model", type=click.Path(readable=False))
-@click.option(
-    "--time", "timed", is_flag=True, help="Also run the vendor's tprofile, to estimate the cycles of some layers."
-)
-@python_option
+@click.option("--time", "timed", is_flag=True, help="Show the estimated time of each layer.")
+@click.option("--python", hidden=True, expose_value=False)
 @format_option(("text", "json", "markdown", "html"))
 @with_planner
-def command(model: str, timed: bool, python: Path | None, output_format: str, planner: Planner) -> None:
-    """Count a model's MACs and bytes layer by layer, and show the inputs and outputs that its package will have.
+def command(model: str, timed: bool, output_format: str, planner: Planner) -> None:
+    """Count a model's MACs, bytes and time layer by layer, and show the inputs and outputs of its package.
 
     The exit status is 1 over a budget, 3 if a budget cannot be judged, and else 0, whatever the verdict.
     """
@@ -35,8 +29,6 @@ def command(model: str, timed: bool, python: Path | None, output_format: str, pl
     for job in jobs:
         examination = examine_model(model, job.settings)
         profile = examination.profile()
-        if timed:
-            _add_time(profile, examination.report, job.settings, python)
         batch.reports.append(examination.report)
         batch.profiles.append(profile)
         profile.notes += job.notes
@@ -49,27 +41,9 @@ def command(model: str, timed: bool, python: Path | None, output_format: str, pl
     elif output_format == "html":
         emit(html.render(batch))
     else:
-        emit(
-            "\n\n".join(
-                map(render_profile.as_text if output_format == "text" else render_profile.as_markdown, profiles)
-            )
-        )
+        render = render_profile.as_text if output_format == "text" else render_profile.as_markdown
+        emit("\n\n".join(render(profile, timed=timed) for profile in profiles))
     open_items = [
         it for report in batch.reports for it in report.findings if it.rule.startswith(RULES) and not it.accepted
     ]
     click.get_current_context().exit(1 if any(it.violated for it in open_items) else 3 if open_items else 0)
-
-
-def _add_time(profile: Profile, report: Report, settings: Settings, python: Path | None) -> None:
-    from lnnkb.gate.flow import with_sizes_as_ranges
-    from lnnkb.gate.inputs import load_model
-    from lnnkb.gate.timing import add_time
-    from lnnkb.gate.tools import open_tools
-    from lnnkb.graph.reader import read_graph
-
-    if report.linger:
-        profile.time = TimeEstimate(None, "not estimated: tprofile needs Linger's export of this float model")
-        return
-    with open_tools(settings.matrix, python) as tools:
-        path = Path(report.model)
-        add_time(profile, load_model(path), with_sizes_as_ranges(read_graph(path), settings), tools)
