@@ -73,7 +73,7 @@ def test_the_json_of_the_example(run, spotter):
     assert profile["inputs"] == [
         {"name": "input", "dtype": "int8", "shape": [1, 1, 32, 32], "scale": 32, "bytes": 1024}
     ]
-    assert profile["time"] is None
+    assert profile["time"]["cycles"] == sum(layer["cycles"] or 0 for layer in profile["layers"])
 
 
 def test_packer_options_move_tensors_and_retype_ports(spotter):
