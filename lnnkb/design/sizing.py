@@ -129,8 +129,9 @@ def size(family: Architecture, task: Task, width: int, depth: int, settings: Set
     def judged(analysis: Analysis, repairs: list[str]) -> Sized:
         report = build_report(analysis, family.family, settings.through or STAGES[-1], earlier=prediction.findings)
         report.linger = exporter.version
-        hold_to_budget(report, settings, analysis.loaded, target)
-        return Sized(width, depth, code, parameters, repairs, settings, Examination(report, analysis.loaded, analysis))
+        hold_to_budget(report, settings, analysis.loaded, analysis)
+        examination = Examination(report, analysis.loaded, analysis, settings.budget)
+        return Sized(width, depth, code, parameters, repairs, settings, examination)
 
     plain = judged(prediction.analysis, [])
     faults = [finding for finding in plain.report.errors() if not finding.rule.startswith(BUDGETS)]

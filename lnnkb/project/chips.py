@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lnnkb.checking import Examination
@@ -79,7 +79,7 @@ def _is_mendable(examination: Examination) -> bool:
     # What Linger itself refuses, or a budget, is out of the search's sight.
     if any(finding.rule not in found for finding in _blockers(report)):
         return False
-    mending = mend(examination.analysis, report.through)
+    mending = mend(examination.analysis, replace(report, findings=[]))
     return mending is not None and not mending.approximate
 
 
