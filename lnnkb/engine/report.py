@@ -92,6 +92,11 @@ class MemoryUse:
     simulator_table_bytes: int = 0
     """The same with the simulator's wider pointers."""
 
+    @property
+    def simulator_psram_capacity(self) -> int:
+        """What the simulator may ask for, if the same package is to fit the chip."""
+        return self.psram_capacity + self.simulator_table_bytes - self.table_bytes
+
 
 @dataclass(slots=True)
 class OpenCondition:

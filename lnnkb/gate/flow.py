@@ -119,7 +119,7 @@ def prepare(
     store_states(model := load_model(path), graph.states)
     given, wanted = read_inputs(inputs, graph), read_expected(expected, graph)
     memory = examination.report.memory
-    psram_bytes = memory.psram_capacity if memory else None
+    psram_bytes = memory.simulator_psram_capacity if memory else None
     return examination, Attempt(model, platform, settings.options, given, wanted, psram_bytes=psram_bytes)
 
 

@@ -164,7 +164,7 @@ def main() -> None:
     runtime = _Runtime(job.library, Path(job.package).read_bytes(), {name: int(size) for name, size in job.axis})
     asked = sum(pool.size for pool in runtime.pools if pool.name in ("PSRAM", "tables"))
     if job.psram is not None and asked > job.psram:
-        sys.exit(f"psram size is too much: the runtime asks for {asked} bytes, and the chip has {job.psram}")
+        sys.exit(f"psram size is too much: the runtime asks for {asked} bytes, and has room for {job.psram}")
     sizes, sources = [port.size for port in runtime.inputs], dict(job.feed)
     starts = {index: Path(f"input{index}.bin").read_bytes() for index in sources}
     with ExitStack() as files:

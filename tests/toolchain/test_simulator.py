@@ -73,7 +73,7 @@ def test_an_unwritten_output_is_garbage_and_not_zeros(stand_in):
 
 def test_the_tables_must_fit_the_psram(stand_in):
     assert stand_in().run(b"", THREE_CALLS, psram_bytes=100).ran
-    assert "asks for 100 bytes, and the chip has 99" in stand_in().run(b"", THREE_CALLS, psram_bytes=99).reason
+    assert "asks for 100 bytes, and has room for 99" in stand_in().run(b"", THREE_CALLS, psram_bytes=99).reason
 
 
 def test_a_build_that_dumps_its_tensors_runs_quietly(stand_in):
