@@ -60,7 +60,8 @@ def requirements(number, seed):
         ["--max-share-mem", f"{between(8, 380)}KB"],
         ["--max-psram", f"{between(12, 1500)}KB"],
     ]
-    budgets += [["--budget", "arcs-sdk"]] if chip.startswith(("arcs", "LS")) else []
+    if chip.startswith(("arcs", "LS")):
+        budgets += [["--budget", "arcs-sdk"], ["--max-time", f"{between(200, 30000)}us"]]
     chosen = chance.sample(budgets, chance.choice((0, 1, 1, 1, 1, 2, 2)))
     return family, task, ["-p", chip, *(word for budget in chosen for word in budget)]
 
@@ -136,13 +137,14 @@ def deploy(proposal, shared, folder):
     tables = table_bytes(memory.contents, lnnkb.Matrix().releases[proposal["toolchain"]].tables.chip)
     real = {
         "macs": totals["macs"],
+        "seconds": totals["milliseconds"] and math.ceil(1000 * totals["milliseconds"]) / 1e6,
         "share_mem_bytes": memory.shared_tensor_bytes + memory.shared_parameter_bytes,
         "psram_buffer_bytes": memory.psram_tensor_bytes + tables,
         "psram_bytes": memory.psram_tensor_bytes + tables + totals["packed_parameter_bytes"],
     }
     share = max(real[use["limit"]] / use["allowed"] for use in first["uses"])
-    drift = {name: (first[name], value) for name, value in real.items() if first[name] != value}
-    print(f"    forecast and package differ: {drift}") if drift else None
+    drift = {name: (first[name], value) for name, value in real.items() if value and value > first[name]}
+    print(f"    the package takes more than was forecast: {drift}") if drift else None
     return "" if 0.5 <= share <= 1 else "outside half to all of its budget", share, [model, *options]
 
 

@@ -30,3 +30,8 @@ def parse_time(text: str) -> float:
 
 def show_time(milliseconds: float) -> str:
     return f"{milliseconds:,.0f} ms" if milliseconds >= 100 else f"{milliseconds:.3g} ms"
+
+
+def spell_time(seconds: float) -> str:
+    """As `parse_time` takes it again."""
+    return f"{1000 * seconds:.9f}".rstrip("0").rstrip(".") + "ms"

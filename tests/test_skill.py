@@ -72,7 +72,7 @@ def test_every_command_runs_and_gives_the_fields_that_the_skill_names(
     of_other_outcomes = {"would_fit", "inconclusive"}
     of_python = {word for block in blocks("python") for word in re.findall(r"\w+", block)}
     named = set(re.findall(r"`([a-z_-]+)`", BLOCK.sub("", TEXT))) - of_other_outcomes - of_python
-    commands = run("--help").stdout.split()
+    commands = (run("--help").stdout + run("fix", "--help").stdout).split()
     assert not [it for it in named if f'"{it}"' not in printed and it not in (*commands, *printed.split())]
 
 

@@ -15,7 +15,7 @@ from lnnkb.engine.state import parse_states
 from lnnkb.errors import UsageError
 from lnnkb.project.jobs import Job, Planner
 from lnnkb.render.escape import plain
-from lnnkb.units import parse_size, parse_time
+from lnnkb.units import parse_size, parse_time, spell_time
 
 _Command = Callable[..., None]
 _COUNT = click.IntRange(0)
@@ -34,8 +34,7 @@ class _Quantity(click.ParamType):
 
 class _Time(_Quantity):
     def spell(self, seconds: float) -> str:
-        """As the option takes it again."""
-        return f"{1000 * seconds:.9f}".rstrip("0").rstrip(".") + "ms"
+        return spell_time(seconds)
 
 
 _SIZE = _Quantity("size", parse_size)

@@ -75,6 +75,10 @@ def propose(name: str, shape: Sequence[int] | None, classes: int | None, setting
     _require(family, shape, classes, settings)
     sizes = Sizes(family, Task(tuple(shape or ()), classes or 0), settings)
     check_dims("--input", sizes.task.shape)
+    if settings.budget.seconds and sizes.smallest.time.milliseconds is None and sizes.smallest.report.memory:
+        raise UsageError(
+            f"--max-time cannot size a network, since the time is {sizes.smallest.time.detail}; use --max-macs"
+        )
     candidates = search(sizes)
     return Proposal(family, sizes.task, settings, candidates, None if candidates else refuse(sizes))
 

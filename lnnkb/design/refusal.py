@@ -39,7 +39,7 @@ def refuse(sizes: Sizes) -> Refusal:
 
 
 def _if_it_fits(sizes: Sizes, task: Task, settings: Settings, changes: dict[str, Any]) -> Iterator[WayOut]:
-    if (smallest := Sizes(sizes.family, task, settings).smallest).fits:
+    if (smallest := Sizes(sizes.family, task, settings).with_room().smallest).fits:
         yield WayOut(changes, smallest.report.packer_options)
 
 
@@ -61,9 +61,11 @@ def _smaller_tasks(sizes: Sizes) -> Iterator[WayOut]:
 
 
 def _smaller(task: Task) -> Iterator[Task]:
-    """A batch of 1; then the input's long sides halved again and again, alone and together with the classes."""
-    shape, classes = (1, *task.shape[1:]), task.classes
-    for _ in range(_MOST_HALVINGS + 1):
-        yield from (Task(shape, task.classes), Task((1, *task.shape[1:]), classes), Task(shape, classes))
-        shape = tuple(size // 2 if size > 3 and 2 * size > max(shape) else size for size in shape)
-        classes = classes // 2 if classes > 3 else classes
+    """With a batch of 1: the input's long sides halved again and again; then the classes; then both."""
+    shapes, classes = [(1, *task.shape[1:])], [task.classes]
+    for _ in range(_MOST_HALVINGS):
+        shapes.append(tuple(size // 2 if size > 3 and 2 * size > max(shapes[-1]) else size for size in shapes[-1]))
+        classes.append(classes[-1] // 2 if classes[-1] > 3 else classes[-1])
+    yield from (Task(shape, task.classes) for shape in shapes)
+    yield from (Task(shapes[0], count) for count in classes)
+    yield from map(Task, shapes, classes)

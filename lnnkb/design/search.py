@@ -58,6 +58,11 @@ class Sizes:
             kind, self.at(widths[stop - 1], depth), self.at(widths[stop], depth) if widths[stop:] else None
         )
 
+    def with_room(self) -> Sizes:
+        """These, unless even the smallest needs other options to fit shared memory."""
+        others = self.with_less_shared_memory() if _lacks_shared_memory(self.smallest) else ()
+        return next((other for other in others if other.smallest.fits), self)
+
     def with_less_shared_memory(self) -> Iterator[Sizes]:
         """Under options that trade time for shared memory, the mildest first. Those that the user gave stay."""
         given, platform = self.settings.options, self.settings.matrix.platform(str(self.settings.platform))
@@ -71,14 +76,11 @@ class Sizes:
 
 def search(sizes: Sizes) -> list[Candidate]:
     """The best first: the usual depth without packer options, unless that leaves most of the budget unused."""
-    depth, found = sizes.family.depth, _by_depth(sizes)
-    if not found and _lacks_shared_memory(sizes.smallest):
-        sizes = next((other for other in sizes.with_less_shared_memory() if other.smallest.fits), sizes)
-        found = _by_depth(sizes)
-    if not found:
+    sizes = sizes.with_room()
+    if not (found := _by_depth(sizes)):
         return []
     if not any(map(_uses_budget_well, found)):
-        found += filter(None, [sizes.widest("deepest", depth.most)])
+        found += filter(None, [_unsplit(sizes, found[0].sized) or sizes.widest("deepest", sizes.family.depth.most)])
     for start in found[:1] + found[-1:] if not any(map(_uses_budget_well, found)) else ():
         found += filter(None, [_with_options(sizes, start)])
     best = next(filter(_uses_budget_well, found), None) or max(found, key=lambda it: round(it.sized.share_of_budget, 1))
@@ -108,6 +110,15 @@ def _uses_budget_well(candidate: Candidate) -> bool:
 
 def _lacks_shared_memory(sized: Sized) -> bool:
     return {use.limit for use in sized.uses if use.share > 1} == {"share_mem_bytes"}
+
+
+def _unsplit(sizes: Sizes, widest: Sized) -> Candidate | None:
+    """A narrower network can use more shared memory, because the packer splits only large weights."""
+    if not (widest.fullest and widest.fullest.limit == "share_mem_bytes"):
+        return None
+    widths = [width for width in sizes.family.widths if widest.width <= 2 * width < 2 * widest.width]
+    narrower = (Candidate("narrow", sizes.at(width, widest.depth)) for width in reversed(widths))
+    return next((it for it in narrower if it.sized.fits and _uses_budget_well(it)), None)
 
 
 def _with_options(sizes: Sizes, start: Candidate) -> Candidate | None:

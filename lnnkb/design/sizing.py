@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 from typing import TYPE_CHECKING
 
-from lnnkb.checking import Examination
 from lnnkb.costs.budget import RULES as BUDGETS
 from lnnkb.costs.budget import hold_to_budget
 from lnnkb.costs.macs import total_macs
-from lnnkb.costs.profile import Profile
+from lnnkb.costs.profile import TimeEstimate
+from lnnkb.costs.timing import estimate, place_of_package, schedule
 from lnnkb.design.code import Task, code_for
 from lnnkb.design.reading import read_network
 from lnnkb.engine.pipeline import Analysis
@@ -55,31 +56,29 @@ class Sized:
     repairs: list[str]
     """The exact ones that `lnnkb fix` is forecast to make. All costs are those after them."""
     settings: Settings
-    examination: Examination
-
-    @property
-    def report(self) -> Report:
-        return self.examination.report
+    report: Report
+    analysis: Analysis
 
     @cached_property
-    def profile(self) -> Profile:
-        return self.examination.profile()
+    def time(self) -> TimeEstimate:
+        return estimate(schedule(self.analysis), str(self.settings.platform), place_of_package(self.settings.budget))
 
     @cached_property
     def macs(self) -> int | None:
-        return total_macs(self.examination.graph, self.examination.analysis.target)
+        return total_macs(self.analysis.loaded, self.analysis.target)
 
     @cached_property
     def costs(self) -> dict[str, float | None]:
-        """By the fields of Budget."""
+        """By the fields of Budget. The time is rounded up to a microsecond."""
         if not (use := self.report.memory):
             return {"macs": self.macs}
-        psram = use.psram_bytes + use.table_bytes
+        psram, milliseconds = use.psram_bytes + use.table_bytes, None if self.time.left_out else self.time.milliseconds
         return {
             "macs": self.macs,
             "share_mem_bytes": use.share_mem_bytes,
             "psram_bytes": psram,
             "psram_buffer_bytes": psram - use.psram_parts.get("parameters", 0),
+            "seconds": milliseconds and ceil(1000 * milliseconds) / 1e6,
         }
 
     @cached_property
@@ -95,13 +94,17 @@ class Sized:
         return sorted(uses, key=lambda use: -use.share)
 
     @property
+    def fullest(self) -> Use | None:
+        """Of the budgets that were stated, or else of the chip's memories."""
+        return min(self.uses, key=lambda use: not use.stated, default=None)
+
+    @property
     def share_of_budget(self) -> float:
-        """Of the fullest budget that was stated, or else of the chip."""
-        return next((use.share for use in self.uses if use.stated), self.uses[0].share if self.uses else 0)
+        return self.fullest.share if self.fullest else 0
 
     @cached_property
     def obstacles(self) -> list[Finding]:
-        """Also what is only unproven, and what a chip was reported to fail on. Budgets come last."""
+        """Also what is only unproven, and what a chip was reported to fail on."""
         counted = STAGES[: STAGES.index(self.report.through) + 1]
         found = [
             finding
@@ -109,7 +112,8 @@ class Sized:
             if (finding.violated if finding.rule.startswith(SIGHTINGS) else finding.severity != "note")
             and (finding.stage in counted or finding.rule.startswith(SIGHTINGS))
         ]
-        return sorted(found, key=lambda finding: finding.rule.startswith(BUDGETS))
+        # A budget that cannot be decided follows from any other obstacle.
+        return [finding for finding in found if finding.violated or not finding.rule.startswith(BUDGETS)] or found
 
     @property
     def fits(self) -> bool:
@@ -130,14 +134,13 @@ def size(family: Architecture, task: Task, width: int, depth: int, settings: Set
         report = build_report(analysis, family.family, settings.through or STAGES[-1], earlier=prediction.findings)
         report.linger = exporter.version
         hold_to_budget(report, settings, analysis.loaded, analysis)
-        examination = Examination(report, analysis.loaded, analysis, settings.budget)
-        return Sized(width, depth, code, parameters, repairs, settings, examination)
+        return Sized(width, depth, code, parameters, repairs, settings, report, analysis)
 
     plain = judged(prediction.analysis, [])
     faults = [finding for finding in plain.report.errors() if not finding.rule.startswith(BUDGETS)]
-    return (
-        judged(*_repaired(prediction.analysis, plain.report)) if faults and all(it.repair for it in faults) else plain
-    )
+    if faults and all(finding.repair for finding in faults):
+        return judged(*_repaired(prediction.analysis, plain.report))
+    return plain
 
 
 def _repaired(predicted: Analysis, report: Report) -> tuple[Analysis, list[str]]:

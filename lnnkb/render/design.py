@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from click import style
 
 from lnnkb.costs.budget import RULES as BUDGETS
+from lnnkb.costs.profile import TimeEstimate
 from lnnkb.design.proposal import Proposal
 from lnnkb.design.refusal import Refusal
 from lnnkb.design.search import Candidate
@@ -18,6 +20,7 @@ from lnnkb.design.sizing import Sized, Use
 from lnnkb.render.columns import WIDTH, labelled_rows
 from lnnkb.render.escape import plain
 from lnnkb.render.table import Table, number
+from lnnkb.units import show_time, spell_time
 
 # Each field of Budget: its option, and what it counts.
 _LIMITS = {
@@ -25,8 +28,10 @@ _LIMITS = {
     "share_mem_bytes": ("--max-share-mem", "bytes of shared memory"),
     "psram_bytes": ("--max-psram", "bytes of PSRAM"),
     "psram_buffer_bytes": ("--max-psram-buffers", "bytes of PSRAM beside the parameters"),
+    "seconds": ("--max-time", "a call by the estimate"),
 }
-_NUMERIC = ("Width", "Depth", "MACs", "Parameters", "Shared", "PSRAM", "Time", "Used")
+_MOST_REASONS = 3
+_NUMERIC = ("MACs", "Parameters", "Shared", "PSRAM", "Time", "Used")
 
 
 def file_text(proposal: Proposal, candidate: Candidate) -> str:
@@ -64,24 +69,25 @@ def _table(proposal: Proposal) -> Table:
             candidate.kind,
             number((sized := candidate.sized).macs),
             number(sized.parameters),
-            *(_amount(name, sized.costs[name]) for name in ("share_mem_bytes", "psram_bytes")),
+            *(_amount(name, sized.costs[name]) for name in ("share_mem_bytes", "psram_bytes", "seconds")),
             f"{sized.share_of_budget:.0%}",
             shlex.join(sized.report.packer_options) or "none",
         )
         for candidate in proposal.candidates
     ]
-    return Table(("File", "Kind", "MACs", "Parameters", "Shared", "PSRAM", "Used", "Packer options"), rows, _NUMERIC)
+    return Table(("File", "Kind", *_NUMERIC, "Packer options"), rows, _NUMERIC)
 
 
 def _remarks(proposal: Proposal) -> Iterator[tuple[str, str]]:
     best, stated = proposal.candidates[0], any(use.stated for use in proposal.candidates[0].sized.uses)
     yield "names", f"The number after w is the width, and that after d counts the {proposal.family.depth.counts}."
-    fullest = next((use for use in best.sized.uses if use.stated), best.sized.uses[0])
-    yield "used", f"The first takes {_taken(fullest)}."
+    if fullest := best.sized.fullest:
+        yield "used", f"The first takes {_taken(fullest)}."
     if best.wider:
         yield "binds", f"At width {best.wider.width}, {next(_obstacles(best.wider))}"
     elif best.sized.width == proposal.family.widths[-1]:
         yield "binds", f"The family has no width above {best.sized.width}."
+    yield "time", _about_time(best.sized.time)
     if not stated:
         yield "note", "Without a budget, only the chip limits the size. Give one, such as --max-macs or --max-psram."
     if repairs := list(dict.fromkeys(name for it in proposal.candidates for name in it.sized.repairs)):
@@ -93,10 +99,18 @@ def _remarks(proposal: Proposal) -> Iterator[tuple[str, str]]:
     yield "note", f"This is a forecast through {through} for Linger {linger}, not proof. It says nothing of accuracy."
 
 
+def _about_time(time: TimeEstimate) -> str:
+    if time.flash_ms is None:
+        return f"It is {time.detail}."
+    place = "flash" if time.package_in == "flash" else "PSRAM"
+    otherwise = f"; from flash the first takes {show_time(time.flash_ms)}" * (place != "flash")
+    return f"It is for a package in {place}{otherwise}. An estimate is no promise, so leave room for a slower chip."
+
+
 def _refusal_rows(refusal: Refusal) -> Iterator[tuple[str, str]]:
     smallest = refusal.smallest
     yield "smallest", f"The family's smallest network has width {smallest.width} and depth {smallest.depth}."
-    yield from (("binds", reason[:1].upper() + reason[1:]) for reason in _obstacles(smallest))
+    yield from (("binds", reason[:1].upper() + reason[1:]) for reason in islice(_obstacles(smallest), _MOST_REASONS))
     for way in refusal.would_fit:
         packed = way.packer_options and f", packed with {shlex.join(way.packer_options)}"
         yield "would fit", f"{_options(way.changes)}{packed or ''}"
@@ -128,14 +142,17 @@ def _taken(use: Use) -> str:
 
 
 def _amount(limit: str, value: float | None) -> str:
+    if limit == "seconds" and value is not None:
+        return show_time(1000 * value)
     return number(None if value is None else int(value))
 
 
 def _options(values: Mapping[str, Any]) -> str:
     words = []
     for name, value in values.items():
-        words += [_LIMITS[name][0] if name in _LIMITS else f"--{name}", _shape(value) if name == "input" else value]
-    return " ".join(map(str, words))
+        spelled = _shape(value) if name == "input" else spell_time(value) if name == "seconds" else str(value)
+        words += [_LIMITS[name][0] if name in _LIMITS else f"--{name}", spelled]
+    return " ".join(words)
 
 
 def _fix_command(proposal: Proposal, sized: Sized) -> str:

@@ -49,6 +49,11 @@ def test_candidates_differ_and_keep_to_the_budget_and_the_first_uses_it(design, 
     assert len({Path(it["file"]).read_text() for it in candidates}) == len({it["macs"] for it in candidates}) >= 3
 
 
+def test_the_budget_is_used_although_wider_networks_take_less_shared_memory(design):
+    first = design(*STREAMING[:2], "venusa", *STREAMING[3:], "--max-share-mem", 340_000)["candidates"][0]
+    assert 170_000 <= first["share_mem_bytes"] <= 340_000
+
+
 def test_a_refusal_names_what_binds_and_what_it_offers_really_fits(design, run, tmp_path):
     refusal = design(*STREAMING, "--max-macs", 500, "--max-psram", "1MB")["refusal"]
     assert [finding["rule"] for finding in refusal["findings"]] == ["Budget/macs"]
@@ -60,6 +65,15 @@ def test_a_refusal_names_what_binds_and_what_it_offers_really_fits(design, run, 
     )
     assert not (tmp_path / "out").exists()
     assert design(*STREAMING, "--max-macs", least)["candidates"]
+
+
+def test_time_is_a_budget_where_the_chip_has_a_cycle_model(design, run, tmp_path):
+    from_psram, from_flash = (design(*STREAMING, "--max-time", "1ms", *sdk) for sdk in ((), ("--budget", "arcs-sdk")))
+    assert 0.0005 <= from_flash["candidates"][0]["seconds"] <= 0.001
+    assert from_flash["candidates"][0]["width"] < from_psram["candidates"][0]["width"]
+    assert "--max-time 1ms" in Path(from_flash["candidates"][0]["file"]).read_text()
+    done = run("design", *STREAMING[:2], "venusa", *STREAMING[3:], "--max-time", "1ms", "--out-dir", tmp_path)
+    assert done.exit_code == 2 and "cycle model" in done.stderr
 
 
 def test_a_large_input_gets_packer_options(design):

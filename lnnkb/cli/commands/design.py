@@ -16,7 +16,7 @@ _MOST_CLASSES = 1 << 20
 # Those options of `check` that speak of a model which exists already.
 _OF_A_MODEL = {
     **dict.fromkeys(("states", "input_shapes", "disabled_modules"), ()),
-    **dict.fromkeys(("project_file", "dynamic_shape", "inputs", "outputs", "isstream"), None),
+    **dict.fromkeys(("project_file", "dynamic_shape", "inputs", "outputs", "isstream", "measured_seconds"), None),
     "no_project": True,
 }
 
