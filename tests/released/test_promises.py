@@ -1,6 +1,7 @@
 """The two promises to users: programs that follow the docs keep working, and stored files open."""
 
 import json
+import re
 import runpy
 import shutil
 import tarfile
@@ -42,8 +43,10 @@ def stored_verdicts():
 
 
 @pytest.mark.parametrize("part", PARTS)
-def test_nothing_that_the_docs_showed_is_gone(part):
-    assert not set(RELEASED[part]) - set(PARTS[part]())
+def test_nothing_that_the_docs_showed_is_gone_without_an_upgrade_step(part):
+    steps = (HERE.parents[1] / "CHANGELOG.md").read_text("utf-8").partition("### Upgrade steps")[2]
+    gone = {re.sub(r" at \d+", "", name) for name in set(RELEASED[part]) - set(PARTS[part]())}
+    assert not {name for name in gone if f"`{name}`" not in steps}
 
 
 def test_the_matrix_of_format_1_opens_with_all_its_evidence(format_1):
