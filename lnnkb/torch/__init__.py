@@ -21,6 +21,7 @@ from lnnkb.records.terms import Stage
 from lnnkb.torch.adapting import adapt_module
 from lnnkb.torch.checking import judge
 from lnnkb.torch.clamps import add_clamp_findings
+from lnnkb.torch.detours import avoiding_reports
 from lnnkb.torch.result import Adapted, Change, ModuleReport
 from lnnkb.torch.tracing import Example, trace
 
@@ -74,7 +75,9 @@ def adapt(
     """
     settings = Settings(matrix or bundled_matrix(), platform, toolchain, linger, options=packer_options(options))
     settings.linger_config = LingerConfig.read(config, disable_submodel)
-    return adapt_module(model, example, settings, retrain=retrain, skip=skip)
+    return avoiding_reports(
+        lambda left_out: adapt_module(model, example, settings, retrain=retrain, skip=left_out), skip, settings.matrix
+    )
 
 
 def quantize(

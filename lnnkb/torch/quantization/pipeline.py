@@ -19,6 +19,7 @@ from lnnkb.torch.quantization.interface import Interface
 from lnnkb.torch.quantization.result import Quantized
 from lnnkb.torch.quantization.samples import Samples
 from lnnkb.torch.quantization.twin import Twin
+from lnnkb.torch.quantization.weights import untie
 from lnnkb.torch.result import Adapted
 from lnnkb.torch.tracing import Example, as_arguments, copy_of
 
@@ -43,7 +44,8 @@ def quantize_module(
             interface = Interface.of(original, arguments, states)
             fold_batch_norms(folded := copy_of(original), interface)
             adapted = adapt(folded, arguments)
-            fold_batch_norms(working := adapted.model.eval(), interface)
+            untie(working := adapted.model.eval())
+            fold_batch_norms(working, interface)
             say("Reading the data")
             samples = Samples(original, interface.batching(original, working), data, most_samples)
         with progress_bar("Calibrating", (1 + calibrating.PASSES) * len(samples.calibration)) as advance:

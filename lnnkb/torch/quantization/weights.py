@@ -57,3 +57,13 @@ def on_trial(*modules: nn.Module) -> Iterator[None]:
     except Refuted:
         for table, content in before:
             table.update(content)  # type: ignore[arg-type]
+
+
+def untie(model: nn.Module) -> None:
+    """Gives each layer parameters of its own, since they are rounded and corrected for that layer's inputs."""
+    seen: set[int] = set()
+    for layer in model.modules():
+        for name, parameter in list(layer.named_parameters(recurse=False)):
+            if id(parameter) in seen:
+                setattr(layer, name, nn.Parameter(parameter.detach().clone(), parameter.requires_grad))
+            seen.add(id(parameter))
