@@ -35,11 +35,14 @@ def evaluated(model, data, *options):
 
 
 def planted_scales_found(result, trials, chance):
-    """How often a scale that is set far too fine or too coarse is among the three layers that the report names."""
-    found, candidates = 0, [layer for layer in result.layers if layer.scale >= 16 and "sigmoid" not in layer.name]
+    """How often a scale that is set far too fine or too coarse is among the three layers that the report names.
+
+    Linger's scales are at least 1, and that of a sigmoid is fixed.
+    """
+    found, candidates = 0, [layer for layer in result.layers if "sigmoid" not in layer.name]
     for layer in (candidates[index] for index in chance.integers(len(candidates), size=trials)):
         scale = result.model.get_submodule(layer.quantizer).scale
-        scale.fill_(layer.scale * chance.choice(PLANTED_FACTORS))
+        scale.fill_(layer.scale * chance.choice([it for it in PLANTED_FACTORS if layer.scale * it >= 1]))
         found += layer.name in [named.name for named in result.worst]
         scale.fill_(layer.scale)
     return found

@@ -58,7 +58,9 @@ def main():
             result, chosen = json.loads(said), np.frombuffer(outputs, np.int8).reshape(count, -1).argmax(1)
             assert (result["computed_by"], result["accuracy"]) == ("simulator", (chosen == labels).mean())
             beside = peak - x.nbytes / (1 << 20)
-            print(f"| {count:,} | {plain:.1f} s | {seconds:.1f} s | {seconds / plain:.2f} | {beside:.0f} MB |", flush=True)
+            print(
+                f"| {count:,} | {plain:.1f} s | {seconds:.1f} s | {seconds / plain:.2f} | {beside:.0f} MB |", flush=True
+            )
 
 
 if __name__ == "__main__":

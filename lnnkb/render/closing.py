@@ -22,7 +22,7 @@ def closing_line(reports: Sequence[Report], options: Sequence[str]) -> str:
     stem = str(PurePath(model).with_suffix(""))
 
     def command(name: str, *more: str) -> str:
-        return plain(shlex.join(["lnnkb", name, model, *more, "-p", str(report.platform), *options]))
+        return plain(shlex.join(["lnnkb", name, model, *more, "-p", str(report.part or report.platform), *options]))
 
     counted = STAGES[: STAGES.index(report.through) + 1]
     errors = [finding for finding in report.errors() if finding.stage in counted and not finding.accepted]

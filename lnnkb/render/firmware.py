@@ -142,7 +142,16 @@ def _facts(handoff: Handoff) -> list[tuple[str, str]]:
         ("test", f"{calls} on {inputs}, with answers from {source}"),
         *(("forced", objection) for objection in handoff.objections),
         *(("chip", finding.message) for finding in handoff.sightings),
+        *(("warning", warning) for warning in _beside_the_sdk(handoff)),
         ("note", NOT_ON_A_CHIP),
+    ]
+
+
+def _beside_the_sdk(handoff: Handoff) -> list[str]:
+    if not (sdk := handoff.sdk) or sdk.thinker == handoff.release:
+        return []
+    return [
+        f"The {sdk.title} holds Thinker {sdk.thinker}, which this code refuses. For that SDK, pack with its release."
     ]
 
 

@@ -21,7 +21,7 @@ from lnnkb.render.escape import plain
 from lnnkb.render.html import document
 from lnnkb.render.table import Table
 
-_MOST_ROWS = 40
+_MOST_ROWS, _AMPLE_DB = 40, 25
 _HEADINGS = ("Layer", "Share of the noise", "SNR, dB", "Saturated", "Scale")
 _WORST = "The layers that lose most"
 
@@ -93,4 +93,9 @@ def _notes(quantized: Summary) -> Iterator[str]:
         substitutes = any(change.needs_retraining for change in quantized.changes)
         yield f"Adapted by {', '.join(names)}.{' Substitutions changed the function, so fine-tune.' * substitutes}"
     yield from (f"Left: {note}" for note in quantized.notes)
+    if quantized.agreement.lost:
+        yield "Next: take the steps for these layers, and quantize again."
+        return
+    if quantized.agreement.snr_db >= _AMPLE_DB:
+        yield "Little is lost, so take the steps for these layers only if your test set shows a need."
     yield "Next: export it, run `lnnkb fix` on the export, and `lnnkb evaluate` on your test set."

@@ -105,7 +105,9 @@ signatures:
     means: The file is not a whole Thinker package, or its checksum is wrong.
     causes:
       - cause: environment
-        reason: It was cut short in copying, or is another file, such as the ONNX model.
+        reason: >-
+          It was cut short in copying, or is another file, such as the ONNX model.
+          On a board, the address or the size in the firmware may not be those of what was flashed.
         next: tpacker -g MODEL -d False -o model.pkg
   - id: input-mismatch
     pattern: 'input (shape|dims|dtype) :\d+, model|\b(?P<call>tSetInput\w*)(\(.*\))?( failed|: ret).*[ =](?P<status>30002|40002)\b|Input mismatch: Model needs'

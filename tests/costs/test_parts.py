@@ -65,3 +65,8 @@ def test_the_sdks_budget_yields_to_a_limit_of_ones_own(run, tmp_path):
     project.write_text(entry + "budget = {sdk = 'arcs-sdk', psram_buffer_bytes = '2 KB'}\n")
     shown = run("check", "--project", project).stdout
     assert "budget of 2048" in shown and "of 4194304 bytes" in shown
+
+
+def test_the_next_command_keeps_the_part(run, data):
+    done = run("check", data.parents[1] / "examples/keyword_spotter.onnx", "-p", "ls2682")
+    assert done.stdout.rstrip().endswith("-p LS2682L0U")

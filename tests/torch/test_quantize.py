@@ -1,6 +1,7 @@
 """With the real Linger, and so only in its environment."""
 
 import copy
+import pickle
 
 import numpy as np
 import onnx
@@ -101,3 +102,17 @@ def test_only_an_earlier_export_is_replaced(tmp_path):
     quantized.export(path, force=True)
     quantized.export(path)
     assert "QLinear" in [node.op_type for node in onnx.load(path).graph.node]
+
+
+def test_layers_that_share_weights_are_each_rounded_for_their_own_inputs(tmp_path):
+    model, x = nn.Sequential(nn.Linear(16, 16), nn.Tanh(), nn.Linear(16, 16)), torch.randn(64, 16) + 1
+    model[2].weight, model[2].bias = model[0].weight, model[0].bias
+    quantized = quantize(model, x)
+    assert quantized.agreement.snr_db > 28 and model[2].weight is model[0].weight
+    repaired(quantized, tmp_path)
+
+
+def test_the_whole_module_can_be_pickled():
+    x = torch.randn(64, 16)
+    model = quantize(nn.Sequential(nn.Linear(16, 16), nn.ReLU(), nn.Linear(16, 4)), x).model
+    assert torch.equal(pickle.loads(pickle.dumps(model))(x).clone(), model(x).clone())

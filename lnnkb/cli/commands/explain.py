@@ -8,6 +8,7 @@ import click
 
 from lnnkb.cli.options import format_option, matrix_option, platform_option, toolchain_option
 from lnnkb.cli.output import emit, emit_json
+from lnnkb.costs.budget import RULES as BUDGETS
 from lnnkb.engine.references import NOTES, note_page
 from lnnkb.engine.report import FORMAT_VERSION
 from lnnkb.engine.settings import Settings
@@ -45,6 +46,8 @@ def command(
     if rule.startswith(SIGHTINGS):
         _explain_sighting(settings.matrix, rule, output_format)
         return
+    if rule.startswith(BUDGETS):
+        raise UsageError(f"{rule} is no recorded rule, but a budget of yours or your part's; see `lnnkb check --help`")
     if (entries := export_facts(settings.matrix, rule, targets)) is None:
         entries = [entry for variant in _find(settings.matrix, rule) for entry in rule_facts(variant, targets)]
     if output_format == "json":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import Any
@@ -182,6 +182,8 @@ def _streams(data: Iterable[Any], interface: Interface) -> Iterator[list[Chunk]]
 
 def _split(item: Any, interface: Interface, what: str) -> list[Chunk]:
     """Into single samples. What follows the inputs, such as a loader's labels, is left aside."""
+    names = [interface.input_names[index] for index in interface.signals]
+    item = [item[name] for name in names] if isinstance(item, Mapping) and all(name in item for name in names) else item
     given = [leaf for leaf in leaves(item) if isinstance(leaf, Tensor | np.ndarray)]
     if len(given) < len(interface.signals):
         raise UsageError(f"{what} holds {len(given)} tensors, and the model takes {len(interface.signals)}")

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsIndex
 from unittest.mock import patch
 
 import linger
@@ -146,6 +146,10 @@ class Driven(nn.Module):
                 outputs[kept] = entrance(outputs[kept])
             return with_tensors(result, outputs) if pairs else result
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        """Its class has no name by which pickle could find it."""
+        return _blank_driven, (type(self).__bases__[1],), vars(self)
+
     def _tabulated(
         self, calls: Counter[nn.Module], function: Callable[..., Tensor], x: Tensor, *args: Any, **kwargs: Any
     ) -> Tensor:
@@ -156,6 +160,14 @@ class Driven(nn.Module):
         if not self.is_complete and not isinstance(owner, nn.Sequential):
             owner.add_module(name, Entrance().eval())
         return getattr(owner, name)(y) if hasattr(owner, name) else y  # type: ignore[no-any-return]
+
+
+def _driven_class(kind: type[nn.Module]) -> type[Driven]:
+    return type(kind.__name__, (Driven, kind), {})
+
+
+def _blank_driven(kind: type[nn.Module]) -> Driven:
+    return object.__new__(_driven_class(kind))
 
 
 def state_entrances(model: nn.Module) -> Sequence[Entrance]:
@@ -194,7 +206,7 @@ def _initialize(
         if interface.states:
             setattr(model, _STATE_ENTRANCES, nn.ModuleList(Entrance() for _ in interface.states))
         names = ("platform", "quant_info", "quant_method", "calibration")
-        model.__class__ = type(type(model).__name__, (Driven, type(model)), {})
+        model.__class__ = _driven_class(type(model))
         assert isinstance(model, Driven)
         model.linger_settings = {name: getattr(linger.QUANT_CONFIGS, name) for name in names}
         model.state_positions, model.quantizes_functions = interface.states, quantizes_functions
