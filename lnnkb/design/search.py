@@ -80,7 +80,7 @@ def search(sizes: Sizes) -> list[Candidate]:
     if not (found := _by_depth(sizes)):
         return []
     if not any(map(_uses_budget_well, found)):
-        found += filter(None, [_unsplit(sizes, found[0].sized) or sizes.widest("deepest", sizes.family.depth.most)])
+        found += filter(None, [sizes.widest("deepest", sizes.family.depth.most)])
     for start in found[:1] + found[-1:] if not any(map(_uses_budget_well, found)) else ():
         found += filter(None, [_with_options(sizes, start)])
     best = next(filter(_uses_budget_well, found), None) or max(found, key=lambda it: round(it.sized.share_of_budget, 1))
@@ -110,15 +110,6 @@ def _uses_budget_well(candidate: Candidate) -> bool:
 
 def _lacks_shared_memory(sized: Sized) -> bool:
     return {use.limit for use in sized.uses if use.share > 1} == {"share_mem_bytes"}
-
-
-def _unsplit(sizes: Sizes, widest: Sized) -> Candidate | None:
-    """A narrower network can use more shared memory, because the packer splits only large weights."""
-    if not (widest.fullest and widest.fullest.limit == "share_mem_bytes"):
-        return None
-    widths = [width for width in sizes.family.widths if widest.width <= 2 * width < 2 * widest.width]
-    narrower = (Candidate("narrow", sizes.at(width, widest.depth)) for width in reversed(widths))
-    return next((it for it in narrower if it.sized.fits and _uses_budget_well(it)), None)
 
 
 def _with_options(sizes: Sizes, start: Candidate) -> Candidate | None:

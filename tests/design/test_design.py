@@ -49,9 +49,9 @@ def test_candidates_differ_and_keep_to_the_budget_and_the_first_uses_it(design, 
     assert len({Path(it["file"]).read_text() for it in candidates}) == len({it["macs"] for it in candidates}) >= 3
 
 
-def test_the_budget_is_used_although_wider_networks_take_less_shared_memory(design):
-    first = design(*STREAMING[:2], "venusa", *STREAMING[3:], "--max-share-mem", 340_000)["candidates"][0]
-    assert 170_000 <= first["share_mem_bytes"] <= 340_000
+def test_a_budget_beyond_the_family_is_said_not_to_bind(run, tmp_path):
+    done = run("design", *STREAMING[:2], "venusa", *STREAMING[3:], "--max-macs", 10**10, "--out-dir", tmp_path)
+    assert done.exit_code == 0 and "The family has no width above" in done.stdout
 
 
 def test_a_refusal_names_what_binds_and_what_it_offers_really_fits(design, run, tmp_path):
