@@ -14,6 +14,7 @@ import onnx
 import torch
 from linger.quant.ops.qconfig import self_module
 from torch import nn
+from torch.onnx._internal.diagnostics import infra
 
 import lnnkb
 from lnnkb.toolchain.environment import open_packer
@@ -23,6 +24,9 @@ from lnnkb.toolchain.simulator import IncompleteSimulatorError, find_simulators
 MOST_STEPS = 2
 CALIBRATION_BATCH, CALIBRATION_PASSES = 4, 2
 SCALED = (nn.Conv1d, nn.Conv2d, nn.ConvTranspose2d, nn.Linear)
+
+# PyTorch 2.0 reads the source of the whole stack for each of Linger's nodes, which is most of an export's time.
+infra.utils.python_call_stack = lambda **_: infra.Stack()
 
 
 @dataclass

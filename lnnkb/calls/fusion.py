@@ -16,6 +16,8 @@ from lnnkb.preflight.constructs import ConstructGraph, shaped
 _NORM_OF = {f"nn.Conv{kind}{rank}d": f"nn.BatchNorm{rank}d" for kind in ("", "Transpose") for rank in (1, 2)}
 _WATCHED = {*_NORM_OF, *_NORM_OF.values(), "nn.ReLU", "nn.Sigmoid", "nn.Linear"}
 _DEFAULT_EPS = 1e-5
+_JUDGED_ALONE = frozenset(("hooked", "by-keyword", "second-name", "computed-weights"))
+"""A batch norm with such a mark stays in the graph, so that its own fault is reported."""
 
 
 def trace_layers(calls: list[Call], graph: ConstructGraph) -> None:
@@ -25,22 +27,37 @@ def trace_layers(calls: list[Call], graph: ConstructGraph) -> None:
         for module in (module for module in call.modules if module.kind in _WATCHED):
             # They are ordered by their ends: a batch norm that holds an nn.ReLU is then not next to its convolution.
             inside[module] = [*inside.pop(module, ()), call]
-    _mark_repeated_calls(calls)
     position = {call: index for index, call in enumerate(calls)}
+    followers: dict[Hashable, set[Hashable]] = {}
+    """For each module, what comes behind it in its calls: a module that it is paired with, or None."""
+    pairs: list[tuple[ModuleCall, ModuleCall, set[str]]] = []
+    for first, second in pairwise((*inside, None)):
+        assert first
+        before, behind = inside[first][-1], inside[second][0] if second else None
+        marks = behind and _link(before, behind, calls[position[before] + 1 : position[behind]])
+        is_pair = second and marks is not None and _are_paired(first, second, before, inside[second][0])
+        followers.setdefault(first.module, set()).add(_role(second) if second and is_pair else None)
+        if second and is_pair and marks is not None:
+            pairs.append((first, second, marks))
+    leaders: dict[Hashable, set[Hashable]] = {}
+    paired = {second: first.module for first, second, _ in pairs}
+    for module in inside:
+        leaders.setdefault(module.module, set()).add(paired.get(module))
     same_as: dict[Tensor | None, Tensor] = {}
     fused: set[Node] = set()
-    for first, second in pairwise(inside):
+    for first, second, marks in pairs:
         before, behind = inside[first][-1], inside[second]
         norm = next((call for call in behind if call.spelling.layer.function == "batch_norm"), None)
-        if not (norm and before.spelling.is_module and _NORM_OF.get(first.kind) == second.kind):
-            continue
-        marks = _link(before, behind[0], calls[position[before] + 1 : position[behind[0]]])
-        if marks is None:
-            continue
-        marks |= _norm_marks(norm, behind)
+        marks |= (
+            {"unlike-calls"}
+            if len(followers[first.module]) > 1 or (norm and len(leaders[second.module]) > 1)
+            else set()
+        )
+        marks |= _norm_marks(norm, behind) if norm else {"relu"} if marks else set()
         if marks:
-            graph.asides.append(Node(norm.label, "Fusion", [], [], origin=norm.origin, marks=frozenset(marks)))
-        if "across" not in marks:
+            blamed = norm or behind[0]
+            graph.asides.append(Node(blamed.label, "Fusion", [], [], origin=blamed.origin, marks=frozenset(marks)))
+        if norm and "across" not in marks and _JUDGED_ALONE.isdisjoint(norm.marks):
             convolution, y = before.nodes[-1], before.results[0]
             convolution.marks |= {"batch-norm"}
             convolution.inputs[2:] = [shaped(f"{before.label}.bias", (y.dims or ())[1:2], constant=True)]
@@ -53,12 +70,16 @@ def trace_layers(calls: list[Call], graph: ConstructGraph) -> None:
     graph.link()
 
 
-def _mark_repeated_calls(calls: list[Call]) -> None:
-    called: set[Hashable] = set()
-    for call in calls:
-        if call.spelling.is_module and call.quantizes_input:
-            call.nodes[0].marks |= {"shared"} if call.modules[0].module in called else set()
-            called.add(call.modules[0].module)
+def _are_paired(first: ModuleCall, second: ModuleCall, before: Call, behind: Call) -> bool:
+    """A batch norm is fused into a convolution. A layer before an nn.ReLU is scaled for its positive values."""
+    if second.kind == "nn.ReLU":
+        return first.kind not in ("nn.ReLU", "nn.Sigmoid") and "in-place" not in behind.marks
+    return before.spelling.is_module and _NORM_OF.get(first.kind) == second.kind
+
+
+def _role(module: ModuleCall) -> Hashable:
+    """Any nn.ReLU does the same to the layer before it."""
+    return module.kind if module.kind == "nn.ReLU" else module.module
 
 
 def _link(before: Call, behind: Call, between: list[Call]) -> set[str] | None:

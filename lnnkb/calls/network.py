@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from lnnkb.calls import builders  # noqa: F401 (they register themselves)
 from lnnkb.calls.call import BUILDERS, Call, Result
@@ -66,8 +66,16 @@ class Network:
             cells = call.results[2:] if call.spelling.layer.function == "recurrent" else ()
             if any(cell.consumers or cell.is_output for cell in cells):
                 call.nodes[0].marks |= {"cell-read"}
+        _mark_shared_layers(self.calls)
         trace_layers(self.calls, graph)
         return graph
+
+
+def _mark_shared_layers(calls: list[Call]) -> None:
+    seen: set[Hashable] = set()
+    for call in (call for call in calls if call.spelling.is_module and call.quantizes_input):
+        call.nodes[0].marks |= {"shared"} if call.modules[0].module in seen else set()
+        seen.add(call.modules[0].module)
 
 
 def _hold_to_what_was_seen(call: Call) -> None:

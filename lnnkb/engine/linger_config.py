@@ -68,7 +68,15 @@ class LingerConfig:
     @classmethod
     def read(cls, source: ConfigSource, disable_submodel: str | Sequence[str] = ()) -> LingerConfig:
         """`source` is the file's path, or what it holds."""
-        disabled = (disable_submodel,) if isinstance(disable_submodel, str) else tuple(disable_submodel)
+        if isinstance(disable_submodel, str) and disable_submodel[1:]:
+            raise UsageError(
+                f"disable_submodel must be a list, as in [{disable_submodel!r}]; Linger reads a text by letters"
+            )
+        disabled = tuple(disable_submodel)
+        if not all(isinstance(name, str) for name in disabled):
+            raise UsageError(
+                "disable_submodel must hold the paths of modules as text, as in ['0'], or linger.init stops"
+            )
         if source is None:
             return cls(disabled=disabled)
         name = "Linger's configuration" if isinstance(source, Mapping) else os.fspath(source)
@@ -79,6 +87,11 @@ class LingerConfig:
             )
         notes: list[str] = []
         general = _quantization(stated.get("quant_info"), f"{name}: quant_info", notes, is_part=False)
+        if (stated.get("quant_info") or {}).get("qat_method") == "TQT":
+            notes.append(
+                f"Warning: with qat_method TQT in {name}, forward passes do not calibrate the scales. "
+                "Run them inside `with linger.calibration():`, and then train."
+            )
         parts = tuple(_parts(stated, name, notes))
         platform = str(stated["platform"]) if "platform" in stated else None
         return cls(general, parts, disabled, platform, tuple(notes), tuple(_clamps(stated, name)))
@@ -144,9 +157,15 @@ def _parts(stated: Mapping[str, Any], name: str, notes: list[str]) -> Iterator[t
             raise UsageError(
                 f"{name}: {key}.name must be a list, as in [{part['name']}]; Linger takes each letter for a name"
             )
+        elif number := next((repr(path) for path in part["name"] if not isinstance(path, str)), ""):
+            raise UsageError(
+                f"{name}: {key}.name must hold text, as in ['{number}']; without quotes, linger.init stops"
+            )
+        elif part.get("quant_info", {}) is None:
+            raise UsageError(f"{name}: {key}.quant_info is empty, on which linger.init stops; fill it or leave it out")
         else:
             own = _quantization(part.get("quant_info"), f"{name}: {key}.quant_info", notes, is_part=True)
-            yield from ((str(path), own) for path in part["name"])
+            yield from ((path, own) for path in part["name"])
 
 
 def _clamps(stated: Mapping[str, Any], name: str) -> Iterator[tuple[str, Clamps]]:

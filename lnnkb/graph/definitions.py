@@ -81,8 +81,8 @@ def _matrices(op: Operands) -> Iterator[str]:
 
 _CHECKS: dict[str, tuple[_Check, ...]] = {
     **dict.fromkeys(("conv", "conv_transpose", "pool"), (_window,)),
-    **dict.fromkeys(("reshape", "expand", "tile", "slice"), (_lists(1),)),
-    "resize": (_lists(1, may_be_empty=True),),
+    **dict.fromkeys(("expand", "tile", "slice"), (_lists(1),)),
+    **dict.fromkeys(("reshape", "resize"), (_lists(1, may_be_empty=True),)),
     "pad": (_pad_list,),
     "concat": (_joinable,),
     "gather": (_indices,),

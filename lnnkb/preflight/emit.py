@@ -38,6 +38,8 @@ class _Integer:
     lost_by: Node | None = None
     """The construct at which it stopped following this one."""
     bits: int = _STAND_IN_BITS
+    once_mended: bool = False
+    """It comes from an operation that Linger leaves in float, and holds integers only after a repair."""
 
 
 class Emitter:
@@ -56,6 +58,8 @@ class Emitter:
         self._first_quantized: dict[Tensor, Tensor] = {}
         self._fed_with_floats: dict[Tensor | None, Node] = {}
         """By their weights, the layers that had to quantize their input."""
+        self._tied: dict[Tensor, Tensor] = {}
+        """The export stores weights once. A bias takes its scale from the input, so each call may get its own."""
         self._widths = Widths(_STAND_IN_BITS, _STAND_IN_BITS, _STAND_IN_BITS, None)
         self._scale = float(exporter.common_attributes.get("scale_o", 1))
 
@@ -89,6 +93,8 @@ class Emitter:
         tests = {
             "quantized": any(followed),
             "all-quantized": bool(operands) and all(followed),
+            "behind-float": any(followed)
+            and all(self._integers[tensor].once_mended for tensor in operands if self._followed(tensor)),
             "on-input": any(tensor.is_input for tensor in operands),
             "unary-reader": any(len(reader.inputs) == 1 for tensor in node.outputs for reader in tensor.consumers),
         }
@@ -103,7 +109,10 @@ class Emitter:
     def _exported(self, lowered: Lowered, result: ExportResult, changes: dict[str, Any]) -> None:
         node = lowered.construct
         op_type, attributes = result.becomes or node.op_type, {**node.attributes, **changes}
-        first = node.inputs[0] if node.inputs else None
+        first, is_operation = (
+            node.inputs[0] if node.inputs else None,
+            bool(lowered.record and lowered.record.tensor_operation),
+        )
         if result.role == "removed" and first:
             self._same_as[node.outputs[0]] = first
         elif result.role == "quantizes":
@@ -111,10 +120,11 @@ class Emitter:
             if self.exporter.target.operator(op_type).record.quantized:
                 attributes = {**self.exporter.common_attributes, **self._input_scales(op_type, inputs), **attributes}
                 attributes |= self._configured(attributes, inputs[0])
-            self._mark_mixed_calls(node, first is inputs[0])
+            self._mark_mixed_calls(node, first is inputs[0] and "behind-float" not in node.marks)
             lowered.nodes.append(self._write(node, op_type, inputs, attributes))
             # A recurrent layer's final states count as real values.
-            self._integers[node.outputs[0]] = _Integer(attributes.get("scale_o", self._scale), bits=self._widths.output)
+            scale, in_float = attributes.get("scale_o", self._scale), "behind-float" in node.marks and is_operation
+            self._integers[node.outputs[0]] = _Integer(scale, bits=self._widths.output, once_mended=in_float)
         else:
             lowered.nodes.append(self._write(node, op_type, list(node.inputs), attributes))
             if state := self._integers.get(first):
@@ -152,9 +162,9 @@ class Emitter:
                         if node.op_type in ("Add", "Mul", "Concat", "MatMul")
                         else self._widths.weights
                     )
-                    inputs.append(
-                        self._parameter(tensor, _holding(bits) if dtype == _holding(_STAND_IN_BITS) else dtype)
-                    )
+                    stored = self._parameter(tensor, _holding(bits) if dtype == _holding(_STAND_IN_BITS) else dtype)
+                    is_weights = index == 1 and node.op_type in ("Conv", "ConvTranspose", "Linear")
+                    inputs.append(self._tied.setdefault(tensor, stored) if is_weights else stored)
             elif index and "initial-state" in node.marks and result.state != "quantized":
                 if result.state == "after-lengths":
                     lengths = [constant_tensor(f"{node.name}.lengths", "int64", (1,))] if index == 1 else []
@@ -222,7 +232,8 @@ class Emitter:
             if as_if_mended:
                 inputs = [tensor and self._stand_in(tensor, member, index) for index, tensor in enumerate(inputs)]
                 first = self._integers.get(inputs[0] if inputs else None)
-                self._integers |= dict.fromkeys(member.outputs, _Integer(first.scale if first else self._scale))
+                stand_in = _Integer(first.scale if first else self._scale, once_mended=True)
+                self._integers |= dict.fromkeys(member.outputs, stand_in)
             else:
                 inputs = [self._real(tensor, member) for tensor in inputs]
             written = self._write(member, member.op_type, inputs, member.attributes)

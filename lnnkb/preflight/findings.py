@@ -82,7 +82,8 @@ def _with_release(says: str, condition: ExportCondition, exporter: Exporter) -> 
     if first == LINGER:
         return says if rest[:1].isdigit() else f"{release} {rest}"
     everywhere = len(condition.platforms) == len(target.matrix.platforms)
-    return f"with {release}{'' if everywhere else f' for {target.platform.platform}'}, {first.lower()} {rest}"
+    first = first if "." in first else first.lower()  # the name of a function keeps its case
+    return f"with {release}{'' if everywhere else f' for {target.platform.platform}'}, {first} {rest}"
 
 
 def retold(findings: list[Finding], constructs: list[Lowered], exporter: Exporter) -> Iterator[Finding]:

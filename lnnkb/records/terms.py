@@ -71,6 +71,18 @@ CONSTRUCT_MARKS = {
     "across": "A batch norm that may be fused into a convolution from which other operations part it.",
     "incomplete": "A fused batch norm without weights or without statistics.",
     "own-eps": "A fused batch norm with another eps than the default.",
+    "read-again": "It works in place, and its result is read by the name of its operand.",
+    "hooked": "A hook of its module changes its input or its result.",
+    "computed-weights": "A hook computes its weights, as weight_norm, spectral_norm and pruning do.",
+    "by-keyword": "Its module is given its input by keyword, or a further argument.",
+    "second-name": "Its module is held under two names.",
+    "behind-float": "Its operands come from an operation that Linger leaves in float, and that a repair may mend.",
+    "unfold": "A part of an unfold.",
+    "through-view": "It works in place, and its result is read through another view of the same memory.",
+    "unlike-ranges": "Its module is called several times, and one call gives far larger values than the others.",
+    "idle-cast": "A cast or a move that leaves the tensor as it is.",
+    "relu": "An nn.ReLU for which trace_layers sets the scale of the layer before it.",
+    "unlike-calls": "One of a pair of modules is also called without the other.",
     "internal": "Linger writes it as part of another construct.",
 }
 

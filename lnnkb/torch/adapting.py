@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import torch
 from torch import nn
@@ -15,12 +15,16 @@ from lnnkb.errors import RecordError, UsageError
 from lnnkb.records.expression.typecheck import did_you_mean
 from lnnkb.records.terms import evidence_key
 from lnnkb.torch.checking import judge
+from lnnkb.torch.comparing import difference, same_shapes, within_rounding
+from lnnkb.torch.copying import copy_of
 from lnnkb.torch.edits import EDITS
 from lnnkb.torch.generating import generate
-from lnnkb.torch.program import Program, TracedCall, leaves, mapped
+from lnnkb.torch.guards import fix_sizes
+from lnnkb.torch.program import Program, TracedCall
 from lnnkb.torch.result import Adapted, Change, ModuleReport
-from lnnkb.torch.rewriting import CallSite, Unfit, difference, within_rounding
-from lnnkb.torch.tracing import Example, as_arguments, consults_mode, copy_of, trace
+from lnnkb.torch.rewriting import CallSite, Unfit
+from lnnkb.torch.tracing import Example, as_arguments, trace
+from lnnkb.torch.verifying import change_of_behaviour, fixed_sizes, outputs_of
 
 if TYPE_CHECKING:
     from lnnkb.records.models.adaptation import Adaptation
@@ -41,21 +45,46 @@ def adapt_module(
     # What is dearer than `lnnkb fix` is allowed call by call, and only once the cheaper ways have left a call failing.
     allowed: set[_Choice] = {(None, name) for name in asked_for}
     while True:
-        rounds = _Rounds(program := trace(model, example, settings.matrix), settings, records, allowed)
-        report, needed = rounds.run()
+        rounds = _Rounds(program := trace(model, example, settings.matrix, to_rewrite=True), settings, records, allowed)
+        with torch.enable_grad():  # so that a new weight shows whether it comes from a trained one
+            report, needed = rounds.run()
         exact = {choice for choice in needed if known[choice[1]].grade == "exact"}
         if not (more := exact or (needed if retrain and not asked_for else set())):
             break
         allowed |= more
-    adapted = generate(program)
-    original = copy_of(model).cpu()
-    wanted, found = _outputs(original, example), _outputs(adapted, example)
-    is_exact = rounds.changes and not any(change.needs_retraining for change in rounds.changes)
-    if is_exact and not (within_rounding(wanted, found) and _agree_beside(example, original, adapted)):
-        note = "all of it, since the changed module gave other outputs; please report this model."
+    adapted, arguments, notes = generate(program), as_arguments(example), [*rounds.notes(), *_notes(program)]
+    if not rounds.changes:
+        return Adapted(copy_of(model), [], _without_idle_advice(report, skip), 0.0, notes)
+    exact_only = not any(change.needs_retraining for change in rounds.changes)
+    if exact_only and (how := change_of_behaviour(model, adapted, arguments)):
+        note = f"all of it, since the changed module {how}; please report this model."
         return Adapted(copy_of(model), [], judge(trace(model, example, settings.matrix), settings)[0], 0.0, [note])
+    names, agree = [value.name for value in program.inputs], within_rounding if exact_only else same_shapes
+    if fixed := fixed_sizes(model, adapted, arguments, names, agree):
+        fix_sizes(adapted, tuple(fixed))
+        notes += [
+            f"axis {axis} of {name} is now fixed at {size}; another size raises an error."
+            for _, axis, size, name in fixed
+        ]
+    # The rounds know the user's lines, and a new trace knows the result. It counts where the two disagree.
+    anew = trace(adapted, example, settings.matrix)
+    if _rules_of(judge(anew, settings, forecast=False)[0]) != _rules_of(report):
+        report = judge(anew, settings)[0]
+    largest = difference(outputs_of(model, arguments), outputs_of(adapted, arguments))
     _take_over_state(adapted, model)
-    return Adapted(adapted, rounds.changes, report, difference(wanted, found), [*rounds.notes(), *_notes(program)])
+    return Adapted(adapted, rounds.changes, _without_idle_advice(report, skip), largest, notes)
+
+
+def _without_idle_advice(report: ModuleReport, skipped: Collection[str]) -> ModuleReport:
+    """An exact adaptation that has not been made by now would not be made by another call of `adapt`."""
+    for finding in report.findings:
+        if finding.adaptation_grade == "exact" and finding.adaptation not in skipped:
+            finding.adaptation = finding.adaptation_grade = ""
+    return report
+
+
+def _rules_of(report: ModuleReport) -> set[str]:
+    return {finding.rule for finding in report.findings}
 
 
 class _Rounds:
@@ -80,9 +109,12 @@ class _Rounds:
         report, calls = judge(self.program, self.asked)
         failing = [finding for finding in report.findings if _fails(finding) and not finding.repair]
         stuck = {calls[finding.node].place[0] for finding in failing if finding.node in calls}
-        needed = {choice for choice in self._passed_over if choice[0] in stuck}
-        for node, rule, name in ((*self._passed_over[choice], choice[1]) for choice in sorted(needed, key=str)):
-            self._left[node] = f"{name} could mend {rule} with retrain=True"
+        # A fault of the whole model, such as too little memory, may come from any call that was left to `fix`.
+        at_large = any(finding.node is None and finding.severity == "error" for finding in failing)
+        exact = {record.adaptation for record in self.records if record.grade == "exact"}
+        needed = {choice for choice in self._passed_over if choice[0] in stuck or (at_large and choice[1] in exact)}
+        for choice, (node, rule) in self._passed_over.items():
+            self._left |= {node: f"{choice[1]} could mend {rule} with retrain=True"} if choice in needed else {}
         return report, needed
 
     def _apply_first(self, report: ModuleReport, calls: dict[str, TracedCall]) -> bool:
@@ -97,7 +129,7 @@ class _Rounds:
                 break
             for node, findings in by_node.items():
                 rules = self._rules(record, node, calls[node], findings)
-                if rules and calls[node] in self.program.calls and self._apply(record, node, calls[node], rules):
+                if rules and calls[node] in self.program and self._apply(record, node, calls[node], rules):
                     applied_order = record.order
         return applied_order is not None
 
@@ -144,35 +176,12 @@ def _is_listed(record: Adaptation, call: TracedCall) -> bool:
 
 
 def _notes(program: Program) -> Iterator[str]:
-    explained = {call.scope for call in program.calls if "dropout" in call.name}
-    seen = set()
-    for scope in program.scopes:
-        name, kind = scope.path or "the model", type(scope.module)
-        if scope.obstacle:
-            yield f"{name}: its own code is left as it is, since {scope.obstacle}."
-        elif scope.dissolved and consults_mode(scope.module) and scope not in explained and kind not in seen:
-            seen.add(kind)
-            if not isinstance(scope.module, nn.modules.batchnorm._BatchNorm):
-                yield f"{name}: {kind.__name__} reads self.training, and now always takes its way of eval mode."
-
-
-def _outputs(model: nn.Module, example: Example) -> list[torch.Tensor]:
-    def own(leaf: Any) -> Any:
-        return leaf.detach().cpu().clone() if isinstance(leaf, torch.Tensor) else leaf
-
-    with torch.no_grad(), torch.random.fork_rng(devices=[]):
-        result = copy_of(model).eval()(*mapped(as_arguments(example), own))
-    return [leaf for leaf in leaves(result) if isinstance(leaf, torch.Tensor)]
-
-
-def _agree_beside(example: Example, original: nn.Module, adapted: nn.Module) -> bool:
-    """On a second input, which shows a result that was mistaken for a constant."""
-
-    def moved(leaf: Any) -> Any:
-        return leaf * 0.75 if isinstance(leaf, torch.Tensor) and leaf.is_floating_point() else leaf
-
-    other = mapped(as_arguments(example), moved)
-    return within_rounding(_outputs(original, other), _outputs(adapted, other))
+    """Each reason once. A module that only does something else in training is told of where a fault stays in it."""
+    paths: dict[str, list[str]] = {}
+    for scope in (scope for scope in program.scopes if scope.untraced):
+        paths.setdefault(scope.obstacle, []).append(scope.path or "the model")
+    for reason, (path, *others) in paths.items():
+        yield f"{path}{f' and {len(others)} more' if others else ''}: its own code is left as it is, since {reason}."
 
 
 def _take_over_state(adapted: nn.Module, model: nn.Module) -> None:

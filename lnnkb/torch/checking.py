@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from lnnkb.calls.replacements import name_adaptations
 from lnnkb.costs.budget import hold_to_budget
@@ -29,13 +29,15 @@ def judge(program: Program, settings: Settings, *, forecast: bool = True) -> tup
     built = Description(program, exporter.target)
     prediction = predict(built.graph, exporter)
     prediction.findings += _untraced(program, built)
+    if any(finding.stage == "numerics" and finding.severity == "warning" for finding in prediction.findings):
+        settings = replace(settings, through=settings.through or "numerics")  # Linger may change the function
     plain = report_on(prediction, built.graph, type(program.root.module).__name__, exporter, settings)
     hold_to_budget(plain, settings, built.graph, prediction.analysis)
     report = ModuleReport(**{field.name: getattr(plain, field.name) for field in fields(Report)})
     report.notes += settings.release_notes()
     if forecast and any(finding.repair for finding in report.findings):
         mend(prediction.analysis, report)
-    name_adaptations(report, built.network.calls)
+    name_adaptations(report, [call for call in built.network.calls if built.traced[call.label].scope.region])
     subclassed = {node.name for node in built.graph.nodes if "subclass" in node.marks}
     for finding in report.findings:
         if call := built.traced.get(finding.node or ""):
@@ -55,7 +57,7 @@ def _untraced(program: Program, built: Description) -> Iterator[Finding]:
         return finding
 
     for scope in program.scopes:
-        if scope.obstacle and not (scope.parent and scope.parent.obstacle):
+        if scope.untraced and not (scope.parent and scope.parent.untraced):
             message = f"Only the example's way through this module is judged, since {scope.obstacle}."
             advice = "Write it with tensor operations alone, and pass any state in and out."
             yield warning(scope.path or None, type(scope.module).__name__, message, advice, scope.source)

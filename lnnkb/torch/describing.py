@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from inspect import Parameter
 from itertools import groupby
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -16,9 +18,22 @@ from lnnkb.calls.signatures import signature
 from lnnkb.engine.target import Target
 from lnnkb.errors import UsageError
 from lnnkb.graph.model import Tensor
+from lnnkb.torch.layers import Recurrence
 from lnnkb.torch.program import Program, Scope, TracedCall, Value, layer_kind, values_in
 
 _CONTAINERS = (nn.Sequential, nn.ModuleList, nn.ModuleDict)
+_WIDEST_CALL = 1.3
+"""How far the range of one call of a layer may exceed the mean of its calls, from which Linger takes the scale."""
+
+
+def _with_unlike_ranges(program: Program) -> set[nn.Module]:
+    """The steps of an unrolled recurrence share their layers on purpose."""
+    calls: dict[nn.Module, list[Value]] = {}
+    for scope in program.scopes:
+        if not scope.dissolved and not any(isinstance(outer.module, Recurrence) for outer in scope.lineage()):
+            calls.setdefault(scope.module, []).extend(y for y in values_in(scope.result)[:1] if y.example.numel())
+    peaks = {layer: [float(y.example.double().abs().max()) for y in ys] for layer, ys in calls.items() if ys[1:]}
+    return {layer for layer, own in peaks.items() if max(own) > _WIDEST_CALL * fmean(own)}
 
 
 class Description:
@@ -30,6 +45,8 @@ class Description:
         """The labels of calls that no record describes."""
         self._tensors: dict[Value, Tensor] = {}
         self._modules: dict[Scope, ModuleCall] = {}
+        self._holders = Counter(child for module in program.root.module.modules() for child in module._modules.values())
+        self._unlike = _with_unlike_ranges(program)
         self._inputs = [self._tensor(value) for value in program.inputs]
         computing = (call for call in program.calls if not all(value.constant for value in call.outputs))
         for _, group in groupby(computing, lambda call: call.scope if self._layer(call) else call):
@@ -70,14 +87,30 @@ class Description:
         call = Call(spelling, given, operand, label, self.network.target, stored=stored)
         call.keywords = [] if spelling.is_module else list(last.kwargs)
         for scope in last.scope.lineage():
-            if not scope.dissolved and (kind := layer_kind(type(scope.module))):
+            if (
+                not scope.dissolved
+                and not (last.by_hook and scope is last.scope)
+                and (kind := layer_kind(type(scope.module)))
+            ):
                 call.modules.append(self._modules.setdefault(scope, ModuleCall(kind, scope.module)))
         derived = last.module is not None and not last.layer and layer_kind(type(last.module)).lower()
-        marks = {
+        marks: dict[str, object] = {
             "in-container": isinstance(last.module, _CONTAINERS),
             "in-place": last.in_place,
+            "read-again": last.read_again,
+            "through-view": last.through_view,
             "subclass": derived and derived.startswith(f"nn.{last.name.replace('_', '')}"),
         }
+        if spelling.is_module:
+            scope, stored_values = last.scope, (value for value in last.operands if value.constant and value.producer)
+            marks |= {
+                "hooked": scope.hooked,
+                "computed-weights": any(value.producer and value.producer.by_hook for value in stored_values)
+                or type(getattr(scope.module, "weight", None)) is torch.Tensor,
+                "by-keyword": not scope.args or ("transpose" in last.name and (scope.kwargs or scope.args[1:])),
+                "unlike-ranges": scope.module in self._unlike,
+                "second-name": self._holders[scope.module] > 1,
+            }
         call.marks = {mark for mark, holds in marks.items() if holds}
         return call
 

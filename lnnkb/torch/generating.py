@@ -4,12 +4,28 @@ from __future__ import annotations
 
 import inspect
 import operator
+from collections import Counter, OrderedDict
+from itertools import accumulate
 from typing import Any
 
 import torch
 from torch import fx, nn
 
-from lnnkb.torch.program import Program, Scope, Size, TracedCall, Value, leaves, mapped, measured_in, values_in
+from lnnkb.torch.guards import add_call, expect_argument, expect_comparison, expect_default
+from lnnkb.torch.layers import Mode
+from lnnkb.torch.program import (
+    Comparison,
+    Program,
+    Scope,
+    Size,
+    TracedCall,
+    Value,
+    is_users,
+    leaves,
+    mapped,
+    measured_in,
+    values_in,
+)
 from lnnkb.torch.tracing import parameter_names
 
 _DROPOUTS = {"dropout": nn.Dropout, "dropout1d": nn.Dropout1d, "dropout2d": nn.Dropout2d, "dropout3d": nn.Dropout3d}
@@ -19,8 +35,14 @@ _REFLECTED = {"__rsub__": operator.sub, "__rdiv__": operator.truediv, "__rtruedi
 def generate(program: Program) -> nn.Module:
     """Takes the modules of the program for the result, so call it once."""
     _dissolve_leaking_scopes(program)
-    regions = [scope for scope in program.scopes if scope.dissolved and scope.region is scope]
-    written = {scope: _Writer(program, scope).module() for scope in regions}
+    writers = {scope: _Writer(scope) for scope in program.scopes if scope.dissolved and scope.region is scope}
+    for call in program.calls:
+        for scope in filter(writers.__contains__, call.scope.lineage()):
+            writers[scope].add(call)
+    for scope in program.scopes:
+        if scope.dissolved and (region := scope.region) in writers:
+            writers[region].expect(scope.comparisons)
+    written = {scope: writer.module() for scope, writer in writers.items()}
     for scope, module in written.items():
         if scope.parent:
             owner, _, name = scope.path.removeprefix(scope.parent.path).lstrip(".").rpartition(".")
@@ -52,34 +74,47 @@ def _dissolve_leaking_scopes(program: Program) -> None:
 
 
 class _Writer:
-    def __init__(self, program: Program, region: Scope) -> None:
-        self.program, self.region = program, region
-        self.graph = fx.Graph()
+    def __init__(self, region: Scope) -> None:
+        self.region, self.graph = region, fx.Graph()
         self.nodes: dict[Value, fx.Node] = {}
         self.sizes: dict[tuple[Any, ...], fx.Node] = {}
         self.attributes: dict[str, nn.Module | torch.Tensor] = {}
+        self._names: dict[int, str] = {}
+        """Of the attributes, by their ids."""
+        self._taken: set[str] = set()
+        """Their names, and the paths that lead to them."""
+        self._numbers: Counter[str] = Counter()
+        self._called: set[Scope] = set()
+        given = {**dict(zip(parameter_names(region), region.args, strict=True)), **region.kwargs}
+        placeholders = {name: self.graph.placeholder(name) for name in sorted(given, key=lambda n: n in region.kwargs)}
+        left_out = {name: self.graph.placeholder(name, default_value=None) for name in _left_out(region, given)}
+        for name, argument in given.items():
+            self._unpack(argument, placeholders[name], name)
+        for name, node in left_out.items():
+            default = inspect.signature(region.module.forward).parameters[name].default
+            add_call(
+                self.graph, expect_default, node, default if isinstance(default, int | float | str) else None, name
+            )
+
+    def add(self, call: TracedCall) -> None:
+        lineage = list(call.scope.lineage())
+        kept = [scope for scope in lineage[: lineage.index(self.region)] if not scope.dissolved]
+        if not kept:
+            self._write(call)
+        elif kept[-1] not in self._called:
+            self._called.add(scope := kept[-1])
+            target = self._attribute(scope.path, scope.module)
+            node = self.graph.call_module(target, self._argument(scope.args), self._argument(scope.kwargs))
+            self._unpack(scope.result, node)
+
+    def expect(self, comparisons: list[Comparison]) -> None:
+        """The code is that of the example's way, so an input that would go another is refused."""
+        for comparison in dict.fromkeys(map(self._argument, comparisons)):
+            if any(isinstance(part, fx.Node) for part in comparison):
+                add_call(self.graph, expect_comparison, *comparison)
 
     def module(self) -> nn.Module:
         region = self.region
-        given = {**dict(zip(parameter_names(region), region.args, strict=True)), **region.kwargs}
-        parameters = inspect.signature(region.module.forward).parameters
-        placeholders = {name: self.graph.placeholder(name) for name in sorted(given, key=lambda n: n in region.kwargs)}
-        for name, argument in given.items():
-            if name in parameters or name not in region.kwargs:
-                self._unpack(argument, placeholders[name])
-        called: set[Scope] = set()
-        for call in self.program.calls:
-            lineage = list(call.scope.lineage())
-            if region not in lineage:
-                continue
-            kept = [scope for scope in lineage[: lineage.index(region)] if not scope.dissolved]
-            if not kept:
-                self._write(call)
-            elif kept[-1] not in called:
-                called.add(scope := kept[-1])
-                target = self._attribute(scope.path, scope.module)
-                node = self.graph.call_module(target, self._argument(scope.args), self._argument(scope.kwargs))
-                self._unpack(scope.result, node)
         self.graph.output(self._argument(region.result))
         for node in reversed(self.graph.nodes):
             if node.target is operator.getitem and not node.users:
@@ -87,10 +122,14 @@ class _Writer:
         return fx.GraphModule(self.attributes, self.graph, f"Adapted{type(region.module).__name__}")
 
     def _write(self, call: TracedCall) -> None:
-        assert call.function is not None
+        if call.function is None:  # a module that gave its input back
+            self._unpack(call.result, self._argument(call.x))
+            return
         args, kwargs = self._argument(call.args), self._argument(call.kwargs)
         spelled = call.function.__name__
-        if spelled in _DROPOUTS:  # the function was traced with training=False
+        if call.follows_mode and "training" in kwargs and spelled not in _DROPOUTS:
+            kwargs["training"] = self.graph.call_module(self._attribute(f"{call.scope.path}.mode", Mode()))
+        if call.follows_mode and call.name == "dropout" and spelled in _DROPOUTS:  # it was traced with training=False
             target = self._attribute(f"{call.scope.path}.{call.name}", _DROPOUTS[spelled](call["p"]))
             node = self.graph.call_module(target, (self._argument(call.x),))
         elif spelled == "__get__":
@@ -115,16 +154,31 @@ class _Writer:
         assert call.function is not None
         return self.graph.call_function(call.function, args, kwargs)
 
-    def _unpack(self, structure: Any, node: fx.Node) -> None:
+    def _unpack(self, structure: Any, node: fx.Node, name: str = "") -> None:
+        """`name` is that of an argument. The code was traced with its plain values, so it must get the same."""
         if isinstance(structure, Value):
             self.nodes[structure] = node
             self.nodes.setdefault(structure.current, node)
         elif isinstance(structure, tuple | list | dict):
             for key, item in structure.items() if isinstance(structure, dict) else enumerate(structure):
-                if any(isinstance(leaf, Value) for leaf in leaves(item)):
-                    self._unpack(item, self.graph.call_function(operator.getitem, (node, key)))
+                if name or any(isinstance(leaf, Value) for leaf in leaves(item)):
+                    self._unpack(
+                        item, self.graph.call_function(operator.getitem, (node, key)), name and f"{name}[{key!r}]"
+                    )
+        elif name and isinstance(structure, Size):
+            self.sizes[id(structure),] = node
+        elif name:
+            add_call(self.graph, expect_argument, node, structure, name)
 
     def _argument(self, structure: Any) -> Any:
+        """Generated code does not know the class of a named tuple unless it calls that."""
+        if hasattr(structure, "_fields"):
+            return self.graph.call_function(type(structure), tuple(map(self._argument, structure)))
+        if isinstance(structure, dict):
+            entries = {key: self._argument(item) for key, item in structure.items()}
+            return add_call(self.graph, ordered, entries) if isinstance(structure, OrderedDict) else entries
+        if isinstance(structure, tuple | list):
+            return (list if isinstance(structure, list) else tuple)(map(self._argument, structure))
         return mapped(structure, self._leaf)
 
     def _leaf(self, leaf: Any) -> Any:
@@ -141,6 +195,8 @@ class _Writer:
         return self.nodes[value]
 
     def _size(self, size: Size) -> Any:
+        if (id(size),) in self.sizes:
+            return self.sizes[id(size),]
         if size.function:
             operands = tuple(map(self._leaf, size.operands))
             if not any(isinstance(operand, fx.Node) for operand in operands):
@@ -153,24 +209,37 @@ class _Writer:
         if value.current not in self.nodes:
             return int(size)
         if (key := (self.nodes[value.current], axis)) not in self.sizes:
-            self.sizes[key] = self.graph.call_function(fixed_size, key)
-            self.sizes[key].meta["is_wrapped"] = True  # so that unpickling, which traces the code, leaves it a call
+            self.sizes[key] = add_call(self.graph, fixed_size, *key)
         return self.sizes[key]
 
     def _attribute(self, path: str, item: nn.Module | torch.Tensor) -> str:
         """Its old path where that is free. Nothing may lie under a layer, since Linger replaces layers whole."""
-        if known := next((name for name, other in self.attributes.items() if other is item), None):
-            return known
+        if id(item) in self._names:
+            return self._names[id(item)]
         name = path.removeprefix(self.region.path).lstrip(".") or "layer"
-        for taken in self.attributes:
-            if name.startswith(f"{taken}."):
-                name = f"{taken}_{name[len(taken) + 1 :].replace('.', '_')}"
-        stem, number = name, 1
-        while hasattr(fx.GraphModule, name) or any(f"{taken}.".startswith(f"{name}.") for taken in self.attributes):
-            number += 1
+        if layer := next((above for above in _paths_to(name) if above in self.attributes and above != name), None):
+            name = f"{layer}_{name[len(layer) + 1 :].replace('.', '_')}"
+        stem, number = name, self._numbers[name]
+        while hasattr(fx.GraphModule, name) or name in self._taken:
+            number = self._numbers[stem] = max(number, 1) + 1
             name = f"{stem}_{number}"
-        self.attributes[name] = item
+        self._taken.update(_paths_to(name))
+        self.attributes[name], self._names[id(item)] = item, name
         return name
+
+
+def _left_out(region: Scope, given: dict[str, Any]) -> list[str]:
+    """The parameters for which the example took the default. Those of PyTorch's layers are not the user's."""
+    parameters = inspect.signature(region.module.forward).parameters.values() if is_users(region.module) else ()
+    return [each.name for each in parameters if each.name not in given and each.default is not each.empty]
+
+
+def _paths_to(name: str) -> list[str]:
+    return list(accumulate(name.split("."), "{}.{}".format))
+
+
+def ordered(entries: dict[Any, Any]) -> OrderedDict[Any, Any]:
+    return OrderedDict(entries)
 
 
 def fixed_size(tensor: torch.Tensor, axis: int) -> int:

@@ -25,6 +25,13 @@ class Gate(nn.Module):
         return x * torch.sigmoid(x)
 
 
+class Mode(nn.Module):
+    """Tells generated code whether it is in training mode."""
+
+    def forward(self) -> bool:
+        return self.training
+
+
 class Entry(nn.Module):
     """Returns its input. Under Linger it is the one place where that input is quantized."""
 
@@ -68,7 +75,7 @@ def _gates(weight: Tensor, biases: Sequence[Tensor | None]) -> nn.ModuleList:
         layers.append(layer := nn.Linear(rows.shape[1], len(rows), bias is not None))
         layer.weight = nn.Parameter(rows.detach().clone(), weight.requires_grad)
         if bias is not None:
-            layer.bias = nn.Parameter(bias.detach().clone(), weight.requires_grad)
+            layer.bias = nn.Parameter(bias.detach().clone(), bias.requires_grad)
     return layers
 
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator
+import sys
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
 import torch
-from torch import nn
+from torch import fx, nn
 
 from lnnkb.calls.geometry import Geometry, axis_order, per_axis, window_for
 from lnnkb.calls.names import Spelling
@@ -83,6 +86,34 @@ for _name in ("add", "sub", "mul", "floordiv", "mod"):
     setattr(Size, f"__r{_name}__", _with_formula(getattr(operator, _name), True))
 
 
+Comparison = tuple[Any, str, Any, bool, str]
+"""Two sizes around the name of an operator, the outcome for the example, and the user's file and line."""
+OPEN_SCOPES: ContextVar[list[Scope]] = ContextVar("OPEN_SCOPES")
+"""During a trace: the modules that are running, the innermost last."""
+
+
+def _noted(name: str) -> Callable[[Size, Any], Any]:
+    def compare(size: Size, other: Any) -> Any:
+        outcome, scopes, frame = getattr(int, f"__{name}__")(size, other), OPEN_SCOPES.get([]), sys._getframe(1)
+        forward = getattr(type(scopes[-1].module).forward, "__code__", None) if scopes else None
+        own = forward and forward.co_filename == frame.f_code.co_filename and is_users(scopes[-1].module)
+        if own and outcome is not NotImplemented:
+            scopes[-1].comparisons.append((size, name, other, outcome, f"{frame.f_code.co_filename}:{frame.f_lineno}"))
+        return outcome
+
+    return compare
+
+
+for _name in ("lt", "le", "gt", "ge", "eq", "ne"):
+    setattr(Size, f"__{_name}__", _noted(_name))
+
+
+def is_users(module: nn.Module) -> bool:
+    return not (type(module).forward.__module__ or "").startswith(("torch.", "lnnkb.")) and not isinstance(
+        module, fx.GraphModule
+    )
+
+
 def mapped(structure: Any, change: Callable[[Any], Any]) -> Any:
     """A copy of nested tuples, lists, dicts and slices, with `change` applied to everything else."""
     if isinstance(structure, tuple | list):
@@ -91,7 +122,8 @@ def mapped(structure: Any, change: Callable[[Any], Any]) -> Any:
             return type(structure)(*items)
         return items if isinstance(structure, list) else tuple(items)
     if isinstance(structure, dict):
-        return {key: mapped(item, change) for key, item in structure.items()}
+        entries = {key: mapped(item, change) for key, item in structure.items()}
+        return OrderedDict(entries) if type(structure) is OrderedDict else entries
     if isinstance(structure, slice):
         return slice(*mapped((structure.start, structure.stop, structure.step), change))
     return change(structure)
@@ -124,8 +156,20 @@ class Scope:
     source: str = ""
     obstacle: str = ""
     """Why the traced calls do not tell all that its own code does. Such a module is kept, and only its parts change."""
+    untraced: bool = False
+    """The obstacle also hides a part of what the module computes in eval mode."""
     dissolved: bool = False
     """Something inside has changed, so generated code makes its calls."""
+    hooked: bool = False
+    """A hook changes its arguments or its result."""
+    draws: bool = False
+    """Its own code draws a random number in Python."""
+    comparisons: list[Comparison] = field(default_factory=list)
+    """The tests of sizes by which its own code chose its way."""
+
+    def obstruct(self, reason: str, *, untraced: bool = False) -> None:
+        if not self.obstacle or (untraced and not self.untraced):
+            self.obstacle, self.untraced = reason, untraced
 
     def lineage(self) -> Iterator[Scope]:
         scope: Scope | None = self
@@ -154,7 +198,14 @@ class TracedCall:
     """The user's file and line."""
     result: Any = None
     in_place: bool = False
+    read_again: bool = False
+    """It works in place, and its result is later read by the name of its operand."""
+    through_view: bool = False
+    """It works in place, and its result is later read through another view of the same memory."""
     is_method: bool = False
+    by_hook: bool = False
+    follows_mode: bool = True
+    """Its `training` argument, if it has one, is the mode of its module."""
     place: tuple[int, ...] = ()
     """Calls run in the order of their places. What replaces a call has that call's place, with one more number."""
     spelling: Spelling | None = None
@@ -198,8 +249,8 @@ class TracedCall:
 
     @property
     def module(self) -> nn.Module | None:
-        """The module whose own code makes the call; None for generated code."""
-        return None if self.scope.dissolved else self.scope.module
+        """The module whose own code makes the call; None for generated code and for a hook."""
+        return None if self.scope.dissolved or self.by_hook else self.scope.module
 
     @property
     def layer(self) -> nn.Module | None:
@@ -214,15 +265,23 @@ def layer_kind(kind: type) -> str:
     return next((f"nn.{base.__name__}" for base in layers), "")
 
 
-@dataclass(eq=False)
 class Program:
-    root: Scope
-    calls: list[TracedCall]
-    scopes: list[Scope]
-    spelling: Callable[..., Spelling | None]
-    """Gives the record of the first of some names."""
-    shared_layers: dict[int, nn.Module] = field(default_factory=dict)
-    """What stands for a cell that is called several times, by the id of its weights."""
+    def __init__(self, calls: list[TracedCall], scopes: list[Scope], spelling: Callable[..., Spelling | None]) -> None:
+        """`spelling` gives the record of the first of some names."""
+        self.root, self.scopes, self.spelling = scopes[0], list[Scope](), spelling
+        self.shared_layers: dict[int, nn.Module] = {}
+        """What stands for a cell that is called several times, by the id of its weights."""
+        self.readers: dict[Value, list[TracedCall | None]] = {value: [None] for value in self.outputs}
+        """Of each value that is read. None stands for the caller of the model."""
+        self._calls: set[TracedCall] = set()
+        self.insert(calls, scopes)
+
+    def __contains__(self, call: TracedCall) -> bool:
+        return call in self._calls
+
+    @property
+    def calls(self) -> list[TracedCall]:
+        return sorted(self._calls, key=lambda call: call.place)
 
     @property
     def inputs(self) -> list[Value]:
@@ -232,24 +291,24 @@ class Program:
     def outputs(self) -> list[Value]:
         return values_in(self.root.result)
 
-    def insert(self, at: int, calls: list[TracedCall], scopes: list[Scope]) -> None:
-        """Call it once the values that these calls replace know of that."""
-        self.calls[at:at] = calls
+    def insert(
+        self, calls: list[TracedCall], scopes: list[Scope], replaced: Iterable[tuple[Value, Value]] = ()
+    ) -> None:
+        """Of each pair in `replaced`, the second value takes the place of the first."""
+        for old, new in replaced:
+            old.replacement = new
+            if old in self.readers:
+                self.readers.setdefault(new, []).extend(self.readers.pop(old))
+        for call in calls:
+            for value in call.operands:
+                self.readers.setdefault(value, []).append(call)
+        self._calls.update(calls)
         self.scopes += scopes
-        vars(self).pop("readers", None)
 
     def remove(self, calls: list[TracedCall]) -> None:
-        gone = set(calls)
-        self.calls = [call for call in self.calls if call not in gone]
-        vars(self).pop("readers", None)
-
-    @cached_property
-    def readers(self) -> dict[Value, list[TracedCall | None]]:
-        """Of each value that is read. None stands for the caller of the model."""
-        readers: dict[Value, list[TracedCall | None]] = {}
-        for call in self.calls:
+        self._calls.difference_update(calls)
+        for call in calls:
             for value in call.operands:
-                readers.setdefault(value, []).append(call)
-        for value in self.outputs:
-            readers.setdefault(value, []).append(None)
-        return readers
+                self.readers[value].remove(call)
+                if not self.readers[value]:
+                    del self.readers[value]

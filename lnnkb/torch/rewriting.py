@@ -11,6 +11,7 @@ from torch import nn
 
 from lnnkb.engine.settings import Settings
 from lnnkb.torch.checking import judge
+from lnnkb.torch.comparing import within_rounding
 from lnnkb.torch.program import Program, TracedCall, Value, leaves, mapped
 from lnnkb.torch.tracing import Tracer, trace
 
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from lnnkb.records.models.adaptation import Adaptation
 
 _Module = TypeVar("_Module", bound=nn.Module)
-_ROUNDING = 2e-4
-"""Of the largest value: what float32 loses over a deep network when sums are reordered."""
 
 
 class Unfit(Exception):
@@ -29,28 +28,6 @@ class Unfit(Exception):
 def need(condition: object, reason: str = "") -> None:
     if not condition:
         raise Unfit(reason)
-
-
-def difference(wanted: Sequence[torch.Tensor], found: Sequence[torch.Tensor]) -> float:
-    if [tensor.shape for tensor in wanted] != [tensor.shape for tensor in found]:
-        return float("inf")
-    gaps = [(one.double() - other.double()).abs() for one, other in zip(wanted, found, strict=True) if one.numel()]
-    alike = [
-        one.isnan() & other.isnan() | (one == other) for one, other in zip(wanted, found, strict=True) if one.numel()
-    ]
-    return max(
-        (float(gap.masked_fill(same, 0).nan_to_num(torch.inf).max()) for gap, same in zip(gaps, alike, strict=True)),
-        default=0.0,
-    )
-
-
-def within_rounding(wanted: Sequence[torch.Tensor], found: Sequence[torch.Tensor]) -> bool:
-    def bound(tensor: torch.Tensor) -> float:
-        return _ROUNDING * float(tensor.double().nan_to_num(0, 0, 0).abs().max()) + 1e-6 if tensor.numel() else 0.0
-
-    return len(wanted) == len(found) and all(
-        difference([one], [other]) <= bound(one) for one, other in zip(wanted, found, strict=True)
-    )
 
 
 class CallSite:
@@ -98,11 +75,9 @@ class CallSite:
             replayed = _replay(calls)
             agrees = within_rounding([replayed[old] for old, _ in pairs], [value.example for _, value in pairs])
             need(agrees, "it would change the values")
-        for value in (value for call in calls[:-1] for value in call.outputs if value.shape == last.y.shape):
-            value.replacement = pairs[0][1]  # for sizes that were taken from it
-        for old, value in pairs:
-            old.replacement = value
-        self.program.insert(self.program.calls.index(last), new.calls, new.scopes)
+        # Sizes that were taken from a result on the way are now taken from the last.
+        alike = [value for call in calls[:-1] for value in call.outputs if value.shape == last.y.shape]
+        self.program.insert(new.calls, new.scopes, [*pairs, *((value, pairs[0][1]) for value in alike)])
         self._remove(calls)
 
     def prepend(self, value: Value, layer: nn.Module, path: str) -> None:
@@ -111,10 +86,12 @@ class CallSite:
         need(not root.obstacle, root.obstacle)
         raw = Value(value.example, name=value.name)
         self._layers[path] = layer
-        new, (result,) = self._traced(layer, (raw,), replace(self.call, scope=root, result=value))
+        new, (result,) = self._traced(
+            layer, (raw,), replace(self.call, scope=root, result=value, place=(-1, len(self.program.scopes)))
+        )
         root.args = mapped(root.args, lambda leaf: raw if leaf is value else leaf)
-        value.replacement, root.dissolved = result, True
-        self.program.insert(0, new.calls, new.scopes)
+        root.dissolved = True
+        self.program.insert(new.calls, new.scopes, [(value, result)])
 
     def dissolve(self, call: TracedCall) -> None:
         """Let generated code make the call, in place of its module."""
@@ -126,12 +103,16 @@ class CallSite:
 
     def _need_one_region(self, calls: Sequence[TracedCall]) -> None:
         for call in calls:
-            need(call.scope.region, f"the code of {call.scope.path or 'the model'} is left as it is")
+            need(
+                call.scope.region,
+                f"the code of {call.scope.path or 'the model'} is left as it is: {call.scope.obstacle}",
+            )
         need(len({call.scope.region for call in calls}) == 1, "it spans a module whose code is left as it is")
 
-    def _traced(self, code: Callable[..., Any], arguments: Any, at: TracedCall) -> tuple[Tracer, list[Value | None]]:
+    def _traced(self, code: Callable[..., Any], arguments: Any, at: TracedCall) -> tuple[Tracer, list[Any]]:
         tracer = Tracer(self.program.spelling, at.scope, self.call.source)
-        given = mapped(arguments, lambda leaf: tracer.input(leaf.example, leaf) if isinstance(leaf, Value) else leaf)
+        current = mapped(arguments, lambda leaf: leaf.current if isinstance(leaf, Value) else leaf)
+        given = mapped(current, lambda leaf: tracer.input(leaf.example, leaf) if isinstance(leaf, Value) else leaf)
         try:
             with tracer.recording(self._layers):
                 results = leaves(code(*given))
@@ -143,7 +124,7 @@ class CallSite:
         except (RuntimeError, ValueError, IndexError) as error:
             raise Unfit(f"PyTorch refuses the new form: {str(error).splitlines()[0]}") from error
         for call in tracer.calls:
-            call.place = (*at.place, *call.place)
+            call.place, call.follows_mode = (*at.place, *call.place), call.scope is not at.scope or at.follows_mode
         return tracer, tracer.described(results)
 
     def _remove(self, calls: Sequence[TracedCall]) -> None:
@@ -167,11 +148,9 @@ def _replay(calls: Sequence[TracedCall]) -> dict[Value, torch.Tensor]:
         return known.get(leaf.current, leaf.current.example).detach().clone() if isinstance(leaf, Value) else leaf
 
     for call in calls:
-        result = (
-            call.function(*mapped(call.args, tensor), **mapped(call.kwargs, tensor))
-            if call.function
-            else tensor(call.x)
-        )
+        args, kwargs = mapped(call.args, tensor), mapped(call.kwargs, tensor)
+        result = call.function(*args, **kwargs) if call.function else args[0]
+        result = args[0] if call.in_place else result
         known |= zip(call.outputs, [leaf for leaf in leaves(result) if isinstance(leaf, torch.Tensor)], strict=True)
     return known
 
@@ -182,9 +161,12 @@ def weights(value: Value | None) -> torch.Tensor | None:
 
 
 def carry(module: _Module, **tensors: torch.Tensor | None) -> _Module:
-    """Gives a new layer its weights. A parameter stays the same object, so that tied weights stay tied."""
+    """Gives a new layer its weights. They are trained only if what they come from was, and a parameter stays itself."""
     for name, tensor in tensors.items():
-        if tensor is not None:
-            is_parameter = name in module._parameters and not isinstance(tensor, nn.Parameter)
-            setattr(module, name, nn.Parameter(tensor.detach().clone().contiguous()) if is_parameter else tensor)
+        if name not in module._parameters or isinstance(tensor, nn.Parameter):
+            setattr(module, name, tensor)
+        elif tensor is not None:
+            setattr(module, name, nn.Parameter(tensor.detach().clone().contiguous(), tensor.requires_grad))
+        elif (fresh := module._parameters[name]) is not None:
+            fresh.requires_grad_(False)
     return module

@@ -3,8 +3,10 @@ format_version: 3
 adaptation: fold-batch-norm
 summary: Moves a batch norm into the weights of the layer before it.
 grade: exact
-removes: [nn.ConvTranspose2d/batch-norm, BatchNorm1dInt/unregistered]
+removes: ["nn.ConvTranspose?d/batch-norm*", BatchNorm1dInt/unregistered]
 unless_repaired: [BatchNorm1dInt/*]
+replaces:
+  - of: [nn.ConvTranspose1d, nn.ConvTranspose2d]
 order: 23
 function: fold_batch_norm
 probes:

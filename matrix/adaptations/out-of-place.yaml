@@ -3,7 +3,7 @@ format_version: 3
 adaptation: out-of-place
 summary: Lets a call give a new tensor, where it overwrote its operand.
 grade: exact
-removes: [Linger/in-place]
+removes: [Linger/in-place, Linger/in-place-result]
 replaces:
   - {of: [nn.LeakyReLU], by: nn.LeakyReLU(negative_slope)}
   - {of: [nn.ELU], by: nn.ELU(alpha)}

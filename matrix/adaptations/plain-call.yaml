@@ -3,10 +3,10 @@ format_version: 3
 adaptation: plain-call
 summary: Writes the call with positional arguments and every default stated, in the form that Linger follows.
 grade: exact
-removes: [Linger/keywords, Linger/untracked, F.pad/mode, Tensor.view/unflatten]
+removes: [Linger/keywords, Linger/cast, Linger/untracked, F.pad/mode, Tensor.view/unflatten]
 replaces:
   - {of: [nn.Flatten, torch.flatten, nn.Unflatten, Tensor.squeeze, Tensor.unsqueeze], by: x.reshape(y.shape)}
-  - {of: [Tensor.view, Tensor.transpose, Tensor.permute, F.pad, nn.Softmax, torch.add, Tensor.clone, Tensor.T]}
+  - {of: [Tensor.view, Tensor.transpose, Tensor.permute, F.pad, nn.Softmax, torch.add, Tensor.clone, Tensor.T, Tensor.to]}
 order: 10
 function: plain_call
 probes:

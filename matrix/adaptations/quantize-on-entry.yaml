@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
 format_version: 3
 adaptation: quantize-on-entry
-summary: Quantizes an input once, with a pool of size 1, ahead of all that reads it.
+summary: Quantizes an input or another float tensor once, with a pool of size 1, ahead of all that reads it.
 grade: exact
 removes:
   [Linger/input-quantized-twice, Linger/mixed-calls, nn.MaxPool2d/float-input, Add/unlisted, Mul/unlisted,

@@ -5,6 +5,7 @@ summary: Interpolates or averages with a fixed linear layer along each axis.
 grade: exact
 cost: It takes a transpose for each axis, and fixes the size of the map.
 removes: [Resize/unlisted, Resize/dtype, nn.AdaptiveAvgPool2d/output-size, nn.AvgPool2d/kernel]
+unless_repaired: [AvgPool2dInt/ceil-mode, AvgPool2dInt/divisor]
 replaces:
   - {of: [nn.Upsample], when: mode != 'nearest'}
   - {of: [nn.UpsamplingBilinear2d, nn.AdaptiveAvgPool2d, nn.AvgPool2d]}

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../schema/adaptation.schema.json
 format_version: 3
 adaptation: sums-and-products
-summary: Writes a difference, a square or a division by a constant as sums and products.
+summary: Writes a difference, a square or a division as sums and products.
 grade: exact
 removes: [Sub/unlisted, Div/unlisted, Neg/unregistered, Pow/unlisted]
 replaces:

@@ -14,4 +14,4 @@ conditions:
     advice: Start from the float PyTorch model, call linger.init on it, fine-tune, and export with linger.onnx.export.
     alternative: Conv2dInt/direct
 sources:
-  linger/onnx/export.py: ["1.1.1", "3.0.4", "3.0.9", "3.1.0"]
+  linger/onnx/export.py: ["1.1.1", "3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

@@ -18,4 +18,4 @@ conditions:
     advice: Only if the model calls one of those, write x.chunk(n, dim) or slices in its place.
 sources:
   linger/ops/iqtensor.py: ["1.1.1"]
-  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

@@ -22,4 +22,4 @@ conditions:
     alternative: AvgPool2dInt/direct
 sources:
   linger/initialize.py: ["1.1.1", "3.0.4"]
-  linger/quant/ops/qmodule/qadaptiveavgpool2d.py: ["3.0.9", "3.1.0"]
+  linger/quant/ops/qmodule/qadaptiveavgpool2d.py: ["3.0.9", "3.0.10", "3.1.0", "3.1.1"]

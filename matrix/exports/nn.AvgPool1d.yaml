@@ -14,11 +14,11 @@ results:
 conditions:
   - id: broken
     when: "'function' not in marks and 'adaptive' not in marks"
-    linger: ==3.0.9
+    linger: ">=3.0.9,<3.1"
     says: Linger cannot quantize nn.AvgPool1d.
     effect: linger.init stops with a TypeError.
     advice: *as-map
     alternative: AvgPool2dInt/direct
 sources:
   linger/ops/ops_configs.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qavgpool1d.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qmodule/qavgpool1d.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0"]

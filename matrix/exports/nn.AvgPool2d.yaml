@@ -60,4 +60,4 @@ conditions:
     advice: Only if the model calls F.avg_pool2d, use the module in its place.
 sources:
   linger/ops/avgpool2d_int.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qavgpool2d.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qmodule/qavgpool2d.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

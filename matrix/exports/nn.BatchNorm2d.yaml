@@ -13,4 +13,4 @@ results:
     cases: [{linger: <3, becomes: BatchNorm2dInt}]
 sources:
   linger/ops/batchnorm_int.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qbatchnorm2d.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qmodule/qbatchnorm2d.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

@@ -62,4 +62,4 @@ conditions:
     alternative: Conv1dInt/direct
 sources:
   linger/ops/conv1d_int.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qconv1d.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qmodule/qconv1d.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

@@ -82,4 +82,4 @@ conditions:
     alternative: Conv2dInt/direct
 sources:
   linger/ops/conv_int.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qconv2d.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qmodule/qconv2d.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

@@ -8,4 +8,4 @@ operator: Conv2dInt
 advice: Merge the depth into the channels, and use nn.Conv2d; needs retraining.
 alternative: Conv2dInt/direct
 sources:
-  linger/initialize.py: ["1.1.1", "3.0.4", "3.0.9", "3.1.0"]
+  linger/initialize.py: ["1.1.1", "3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

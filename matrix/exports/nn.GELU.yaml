@@ -22,4 +22,4 @@ conditions:
     alternative: Relu/direct
 sources:
   linger/initialize.py: ["1.1.1", "3.0.4"]
-  linger/quant/ops/qtensor/qgelu.py: ["3.0.9", "3.1.0"]
+  linger/quant/ops/qtensor/qgelu.py: ["3.0.9", "3.0.10", "3.1.0"]

@@ -37,7 +37,7 @@ conditions:
     advice: Write it as linear layers and gates that take the state in and give it out, as lnnkb.torch.adapt does.
     alternative: GRUInt/direct
   - id: broken
-    linger: ==3.0.9
+    linger: ">=3.0.9,<3.1"
     source: linger/onnx/export.py
     says: Linger cannot export nn.GRU.
     effect: Training works, and the export stops with "'QGRU' object has no attribute 'cell_quantizer'".

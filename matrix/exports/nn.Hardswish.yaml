@@ -6,4 +6,4 @@ onnx: [HardSwish]
 advice: Use nn.ReLU, which needs retraining; or x * torch.sigmoid(x), which is close enough to fine-tune.
 alternative: Relu/direct
 sources:
-  linger/initialize.py: ["1.1.1", "3.0.4", "3.0.9", "3.1.0"]
+  linger/initialize.py: ["1.1.1", "3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

@@ -23,4 +23,4 @@ conditions:
     alternative: LinearInt/direct
 sources:
   linger/ops/linear_int.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qlinear.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qmodule/qlinear.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

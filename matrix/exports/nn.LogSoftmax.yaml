@@ -10,4 +10,4 @@ results:
     attributes: {dim: =axis, axis: null}
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
-  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

@@ -41,11 +41,11 @@ conditions:
     advice: Pool in steps of 2 or 4.
     alternative: MaxPool/direct
   - id: float-input
-    when: "'quantized' not in marks and 'function' not in marks"
-    linger: ==3.0.9
+    when: "('quantized' not in marks or 'behind-float' in marks) and 'function' not in marks"
+    linger: ">=3.0.9,<3.1"
     says: A max pool must follow a quantized layer.
     effect: The first forward pass stops with an AttributeError.
-    advice: Pool before the model, or behind its first convolution.
+    advice: Pool directly behind a convolution or its ReLU, or put nn.AvgPool2d(1) ahead of the pool.
     alternative: MaxPool/direct
   - id: spelling
     when: "'guessed' in marks and 'function' not in marks"
@@ -55,4 +55,4 @@ conditions:
     advice: Only if the model calls F.max_pool2d, use the module in its place.
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
-  linger/quant/ops/qmodule/qmaxpool2d.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qmodule/qmaxpool2d.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

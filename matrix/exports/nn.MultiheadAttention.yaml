@@ -12,4 +12,4 @@ conditions:
       1/sqrt(d) into the query weights. The weights carry over.
     alternative: BmmInt/direct
 sources:
-  linger/initialize.py: ["1.1.1", "3.0.4", "3.0.9", "3.1.0"]
+  linger/initialize.py: ["1.1.1", "3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

@@ -12,4 +12,4 @@ results:
     role: keeps
 sources:
   linger/initialize.py: ["1.1.1", "3.0.4"]
-  linger/quant/ops/qmodule/qrelu6.py: ["3.0.9", "3.1.0"]
+  linger/quant/ops/qmodule/qrelu6.py: ["3.0.9", "3.0.10", "3.1.0"]

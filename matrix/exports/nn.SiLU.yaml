@@ -29,4 +29,4 @@ conditions:
     advice: If it is such a module, export with dynamo=True, which records the difference.
 sources:
   linger/initialize.py: ["1.1.1", "3.0.4"]
-  linger/quant/ops/qtensor/qswish.py: ["3.0.9", "3.1.0"]
+  linger/quant/ops/qtensor/qswish.py: ["3.0.9", "3.0.10", "3.1.0"]

@@ -33,4 +33,4 @@ conditions:
     advice: Use Linger 3.0.9. Swapping the operands makes it pack, but computes wrong values.
 sources:
   linger/ops/iqtensor.py: ["1.1.1"]
-  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

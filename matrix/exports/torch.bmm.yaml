@@ -22,4 +22,4 @@ conditions:
     advice: Only if the model uses one of those, write torch.bmm(a, b) in its place.
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
-  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

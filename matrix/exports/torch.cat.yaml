@@ -40,4 +40,4 @@ conditions:
     advice: Only if the model has one such call, nest it, as in torch.cat([torch.cat([a, b], 1), c], 1).
 sources:
   linger/ops/linger_functional.py: ["1.1.1"]
-  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.1.0"]
+  linger/quant/ops/qtensor/qtensor_ops.py: ["3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

@@ -9,4 +9,4 @@ conditions:
     effect: The export stops with an UnsupportedOperatorError.
     advice: Write attention with torch.bmm and torch.softmax. Compute Fourier transforms outside the model.
 sources:
-  linger/onnx/export.py: ["1.1.1", "3.0.4", "3.0.9", "3.1.0"]
+  linger/onnx/export.py: ["1.1.1", "3.0.4", "3.0.9", "3.0.10", "3.1.0", "3.1.1"]

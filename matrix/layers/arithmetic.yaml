@@ -46,5 +46,4 @@ others:
   - {names: [Tensor.invert], function: operator, constants: {op: Not}}
   - names: [Tensor.to, Tensor.float, Tensor.type, Tensor.type_as, Tensor.long, Tensor.cpu]
     parameters: "*others, **options"
-    function: operator
-    constants: {op: Cast}
+    function: cast

@@ -59,7 +59,7 @@ layers:
     function: unchanged
     input: [1, 16, 16]
     uses: [{arguments: "0.5, False"}]
-  - {names: [nn.Identity, Tensor.contiguous], parameters: "*others, **options", function: unchanged}
+  - {names: [nn.Identity, Tensor.contiguous], parameters: "*others, **options", function: unchanged, keywords: []}
 others:
   - names: [F.batch_norm]
     parameters: &statistics running_mean, running_var, weight=None, bias=None, training=False, momentum=0.1, eps=1e-05

@@ -98,3 +98,7 @@ others:
     parameters: "*others, **options"
     function: operator
     constants: {op: DFT}
+  - names: [nn.Unfold, F.unfold]
+    parameters: kernel_size, dilation=1, padding=0, stride=1
+    function: unfold
+    marks: {nn.Unfold: unfollowed, F.unfold: unfollowed}

@@ -130,5 +130,4 @@ others:
     marks: {Tensor.roll: stack, torch.roll: stack}
   - names: [Tensor.__setitem__, Tensor.copy]
     parameters: index, value=None
-    function: operator
-    constants: {op: ScatterND}
+    function: assignment

@@ -247,7 +247,9 @@ def test_the_command_reports_and_explains_a_rule_of_linger(run, tmp_path):
     assert result.output.count("error[nn.Conv2d/kernel]") == 1
     assert len(result.output.splitlines()) < 40
     explained = json.loads(run("explain", "nn.Conv2d/kernel", "-p", "arcs", "--format", "json").output)
-    assert {"linger": ["3.0.9", "3.1.0"], "test": "max(kernel_shape) <= 12"}.items() <= explained["rules"][-1].items()
+    assert {"linger": ["3.0.9", "3.0.10", "3.1.0", "3.1.1"], "test": "max(kernel_shape) <= 12"}.items() <= explained[
+        "rules"
+    ][-1].items()
 
 
 OP_TYPES = [

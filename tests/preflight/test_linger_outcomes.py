@@ -50,11 +50,16 @@ def test_the_outcome_is_predicted(matrix, reports, index):
 def test_every_rule_of_linger_has_a_real_case(matrix, reports):
     rules = {condition.rule for record in matrix.exports for condition in record.conditions}
     shown = {finding.rule for report in reports for finding in report.findings}
-    built_in_the_other_tests = {"Linger/platform", "QuantizeLinear/foreign", "nn.Conv1d/function", "nn.Conv2d/function"}
+    built_in_the_other_tests = {"Linger/platform", "QuantizeLinear/foreign", "nn.Conv1d/function"}
+    built_in_the_other_tests |= {"nn.AvgPool1d/dilation", "nn.AvgPool2d/dilation"}
     # A float graph does not show these; tests/torch and tests/queries hold them to real outcomes.
-    seen_in_modules = {"F.pad/mode", "Tensor.view/unflatten", "torch.onnx/opset"}
+    seen_in_modules = {"F.pad/mode", "F.pad/unfold", "Tensor.view/unflatten", "torch.onnx/opset"}
     seen_in_modules |= {f"Linger/{name}" for name in ("keywords", "container", "untracked", "input-quantized-twice")}
     seen_in_modules.update(("nn.Softmax/dim", "Linger/mixed-calls", "Linger/in-place"))
     seen_in_modules |= {rule for rule in rules if rule.startswith("linger.trace_layers/")}
+    drawn = (json.loads(line)["written"] for line in (DATA / "modules.jsonl").read_text().splitlines())
+    seen_in_modules |= {rule for row in drawn if row["outcome"] in ("differs", "stops") for rule in row["rules"]}
+    # One class of Linger's makes these tests for both ranks.
+    seen_in_modules |= {rule.replace("2d", "1d") for rule in shown | seen_in_modules if "Transpose" in rule}
     seen_in_values = {"nn.LayerNorm/eps"}  # tests/reference holds it to Linger's outputs
     assert rules - shown - seen_in_modules - seen_in_values == built_in_the_other_tests

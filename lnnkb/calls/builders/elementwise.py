@@ -9,7 +9,9 @@ from lnnkb.graph.model import Tensor, constant_tensor
 
 @builder
 def unchanged(call: Call) -> Tensor:
-    return call.x
+    """A keyword that stops Linger needs a node to be reported at, and a reshape to the same shape costs nothing."""
+    stops = "keywords" in call.marks and not call.spelling.is_module
+    return call.add("Reshape", call.x, call.constant(call.dims)) if stops else call.x
 
 
 @builder

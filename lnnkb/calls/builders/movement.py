@@ -145,6 +145,21 @@ def index(call: Call) -> Tensor:
 
 
 @builder
+def assignment(call: Call) -> Tensor:
+    values = [value for value in call.arguments.values() if isinstance(value, Tensor)]
+    return call.write("ScatterND", [call.x, *values[-1:]], {}, [call.dims])[0]
+
+
+@builder
+def cast(call: Call) -> Tensor:
+    """One to the type that the tensor has leaves no node, and a reshape to the same shape costs nothing either."""
+    if call.seen and call.seen[0].dtype != call.x.dtype:
+        return call.write("Cast", [call.x], {}, [None])[0]
+    call.marks.add("idle-cast")
+    return _reshaped(call, call.dims)
+
+
+@builder
 def select(call: Call) -> Tensor:
     given = call.arguments["index"]
     indices = given if isinstance(given, Tensor) else call.constant(call.whole("index", -LARGEST_SIZE))

@@ -1,10 +1,11 @@
 """Convolutions, pools and resampling."""
 
+from math import prod
 from typing import Any
 
 from lnnkb.calls.call import LARGEST_SIZE, Call, builder
 from lnnkb.calls.geometry import per_axis, window_for
-from lnnkb.graph.model import Tensor
+from lnnkb.graph.model import Tensor, constant_tensor
 
 _PAD_MODES = {"constant": "constant", "reflect": "reflect", "replicate": "edge", "circular": "wrap"}
 
@@ -80,6 +81,25 @@ def adaptive_pool(call: Call) -> Tensor:
     return call.add(
         call.constants["op"], call.x, kernel_shape=kernel, strides=strides, pads=(0,) * 2 * axes, ceil_mode=0
     )
+
+
+@builder
+def unfold(call: Call) -> Tensor:
+    """The exporter looks up the rows and the columns of each window, and sorts the six axes that this gives."""
+    call.require_input([4])
+    call.marks.add("unfold")
+    for name, least in (("dilation", 1), ("padding", 0), ("stride", 1)):
+        call.sizes(name, 2, least)
+    window, x = window_for(call.sizes("kernel_size", 2), call.arguments), call.x
+    x = call.add("Pad", x, call.constant((0, 0, *window.before) * 2), call.constant(0.0, "float32"), mode="constant")
+    for side, axis in enumerate((2, 4)):
+        reach = window.dilations[side] * (window.kernel[side] - 1) + 1
+        count = ((x.dims or ())[axis] - reach) // window.strides[side] + 1
+        x = call.add(
+            "Gather", x, constant_tensor(f"{call.label}.{axis}", "int64", (window.kernel[side], count)), axis=axis
+        )
+    x = call.add("Transpose", x, perm=(0, 1, 2, 4, 3, 5))
+    return call.add("Reshape", x, call.constant((call.dims[0], call.dims[1] * prod(window.kernel), -1)))
 
 
 @builder

@@ -14,6 +14,8 @@ from lnnkb.torch.program import TracedCall, Value
 from lnnkb.torch.rewriting import CallSite, Unfit, need, weights
 
 _SWAPS = ("permute", "transpose")
+_WIDEST_DIVISORS = 16
+"""The largest ratio among computed divisors. Their reciprocals share one scale, which must leave each a few bits."""
 
 
 def _is_constant(operand: Any) -> bool:
@@ -29,7 +31,7 @@ def _affine(call: TracedCall) -> tuple[Value, int | None, torch.Tensor, torch.Te
     need(_is_constant(first) != _is_constant(second) and not call.kwargs)
     x, other = (second, first) if _is_constant(first) else (first, second)
     need(x.shape == call.y.shape and (call.name != "div" or x is first))
-    numbers = (other.example.detach() if isinstance(other, Value) else torch.tensor(float(other))).to(x.example.dtype)
+    numbers = (other.example if isinstance(other, Value) else torch.tensor(float(other))).to(x.example.dtype)
     axes = [x.rank - numbers.dim() + axis for axis, size in enumerate(numbers.shape) if size > 1]
     need(len(axes) <= 1)
     numbers, axis = numbers.flatten(), axes[0] if axes else None
@@ -44,6 +46,13 @@ def _channel_axis(layer: TracedCall) -> int | None:
     if layer.name == "linear" or (layer.name == "layer_norm" and len(layer["normalized_shape"]) == 1):
         return layer.y.rank - 1
     return 1 if layer.name.startswith("conv") or layer.name == "batch_norm" else None
+
+
+def _need_one_way_of_training(layer: TracedCall, *folded: torch.Tensor | None) -> None:
+    """A layer norm whose weights are all ones is only a place for what is folded."""
+    weight = weights(layer["weight"])
+    frozen = weight is not None and not weight.requires_grad and not bool((weight == 1).all())
+    need(not (frozen and any(part is not None and part.requires_grad for part in folded)), "that layer is frozen")
 
 
 def _passes(call: TracedCall) -> bool:
@@ -80,6 +89,7 @@ def fold_into_layer_before(site: CallSite) -> None:
     if not (layer and site.sole_reader(x) is calls[0] and (own := _channel_axis(layer)) is not None):
         raise Unfit
     need(axis in (None, own))
+    _need_one_way_of_training(layer, factor, offset)
     count = x.shape[own]
     folded = scaled(layer, factor.expand(count), None if offset is None else offset.expand(count))
     site.replace(_in_turn([site.layer(folded, at=layer), *_again(site, calls[:-1])]), layer.x, calls=[layer, *calls])
@@ -95,6 +105,7 @@ def fold_into_layer_behind(site: CallSite) -> None:
     if not (layer and layer.name in ("linear", "conv1d", "conv2d") and layer.x is calls[-1].y):
         raise Unfit
     need(axis in (None, _channel_axis(layer)))
+    _need_one_way_of_training(layer, factor, offset)
     is_linear = layer.name == "linear"
     need(offset is None or is_linear or not any(layer.window.after), "the layer behind it pads")
     weight, bias, groups = layer["weight"].example, weights(layer["bias"]), 1 if is_linear else layer["groups"]
@@ -119,11 +130,19 @@ def sums_and_products(site: CallSite) -> None:
         need(call.name == "square" or call["other"] == 2)
         site.replace(lambda x: x * x, call.x)
     elif call.name == "div":
-        need(_is_constant(call["other"]) and not call["rounding_mode"], "it divides by a computed tensor")
-        site.replace(lambda x, other: x * (1.0 / other), call["input"], call["other"])
+        need(not call["rounding_mode"], "it rounds the quotient")
+        if not _is_constant(call["other"]):
+            sizes = call["other"].example.abs()
+            need(sizes.max() < _WIDEST_DIVISORS * sizes.min(), "its divisor comes too near to zero for 8 bits")
+        site.replace(
+            lambda x, other: x * (1.0 / other if _is_constant(call["other"]) else other.reciprocal()),
+            call["input"],
+            call["other"],
+        )
     else:
         first, second = (call["input"], call["other"])[:: 1 if call.name == "sub" else -1]
-        site.replace(lambda x, other: other * -1.0 + x if _is_constant(first) else x + other * -1.0, first, second)
+        factor = -float(call["alpha"])
+        site.replace(lambda x, other: other * factor + x if _is_constant(first) else x + other * factor, first, second)
 
 
 @adaptation
@@ -151,10 +170,4 @@ def _is_fixed_at(operand: Value | float, number: float) -> bool:
     """Whether all of it is that number, whatever the input and the training."""
     if not isinstance(operand, Value):
         return operand == number
-    return operand.constant and not _is_trained(operand) and bool((operand.example == number).all())
-
-
-def _is_trained(value: Value) -> bool:
-    if value.producer is None:
-        return isinstance(value.example, torch.nn.Parameter)
-    return any(source.constant and _is_trained(source) for source in value.producer.operands)
+    return operand.constant and not operand.example.requires_grad and bool((operand.example == number).all())

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import torch
-from torch import nn
 
 from lnnkb.torch.edits.building import arrange, linear, product
 from lnnkb.torch.edits.registry import adaptation
@@ -30,8 +29,7 @@ def product_by_bmm(site: CallSite) -> None:
     need(call.name == "matmul")
     left, right = call["input"], call["other"]
     if right.constant and right.rank == 2:
-        trained = right.producer is not None or isinstance(right.example, nn.Parameter)
-        site.replace(site.layer(linear(right.example.T)).requires_grad_(trained), left)
+        site.replace(site.layer(linear(right.example.T)), left)
     else:
         need(min(left.rank, right.rank) > 1 and left.shape[:-2] == right.shape[:-2], "its operands broadcast")
         site.replace(_batched, left, right)
@@ -108,6 +106,8 @@ def _fused_attention(site: CallSite) -> None:
         mask = Value(torch.ones(call.x.shape[-2], call["key"].shape[-2], dtype=torch.bool).tril(), constant=True)
     learned = mask is not None and mask.example.is_floating_point() and bool(mask.example.isfinite().all())
     scale = call["scale"] or call.x.shape[-1] ** -0.5
+
+    need(not call["dropout_p"], "it has a dropout that is on in eval mode")
 
     def attended(
         query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, bias: torch.Tensor | None

@@ -8,7 +8,7 @@ from math import ceil, prod
 import torch
 from torch.nn import functional
 
-from lnnkb.calls.geometry import Geometry
+from lnnkb.calls.geometry import Geometry, per_axis
 from lnnkb.torch.edits.building import convolution, cut, layer_for, pad
 from lnnkb.torch.edits.registry import adaptation
 from lnnkb.torch.program import TracedCall
@@ -19,7 +19,7 @@ def _plain(site: CallSite) -> tuple[TracedCall, Geometry, torch.Tensor]:
     call = site.call
     need(call.name in ("conv1d", "conv2d"))
     need(call["weight"].constant, "its weights are computed from the input")
-    return call, call.window, call["weight"].example.detach()
+    return call, call.window, call["weight"].example
 
 
 @adaptation
@@ -102,3 +102,28 @@ def stride_by_slicing(site: CallSite) -> None:
         return x
 
     site.replace(thinned, call.x)
+
+
+@adaptation
+def split_inputs(site: CallSite) -> None:
+    """Two layers, each on half of the input channels. Their sum is the whole layer's result."""
+    call = site.call
+    need(call.name.startswith("conv") and call["groups"] == 1 and call.x.shape[1] > 1)
+    need(call["weight"].constant, "its weights are computed from the input")
+    half = (call.x.shape[1] + 1) // 2
+    weights = call["weight"].example.split(half, 0 if "transpose" in call.name else 1)
+    first = site.layer(layer_for(call, weight=weights[0]))
+    second = site.layer(layer_for(call, weight=weights[1], bias=None), "rest")
+    site.replace(lambda x: first(cut(x, 1, 0, half)) + second(cut(x, 1, half, None)), call.x)
+
+
+@adaptation
+def unfold_by_convolution(site: CallSite) -> None:
+    """Each tap of each channel gets an output channel, whose one weight is 1."""
+    call = site.call
+    need(call.name == "unfold" and not call.is_method and call.x.rank == 4)
+    kernel = per_axis(call["kernel_size"], 2)
+    count = call.x.shape[1] * prod(kernel)
+    geometry = {name: per_axis(call[name], 2) for name in ("stride", "padding", "dilation")}
+    layer = site.layer(convolution(torch.eye(count).reshape(count, -1, *kernel), None, 1, **geometry))
+    site.replace(lambda x: layer(x).flatten(2), call.x)

@@ -13,6 +13,7 @@ from lnnkb.torch.program import TracedCall, Value
 from lnnkb.torch.rewriting import CallSite, Unfit, carry, need, weights
 
 _IN_A_NORM = {"mean", "var", "std", "sub", "add", "mul", "div", "pow", "square", "sqrt", "rsqrt", "clamp"}
+_MOST_IN_A_NORM = 32
 
 
 @adaptation
@@ -76,7 +77,7 @@ def gather_layer_norm(site: CallSite) -> None:
     order = [*(axis for axis in range(x.rank) if axis not in axes), *axes]
     shape = [x.shape[axis] for axis in axes]
     reached: dict[Value, list[TracedCall]] = {x: []}
-    for step in site.program.calls:
+    for step in _arithmetic_behind(site, x):
         computed = [value for value in step.operands if not value.constant]
         if step.name not in _IN_A_NORM or not computed or not all(value in reached for value in computed):
             continue
@@ -94,11 +95,23 @@ def gather_layer_norm(site: CallSite) -> None:
             readers = site.program.readers
             inner = all(reader in calls for each in calls[:-1] for reader in readers[each.y])
             need(inner, "a part of the norm is read elsewhere")
-            norm = site.layer(nn.LayerNorm(shape, added[0] if added else 0.0), at=step)
-            calls = sorted(calls, key=site.program.calls.index)
+            norm = site.layer(nn.LayerNorm(shape, added[0] if added else 0.0), at=step).requires_grad_(False)
+            calls = sorted(calls, key=lambda each: each.place)
             site.replace(lambda x, norm=norm: arrange(norm(arrange(x, order)), inverse(order)), x, calls=calls)
             return
     raise Unfit
+
+
+def _arithmetic_behind(site: CallSite, x: Value) -> list[TracedCall]:
+    """In their order, the calls that may be parts of a norm of x."""
+    found: dict[TracedCall, None] = {}
+    values = [x]
+    for value in values:
+        for reader in site.program.readers.get(value, ()):
+            if reader and reader.name in _IN_A_NORM and reader not in found and len(found) < _MOST_IN_A_NORM:
+                found[reader] = None
+                values.append(reader.y)
+    return sorted(found, key=lambda call: call.place)
 
 
 @adaptation

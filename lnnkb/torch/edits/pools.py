@@ -24,7 +24,6 @@ def mean_by_pool(site: CallSite) -> None:
         need(axes and all(call.y.shape[axis] in (1, call.x.shape[axis]) for axis in range(call.x.rank)))
     others = [axis for axis in range(call.x.rank) if axis not in axes]
     pool = site.layer(nn.AdaptiveAvgPool2d(1))
-    count = prod(call.x.shape[axis] for axis in axes)
 
     def pooled(x: torch.Tensor) -> torch.Tensor:
         sizes = list(x.shape)
@@ -35,9 +34,47 @@ def mean_by_pool(site: CallSite) -> None:
             channels = product([sizes[axis] for axis in others if axis])
             y = pool(arrange(x, [*others, *axes]).reshape(batch, channels, 1, product([sizes[axis] for axis in axes])))
             y = y.reshape([1 if axis in axes else size for axis, size in enumerate(sizes) if keeps or axis in others])
-        return y * float(count) if call.name == "sum" else y  # type: ignore[no-any-return]
+        return y * product([sizes[axis] for axis in axes]) if call.name == "sum" else y  # type: ignore[no-any-return]
 
     site.replace(pooled, call.x)
+
+
+@adaptation
+def spread_by_means(site: CallSite) -> None:
+    """A later round takes the two means with pools, and `lnnkb fix` looks the root up in a table."""
+    call = site.call
+    need(call.name in ("var", "std") and not isinstance(call["dim"], bool))
+    axes = reduced_axes(call["dim"], call.x.rank)
+    count = prod(call.x.shape[axis] for axis in axes)
+    taken = count - (int(call["unbiased"]) if call["correction"] is None else call["correction"])
+    need(taken > 0, "it has too few values")
+
+    def spread(x: torch.Tensor) -> torch.Tensor:
+        centred = x + x.mean(axes, True) * -1.0
+        y = (centred * centred).mean(axes, call["keepdim"])
+        y = y if taken == count else y * (count / taken)
+        return torch.sqrt(y) if call.name == "std" else y
+
+    site.replace(spread, call.x)
+
+
+@adaptation
+def pool_without_depth(site: CallSite) -> None:
+    """On a map, a 3-D pool takes the channels for its depth. With a depth of 1 it only picks some of them."""
+    call = site.call
+    need(call.name in ("max_pool3d", "avg_pool3d") and call.x.rank == 4)
+    window = call.window
+    need(window.kernel[0] == 1, "it pools over channels")
+    sides = window.kernel[1:], window.strides[1:], window.before[1:]
+    pool: nn.Module = (
+        nn.MaxPool2d(*sides, window.dilations[1:], ceil_mode=call["ceil_mode"])
+        if call.name == "max_pool3d"
+        else nn.AvgPool2d(*sides, call["ceil_mode"], call["count_include_pad"], call["divisor_override"])  # type: ignore[arg-type]
+    )
+    steps = [site.layer(pool)]
+    if (step := window.strides[0]) > 1:
+        steps.insert(0, site.layer(convolution(torch.eye(call.x.shape[1])[::step, :, None, None], None, 1), "pick"))
+    site.replace(lambda x: steps[-1](steps[0](x) if steps[1:] else x), call.x)
 
 
 @adaptation
