@@ -6,11 +6,12 @@ import copy
 import io
 import json
 import os
+import sys
 import tempfile
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any, SupportsIndex
@@ -253,7 +254,7 @@ def export(model: Driven, interface: Interface) -> onnx.ModelProto:
     with _stopping("exports the model"), settings(own.linger_settings), torch.no_grad(), repeatably():
         settle(own, interface)
         example = with_tensors(interface.example, [tensor.clone() for tensor in interface.inputs])
-        with _without_standard_error():
+        with _without_standard_error(), _without_call_stacks():
             linger.onnx.export(own, example, file, opset_version=_OPSET, **names)
     return onnx.ModelProto.FromString(file.getvalue())
 
@@ -290,6 +291,14 @@ def _without_standard_error() -> Iterator[None]:
     finally:
         os.dup2(kept, _STANDARD_ERROR)
         os.close(kept)
+
+
+def _without_call_stacks() -> AbstractContextManager[object]:
+    """With that warning, PyTorch 2.0 reads the source of the whole stack, which takes most of an export's time."""
+    infra = sys.modules.get("torch.onnx._internal.diagnostics.infra")
+    if not infra or not torch.__version__.startswith("2.0."):
+        return nullcontext()
+    return patch.object(infra.utils, "python_call_stack", lambda **_: infra.Stack())
 
 
 def _is_torchs(module: nn.Module) -> bool:
