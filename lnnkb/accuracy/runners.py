@@ -52,7 +52,7 @@ class ReferenceRunner:
         values = next(self.calls({name: rows[:1] for name, rows in inputs.items()}))
         kept = next(iter(inputs.values())).shape[1] * sum(values[y].data.size for y in results_of(self.graph))
         # Inside the graph most numbers take one byte, and not eight.
-        return kept + sum(value.data.nbytes for value in values.values()) // 4
+        return int(kept) + sum(value.data.nbytes for value in values.values()) // 4
 
     def calls(self, inputs: Inputs) -> Iterator[dict[Tensor, Value]]:
         """All tensors of each call."""

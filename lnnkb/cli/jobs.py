@@ -21,7 +21,7 @@ _Command = Callable[..., None]
 _COUNT = click.IntRange(0)
 
 
-class _Quantity(click.ParamType):
+class _Quantity(click.ParamType):  # type: ignore[type-arg]  # it is generic only in newer releases
     def __init__(self, name: str, parse: Callable[[str], float]) -> None:
         self.name, self._parse = name, parse
 

@@ -7,7 +7,7 @@ _NEVER = ("platform", "platforms", "output_format", "verbose")
 
 def given_options(*left_out: str) -> list[str]:
     """`left_out` names parameters; the platform and the form of the output are always among them."""
-    context, words = click.get_current_context(), []
+    context, words = click.get_current_context(), list[str]()
     for option in context.command.params:
         name = str(option.name)
         typed = context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lnnkb.engine.allocation import Request
 from lnnkb.graph.model import Dynamic, Graph, Tensor
@@ -45,7 +45,7 @@ class Contents:
     program: SizeProgram
 
 
-def table_bytes(contents: Contents, sizes: Mapping[str, int]) -> int:
+def table_bytes(contents: Contents, sizes: Mapping[Any, int]) -> int:
     """The sum of the three blocks that tGetMemoryPlan asks for, given the sizes of the runtime's structures."""
     ports, program = contents.inputs + contents.outputs, contents.program
     held_twice = (contents.memories * sizes["memory"], contents.tensors * sizes["tensor"])

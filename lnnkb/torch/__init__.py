@@ -114,6 +114,6 @@ def quantize(
     settings = Settings(matrix or bundled_matrix(), platform, toolchain, linger, options=packer_options(options))
     disabled = LingerConfig.read(config, disable_submodel).disabled
     unclamped = {**contents_of(config), "clamp_info": {"clamp_activation_value": None, "clamp_factor_value": None}}
-    alike = {"toolchain": toolchain, "linger": linger, "options": options, "matrix": matrix, "retrain": retrain}
-    adapter = partial(adapt, platform=platform, skip=skip, config=unclamped, disable_submodel=disabled, **alike)
+    adapter = partial(adapt, platform=platform, toolchain=toolchain, linger=linger, options=options, matrix=matrix)
+    adapter = partial(adapter, retrain=retrain, skip=skip, config=unclamped, disable_submodel=disabled)
     return quantize_module(model, example, settings, adapter, data, states or {}, samples, unclamped, disabled)

@@ -30,7 +30,7 @@ _PRODUCTS = ("QMul", "QBmm", "QMatmul")
 def calibrate(model: vendor.Driven, twin: Twin, samples: Samples, advance: Callable[[], None]) -> None:
     wiring, quantizers = Wiring(twin, samples.interface), vendor.quantizers(model)
     peaks, moments = _observe(twin, samples, advance)
-    exponents = {}
+    exponents: dict[str, int] = {}
     for path, peak in peaks.items():
         if vendor.for_activations(quantizers[path]) or vendor.for_weights(quantizers[path]):
             group = wiring.group(path)

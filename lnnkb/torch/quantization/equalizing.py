@@ -111,7 +111,7 @@ def _tracked(y: Tensor) -> Tensor:
     return (y if y.requires_grad else y.requires_grad_()).clone()
 
 
-@torch.enable_grad()  # type: ignore[no-untyped-call]
+@torch.enable_grad()
 def _links(model: nn.Module, run: Callable[[], object]) -> Iterator[_Link]:
     written: dict[Any, Weighted] = {}
     links: list[_Link] = []
@@ -138,7 +138,7 @@ def _links(model: nn.Module, run: Callable[[], object]) -> Iterator[_Link]:
     for link in links:
         same_width = len({_width(writer, 1) for writer in link.writers}) == 1
         # A layer that copies or averages is exact only as long as its weights are all alike.
-        is_fixed = any(len(layer.weight.flatten()[:4096].unique()) <= 2 for layer in (*link.writers, *link.readers))
+        is_fixed = any(len({*layer.weight.flatten()[:4096].tolist()}) <= 2 for layer in (*link.writers, *link.readers))
         if same_width and not is_fixed and not any(_width(reader, 2) % link.channels for reader in link.readers):
             yield link
 
@@ -184,7 +184,7 @@ def _bounds(link: _Link, statistics: dict[Weighted, _Statistics]) -> tuple[Tenso
     return low * (room > 0), torch.minimum(high, room) * (room > 0)
 
 
-@torch.enable_grad()  # type: ignore[no-untyped-call]
+@torch.enable_grad()
 def _best_factors(
     bounds: dict[_Link, tuple[Tensor, Tensor]], statistics: dict[Weighted, _Statistics]
 ) -> dict[_Link, Tensor]:

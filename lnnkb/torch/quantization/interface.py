@@ -142,7 +142,7 @@ def _state_pairs(example: tuple[Any, ...], result: Any, states: Mapping[int, int
     if not isinstance(states, Mapping):
         raise UsageError("states maps the position of an argument to that of the output which feeds it, as in {1: 1}")
     results = list(result.values() if isinstance(result, dict) else result if isinstance(result, tuple | list) else [])
-    pairs = {}
+    pairs: dict[int, int] = {}
     for argument, output in states.items():
         pair = f"states={{{argument!r}: {output!r}}}"
         for position, role, side in ((argument, "argument", example), (output, "output", results or [result])):

@@ -53,7 +53,7 @@ class _Tally:
 
 def measure_layers(model: nn.Module, twin: Twin, samples: Samples, advance: Callable[[], None]) -> list[LayerNoise]:
     """Each layer gets the float model's input, so that it answers for its own noise alone."""
-    quantizers, tallies, given = vendor.quantizers(model), {}, {}
+    quantizers, tallies, given = vendor.quantizers(model), dict[str, _Tally](), dict[str, Tensor]()
 
     def compare(path: str, wanted: Tensor, computed: Tensor, gradient: Tensor) -> None:
         tally, scale, bits = tallies[path], float(quantizers[path].scale), quantizers[path].data_bits

@@ -103,7 +103,7 @@ class InputMoments:
                 x = x.unfold(2 + axis, (size - 1) * gap + 1, stride)[..., ::gap]
             x = x.movedim(1, 1 + rank)
         positions = x.shape[: x.dim() // 2]
-        chosen, index = torch.randperm(prod(positions))[:_MOST_ROWS], []
+        chosen, index = torch.randperm(prod(positions))[:_MOST_ROWS], list[Tensor]()
         for size in reversed(positions):
             index.insert(0, chosen % size)
             chosen = chosen // size

@@ -89,7 +89,7 @@ class Samples:
             given[index] = state.narrow(interface.axis(index), 0, alive) if interface.input_axes else state
         return [given[index] for index in sorted(given)]
 
-    @torch.enable_grad()  # type: ignore[no-untyped-call]
+    @torch.enable_grad()
     def backpropagate(self, model: nn.Module, batch: Batch) -> None:
         """Sends random signs back from the results. A gradient's square then tells how much noise would matter."""
         total = torch.zeros(())
@@ -197,7 +197,7 @@ def _split(item: Any, interface: Interface, what: str) -> list[Chunk]:
             raise UsageError(f"{what} has NaN or infinity in {name}")
         tensor = tensor.unsqueeze(axis) if tensor.dim() == like.dim() - 1 else tensor
         fits = tensor.dim() == like.dim() > 0
-        pieces = tensor.to(like.dtype).split(like.shape[axis], axis) if fits else (tensor,)
+        pieces = torch.split(tensor.to(like.dtype), like.shape[axis], axis) if fits else (tensor,)
         if pieces[0].shape != like.shape:
             example = list(interface.inputs[index].shape)
             raise UsageError(f"{what} gives {name} as {shape}, and the example as {example}; only the batch may differ")

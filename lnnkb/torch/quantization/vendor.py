@@ -160,7 +160,7 @@ class Driven(nn.Module):
         calls[owner] += 1
         if not self.is_complete and not isinstance(owner, nn.Sequential):
             owner.add_module(name, Entrance().eval())
-        return getattr(owner, name)(y) if hasattr(owner, name) else y  # type: ignore[no-any-return]
+        return getattr(owner, name)(y) if hasattr(owner, name) else y
 
 
 def _driven_class(kind: type[nn.Module]) -> type[Driven]:

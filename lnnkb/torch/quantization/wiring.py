@@ -59,9 +59,9 @@ class Wiring:
         layers: set[str | None] = {layer for layer in self.operands if wanted.intersection(self.sources(layer))}
         return layers | {None} if wanted & self.returned else layers
 
-    @torch.enable_grad()  # type: ignore[no-untyped-call]
+    @torch.enable_grad()
     def _follow(self, interface: Interface) -> None:
-        twin, first_readers = self.twin, {}
+        twin, first_readers = self.twin, dict[Any, Any]()
 
         def enter(path: str, layer: nn.Module, given: tuple[Any, ...]) -> None:
             own = getattr(layer, "input_quantizer", None)
