@@ -5,7 +5,10 @@ inputs:
     description: Models and options for `lnnkb check`, separated by spaces. Without any, it checks all that lnnkb.toml lists.
     default: ""
   report:
-    description: A file to write the HTML report to.
+    description: A file to write the HTML report to. It is uploaded as an artifact, also when the check fails.
+    default: ""
+  artifact:
+    description: The name of that artifact. By default `lnnkb-report`, the job's id, and its index in a matrix.
     default: ""
 runs:
   using: composite
@@ -26,3 +29,10 @@ runs:
         check markdown >>"$GITHUB_STEP_SUMMARY" || true
         if [ -n "$REPORT" ]; then check html >"$REPORT" || true; fi
         check github
+    - name: Upload the report
+      if: ${{ !cancelled() && inputs.report != '' }}
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.artifact || format('lnnkb-report-{0}-{1}', github.job, strategy.job-index) }}
+        path: ${{ inputs.report }}
+        overwrite: true

@@ -12,22 +12,26 @@ from lnnkb.engine.target import Target
 from lnnkb.evidence.jobs import Ledger
 from lnnkb.evidence.probes import build_probe
 from lnnkb.evidence.worked import compute, describe_array, describe_calls, describe_value, example_values, shown_values
-from lnnkb.queries.answers import ANSWERS, FATES, QueryReport, TriedCall, answer_words, ways_out
+from lnnkb.queries.answers import ANSWERS, FATES, QueryReport, TriedCall, answer_words, fate_words, ways_out
 from lnnkb.queries.asking import Adviser
+from lnnkb.queries.judging import JudgedCall
 from lnnkb.records.expression.syntax import clauses
 from lnnkb.records.ranges import MEASURES
 from lnnkb.records.terms import CONSTRUCT_MARKS, LEVELS, at_least
 from lnnkb.records.wording import show
 from lnnkb.render.escape import plain
+from lnnkb.render.translation import LANGUAGES, translator
 from lnnkb.toolchain.environment import find_packer_python
 
 __all__ = [
     "ANSWERS",
     "CONSTRUCT_MARKS",
     "FATES",
+    "LANGUAGES",
     "LEVELS",
     "MEASURES",
     "Adviser",
+    "JudgedCall",
     "Ledger",
     "QueryReport",
     "Settings",
@@ -50,6 +54,7 @@ __all__ = [
     "example_values",
     "family_names",
     "family_page",
+    "fate_words",
     "find_packer_python",
     "layer_named",
     "measured_range",
@@ -62,5 +67,6 @@ __all__ = [
     "show",
     "shown_values",
     "spellings",
+    "translator",
     "ways_out",
 ]

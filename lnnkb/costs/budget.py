@@ -51,6 +51,7 @@ def hold_to_budget(report: Report, settings: Settings, graph: Graph, analysis: A
     if (part := settings.part) and part.platform == report.platform:
         findings += _hold_to_part(report, part, settings.budget)
     report.findings += findings
+    report.memory = report.memory and replace(report.memory, share_mem_budget=settings.budget.share_mem_bytes)
     if any(finding.violated for finding in findings):
         report.verdict = "blocked"
     elif findings and report.verdict == "supported":

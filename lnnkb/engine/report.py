@@ -91,6 +91,7 @@ class MemoryUse:
     """The PSRAM that the runtime's own tables take on the chip, beside `psram_bytes`."""
     simulator_table_bytes: int = 0
     """The same with the simulator's wider pointers."""
+    share_mem_budget: int | None = None
 
     @property
     def simulator_psram_capacity(self) -> int:

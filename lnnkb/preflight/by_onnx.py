@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from contextlib import suppress
+from importlib import import_module
 from math import prod
 from typing import Any
 
@@ -22,6 +23,8 @@ def ask_onnx(node: Node, opset: int | None) -> None:
         return
     if any(isinstance(value, Graph) for value in node.attributes.values()):
         return
+    # Not among the suppressed errors: without onnx, the findings behind this node would silently be lost.
+    import_module("onnx.reference" if small else "onnx.shape_inference")
     # For a node that they do not know or that is malformed, onnx and numpy raise errors of every type.
     with suppress(Exception), warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -87,7 +87,17 @@ def answer_words(report: QueryReport) -> str:
     """A bare name's answer for people. Where no use is proven to work, it does not begin with a yes."""
     fates = {use.fate for use in report.uses}
     proven = "works" in fates if fates else not report.missing and report.nodes[0].evidence == "matched"
+    if (
+        report.answer == "after-fix"
+        and fates
+        and all(use.approximate for use in report.uses if use.fate == "after-fix")
+    ):
+        return "only after `lnnkb fix --approximate`"
     return ANSWERS[report.answer] if report.answer and (proven or report.answer != "conditional") else "not proven"
+
+
+def fate_words(use: TriedCall) -> str:
+    return FATES[use.fate] + " --approximate" * use.approximate
 
 
 def ways_out(report: QueryReport) -> Iterator[tuple[TriedCall | None, str]]:

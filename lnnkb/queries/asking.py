@@ -16,7 +16,7 @@ from lnnkb.errors import UsageError
 from lnnkb.queries.answers import QueryReport
 from lnnkb.queries.call import as_query_report, query_call
 from lnnkb.queries.family import family_overview
-from lnnkb.queries.judging import CallJudge
+from lnnkb.queries.judging import CallJudge, JudgedCall
 from lnnkb.queries.node import query_operator
 from lnnkb.queries.overview import example_for, layer_overview, operator_limits, operator_overview
 from lnnkb.queries.syntax import is_call
@@ -49,6 +49,10 @@ class Adviser:
         """The answer for each layer under its first name, without what to write instead."""
         known = spellings(self.target.matrix).values()
         return [layer_overview(it, self._judge, instead=False) for it in known if it.name == it.layer.names[0]]
+
+    def judged(self, call: str, shapes: Sequence[Sequence[int]]) -> JudgedCall:
+        """One call's verdict, without the search for what to write instead. The result must not be changed."""
+        return self._judge.remembered(call, [tuple(dims) for dims in shapes])
 
     @cached_property
     def _judge(self) -> CallJudge:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib.util import find_spec
 
 from lnnkb.calls.call import Dims
 from lnnkb.calls.replacements import name_adaptations
@@ -67,8 +66,6 @@ class JudgedCall:
         # Repairs work on an export, and know nothing of what Linger's own records find.
         by_linger = any(finding.severity == "error" for finding in self.trial.prediction.findings)
         if not self.broken or by_linger or not any(finding.repair for finding in self.report.findings):
-            return None
-        if not find_spec("numpy"):
             return None
         from lnnkb.repair.forecast import mend
 

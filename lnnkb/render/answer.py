@@ -7,7 +7,7 @@ from dataclasses import replace
 from click import style
 
 from lnnkb.engine.report import grouped
-from lnnkb.queries.answers import ANSWERS, FATES, Defect, QueryReport, TriedCall, answer_words, ways_out
+from lnnkb.queries.answers import ANSWERS, FATES, Defect, QueryReport, TriedCall, answer_words, fate_words, ways_out
 from lnnkb.render import text
 from lnnkb.render.columns import labelled_rows
 from lnnkb.render.escape import plain
@@ -100,7 +100,9 @@ def _overview(reports: list[QueryReport], options: Sequence[str], verbose: bool)
         yield from (f"{name} with {releases}", "", *_side_by_side(reports), "")
     sections = {
         "Limits": labelled_rows(_limits(reports)),
-        "Ordinary uses": labelled_rows((_fate(use), _shown(use)) for use in first.uses) if len(reports) == 1 else (),
+        "Ordinary uses": labelled_rows((fate_words(use), _shown(use)) for use in first.uses)
+        if len(reports) == 1
+        else (),
         "What goes wrong": labelled_rows(_merged(reports, _defects)),
         "Instead": labelled_rows(_merged(reports, _instead)),
         "All conditions" if verbose else "Conditions": labelled_rows(_conditions(reports, verbose)),
@@ -120,7 +122,7 @@ def _side_by_side(reports: list[QueryReport]) -> Iterator[str]:
     rows = [["", *(report.chip for report in reports)]]
     rows += [["", *map(answer_words, reports)]] if reports[0].answer else []
     for uses in zip(*(report.uses for report in reports), strict=True):
-        rows.append([plain(_shown(uses[0])) if reports[0].answer else "", *map(_fate, uses)])
+        rows.append([plain(_shown(uses[0])) if reports[0].answer else "", *map(fate_words, uses)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     # The chips come first, since a call can be long.
     for label, *cells in rows:
@@ -174,10 +176,6 @@ def _conditions(reports: list[QueryReport], verbose: bool) -> Iterator[tuple[str
     elif not reports[0].uses:
         rules = {it.rule for report in reports if report.verdict == "unknown" for it in report.depends_on}
         yield from [("open", f"{len(rules)} on its attributes and tensors; see --verbose")] if rules else ()
-
-
-def _fate(use: TriedCall) -> str:
-    return FATES[use.fate] + " --approximate" * use.approximate
 
 
 def _shown(use: TriedCall) -> str:

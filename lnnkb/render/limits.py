@@ -96,8 +96,8 @@ def _kibibytes(size: int) -> str:
 
 
 def _best_first(words: str) -> int:
-    order = list(ANSWERS.values())
-    return order.index(words) if words in order else len(order)
+    order, exact = list(ANSWERS.values()), words.replace(" --approximate", "")
+    return 2 * (order.index(exact) if exact in order else len(order)) + (exact != words)
 
 
 def _by_answer(layers: dict[str, Any]) -> Iterator[tuple[str, str]]:

@@ -242,7 +242,9 @@ def test_the_hooks_through_pre_commit(project, git, script, tmp_path):
 
 
 def test_the_actions_step(project, script, tmp_path):
-    step = YAML(typ="safe").load(ROOT / "action.yml")["runs"]["steps"][-1]["run"]
+    *_, checking, upload = YAML(typ="safe").load(ROOT / "action.yml")["runs"]["steps"]
+    assert upload["with"]["path"] == checking["env"]["REPORT"] and "!cancelled()" in upload["if"]
+    step = checking["run"]
     project(ALL)
     given = {
         "RUNNER_TEMP": str(tmp_path / "temp"),
