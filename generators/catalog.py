@@ -10,9 +10,21 @@ from itertools import groupby
 from typing import TYPE_CHECKING, TypeVar
 
 from generators.answers import Answers, all_answers
+from generators.languages import chinese
 from generators.markup import code, lines, link, small, text
-from lnnkb import Matrix
-from lnnkb.inspection import Ledger, QueryReport, Target, answer_words, docs_for, operator_page, spellings
+from lnnkb import Matrix, UsageError
+from lnnkb.inspection import (
+    Ledger,
+    QueryReport,
+    Target,
+    TriedCall,
+    answer_words,
+    docs_for,
+    fate_words,
+    operator_page,
+    spellings,
+    translator,
+)
 
 if TYPE_CHECKING:
     from lnnkb.records.models.base import Scope
@@ -43,26 +55,74 @@ class Catalog:
         self._targets = {
             (release, name): Target(matrix, name, release) for release in matrix.releases for name in self.platforms
         }
-        self._answers: Answers = {}
+        self.language = "en"
+        # All views share what follows.
+        self._views = {(self.release, self.language): self}
+        self._answers: dict[tuple[str, str], Answers] = {}
+        self._groups: dict[str, list[str]] = {}
+        self._ledger = Ledger(matrix)
         self._rule_targets: dict[str, str] = {}
 
     def at(self, release: str) -> Catalog:
         """The same, with another release in front."""
-        other = copy.copy(self)
-        other.release = release
-        return other
+        return self._view(release, self.language)
 
-    def answer(self, name: str, platform: str) -> QueryReport:
+    def speaking(self, language: str) -> Catalog:
+        return self._view(self.release, language)
+
+    def _view(self, release: str, language: str) -> Catalog:
+        if (release, language) not in self._views:
+            other = self._views[release, language] = copy.copy(self)
+            other.release, other.language = release, language
+        return self._views[release, language]
+
+    def say(self, template: str, /, **values: object) -> str:
+        """A page's own words, in its language."""
+        if self.language != "en" and template not in chinese()["pages"]:
+            raise UsageError(f"generators/zh.json has no translation of {template!r}")
+        words: str = template if self.language == "en" else chinese()["pages"][template]
+        return words.format(**values)
+
+    def translated(self, sentences: str) -> str:
+        """Words of the records or of lnnkb. Those without a translation stay English."""
+        return translator(self.language)(sentences)
+
+    def told(self, sentences: str) -> str:
+        """The same as Markdown."""
+        words = text(self.translated(sentences))
+        return f'<span lang="en">{words}</span>' if self.language != "en" and _is_english(words) else words
+
+    def answers(self, platform: str) -> Answers:
         if not self._answers:
             self._answers |= all_answers(self.matrix, self.running, self.releases)
-        return self._answers[name, platform, self.release]
+        return self._answers[platform, self.release]
+
+    def answer(self, name: str, platform: str) -> QueryReport:
+        return self.answers(platform).reports[name]
+
+    @property
+    def spelling_groups(self) -> list[list[str]]:
+        """The spellings of a layer that have the same answer on every chip and release share a row and a page."""
+        return [names for name in spellings(self.matrix) if (names := self._group(name))[0] == name]
+
+    def first_spelling(self, name: str) -> str:
+        return self._group(name)[0]
+
+    def _group(self, name: str) -> list[str]:
+        if name not in self._groups:
+            alike: dict[object, list[str]] = defaultdict(list)
+            views = [self.at(release) for release in self.releases]
+            for other in spellings(self.matrix)[name].layer.names:
+                alike[tuple(_gist(on.answer(other, chip)) for on in views for chip in self.running)].append(other)
+            self._groups |= {other: names for names in alike.values() for other in names}
+        return self._groups[name]
 
     @property
     def chip_headings(self) -> list[str]:
         return [lines(name, small(text(", ".join(self.matrix.platforms[name].chips[:1])))) for name in self.running]
 
     def layer_file(self, name: str) -> str:
-        return f"layers/{spellings(self.matrix)[name].layer.names[0]}.md"
+        return f"layers/{self.first_spelling(name)}.md"
 
     def layer_link(self, name: str) -> str:
         return link(text(name), self.layer_file(name))
@@ -91,10 +151,6 @@ class Catalog:
     def rejection(self, rule: Rule, target: Target) -> Observation | None:
         """What the toolchain did with the rule's first rejecting probe."""
         return self._ledger.rejection(rule, target.release.version, target.platform.platform)
-
-    @cached_property
-    def _ledger(self) -> Ledger:
-        return Ledger(self.matrix)
 
     def operator_file(self, name: str) -> str:
         return source_of(operator_page(self.matrix, name))
@@ -125,7 +181,9 @@ class Catalog:
         def words(run: list[str]) -> str:
             if len(run) == 1:
                 return run[0]
-            return f"since {run[0]}" if run[-1] == known[-1] else f"{run[0]} to {run[-1]}"
+            return self.say(
+                "since {first}" if run[-1] == known[-1] else "{first} to {last}", first=run[0], last=run[-1]
+            )
 
         return "" if runs == [known] else ", ".join(map(words, runs))
 
@@ -153,14 +211,28 @@ def is_defect(condition: Condition) -> bool:
     return condition.stage in ("run", "numerics") and condition.violation == "fails"
 
 
-def path_label(path: object) -> str:
-    return f'<span class="path {path}">{PATH_SIGNS[str(path)]}&nbsp;{path}</span>'
+def _gist(report: QueryReport) -> object:
+    uses = tuple((fate_words(use), use.adaptation, *(defect.says for defect in use.defects)) for use in report.uses)
+    return answer_words(report), uses
 
 
-def answer_label(report: QueryReport) -> str:
+def _is_english(words: str) -> bool:
+    return words.isascii() and " " in words and any(map(str.isalpha, words))
+
+
+def path_label(path: object, catalog: Catalog | None = None) -> str:
+    words = catalog.translated(str(path)) if catalog else path
+    return f'<span class="path {path}">{PATH_SIGNS[str(path)]}&nbsp;{words}</span>'
+
+
+def answer_label(catalog: Catalog, report: QueryReport) -> str:
     words = answer_words(report)
     fate = "works" if words.startswith("yes") else {"after-fix": "after-fix", "no": "fails"}.get(str(report.answer))
-    return f'<span class="fate {fate or "unknown"}">{words.replace("`", "")}</span>'
+    return f'<span class="fate {fate or "unknown"}">{catalog.translated(words).replace("`", "")}</span>'
+
+
+def fate_label(catalog: Catalog, use: TriedCall) -> str:
+    return f'<span class="fate {use.fate}">{catalog.translated(fate_words(use))}</span>'
 
 
 def level_label(level: str) -> str:

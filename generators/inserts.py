@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from generators.catalog import Catalog, level_label
+from generators.forms import layer_form, log_form, model_form
 from generators.markup import code, codes, fenced, link, number, table, text
 from generators.releases import chosen_release
 from lnnkb import UsageError
@@ -17,15 +18,6 @@ if TYPE_CHECKING:
 
 def release(catalog: Catalog) -> str:
     return catalog.release
-
-
-def log_form(catalog: Catalog) -> str:
-    return (
-        '<form data-command="triage" hidden><div class="fields">\n'
-        '<label class="whole">Paste a message of tpacker, the simulator or tvalidator, or a whole log'
-        '<textarea name="log" required spellcheck="false"></textarea></label>\n'
-        '<button class="md-button md-button--primary">Explain</button>\n</div></form>'
-    )
 
 
 def platforms(catalog: Catalog) -> str:
@@ -74,7 +66,7 @@ def rule(catalog: Catalog, rule_id: str, platform: str) -> str:
     found = next(filter(target.covers, catalog.matrix.rules(rule_id)), None)
     if found is None:
         raise UsageError(f"a page quotes {rule_id}, which does not apply on {platform}")
-    sentence = text(target.wording.fill(f"{found.says} {found.effect}"))
+    sentence = catalog.told(target.wording.fill(f"{found.says} {found.effect}"))
     return f"{sentence} ({catalog.rule_link(rule_id)} {level_label(target.level(found))})"
 
 
@@ -83,6 +75,8 @@ INSERTS: dict[str, Callable[..., str]] = {
     for function in (
         release,
         chosen_release,
+        model_form,
+        layer_form,
         log_form,
         releases,
         platforms,

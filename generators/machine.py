@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from generators.catalog import Catalog
+from generators.markup import address
 from generators.navigation import Entry, listed
 from lnnkb import __version__
 from lnnkb.inspection import docs_for
@@ -92,6 +93,5 @@ def llms_text(catalog: Catalog, nav: list[Entry], texts: Mapping[str, str]) -> s
             lines += ["", f"## {title}", ""] if isinstance(children, list) else []
             for name in listed(children) if isinstance(children, list) else ():
                 match = re.search(r"^# (.+)", texts[name], re.MULTILINE)
-                address = re.sub(r"(/index)?\.md$", "/", name)
-                lines.append(f"- [{html.unescape(match[1]) if match else name}]({address})")
+                lines.append(f"- [{html.unescape(match[1]) if match else name}]({address(name)})")
     return "\n".join(lines) + "\n"

@@ -99,6 +99,11 @@ def page(name: str, *parts: str, hide: Sequence[str] = (), boost: float = 1, sea
     return name, relative_links(name, blocks(front_matter, *parts)) + "\n"
 
 
+def address(source: str) -> str:
+    """Where a Markdown file, with any anchor, is within the built site."""
+    return re.sub(r"(^|/)index/", r"\1", source.replace(".md", "/", 1))
+
+
 def number(value: object) -> str:
     return f"{value:,}" if type(value) is int else text(value)
 

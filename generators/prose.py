@@ -18,6 +18,7 @@ from textwrap import fill
 
 from generators.catalog import Catalog
 from generators.inserts import INSERTS
+from generators.languages import CHINESE
 from generators.markup import blocks, fenced, relative_links, small
 from lnnkb import UsageError
 from lnnkb.inspection import find_packer_python
@@ -33,16 +34,22 @@ _COLUMNS = 92
 class Prose:
     def __init__(self, catalog: Catalog, checkout: Path) -> None:
         self.catalog, self.checkout = catalog, checkout
+        self._transcripts: dict[tuple[str, ...], list[str]] = {}
 
     def expand(self, name: str, content: str) -> str:
         content = _LINK.sub(lambda match: self._link(name, match), content)
         content = _INSERT.sub(lambda match: self._insert(name, match[1], match[2]), content)
         if not _SESSION.search(content):
             return content
-        # The blocks of one page share a folder, so a later one can read what an earlier one wrote.
-        with TemporaryDirectory() as folder:
-            shutil.copytree(self.checkout / "examples", Path(folder, "examples"))
-            return _SESSION.sub(lambda match: self._session(name, match, Path(folder).resolve()), content)
+        # A translation has the blocks of its original, and so its output.
+        sessions = list(_SESSION.finditer(content))
+        if (key := (name.removeprefix(CHINESE), *(match[0] for match in sessions))) not in self._transcripts:
+            # The blocks of one page share a folder, so a later one can read what an earlier one wrote.
+            with TemporaryDirectory() as folder:
+                shutil.copytree(self.checkout / "examples", Path(folder, "examples"))
+                self._transcripts[key] = [self._session(name, match, Path(folder).resolve()) for match in sessions]
+        transcripts = iter(self._transcripts[key])
+        return _SESSION.sub(lambda _: next(transcripts), content)
 
     def _link(self, name: str, match: re.Match[str]) -> str:
         docs = (self.checkout / "docs").resolve()
@@ -52,7 +59,8 @@ class Prose:
     def _insert(self, name: str, insert: str, argument: str) -> str:
         if insert not in INSERTS:
             raise UsageError(f"docs/{name} asks for the insert {insert!r}; there are {', '.join(INSERTS)}")
-        return relative_links(name, INSERTS[insert](self.catalog, *argument.split()))
+        catalog = self.catalog.speaking("zh" if name.startswith(CHINESE) else "en")
+        return relative_links(name, INSERTS[insert](catalog, *argument.split()))
 
     def _session(self, name: str, match: re.Match[str], folder: Path) -> str:
         commands = [line.removeprefix("$ ") for line in match[3].splitlines()]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from generators.catalog import Catalog
+from generators.markup import section
 
 
 def by_release(catalog: Catalog, render: Callable[[Catalog], str]) -> dict[str, list[str]]:
@@ -23,7 +24,22 @@ def inline_by_release(catalog: Catalog, render: Callable[[Catalog], str]) -> str
 
 def block_by_release(catalog: Catalog, render: Callable[[Catalog], str]) -> str:
     """The content must have no headings, since their anchors would stand several times."""
+    return _blocks(catalog, by_release(catalog, render))
+
+
+def section_by_release(
+    catalog: Catalog, level: int, title: str, render: Callable[[Catalog], str], *, lead: str = "", anchor: str = ""
+) -> str:
+    """With a release that has nothing to put under it, the heading is hidden too."""
     groups = by_release(catalog, render)
+    whole = section(level, title, _blocks(catalog, groups), lead=lead, anchor=anchor)
+    empty = groups.get("", [])
+    return _blocks(
+        catalog, {whole: [it for it in catalog.releases if it not in empty]} | ({"": empty} if empty else {})
+    )
+
+
+def _blocks(catalog: Catalog, groups: dict[str, list[str]]) -> str:
     parts = (
         f"<div {_attributes(catalog, releases)} markdown>\n\n{content}\n\n</div>"
         for content, releases in groups.items()

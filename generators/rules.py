@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from generators.catalog import Catalog, R, by_id, level_label, path_label
 from generators.guards import guard_words
 from generators.markup import blocks, bullets, callout, code, fenced, heading, labelled, lines, small, table, text
+from generators.releases import inline_by_release
 from lnnkb.inspection import LEVELS, Target, at_least, evidence_note
 
 if TYPE_CHECKING:
@@ -41,7 +42,12 @@ def claim_section(catalog: Catalog, variants: Sequence[Claim], proofs: Sequence[
             _rerun(catalog, [*variants, *proofs], first.rule),
             folded=True,
         ),
-        callout("evidence", f"Graphs run on the simulator ({len(proofs)})", _proofs(catalog, proofs), folded=True),
+        callout(
+            "evidence",
+            f"Graphs run on the simulator of Thinker {catalog.release} ({len(proofs)})",
+            _proofs(catalog, proofs),
+            folded=True,
+        ),
     )
 
 
@@ -68,7 +74,7 @@ def condition_section(catalog: Catalog, variants: Sequence[Condition]) -> str:
         labelled("`lnnkb fix` can try", catalog.repair_links(first.rule)),
         callout(
             "evidence",
-            f"Evidence: {', '.join(_levels(catalog, variants)) or 'none'}",
+            f"Evidence: {inline_by_release(catalog, lambda on: _levels(on, variants))}",
             _evidence_table(catalog, variants),
             labelled("Test", "; ".join(dict.fromkeys(tests))),
             _rerun(catalog, variants, first.rule),
@@ -105,10 +111,10 @@ def _advice(catalog: Catalog, variants: Sequence[Rule]) -> str:
     return blocks(advice, labelled("Alternative", leads))
 
 
-def _levels(catalog: Catalog, variants: Sequence[Rule]) -> list[str]:
-    pairs = [(rule, target) for rule in variants for target in catalog.targets(rule)]
-    current = [(rule, target) for rule, target in pairs if target.release.version == catalog.release]
-    return sorted({target.level(rule) for rule, target in current or pairs}, key=LEVELS.index, reverse=True)
+def _levels(catalog: Catalog, variants: Sequence[Rule]) -> str:
+    targets = list(map(catalog.target, catalog.platforms))
+    levels = {target.level(rule) for rule in variants for target in targets if target.covers(rule)}
+    return ", ".join(sorted(levels, key=LEVELS.index, reverse=True)) or "the rule is one of other releases"
 
 
 def _evidence_table(catalog: Catalog, variants: Sequence[Rule], proofs: Sequence[Proof] = ()) -> str:

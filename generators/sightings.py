@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from generators.catalog import Catalog
-from generators.markup import bullets, callout, link, text
+from generators.markup import bullets, callout, link
 
 if TYPE_CHECKING:
     from lnnkb.records.models.chip import Sighting
@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 PAGE = "platforms/reports.md"
 
 
-def headline(sighting: Sighting) -> str:
+def headline(catalog: Catalog, sighting: Sighting) -> str:
     where = f"on {sighting.part} with Thinker {sighting.thinker}"
     standing = "confirmed" if sighting.confirmed else "not confirmed"
-    return text(f"{' → '.join(sighting.pattern)} {sighting.outcome} {where} ({standing})")
+    return catalog.told(f"{' → '.join(sighting.pattern)} {sighting.outcome} {where} ({standing})")
 
 
 def source_link(address: str) -> str:
@@ -27,5 +27,8 @@ def source_link(address: str) -> str:
 
 def reports_on(catalog: Catalog, operators: Collection[str]) -> str:
     fitting = (sighting for sighting in catalog.matrix.sightings if not {*sighting.pattern}.isdisjoint(operators))
-    items = (f"{link(headline(found), f'{PAGE}#{found.sighting}')}, {source_link(found.source)}" for found in fitting)
-    return callout("warning", "Seen on a chip", bullets(items))
+    source = catalog.say("source")
+    items = (
+        f"{link(headline(catalog, found), f'{PAGE}#{found.sighting}')}, [{source}]({found.source})" for found in fitting
+    )
+    return callout("warning", catalog.say("Seen on a chip"), bullets(items))

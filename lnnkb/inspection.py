@@ -22,6 +22,7 @@ from lnnkb.records.wording import show
 from lnnkb.render.escape import plain
 from lnnkb.render.translation import LANGUAGES, translator
 from lnnkb.toolchain.environment import find_packer_python
+from lnnkb.triage.reading import signatures_of
 
 __all__ = [
     "ANSWERS",
@@ -66,6 +67,7 @@ __all__ = [
     "recorded_names",
     "show",
     "shown_values",
+    "signatures_of",
     "spellings",
     "translator",
     "ways_out",

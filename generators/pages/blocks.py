@@ -64,7 +64,8 @@ def _overview(record: Block, catalog: Catalog) -> str:
 
 
 def _pitfalls(record: Block, catalog: Catalog) -> str:
-    return bullets(_pitfall(catalog, record, rule) for rule in record.avoid)
+    found = bullets(_pitfall(catalog, record, rule) for rule in record.avoid)
+    return found or "None of the recorded pitfalls holds for this release." * bool(record.avoid)
 
 
 def _pitfall(catalog: Catalog, record: Block, rule_id: str) -> str:

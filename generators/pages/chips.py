@@ -63,7 +63,7 @@ def _parts(catalog: Catalog) -> tuple[str, str]:
 
 def _report(catalog: Catalog, sighting: Sighting) -> str:
     return blocks(
-        heading(2, headline(sighting), sighting.sighting),
+        heading(2, headline(catalog, sighting), sighting.sighting),
         f"{text(sighting.says)} ({source_link(sighting.source)})",
         labelled("Operators", ", ".join(map(catalog.operator_link, sighting.pattern))),
         labelled("Self-test", code(sighting.self_test)),

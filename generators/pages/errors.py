@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from generators.catalog import Catalog
-from generators.inserts import log_form
+from generators.forms import log_form
 from generators.markup import blocks, bullets, code, fenced, heading, labelled, link, page, section, styled, table, text
 from generators.messages import ERRORS, REFUSALS, message_anchor, refusals
 

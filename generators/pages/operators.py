@@ -27,7 +27,7 @@ from generators.markup import (
     table,
     text,
 )
-from generators.releases import block_by_release, chosen_release
+from generators.releases import block_by_release, chosen_release, section_by_release
 from generators.rules import claim_section, condition_section, scopes
 from generators.sightings import reports_on
 from lnnkb.inspection import MEASURES, measured_range, note_page, notes_on, show, spellings
@@ -90,10 +90,11 @@ def _operator(catalog: Catalog, operator: Operator) -> tuple[str, str]:
             lead=f"With Thinker {chosen_release(catalog)}. Each name leads to the rule and its "
             f"{link('evidence', 'concepts/supported.md#evidence-levels')}.",
         ),
-        section(
+        section_by_release(
+            catalog,
             2,
             "Measured sizes",
-            block_by_release(catalog, lambda on: _range_table(on, operator)) if operator.ranges else "",
+            lambda on: _range_table(on, operator) if operator.ranges else "",
             lead="These are the largest sizes, in values, at which the simulator was seen to work. For a larger node, "
             f"`run` and `numerics` are {link('unknown', 'concepts/supported.md#measured-sizes')}.",
         ),
@@ -131,7 +132,7 @@ def _proofs(operator: Operator, claim: str) -> list[Proof]:
 
 def _layers(catalog: Catalog, operator: Operator) -> str:
     known = spellings(catalog.matrix)
-    firsts = dict.fromkeys(known[name].layer.names[0] for name in operator.origin.torch if name in known)
+    firsts = dict.fromkeys(catalog.first_spelling(name) for name in operator.origin.torch if name in known)
     links = ", ".join(map(catalog.layer_link, firsts))
     return links and f"This is the packer's side. For whether your PyTorch layer deploys, see {links}."
 

@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from generators.catalog import PATH_SIGNS, Catalog, by_id, path_label
-from generators.limits import APPLIES, limit_cell
+from generators.catalog import PATH_SIGNS, Catalog, path_label
 from generators.markup import (
     blocks,
     bullets,
@@ -20,13 +19,13 @@ from generators.markup import (
     link,
     number,
     page,
-    section,
     small,
     styled,
     table,
     text,
 )
-from generators.releases import block_by_release, chosen_release
+from generators.pages.comparisons import CHIPS
+from generators.releases import chosen_release, section_by_release
 from generators.rules import scopes
 
 _Comparison = dict[str, dict[str, str]]
@@ -36,32 +35,22 @@ _Comparison = dict[str, dict[str, str]]
 def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
     running = catalog.running
     comparisons = {"Memory": _memory, "Single-compute limits": _limits}
-    differing = {**comparisons, "Paths": _paths, "Conditions": _conditions}
-    made = {
-        (title, release): compare(catalog.at(release))
-        for title, compare in differing.items()
-        for release in catalog.releases
-    }
+    differences = f"{link('Compare two chips', CHIPS)} to see only what differs, layer by layer."
 
-    def compared(level: int, title: str, platforms: list[str], *, only_differences: bool = False) -> str:
-        def render(on: Catalog) -> str:
-            rows = made[title, on.release]
-            return _table(_differences(rows, platforms[0], platforms[1:]) if only_differences else rows, platforms)
-
-        return section(level, title, block_by_release(catalog, render))
+    def compared(title: str, platforms: list[str]) -> str:
+        return section_by_release(catalog, 2, title, lambda on: _table(comparisons[title](on), platforms))
 
     summaries = ((_link(name), text(catalog.matrix.platforms[name].summary)) for name in catalog.platforms)
     yield page(
         "platforms/index.md",
         heading(1, "Platforms"),
         table(("Platform", "What it is"), summaries),
-        f"All figures are those of Thinker {chosen_release(catalog)}.",
-        *(compared(2, title, running) for title in comparisons),
+        f"All figures are those of Thinker {chosen_release(catalog)}. {differences}",
+        *(compared(title, running) for title in comparisons),
     )
     for name in catalog.platforms:
-        record, siblings = catalog.matrix.platforms[name], [it for it in running if it != name]
+        record = catalog.matrix.platforms[name]
         lack = record.without_runtime
-        titles = ["Memory"] if lack else differing
         yield page(
             f"platforms/{name}.md",
             heading(1, text(record.title)),
@@ -71,14 +60,10 @@ def pages(catalog: Catalog) -> Iterator[tuple[str, str]]:
             f"In a node's `platform` attribute it is spelled {code(record.spelling)}. "
             f"The figures are those of Thinker {chosen_release(catalog)}. In a terminal:",
             fenced(f"lnnkb limits -p {name}", "sh"),
-            *(compared(2, title, [name]) for title in comparisons),
-            section(2, "Split rules", "" if lack else block_by_release(catalog, partial(_splits, name))),
-            section(2, "Operators by path kind", block_by_release(catalog, partial(_operators, name))),
-            section(
-                2,
-                "How it differs from its siblings",
-                *(compared(3, title, [name, *siblings], only_differences=True) for title in titles),
-            ),
+            "" if lack else differences,
+            *(compared(title, [name]) for title in comparisons),
+            "" if lack else section_by_release(catalog, 2, "Split rules", partial(_splits, name)),
+            section_by_release(catalog, 2, "Operators by path kind", partial(_operators, name)),
         )
     yield _rewrites(catalog)
 
@@ -88,12 +73,12 @@ def _link(platform: str) -> str:
 
 
 def _table(rows: _Comparison, platforms: Sequence[str]) -> str:
-    body = ([label, *(cells[name] for name in platforms)] for label, cells in rows.items())
-    return styled("side-by-side", table(("", *platforms), (row for row in body if any(row[1:]))))
-
-
-def _differences(rows: _Comparison, name: str, siblings: Sequence[str]) -> _Comparison:
-    return {label: cells for label, cells in rows.items() if any(cells[name] != cells[other] for other in siblings)}
+    body = (
+        [label, *(cells[name] or small("does not apply") for name in platforms)]
+        for label, cells in rows.items()
+        if any(cells[name] for name in platforms)
+    )
+    return styled("chips", table(("", *platforms), body))
 
 
 def _memory(catalog: Catalog) -> _Comparison:
@@ -114,27 +99,6 @@ def _limits(catalog: Catalog) -> _Comparison:
         }
         for limit in dict.fromkeys(name for record in records for name in record.limits)
     }
-
-
-def _paths(catalog: Catalog) -> _Comparison:
-    return {
-        catalog.operator_link(operator.operator): {
-            name: "".join(path_label(claim.path) for claim in catalog.claims(operator, name)[:1])
-            for name in catalog.platforms
-        }
-        for operator in catalog.operators
-    }
-
-
-def _conditions(catalog: Catalog) -> _Comparison:
-    """Those that come down to a figure; the others are compared on each operator's page."""
-    rows: _Comparison = {}
-    for operator in catalog.operators:
-        for variants in by_id(operator.conditions).values():
-            cells = {name: limit_cell(operator, variants, catalog.target(name)) for name in catalog.platforms}
-            if any(cell and APPLIES not in cell and "required" not in cell for cell in cells.values()):
-                rows[catalog.rule_link(variants[0].rule)] = cells
-    return rows
 
 
 def _splits(platform: str, catalog: Catalog) -> str:

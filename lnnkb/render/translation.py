@@ -1,7 +1,8 @@
 """English sentences in another language, from the catalogues in translations/. What they lack stays English.
 
-A catalogue maps a sentence, or a run of its clauses, to the translation. `{name}` stands for one value, and
-`{name...}` for any text, which is translated in its turn. A key's first letter and last full stop do not count.
+A catalogue maps a sentence, or a run of its clauses, to the translation. `{name}` stands for one value,
+`{name*}` for any text, and `{name...}` for text that the catalogue translates in its turn. A key's first letter and
+last full stop do not count.
 """
 
 import json
@@ -12,9 +13,9 @@ from pathlib import Path
 
 _FOLDER = Path(__file__).with_name("translations")
 LANGUAGES = ("en", "zh")
-_PLACEHOLDER = re.compile(r"\{([\w.]+?)(\.\.\.)?\}")
+_PLACEHOLDER = re.compile(r"\{([\w.]+?)(\.\.\.|\*)?\}")
 _VALUE = r"(\[[^\]]*\]|`[^`]*`|'[^']*'|[^\s,;]+(?:,\d[^\s,;]*)*)"
-_LITERAL = re.compile(r"(?:[^A-Za-z]*\d\S*|`[^`]*`|'[^']*'|[^A-Za-z]*|u?(?:int|float)\d+)")
+_LITERAL = re.compile(r"(?:[^A-Za-z]*\d\S*|`[^`]*`|'[^']*'|\[[^\]]*\]|\([\w, ]*\)|[^A-Za-z]*|u?(?:int|float)\d+)")
 _SENTENCE_END = re.compile(r"(?<=\.) (?![a-z]\.)")
 _CLAUSE_END = re.compile(r"[;,:] ")
 _PUNCTUATION = {"; ": "；", ", ": "，", ": ": "："}
@@ -77,21 +78,23 @@ class Translator:
             # A value at the start keeps its own first letter.
             written = clauses if template.startswith("{") else key
             if hint in written and (match := _pattern(template).fullmatch(written)):
-                return self._filled(template, match)
+                values = {
+                    name: self._run(value) if kind == "..." else value
+                    for (name, kind), value in zip(_PLACEHOLDER.findall(template), match.groups(), strict=True)
+                }
+                if None not in values.values():
+                    return _filled(self._exact[template], values)
         return None
 
-    def _filled(self, template: str, match: re.Match[str]) -> str:
-        values = {
-            name: (self._run(value) or value) if nested else value
-            for (name, nested), value in zip(_PLACEHOLDER.findall(template), match.groups(), strict=True)
-        }
-        return _PLACEHOLDER.sub(lambda place: values[place[1]], self._exact[template])
+
+def _filled(translation: str, values: Mapping[str, str | None]) -> str:
+    return _PLACEHOLDER.sub(lambda place: str(values[place[1]]), translation)
 
 
 @cache
 def _pattern(template: str) -> re.Pattern[str]:
     parts = _PLACEHOLDER.split(template)
-    values = ["(.+?)" if nested else _VALUE for nested in parts[2::3]]
+    values = ["(.+?)" if kind else _VALUE for kind in parts[2::3]]
     return re.compile("".join(re.escape(part) + value for part, value in zip(parts[::3], [*values, ""], strict=True)))
 
 
