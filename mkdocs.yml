@@ -8,6 +8,7 @@ copyright: Apache-2.0. An independent project; run results come from the vendor'
 
 theme:
   name: material
+  custom_dir: generators/theme
   font: false # the site loads nothing from other hosts
   favicon: assets/logo.svg
   logo: assets/logo.svg
@@ -37,8 +38,11 @@ extra_javascript:
   - assets/data.js
   - assets/lookup.js
   - assets/releases.js
+  - assets/language.js
   - assets/search.js
   - assets/matrix.js
+  - assets/compare.js
+  - assets/reports.js
   - assets/checker.js
 
 plugins:

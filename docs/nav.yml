@@ -2,6 +2,7 @@
 - Home: index.md
 - Check: check.md
 - Guide:
+    - guide/index.md
     - guide/environment.md
     - guide/model.md
     - guide/run.md
@@ -9,6 +10,9 @@
     - guide/failures.md
     - guide/limits.md
     - guide/board.md
+    - guide/pytorch.md
+    - guide/costs.md
+    - guide/project.md
     - guide/*
 - Concepts:
     - concepts/supported.md
@@ -18,6 +22,7 @@
     - concepts/*
 - Matrix:
     - matrix/index.md
+    - matrix/chips.md
     - matrix/*
 - Layers:
     - layers/index.md
@@ -52,9 +57,11 @@
     - reference/records.md
     - reference/*
     - reference/site.md
-    - "*"
-- 中文:
-    - zh/index.md
+    - "[!z]*"
+- 首页: zh/index.md
+- 检查: zh/check.md
+- 指南:
+    - zh/guide/index.md
     - zh/guide/environment.md
     - zh/guide/model.md
     - zh/guide/run.md
@@ -62,8 +69,15 @@
     - zh/guide/failures.md
     - zh/guide/limits.md
     - zh/guide/board.md
-    - zh/guide/costs.md
-    - zh/guide/own-records.md
-    - zh/guide/project.md
     - zh/guide/pytorch.md
-    - zh/concepts/supported.md
+    - zh/guide/costs.md
+    - zh/guide/project.md
+    - zh/guide/*
+    - zh/concepts/*
+- 矩阵:
+    - zh/matrix/index.md
+    - zh/matrix/chips.md
+    - zh/matrix/*
+- 网络层:
+    - zh/layers/index.md
+    - zh/layers/*

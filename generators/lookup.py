@@ -13,7 +13,7 @@ from generators.languages import CHINESE, chinese
 from generators.markup import address
 from generators.messages import ERRORS, REFUSALS, message_anchor, refusals
 from generators.pages.comparisons import CHIPS, RELEASES
-from lnnkb.inspection import layer_named, op_types_named, recorded_names, signatures_of
+from lnnkb.inspection import family_names, family_page, layer_named, op_types_named, recorded_names, signatures_of
 
 _LONG_FORMS = {
     "nn": ("torch.nn",),
@@ -45,6 +45,14 @@ def script_data(catalog: Catalog, pages: Iterable[str]) -> str:
         "names": {name: listed.index(place) for name, place in places.items()},
         "words": words["layers"],
         "topics": [[title, address(file), f"{it}|{words['topics'][title]}"] for (title, file), it in _TOPICS.items()],
+        "families": [
+            [
+                family.title,
+                family_page(family),
+                ["".join(filter(str.isalnum, it.lower())) for it in family_names(family)],
+            ]
+            for family in matrix.families
+        ],
         "messages": _messages(catalog),
         "translated": [
             address(name.removeprefix(CHINESE)) for name in pages if name.startswith(CHINESE) and name.endswith(".md")

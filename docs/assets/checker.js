@@ -1,10 +1,12 @@
-// The forms that put a model, a layer or a log to lnnkb in the browser. worker.js runs the command.
+// The forms that put models, a layer or a log to lnnkb in the browser. worker.js runs the command.
 (() => {
   const forms = [...document.querySelectorAll("form[data-command]")];
   const MOST_BYTES = 256 << 20;
-  const COLOURS = { 31: "bad", 32: "good", 33: "caution", 1: "bold", 2: "quiet" };
+  const language = IN_CHINESE ? "zh" : "en";
+  const isModel = (file) => /\.(onnx|onnxtxt|onnxtext|onnxjson|textproto|txtpb|prototxt|pbtxt)$/i.test(file.name);
   let worker;
   let queue = Promise.resolve();
+  let chosen = [];
 
   function ask(job, onProgress) {
     worker ??= new Worker(new URL("assets/worker.js", SITE_ROOT), { type: "module" });
@@ -14,82 +16,120 @@
         worker = undefined;
         reject(new Error(cause));
       };
-      worker.onerror = (event) => fail(event.message || "the engine could not be started");
+      worker.onerror = (event) => fail(event.message || say("the engine could not be started"));
       worker.onmessage = ({ data }) => (data.progress ? onProgress(data.progress) : data.failure ? fail(data.failure) : resolve(data));
-      worker.postMessage(job, job.file ? [job.file.content] : []);
+      worker.postMessage({ ...job, language }, Object.values(job.files));
     });
   }
 
-  // Terminal colours become classes. The text itself only ever becomes text nodes.
-  function coloured(output) {
-    let classes = [];
-    return output.split(/\x1b\[([\d;]*)m/).flatMap((part, index) => {
-      if (index % 2 === 0) return part ? [element("span", { className: classes.join(" ") }, part)] : [];
-      classes = part === "0" ? [] : [...classes, COLOURS[part] ?? ""];
-      return [];
-    });
+  async function contentOf(file) {
+    try {
+      return await file.arrayBuffer();
+    } catch {
+      throw new Error(say("{name} has changed or is gone; choose it again", { name: file.name }));
+    }
   }
 
-  const words = (text) => text.trim().split(/\s+/).filter(Boolean);
+  const words = (text) => text.normalize("NFKC").trim().split(/\s+/).filter(Boolean);
   const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
   const JOBS = {
-    async check({ model, options }) {
-      const [file] = model.files;
-      if (!file) throw new Error("choose an ONNX file first");
-      if (file.size > MOST_BYTES) throw new Error("a model above 256 MiB is too large for a browser; use the command line");
-      const name = file.name.replace(/^-/, "_");
-      return { words: [name, ...words(options.value)], file: { name, content: await file.arrayBuffer() } };
+    async check(form) {
+      if (!chosen.length) throw new Error(say("choose an ONNX file first"));
+      if (chosen.reduce((sum, file) => sum + file.size, 0) > MOST_BYTES) throw new Error(say("more than 256 MiB is too much for a browser; use the command line"));
+      // The other files are weights. Without any model, lnnkb says what the files are instead.
+      const models = chosen.some(isModel) ? chosen.filter(isModel) : chosen;
+      const nameOf = (file) => (models.includes(file) ? file.name.replace(/^-/, "_") : file.name);
+      const sizes = [...form.querySelectorAll(".sizes input")].filter((field) => field.value.trim());
+      const shapes = sizes.flatMap((field) => ["--input-shape", `${field.dataset.input}=${field.value.trim()}`]);
+      return {
+        words: [...models.map(nameOf), ...shapes, ...words(form.elements.options.value)],
+        output: ["--format", "html", "--language", language],
+        files: Object.fromEntries(await Promise.all(chosen.map(async (file) => [nameOf(file), await contentOf(file)]))),
+      };
     },
-    async query({ call, shapes }) {
-      const inputs = shapes.value.split(";").filter((shape) => shape.trim());
-      return { words: [call.value.trim(), ...inputs.flatMap((shape) => ["--input", shape.trim()])], needsNumpy: true };
+    async query({ elements: { call, shapes } }) {
+      const inputs = shapes.value.split(/[;；]/).filter((shape) => shape.trim());
+      return { words: [call.value.trim(), ...inputs.flatMap((shape) => ["--input", shape.trim()])] };
     },
-    async triage({ log }) {
-      return { words: ["--log", "pasted.log"], file: { name: "pasted.log", content: new TextEncoder().encode(log.value).buffer } };
+    async triage({ elements: { log } }) {
+      return { words: ["--log", "pasted.log"], files: { "pasted.log": new TextEncoder().encode(log.value).buffer } };
     },
   };
 
-  async function answer(form) {
+  function askForSizes(form, inputs) {
+    const place = form.querySelector(".sizes");
+    if (!place || place.children.length) return;
+    for (const [name, stated] of Object.entries(inputs)) {
+      const field = element("input", { placeholder: stated || "1,3,32,32", spellcheck: false });
+      field.dataset.input = name;
+      place.append(element("label", {}, say("Size of {name}", { name }), field));
+    }
+  }
+
+  // `isLatest` tells whether the reader has asked nothing newer of this form.
+  async function answer(form, isLatest) {
     const [status, report] = [form.querySelector(".status"), form.querySelector(".report")];
-    report.hidden = true;
-    form.ariaBusy = "true";
-    delete form.dataset.exit;
+    const progress = { loading: say("Loading Python and lnnkb, about 20 MB. This happens once."), judging: say("Judging.") };
+    if (!isLatest()) return;
     try {
-      const job = await JOBS[form.dataset.command](form.elements);
+      const { words: own, output = [], files = {} } = await JOBS[form.dataset.command](form);
       const platform = form.elements.platform?.value;
-      job.words = [form.dataset.command, ...job.words, ...(platform ? ["-p", platform] : []), "--toolchain", releaseChoice.value];
-      const result = await ask(job, (text) => (status.textContent = text));
-      status.replaceChildren(element("code", {}, ["lnnkb", ...job.words].map(quoted).join(" ")));
-      report.replaceChildren(...coloured(result.output));
-      report.hidden = false;
+      const command = [form.dataset.command, ...own, ...(platform ? ["-p", platform] : []), "--toolchain", releaseChoice.value];
+      const result = await ask({ words: [...command, ...output], files }, (step) => (status.textContent = progress[step]));
+      if (!isLatest()) return;
+      askForSizes(form, result.inputs);
+      status.replaceChildren(element("code", {}, ["lnnkb", ...command].map(quoted).join(" ")));
+      report.replaceChildren(...(result.page ? pageReport(result.page, own[0]) : textReport(result.output, result.pages)));
       form.dataset.exit = result.status;
+      if (report.getBoundingClientRect().top > 0.7 * innerHeight) status.scrollIntoView();
     } catch (error) {
-      status.replaceChildren(element("span", { className: "bad" }, `That did not work: ${error.message}.`));
+      if (!isLatest()) return;
+      const again = element("button", { className: "md-button" }, say("Try again"));
+      status.replaceChildren(element("span", { className: "bad" }, say("That did not work: {cause}.", { cause: error.message })), " ", again);
     }
     form.ariaBusy = "false";
   }
 
   for (const form of forms) {
-    form.elements.platform?.append(...Object.entries(LNNKB.platforms).map(([name, title]) => new Option(title, name)));
-    form.append(element("p", { className: "status", ariaLive: "polite" }), element("pre", { className: "report", hidden: true }));
+    let asked = 0;
+    form.append(element("p", { className: "status", ariaLive: "polite" }), element("div", { className: "report" }));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      queue = queue.then(() => answer(form));
+      const mine = ++asked;
+      form.querySelector(".report").replaceChildren();
+      form.ariaBusy = "true";
+      delete form.dataset.exit;
+      queue = queue.then(() => answer(form, () => mine === asked));
     });
-    const again = () => form.dataset.exit && form.requestSubmit();
-    releaseChoice.addEventListener("change", again);
-    form.elements.platform?.addEventListener("change", () => (form.elements.model?.files.length ? form.requestSubmit() : again()));
+    for (const choice of [releaseChoice, form.elements.platform]) choice?.addEventListener("change", () => asked && form.requestSubmit());
     form.hidden = false;
   }
 
-  const model = document.querySelector("form[data-command] [name=model]");
-  if (!model) return;
-  model.addEventListener("change", () => model.form.requestSubmit());
+  // A link from a comparison holds a whole question.
+  const question = new URLSearchParams(location.search);
+  const layerForm = document.querySelector("form[data-command=query]");
+  if (layerForm && question.has("call")) {
+    for (const name of ["call", "shapes", "platform"]) layerForm.elements[name].value = question.get(name) ?? "";
+    layerForm.requestSubmit();
+  }
+
+  const picker = document.querySelector("form[data-command] [name=model]");
+  if (!picker) return;
+  function choose(files) {
+    const { form } = picker;
+    // After an unusable model, files that are no models are the weights that it lacked.
+    const completes = form.dataset.exit === "2" && chosen.some(isModel) && !files.some(isModel);
+    chosen = [...chosen.filter(({ name }) => completes && !files.some((file) => file.name === name)), ...files];
+    picker.value = ""; // or the same name would not count as a new choice
+    form.elements.chosen.textContent = chosen.map(({ name }) => name).join(", ");
+    form.querySelector(".sizes").replaceChildren();
+    form.requestSubmit();
+  }
+  picker.addEventListener("change", () => picker.files.length && choose([...picker.files]));
   document.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
   document.addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    model.files = event.dataTransfer.files;
-    model.form.requestSubmit();
+    choose([...event.dataTransfer.files]);
   });
 })();

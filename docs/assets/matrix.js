@@ -4,16 +4,17 @@
   if (!form) return;
   const tables = [...document.querySelectorAll(".matrix table")];
   const rows = tables.flatMap((table) => [...table.tBodies[0].rows]);
-  const platforms = ["", ...Object.keys(LNNKB.platforms)];
+  const platforms = ["", ...LNNKB.platforms];
   const fields = ["name", "platform", "kind"].map((name) => form.elements.namedItem(name));
 
-  // A recorded name picks its own row, as it does on the command line. Other text picks the rows that hold it.
+  // A name as PyTorch writes it picks its own row, as it does on the command line. A word also picks those that hold it.
   function nameTest(written) {
-    const words = written.includes("(") ? [written] : written.split(/[\s,]+/).filter(Boolean);
+    const words = written.includes("(") ? [written] : written.split(/[\s,，]+/).filter(Boolean);
     const tests = words.map((word) => {
-      const place = placeOfName(word);
-      if (place) return (row) => row.querySelector("a").textContent === place[0] && row.querySelector("a").href.includes(place[1]);
-      return (row) => row.cells[0].textContent.toLowerCase().includes(word.toLowerCase());
+      const places = [placeOfName(word), ...placesOfChineseWord(word)].filter(Boolean);
+      const isOwn = (link) => places.some(([title, address]) => link.textContent === title && link.href.includes(address));
+      const isWhole = places.length && /[.(]/.test(word);
+      return (row) => isOwn(row.querySelector("a")) || (!isWhole && row.cells[0].textContent.toLowerCase().includes(word.toLowerCase()));
     });
     return (row) => !tests.length || tests.some((test) => test(row));
   }
@@ -29,7 +30,7 @@
       table.closest(".matrix").hidden = [...table.tBodies[0].rows].every((row) => row.hidden);
     }
     const count = rows.filter((row) => !row.hidden).length;
-    form.querySelector("output").textContent = count ? `${count} of ${rows.length} rows` : "Nothing matches. A name without a record is unknown.";
+    form.querySelector("output").textContent = count ? say("{count} of {all} rows", { count, all: rows.length }) : say("Nothing matches. A name without a record is unknown.");
   }
 
   const asked = new URLSearchParams(location.search);

@@ -1,7 +1,7 @@
 // The reader's release of Thinker. It stands in the address, and is remembered from page to page.
 const releaseChoice = (() => {
   const KEY = "lnnkb-release";
-  const select = element("select", { name: "release" }, ...LNNKB.releases.toReversed().map((release) => new Option(release)));
+  const select = element("select", { name: "release", ariaLabel: "Thinker" }, ...LNNKB.releases.toReversed().map((release) => new Option(release)));
   const remembered = (value) => {
     try {
       return value ? localStorage.setItem(KEY, value) : localStorage.getItem(KEY);
@@ -14,6 +14,9 @@ const releaseChoice = (() => {
     const holds = (list) => list.split(" ").includes(select.value);
     for (const part of document.querySelectorAll("[data-releases]")) part.hidden = !holds(part.dataset.releases);
     for (const label of document.querySelectorAll(".chosen-release")) label.textContent = select.value;
+    for (const entry of document.querySelectorAll(".md-nav--secondary a[href*='#']")) {
+      entry.parentElement.hidden = Boolean(document.getElementById(decodeURIComponent(entry.hash.slice(1)))?.closest("[data-releases][hidden]"));
+    }
     for (const mark of document.querySelectorAll("[data-marks]")) {
       mark.closest("tr").classList.toggle("chosen", holds(mark.dataset.marks));
     }
@@ -28,7 +31,7 @@ const releaseChoice = (() => {
   select.value = chosen ?? LNNKB.release;
   if (chosen) keep();
   select.addEventListener("change", () => (keep(), show()));
-  document.querySelector(".md-header__title")?.after(element("label", { className: "release-choice" }, "Thinker ", select));
+  document.querySelector(".md-header__title")?.after(element("label", { className: "release-choice" }, element("span", {}, "Thinker "), select));
   show();
   return select;
 })();

@@ -1,41 +1,40 @@
 // Runs lnnkb's own command line under Pyodide. Everything that it loads comes from this site, and it sends nothing.
 const ENGINE = new URL("engine/", import.meta.url);
 const PACKAGES = "/packages";
-const progress = (text) => postMessage({ progress: text });
-let started, withNumpy;
+let started;
 
-async function unpack(python, file) {
-  const response = await fetch(new URL(file, ENGINE));
-  if (!response.ok) throw new Error(`${file} could not be loaded (status ${response.status})`);
-  python.unpackArchive(await response.arrayBuffer(), "zip", { extractDir: PACKAGES });
-  python.runPython("import importlib; importlib.invalidate_caches()");
-}
+// Pyodide waits for ever if one of its own downloads fails, so every download is watched here.
+const download = self.fetch;
+const downloadFailed = new Promise((_, reject) => {
+  self.fetch = async (address, options) => {
+    try {
+      const response = await download(address, options);
+      if (!response.ok) throw new Error(`status ${response.status}`);
+      return new Response(await response.arrayBuffer(), { headers: response.headers });
+    } catch (error) {
+      reject(new Error(`${String(address).split("/").pop()} could not be loaded (${error.message})`));
+      throw error;
+    }
+  };
+});
 
 async function start() {
-  progress("Loading Python, about 14 MB. This happens once.");
+  postMessage({ progress: "loading" });
+  const archives = Promise.all(["lnnkb", "numpy", "onnx"].map(async (name) => (await fetch(new URL(`${name}.zip`, ENGINE))).arrayBuffer()));
   const { loadPyodide } = await import(new URL("pyodide.mjs", ENGINE));
   const python = await loadPyodide({ indexURL: ENGINE.href, env: { PYTHONPATH: PACKAGES } });
-  progress("Loading lnnkb and its records.");
-  await unpack(python, "lnnkb.zip");
+  for (const archive of await archives) python.unpackArchive(archive, "zip", { extractDir: PACKAGES });
+  python.runPython("import importlib; importlib.invalidate_caches()");
   return python;
 }
 
-onmessage = async ({ data: { words, file, needsNumpy } }) => {
-  let python;
+onmessage = async ({ data: { words, files, language } }) => {
   try {
-    python = await (started ??= start());
-    if (needsNumpy) {
-      progress("Loading numpy, which tries the repairs.");
-      await (withNumpy ??= unpack(python, "numpy.zip"));
-    }
-    progress("Judging.");
-    if (file) python.FS.writeFile(file.name, new Uint8Array(file.content));
-    const [status, output] = python.pyimport("in_browser").run(python.toPy(words)).toJs();
-    postMessage({ status, output });
+    const python = await Promise.race([(started ??= start()), downloadFailed]);
+    postMessage({ progress: "judging" });
+    postMessage(JSON.parse(python.pyimport("in_browser").run(python.toPy(words), python.toPy(files), language)));
   } catch (error) {
     const lines = String(error.message ?? error).trim().split("\n");
     postMessage({ failure: lines.findLast((line) => /^\w+Error: /.test(line)) ?? lines.at(-1) });
-  } finally {
-    if (file && python?.FS.analyzePath(file.name).exists) python.FS.unlink(file.name);
   }
 };

@@ -67,7 +67,7 @@ def _page(catalog: Catalog, names: list[str]) -> tuple[str, str]:
         heading(1, text(name)),
         small(say("Also written {names}.", names=codes(others))) if others else "",
         _history(catalog, name),
-        say("The answer is another for {names}.", names=", ".join(map(catalog.layer_link, apart))) * bool(apart),
+        say("The answer differs for {names}.", names=", ".join(map(catalog.layer_link, apart))) * bool(apart),
         reports_on(catalog, _operators(catalog, name)),
         say(
             "What follows is for Thinker {release}, with the layer between quantized layers under Linger's defaults. "

@@ -34,7 +34,7 @@ signatures:
       - {cause: toolchain, reason: Time on another platform must be measured on the chip., next: *gate}
   - id: profile-operator
     tools: [tprofile]
-    pattern: ^\w+ in \w+\.py:_estimate_(?P<op>\w+)_cycles|^\w+Error in onnx_profile\.py:(?!tprofile|main|parse_)
+    pattern: ^\w+ in \w+\.py:_estimate_(?P<op>\w+)_cycles|^\w+Error in onnx_profile\.py:(?!tprofile|main|parse_)|^AssertionError:\s\w+ must equal \d+ (in|out)put
     example: "AssertionError in onnx_profile.py:_estimate_linearint_cycles: linearint must equal 3 inputs"
     means: >-
       tprofile's estimate for this operator fails on nodes as the packer writes them.

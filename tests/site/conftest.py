@@ -2,14 +2,21 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 
 from generators.build import CHECKOUT, generate
 from lnnkb import Matrix
 
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PATIENCE_MS = 180_000  # the browser builds the search index, and runs Python
 HOSTILE = (
     '</title><script>window.injected = 1</script> a | b {{ site_name }} <img src=x onerror="window.injected = 1"> '
     "[link](javascript:1) *stars* _bars_ &amp; {: .red } C:\\new"
@@ -62,8 +69,9 @@ def extended(tmp_path_factory, private_cache):
 def sources(extended, tmp_path_factory):
     """A folder like a checkout after `python -m generators`."""
     folder = tmp_path_factory.mktemp("checkout")
-    generate(extended, folder / "build", ["3.0.4", "3.0.10"])
+    generate(extended, folder / "build", ["3.0.7", "3.0.10"])
     (folder / "mkdocs.yml").write_bytes((CHECKOUT / "mkdocs.yml").read_bytes())
+    shutil.copytree(CHECKOUT / "generators/theme", folder / "generators/theme")
     return folder
 
 
@@ -75,3 +83,39 @@ def built(request):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, env={**os.environ, "SITE_URL": ""})
     assert done.returncode == 0, done.stderr
     return folder / "site"
+
+
+@pytest.fixture(scope="session")
+def origin(built):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=built.parent)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{built.name}/"  # under a sub-path
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="run `make site-test`")
+    if CHROMIUM is None:
+        pytest.skip("Chromium is not on PATH")
+    playwright.expect.set_options(timeout=PATIENCE_MS)
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def page(browser, origin):
+    """Fails its test on a script error, and on a request to another host, which it does not let out."""
+    faults = []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(base_url=origin, viewport={"width": 1300, "height": 900}) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        context.route(lambda url: not url.startswith(origin), refuse)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        yield page
+    assert faults == []

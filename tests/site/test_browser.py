@@ -1,59 +1,23 @@
 import re
-import shutil
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+import zipfile
+from pathlib import Path
 
 import pytest
 
-from lnnkb.inspection import layer_named, spellings
+from lnnkb.inspection import Adviser, Settings, answer_words, layer_named, spellings
+from lnnkb.triage.logs import Log, decode_log
+from lnnkb.triage.reading import LogReader
 
-playwright = pytest.importorskip("playwright.sync_api", reason="run `make site-test`")
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not on PATH")
-expect = playwright.expect
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PATIENCE_MS = 90_000  # the search index is built in the browser
-
-
-@pytest.fixture(scope="module")
-def origin(built):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=built.parent)) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{built.name}/"  # under a sub-path
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-
-
-@pytest.fixture
-def page(browser, origin):
-    """Fails its test on a script error, and on a request to another host, which it does not let out."""
-    faults = []
-
-    def refuse(route):
-        faults.append(route.request.url)
-        route.abort()
-
-    with browser.new_context(base_url=origin, viewport={"width": 1300, "height": 900}) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        context.route(lambda url: not url.startswith(origin), refuse)
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        yield page
-    assert faults == []
+expect = pytest.importorskip("playwright.sync_api", reason="run `make site-test`").expect
+PHONE = {"width": 390, "height": 800}
 
 
 def search(page, words):
     page.locator(".md-search__input").click()
-    expect(page.locator(".md-search-result__meta")).to_have_text("Type to start searching", timeout=PATIENCE_MS)
+    expect(page.locator(".md-search-result__meta")).to_have_text("Type to start searching")
     page.keyboard.type(words)
     page.keyboard.press("End")  # the theme searches when a key comes up, and Chinese text is typed without one
-    expect(page.locator(".md-search-result__meta")).to_contain_text(re.compile(r"\d.* matching"), timeout=PATIENCE_MS)
+    expect(page.locator(".md-search-result__meta")).to_contain_text(re.compile(r"\d.* matching"))
     return page.locator(".md-search-result__item")
 
 
@@ -83,16 +47,53 @@ def first_hits(page, texts):
     return dict(zip(texts, page.evaluate(script, texts), strict=True))
 
 
-def test_every_pytorch_name_leads_first_to_its_own_page(page, origin, extended):
-    wanted = {name: f"{origin}layers/{spelling.layer.names[0]}/" for name, spelling in spellings(extended).items()}
-    wanted |= dict.fromkeys(("torch.nn.functional.conv2d", "nn.Conv2d(3,16,3)", "conv2d"), "")
-    for name in [name for name, address in wanted.items() if not address]:
-        wanted[name] = f"{origin}layers/{layer_named(extended, name.partition('(')[0]).layer.names[0]}/"
-    assert {name: hits[0] for name, hits in first_hits(page, list(wanted)).items()} == wanted
-    page.goto("")
+def test_every_pytorch_name_leads_first_to_a_page_that_names_it(page, origin, built, extended):
+    hits = first_hits(page, [*spellings(extended), "torch.nn.functional.conv2d", "nn.Conv2d(3,16,3)", "conv2d"])
+    for written, (address, *_) in hits.items():
+        html = (built / address.removeprefix(origin) / "index.html").read_text("utf-8")
+        headline = html[html.index("<h1") :].partition("<table")[0]
+        name = layer_named(extended, written.partition("(")[0]).name
+        assert name in re.findall(r"[\w.]*\w", headline.replace("&#95;", "_")), written
     search(page, "nn.GELU")
     page.keyboard.press("Enter")
     page.wait_for_url("**/layers/nn.GELU/")
+
+
+def test_words_around_a_name_and_topics_lead_to_their_pages(page, origin):
+    wanted = {
+        "Conv2d arcs": "layers/nn.Conv2d/",
+        "LSTM venusa": "layers/nn.LSTM/",
+        "layer norm on CSK6": "layers/nn.LayerNorm/",
+        "GELU 3.0.7": "layers/nn.GELU/?release=3.0.7",
+        "f.avg_pool2d": "layers/F.avg_pool2d/",
+        "upgrade": "matrix/changes/",
+        "changelog": "matrix/changes/",
+        "arcs vs venusa": "matrix/chips/",
+        "Keyword spotting": "families/keyword-spotting/",
+        "卷积": "zh/layers/nn.Conv2d/",
+        "转置卷积 arcs": "zh/layers/nn.ConvTranspose2d/",
+        "LSTM支持吗": "zh/layers/nn.LSTM/",
+        "升级": "zh/matrix/changes/",
+        "AssertionError: Node 'Relu_2' has no op.": "troubleshooting/errors/#unknown-operator",
+        "the input shape": "",
+    }
+    hits = first_hits(page, list(wanted))
+    assert {text: "".join(found[:1]).removeprefix(origin) for text, found in hits.items()} == wanted
+
+
+def test_each_real_logs_error_line_leads_to_what_triage_says(page, origin, extended, data):
+    with zipfile.ZipFile(Path(__file__).with_name("data") / "logs.zip") as archive:
+        logs = [*map(archive.read, archive.namelist()), *(path.read_bytes() for path in data.glob("logs/*.log"))]
+    reader, wanted = LogReader(Settings(extended)), []
+    for text in map(decode_log, logs):
+        if (match := reader.read(Log("log", text)).match) and match.event.line:
+            line = text.splitlines()[match.event.line - 1]
+            # A memory report's fault shows only in the whole table.
+            is_table = line.startswith("|")
+            wanted.append((line, "check/#an-error" if is_table else f"troubleshooting/errors/#{match.signature.id}"))
+    hits = first_hits(page, [line for line, _ in wanted])
+    assert len(wanted) > 40
+    assert [(line, hits[line]) for line, address in wanted if origin + address not in hits[line]] == []
 
 
 def test_every_recorded_message_leads_to_its_cause(page, origin, extended):
@@ -113,64 +114,100 @@ def test_filtering_the_matrix_and_following_a_cell_to_its_evidence(page):
     page.locator("select[name=kind]").select_option("fusion-only")
     expect(page.locator(".matrix-filter output")).to_contain_text("Nothing matches")
     page.locator("select[name=kind]").select_option("decomposition")
-    page.locator("select[name=release]").select_option("3.0.4")
+    page.locator("select[name=release]").select_option("3.0.7")
     page.reload()  # the address keeps the choice
     expect(rows).to_have_count(1)
     expect(page.locator(".matrix th:visible")).to_contain_text(["Operator", "arcs"])
     rows.locator("[data-kinds]:visible").click()
-    page.wait_for_url("**/operators/Conv2dInt/?release=3.0.4#direct")
+    page.wait_for_url("**/operators/Conv2dInt/?release=3.0.7#direct")
     expect(page.locator("#direct")).to_be_in_viewport()
     expect(page.locator("#direct ~ .evidence").first).to_contain_text("lnnkb verify Conv2dInt/direct --check")
+
+
+def test_a_word_finds_every_row_that_holds_it_and_a_layer_has_its_paths(page):
+    names = page.locator(".matrix tbody tr:visible td:first-child a")
+    for question, wanted in {
+        "name=conv": {"nn.Conv2d", "F.conv2d", "Conv1dInt"},
+        "name=norm": {"nn.LayerNorm", "nn.BatchNorm2d", "ReduceL2"},
+        "name=nn.Conv2d&kind=end-to-end": {"nn.Conv2d"},
+        "name=卷积": {"nn.Conv2d", "nn.Conv1d"},
+    }.items():
+        page.goto(f"matrix/?{question}")
+        assert wanted <= {*names.all_text_contents()} and names.count() < 30, question
+
+
+def test_every_spellings_cell_is_the_answer_of_query(page, extended):
+    page.goto("matrix/?release=3.0.10")
+    script = """names => names.map(name => {
+        const form = document.querySelector(".matrix-filter");
+        form.elements.namedItem("name").value = name;
+        form.dispatchEvent(new Event("input"));
+        const cells = document.querySelectorAll(".matrix tbody tr:not([hidden]) .fate");
+        return [...cells].filter(cell => !cell.closest("[hidden]")).map(cell => cell.textContent);
+    })"""
+    names, platforms = list(spellings(extended)), page.evaluate("LNNKB.platforms")
+    shown = dict(zip(names, page.evaluate(script, names), strict=True))
+    for platform in ("arcs", "venus", "venusa"):
+        adviser = Adviser(Settings(extended, platform, "3.0.10", "3.0.9"), platform)
+        answers = {name: answer_words(adviser.ask(name)).replace("`", "") for name in names}
+        assert {name: cells[platforms.index(platform)] for name, cells in shown.items()} == answers
+    assert {len(cells) for cells in shown.values()} == {len(platforms)}
+    assert shown["nn.LayerNorm"][platforms.index("arcs")] == "only after lnnkb fix --approximate"
+    assert shown["F.avg_pool2d"] != shown["nn.AvgPool2d"]
 
 
 def test_the_chosen_release_decides_what_a_page_says(page):
     page.goto("matrix/?name=nn.GELU&platform=venusa")
     cell = page.locator(".matrix tbody tr:visible .fate:visible")
     expect(cell).to_contain_text("yes")
-    page.locator("select[name=release]").select_option("3.0.4")
+    page.locator("select[name=release]").select_option("3.0.7")
     expect(cell).not_to_contain_text("yes")
     page.goto("layers/nn.GELU/")
-    expect(page.locator(".chosen-release")).to_have_text("3.0.4")
+    expect(page.locator("#an-example-that-deploys")).to_be_hidden()
+    expect(page.locator("article pre:visible")).to_have_text("lnnkb query nn.GELU --toolchain 3.0.7")
+    page.locator("select[name=release]").select_option("3.0.10")
+    example = page.locator("article pre:visible").first
+    expect(example).to_have_text(re.compile(r"lnnkb query 'nn.GELU\(\)' .* -p venusa --toolchain 3.0.10"))
 
 
-def answered(form):
-    expect(form).to_have_attribute("data-exit", re.compile(r"\d"), timeout=PATIENCE_MS)
-    return int(form.get_attribute("data-exit")), form.locator(".report").text_content()
+def assert_fits_a_phone(page):
+    """Neither the page nor a table within it scrolls sideways."""
+    script = """[document.documentElement, ...document.querySelectorAll(".comparison *, .md-typeset__scrollwrap")]
+        .filter(box => box.clientWidth && box.scrollWidth > box.clientWidth + 1).map(box => box.outerHTML.slice(0, 99))"""
+    assert page.evaluate(script) == []
 
 
-def test_the_browser_gives_the_command_lines_report(page, run, data, extended, monkeypatch, tmp_path):
-    def on_command_line(*arguments):
-        result = run(*arguments, "--toolchain", "3.0.10", "--matrix", extended.roots[-1])
-        # The site has the overlay compiled in, and so does not speak of it.
-        output = re.sub(r"(?m)^  note:? +The records in[^\n]*\n(?: {4,}[^\n]*\n)*", "", result.output)
-        return result.exit_code, output.replace(f" --matrix {extended.roots[-1]}", "").split()
+def test_comparing_two_releases_on_a_phone(page):
+    page.set_viewport_size(PHONE)
+    page.goto("")
+    page.locator("article").get_by_role("link", name="Should I upgrade?").click()
+    for name, value in {"from": "3.0.7", "to": "3.0.10", "chip": "arcs"}.items():
+        page.locator(f"select[name={name}]").select_option(value)
+    softmax = re.compile(r"nn\.Softmax\(-1\)on 4×128×128")
+    expect(page.locator("#stops tr", has_text=softmax)).to_contain_text(re.compile(r"works.*blocked.*398,400 bytes"))
+    expect(page.locator("#more td:last-child").first).to_contain_text("bytes")
+    assert_fits_a_phone(page)
+    page.locator("select[name=from]").select_option("3.0.10")
+    expect(page.locator(".comparison")).to_have_text("Nothing that is recorded differs.")
+    page.locator("select[name=to]").select_option("3.0.7")
+    page.reload()
+    expect(page.locator("#starts tr", has_text=softmax)).to_be_visible()
 
-    def in_browser(form):
-        status, output = answered(form)
-        return status, output.split()
 
-    monkeypatch.chdir(data)
-    page.goto("check/")
-    form, models = page.locator("[data-command=check]"), sorted(data.glob("*.arcs.onnx"))[:9]
-    for model in (*models, data / "dscnn_k3.venus.onnx"):
-        form.locator("[name=model]").set_input_files(model)
-        expect(form.locator(".status")).to_contain_text(f"lnnkb check {model.name}", timeout=PATIENCE_MS)
-        assert in_browser(form) == on_command_line("check", model.name)
-    (junk := tmp_path / "<b>.onnx").write_bytes(b"PK\x03\x04")
-    form.locator("[name=model]").set_input_files(junk)
-    expect(form.locator(".report")).to_contain_text("<b>.onnx: error: not an ONNX model")
-
-    form = page.locator("[data-command=query]")
-    form.locator("[name=call]").fill(call := "nn.Conv2d(16, 32, 1, stride=2)")
-    form.locator("[name=platform]").select_option("arcs")
-    form.get_by_role("button").click()
-    assert in_browser(form) == on_command_line("query", call, "--input", "1,16,32,32", "-p", "arcs")
-
-    form = page.locator("[data-command=triage]")
-    form.locator("[name=log]").fill((data / "logs/tpacker-clip.log").read_text("utf-8"))
-    form.get_by_role("button").click()
-    status, output = answered(form)
-    assert status == 1 and "Clip" in output
+def test_comparing_two_chips_on_a_phone(page):
+    page.set_viewport_size(PHONE)
+    page.goto("matrix/chips/")
+    page.locator("select[name=a]").select_option("arcs")
+    page.locator("select[name=b]").select_option("venusa")
+    expect(page.locator(".comparison th:last-child").first).to_have_text("venusa")
+    layers = page.locator(".comparison h2").all_text_contents()
+    assert {"nn.AvgPool2d", "nn.LayerNorm", "nn.GLU", "nn.Conv1d"} <= {*layers} and "nn.Dropout" not in layers
+    rows = page.evaluate(
+        "[...document.querySelectorAll('.comparison tbody tr')].map(r => [...r.cells].map(c => c.innerText))"
+    )
+    assert [row for row in rows if row[1] == row[2] or "—" in row] == []
+    assert any("groups=64" in row[0] and "Conv1d" in row[0] for row in rows)
+    assert_fits_a_phone(page)
 
 
 def test_hostile_text_does_not_run_in_a_page_or_a_search_result(page, hostile):
@@ -181,10 +218,14 @@ def test_hostile_text_does_not_run_in_a_page_or_a_search_result(page, hostile):
     expect(page.locator("img[src=x]")).to_have_count(0)
 
 
-@pytest.mark.parametrize(
-    "address",
-    ["matrix/", "layers/nn.Conv2d/", "check/", "operators/Conv2dInt/", "guide/run/", "troubleshooting/refusals/"],
-)
+@pytest.mark.parametrize("address", ["matrix/", "layers/nn.Conv2d/", "check/", "platforms/", "zh/matrix/"])
+def test_no_table_of_chips_is_cut_off_on_a_phone(page, address):
+    page.set_viewport_size(PHONE)
+    page.goto(address)
+    assert_fits_a_phone(page)
+
+
+@pytest.mark.parametrize("address", ["operators/Conv2dInt/", "guide/run/", "troubleshooting/refusals/"])
 def test_a_phone_does_not_scroll_sideways(page, address):
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(address)

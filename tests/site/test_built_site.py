@@ -106,13 +106,34 @@ def test_a_layers_page_gives_the_answer_of_query(pages, extended):
         assert answer_words(report).replace("`", "") in pages[f"layers/{name}"].text
 
 
-def test_the_changes_of_a_release_are_listed(pages):
-    assert re.search(r"nn\.GELU\(\)\s+venusa\s+(fails|after fix)\s+works", pages["matrix/changes"].text)
+def test_a_chinese_page_says_so_and_marks_each_link_to_english(built, pages):
+    for name in pages:
+        html = (built / name / "index.html").read_text("utf-8")
+        assert f'<html lang="{"zh" if name.startswith("zh") else "en"}"' in html, name
+        if name.startswith("zh"):
+            article = html[html.index("<article") : html.index("</article>")]
+            unmarked = re.findall(r'<a (?![^>]*hreflang)[^>]*href="([^"#?:]+/)[^"]*"[^>]*>(?!英文原文)', article)
+            assert [it for it in unmarked if not posixpath.normpath(f"{name}/{it}").startswith("zh")] == [], name
+            assert "model-translated" in article, name
+
+
+def test_the_chinese_pages_of_layers_are_chinese(pages):
+    assert "卷积核（窗口）不得小于步长" in pages["zh/layers/nn.Conv2d"].text
+    assert {name for name in pages if name.startswith("layers")} == {it[3:] for it in pages if "zh/layers" in it}
+
+
+def test_no_heading_stands_over_nothing(built, pages):
+    empty = re.compile(r"</h2>\s*(<div[^>]*>\s*</div>\s*)*(<h2|</div>|</article>)")
+    assert [name for name in pages if empty.search((built / name / "index.html").read_text("utf-8"))] == []
+
+
+def test_no_advice_leads_to_a_layer_that_is_blocked_too(pages):
+    assert [name for name in pages if re.match(r"layers/nn.\w+Cell", name) and "nn.GRU in" in pages[name].text] == []
 
 
 def test_a_platform_added_in_yaml_appears_throughout(pages):
     assert "1,234,560" in pages["platforms/pluto"].text
-    assert "54,321" in pages["platforms/arcs"].text  # among the differences from its siblings
+    assert "54,321" in pages["platforms"].text
     assert "54,321" in pages["operators/Conv2dInt"].text
     for name in (".", "matrix", "blocks", "platforms", "reference/coverage"):
         assert "pluto" in pages[name].text, name

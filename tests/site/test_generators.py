@@ -14,6 +14,7 @@ from generators.markup import code, table, text
 from generators.navigation import listed, navigation
 from generators.pages import coverage
 from generators.prose import Prose
+from generators.rules import condition_section
 from lnnkb import UsageError
 
 PIECES = [*"<>|*_\\[]()#!&{}-+=:.1a", " a", "{{", "<b>", "&lt;", "{: #x }", "1. a", "!!! note", "<http://a.b>"]
@@ -55,9 +56,24 @@ def test_a_pattern_takes_the_pages_that_are_not_listed(tmp_path):
 def test_each_step_of_the_guide_links_to_the_next():
     outline = YAML(typ="safe").load(CHECKOUT / "docs" / "nav.yml")
     steps = [name for name in listed(outline) if name.startswith("guide/") and "*" not in name]
+    steps = [name for name in steps if re.match(r"# \d", (CHECKOUT / "docs" / name).read_text("utf-8"))]
     assert len(steps) >= 6
     for step, following in pairwise(steps):
         assert (CHECKOUT / "docs" / step).read_text("utf-8").endswith(f"]({following.removeprefix('guide/')}).\n")
+
+
+def test_the_guide_has_each_command_of_the_way_in_its_order():
+    way = ["design", "torch.check", "torch.quantize", "fix", "evaluate", "check --max-time", "gate", "firmware"]
+    for folder in ("docs", "docs/zh"):
+        named = re.findall(r"`lnnkb[ .]([^`]+)`", (CHECKOUT / folder / "guide/index.md").read_text("utf-8"))
+        assert [name for name in named if name in way] == way
+
+
+def test_a_rule_shows_the_evidence_of_the_chosen_release(catalog, matrix):
+    title = condition_section(catalog, matrix.rules("Conv2dInt/stride")).partition("Evidence: ")[2].partition("\n")[0]
+    spans = re.findall(r'data-releases="([^"]+)"[^>]*>([^<]+)', title)
+    levels = {release: level for releases, level in spans for release in releases.split()}
+    assert (levels["3.0.10"], levels["3.1.0"]) == ("packed", "source")
 
 
 def test_a_sample_gets_the_real_output(prose):
