@@ -81,8 +81,10 @@ def _own_nodes(call: JudgedCall) -> list[NodeResult]:
 
 
 def _outcome(call: JudgedCall, fate: str, words: str) -> Outcome:
-    cause = next((finding.limit for finding in call.report.errors() if finding.rule in call.broken), "")
-    return Outcome(fate, words, call.report.memory.share_mem_bytes if call.report.memory else None, cause)
+    """The plan of a call that is blocked means something only if it is the plan that blocks it."""
+    cause, use = next((it for it in call.report.errors() if it.rule in call.broken), None), call.report.memory
+    tells = use and (not cause or "graph.share_mem_bytes" in cause.observed)
+    return Outcome(fate, words, use.share_mem_bytes if use and tells else None, cause.limit if cause else "")
 
 
 def compared_calls() -> Iterator[tuple[str, str, Shapes]]:

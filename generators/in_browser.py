@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unicodedata import east_asian_width
 
 from click.testing import CliRunner
 
@@ -16,7 +17,8 @@ from lnnkb.graph.reader import read_graph
 from lnnkb.render import columns
 from lnnkb.render.translation import translator
 
-_BETWEEN_PHRASES = re.compile(r"(\x1b\[[\d;]*m|\s*\n\s*| {2,})")
+_COLOUR = r"\x1b\[[\d;]*m"
+_BETWEEN_PHRASES = re.compile(rf"({_COLOUR}|\s*\n\s*|  +)")
 _PHRASE = re.compile(r"([\s:]*)(.*?)([\s:]*)")
 _RULE = re.compile(r"[\w.]+/[a-z][\w-]*")
 
@@ -50,14 +52,15 @@ def run(arguments: list[str], files: dict[str, memoryview], language: str) -> st
 
 
 def _translated(output: str, language: str) -> str:
-    """Colours and columns stay as they are."""
-
-    def phrase(match: re.Match[str]) -> str:
-        return match[1] + translator(language)(match[2]) + match[3]
-
+    """Colours stay, and a translation in a column is padded to the width of its original."""
     parts = _BETWEEN_PHRASES.split(output)
-    matches = (None if index % 2 else _PHRASE.fullmatch(part) for index, part in enumerate(parts))
-    return "".join(phrase(match) if match else part for part, match in zip(parts, matches, strict=True))
+    for index in range(0, len(parts), 2):
+        if match := _PHRASE.fullmatch(parts[index]):
+            words = translator(language)(match[2])
+            in_column = re.match(f"({_COLOUR})*  ", "".join(parts[index + 1 : index + 6]))
+            gap = len(match[2]) - len(words) - sum(east_asian_width(it) in "WF" for it in words)
+            parts[index] = match[1] + words + match[3] + " " * gap * bool(in_column)
+    return "".join(parts)
 
 
 def _open_inputs(models: list[str]) -> dict[str, str]:

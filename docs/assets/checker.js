@@ -81,7 +81,8 @@
       status.replaceChildren(element("code", {}, ["lnnkb", ...command].map(quoted).join(" ")));
       report.replaceChildren(...(result.page ? pageReport(result.page, own[0]) : textReport(result.output, result.pages)));
       form.dataset.exit = result.status;
-      if (report.getBoundingClientRect().top > 0.7 * innerHeight) status.scrollIntoView();
+      const { top } = status.getBoundingClientRect();
+      if (top < 0.1 * innerHeight || top > 0.6 * innerHeight) status.scrollIntoView();
     } catch (error) {
       if (!isLatest()) return;
       const again = element("button", { className: "md-button" }, say("Try again"));

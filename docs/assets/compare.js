@@ -56,9 +56,9 @@
     if (kind !== "call") return kind;
     if (rank(now) < rank(was)) return "stops";
     if (rank(now) > rank(was)) return now[0] === "unknown" ? "lifted" : "starts";
-    if (was[0] !== now[0] && rank(now) === RANKS.works) return "proof";
-    if (rank(now) < RANKS.works || was[2] === null || now[2] === null || was[2] === now[2]) return "";
-    return now[2] > was[2] ? "more" : "less";
+    if (rank(now) < RANKS.works) return "";
+    if (was[2] !== null && now[2] !== null && was[2] !== now[2]) return now[2] > was[2] ? "more" : "less";
+    return was[0] === now[0] ? "" : "proof";
   }
 
   function releases({ from, to, chip }) {

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
-from lnnkb.costs.profile import Profile
-from lnnkb.engine.report import Finding, Report, grouped
+from lnnkb.costs.profile import Layer, Peak, Profile
+from lnnkb.engine.report import Finding, MemoryUse, Report, grouped
 from lnnkb.project.batch import Batch
 from lnnkb.render.chips import chip_tables
 from lnnkb.render.closing import closing_line
@@ -91,7 +91,7 @@ def _report(report: Report, profile: Profile | None, closing: str) -> Iterator[C
     if report.depends_on:
         rows = [(condition.rule, condition.stage, condition.limit) for condition in report.depends_on]
         yield element("details", element("summary", "Still open"), _table(Table(("Rule", "Stage", "Condition"), rows)))
-    yield from _memory(profile)
+    yield from _memory(profile.peak, report.memory, profile.layers)
     if profile.inputs or profile.outputs:
         yield element("h2", "Inputs and outputs of the package")
         yield from (_table(port_table(profile.inputs, profile.outputs)), element("p", SCALE_RULE, class_="aside"))
@@ -130,15 +130,14 @@ def _finding(group: list[Finding], report: Report, names: Mapping[str, str]) -> 
     return element("article", title, message, element("dl", *details), class_=first.severity, data_rule=first.rule)
 
 
-def _memory(profile: Profile) -> Iterator[Content]:
-    peak, use = profile.peak, profile.memory
+def _memory(peak: Peak | None, use: MemoryUse | None, layers: list[Layer]) -> Iterator[Content]:
     yield element("h2", "Shared memory")
     if not (peak and use):
         yield element(
             "p", "The model uses none." if use else "There is no memory plan for this model; see the findings."
         )
         return
-    yield memory_chart(profile.layers, peak, use)
+    yield memory_chart(layers, peak, use)
     slack = " It reserves more than the peak, since the packer reuses a block only whole." * (
         use.share_mem_bytes > peak.bytes
     )

@@ -14,9 +14,9 @@ from pathlib import Path
 _FOLDER = Path(__file__).with_name("translations")
 LANGUAGES = ("en", "zh")
 _PLACEHOLDER = re.compile(r"\{([\w.]+?)(\.\.\.|\*)?\}")
-_VALUE = r"(\[[^\]]*\]|`[^`]*`|'[^']*'|[^\s,;]+(?:,\d[^\s,;]*)*)"
+_VALUE = r"(\[[^\]]*\]|`[^`]*`|'[^']*'|[^\s,;\[]+(?:,\d[^\s,;]*)*)"
 _LITERAL = re.compile(r"(?:[^A-Za-z]*\d\S*|`[^`]*`|'[^']*'|\[[^\]]*\]|\([\w, ]*\)|[^A-Za-z]*|u?(?:int|float)\d+)")
-_SENTENCE_END = re.compile(r"(?<=\.) (?![a-z]\.)")
+_SENTENCE_END = re.compile(r"(?<=\.) (?![a-z]\.)| (?=\[[a-z]+\]$)")
 _CLAUSE_END = re.compile(r"[;,:] ")
 _PUNCTUATION = {"; ": "；", ", ": "，", ": ": "："}
 _LONGEST_SENTENCE = 600
@@ -60,7 +60,7 @@ class Translator:
 
     def _run(self, clauses: str) -> str | None:
         if clauses not in self._known and len(clauses) <= _LONGEST_SENTENCE:
-            self._known[clauses] = self._entry(clauses) or self._in_two(clauses)
+            self._known[clauses] = self._entry(clauses) or self._in_two(clauses) or self._by_template(clauses)
         return self._known.get(clauses)
 
     def _in_two(self, clauses: str) -> str | None:
@@ -70,13 +70,12 @@ class Translator:
         return None
 
     def _entry(self, clauses: str) -> str | None:
-        if (key := _key(clauses)) in self._exact:
-            return self._exact[key]
-        if _LITERAL.fullmatch(clauses):
-            return clauses
+        return self._exact.get(_key(clauses)) or (clauses if _LITERAL.fullmatch(clauses) else None)
+
+    def _by_template(self, clauses: str) -> str | None:
         for hint, template in self._templates:
             # A value at the start keeps its own first letter.
-            written = clauses if template.startswith("{") else key
+            written = clauses if template.startswith("{") else _key(clauses)
             if hint in written and (match := _pattern(template).fullmatch(written)):
                 values = {
                     name: self._run(value) if kind == "..." else value

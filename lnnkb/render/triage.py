@@ -50,7 +50,7 @@ def _facts(result: Triage) -> list[tuple[str, str]]:
         "log": _place(diagnostic),
         "says": diagnostic.text,
         "means": diagnostic.means,
-        "node": f"{first.node} ({first.op_type})" if first and first.node else "",
+        "node": first.node + f" ({first.op_type})" * bool(first.op_type) if first and first.node else "",
         "affects": some(first.affects) if first else "",
         "rule": ", ".join(diagnostic.rules),
         "check": diagnostic.finding,

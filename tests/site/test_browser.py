@@ -173,7 +173,8 @@ def test_the_chosen_release_decides_what_a_page_says(page):
 def assert_fits_a_phone(page):
     """Neither the page nor a table within it scrolls sideways."""
     script = """[document.documentElement, ...document.querySelectorAll(".comparison *, .md-typeset__scrollwrap")]
-        .filter(box => box.clientWidth && box.scrollWidth > box.clientWidth + 1).map(box => box.outerHTML.slice(0, 99))"""
+        .filter(box => box.clientWidth && box.scrollWidth > box.clientWidth + 1)
+        .map(box => box.outerHTML.slice(0, 99))"""
     assert page.evaluate(script) == []
 
 
@@ -184,7 +185,9 @@ def test_comparing_two_releases_on_a_phone(page):
     for name, value in {"from": "3.0.7", "to": "3.0.10", "chip": "arcs"}.items():
         page.locator(f"select[name={name}]").select_option(value)
     softmax = re.compile(r"nn\.Softmax\(-1\)on 4×128×128")
-    expect(page.locator("#stops tr", has_text=softmax)).to_contain_text(re.compile(r"works.*blocked.*398,400 bytes"))
+    expect(page.locator("#stops tr", has_text=softmax)).to_contain_text(
+        re.compile(r"209,472 bytes.*blocked.*398,400 bytes")
+    )
     expect(page.locator("#more td:last-child").first).to_contain_text("bytes")
     assert_fits_a_phone(page)
     page.locator("select[name=from]").select_option("3.0.10")
