@@ -121,7 +121,8 @@ def _finding(group: list[Finding], report: Report, names: Mapping[str, str]) -> 
     place = f"{names[first.node]} ({first.op_type})" if first.node else "whole graph"
     # The site, which alone knows its address, makes a link of the rule.
     rule = element("b", first.rule, translate="no", **({"data_page": first.docs[0]} if first.docs else {}))
-    where = [element("span", first.stage), " · ", element("span", place, translate="no" if first.node else "yes")]
+    where: list[Content] = [element("span", first.stage), " · "]
+    where += [element("span", place, translate="no" if first.node else "yes")]
     where += [" ", element("span", f"behind module {first.behind}")] * bool(first.behind)
     title = element("h3", element("b", first.severity), " ", rule, " ", *where)
     shown = finding_details(group, before_export=bool(report.linger))
