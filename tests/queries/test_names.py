@@ -126,5 +126,7 @@ def test_every_limit_names_a_recorded_rule(matrix):
 
 def test_limits_speaks_of_layers_on_short_lines(run):
     screen = run("limits", "-p", "LS26", "--toolchain", "3.0.4").stdout
-    assert "only after `lnnkb fix`  nn.ReLU6" in screen and "kernel_size 1 to 5 without dilation" in screen
+    words = " ".join(screen.split())
+    assert "only after `lnnkb fix` nn.ReLU6" in words and "kernel_size 1 to 5 without dilation" in words
+    assert "nn.GLU" in words.partition("only after `lnnkb fix --approximate` ")[2].partition(" no ")[0]
     assert "definition-only" not in screen and max(map(len, screen.splitlines())) <= 120
