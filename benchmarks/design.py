@@ -27,7 +27,7 @@ from lnnkb.engine.tables import table_bytes
 from lnnkb.toolchain.package_memory import read_memory
 
 CHIPS = ("arcs", "LS2682", "LS2684L0U", "venus", "venus", "CSK6011A", "venusa", "venusa", "CSK7004J8U")
-SAMPLES, CALLS, MOST_CHECKS = 8, 6, 100
+SAMPLES, CALLS, MOST_CHECKS = 4, 4, 100
 # By family: how to draw an input, the most classes, and the range of a budget of MACs.
 FAMILIES = {
     "keyword-spotting": (lambda it: (1, 1, it.randint(20, 101), it.choice((10, 13, 32, 40, 64))), 40, (5e4, 1e8)),

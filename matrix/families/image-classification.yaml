@@ -75,3 +75,26 @@ code: |
           nn.Linear(4 * WIDTH, {{ classes }}),
       )
       return model, torch.zeros({{ N }}, {{ C }}, {{ H }}, {{ W }})
+trained:
+  - data: Fashion-MNIST
+    requirements: --input 1,1,28,28 --classes 10 -p arcs --toolchain 3.0.10 --max-macs 300000
+    width: 4
+    depth: 3
+    parameters: 7778
+    macs: 226384
+    share_mem_bytes: 7088
+    psram_bytes: 19968
+    epochs: 6
+    float_accuracy: 0.8825
+    accuracy: 0.8835
+  - data: Fashion-MNIST
+    requirements: --input 1,1,28,28 --classes 10 -p arcs --toolchain 3.0.10 --max-macs 1500000
+    width: 10
+    depth: 3
+    parameters: 47510
+    macs: 1387840
+    share_mem_bytes: 35024
+    psram_bytes: 64944
+    epochs: 6
+    float_accuracy: 0.8995
+    accuracy: 0.8995

@@ -57,3 +57,26 @@ code: |
           nn.Linear(WIDTH, {{ classes }}),
       )
       return model, torch.zeros({{ N }}, {{ C }}, {{ H }}, {{ W }})
+trained:
+  - data: Spoken digits
+    requirements: --input 1,1,32,32 --classes 10 -p arcs --toolchain 3.0.10 --max-psram 32KB --max-share-mem 16KB
+    width: 24
+    depth: 3
+    parameters: 5074
+    macs: 369264
+    share_mem_bytes: 12912
+    psram_bytes: 21168
+    epochs: 20
+    float_accuracy: 0.9717
+    accuracy: 0.9733
+  - data: Spoken digits
+    requirements: --input 1,1,32,32 --classes 10 -p arcs --toolchain 3.0.10 --max-psram 128KB --max-share-mem 64KB
+    width: 112
+    depth: 3
+    parameters: 72922
+    macs: 4404064
+    share_mem_bytes: 60560
+    psram_bytes: 107680
+    epochs: 20
+    float_accuracy: 0.9967
+    accuracy: 0.9967

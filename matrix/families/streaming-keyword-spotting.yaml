@@ -65,3 +65,26 @@ code: |
 
   def build():
       return Spotter(), (torch.zeros({{ N }}, {{ F }}){{ ", torch.zeros(%d, WIDTH)" % N * depth }})
+trained:
+  - data: Spoken digits
+    requirements: --input 1,64 --classes 10 -p arcs --toolchain 3.0.10 --max-psram 32KB --max-share-mem 16KB
+    width: 64
+    depth: 1
+    parameters: 21450
+    macs: 21120
+    share_mem_bytes: 9280
+    psram_bytes: 32064
+    epochs: 40
+    float_accuracy: 0.9967
+    accuracy: 0.9933
+  - data: Spoken digits
+    requirements: --input 1,64 --classes 10 -p arcs --toolchain 3.0.10 --max-psram 128KB --max-share-mem 64KB
+    width: 160
+    depth: 1
+    parameters: 115050
+    macs: 114240
+    share_mem_bytes: 53920
+    psram_bytes: 127104
+    epochs: 40
+    float_accuracy: 0.9867
+    accuracy: 0.985
