@@ -65,7 +65,8 @@ def describe_cost(cost: CostChange) -> str:
     changes = [f"{name} {change(*pair)}" for name, pair in pairs.items() if pair != (None, None)]
     if after := cost.after.milliseconds:
         before = cost.before.milliseconds
-        changes.append(f"estimated time {f'{show_time(before)} → ' if before else ''}{show_time(after)}")
+        earlier = f"{show_time(before)} → " if before and show_time(before) != show_time(after) else ""
+        changes.append(f"estimated time {earlier}{show_time(after)}")
     return "; ".join(changes)
 
 
