@@ -51,11 +51,11 @@ function placesOfMessage(written) {
   const SHORTEST = 8;
   const line = written.slice(0, 1000).replace(/\x1b?\[\d+(;\d+)*m/g, "").replace(/[‘’]/g, "'").replace(/\s+/g, " ").trim();
   const simplified = (text) => text.toLowerCase().replace(/\d+/g, "0").replace(/[^\p{L}\d_]+/gu, " ").trim();
-  const wanted = simplified(line);
+  const wanted = simplified(line.replace(/ in \w+\.py(:\w+)?/, "")); // `lnnkb triage` prints a traceback so
   const fitting = LNNKB.messages.filter(({ pattern }) => pattern && new RegExp(...pattern).test(line));
   const alike = LNNKB.messages
     .map((message) => ({ message, text: simplified(message.text) }))
-    .filter(() => wanted.length >= SHORTEST && /[ _]/.test(wanted))
+    .filter(() => wanted.length >= SHORTEST && /[ _]/.test(line))
     .filter(({ text }) => text.includes(wanted) || (text.length >= SHORTEST && wanted.includes(text)))
     .sort((a, b) => Math.abs(a.text.length - wanted.length) - Math.abs(b.text.length - wanted.length))
     .map(({ message }) => message);

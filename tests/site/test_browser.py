@@ -54,6 +54,7 @@ def test_every_pytorch_name_leads_first_to_a_page_that_names_it(page, origin, bu
         headline = html[html.index("<h1") :].partition("<table")[0]
         name = layer_named(extended, written.partition("(")[0]).name
         assert name in re.findall(r"[\w.]*\w", headline.replace("&#95;", "_")), written
+    page.goto("")
     search(page, "nn.GELU")
     page.keyboard.press("Enter")
     page.wait_for_url("**/layers/nn.GELU/")
