@@ -1,4 +1,4 @@
-"""The time estimate against the vendor's tprofile, for each node of the models in some folders that run on arcs."""
+"""The time estimate against the vendor's tprofile, for each node of the given models."""
 
 import argparse
 import json
@@ -19,13 +19,14 @@ LARGEST_COPY, LARGEST_LOAD = 16384, 65536
 """The largest sizes that the vendor measured. Beyond them, tprofile's fitted curves run away."""
 
 
-def tprofile(model, options, python):
+def tprofile(model, worker):
     """For each node: its operator, its cycles of computing, loading and preparing, and their sum after overlap."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "model.onnx").write_bytes(model.SerializeToString())
-        command = [python, Path(__file__).with_name("tprofile_worker.py").resolve(), "-p", PLATFORM, *options]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    return json.loads(done.stdout.splitlines()[-1]) if done.returncode == 0 else None
+        Path(folder, "model.onnx").write_bytes(model.read_bytes())
+        print(json.dumps([folder, ["-p", PLATFORM]]), file=worker.stdin, flush=True)
+        worker.stdout.readline()
+        result = Path(folder, "cycles.json")
+        return json.loads(result.read_text()) if result.exists() else None
 
 
 def is_extrapolated(operator, node):
@@ -36,21 +37,22 @@ def is_extrapolated(operator, node):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", type=Path, nargs="+", help="Exports for arcs. Each is repaired first.")
+    parser.add_argument("models", type=Path, nargs="+", help="Exports for arcs. Those that are supported count.")
     parser.add_argument("--toolchain")
     arguments, matrix, python = parser.parse_args(), lnnkb.Matrix(), find_packer_python(None)
+    command = [python, Path(__file__).with_name("tprofile_worker.py")]
+    worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
     errors, wholes, models, nodes, left_out = defaultdict(list), [], 0, 0, 0
     for path in arguments.models:
         try:
-            fix = lnnkb.fix(path, PLATFORM, toolchain=arguments.toolchain, matrix=matrix)
+            examination = examine_model(path, Settings(matrix, PLATFORM, arguments.toolchain))
         except lnnkb.LnnkbError:
             continue
-        if fix.report.verdict != "supported":
+        if examination.report.verdict != "supported":
             continue
-        settings = Settings(matrix, PLATFORM, arguments.toolchain, options=fix.options)
-        ours = schedule(examine_model(fix.model, settings).analysis)
+        ours = schedule(examination.analysis)
         models, nodes, left_out = models + 1, nodes + len(ours.counted), left_out + len(ours.left_out)
-        theirs = tprofile(fix.model, fix.tpacker_args, python)
+        theirs = tprofile(path, worker)
         if ours.left_out or len(theirs or ()) != len(ours.counted):
             print(f"{path.name}: not compared; left out {[node.op_type for node in ours.left_out]}", flush=True)
             continue
@@ -65,6 +67,7 @@ def main():
             is_extrapolated(it[0], own.node) for own, it in zip(ours.counted, theirs, strict=True)
         ):
             wholes.append(abs(sum(it.as_tprofile for it in ours.counted) / sum(total for *_, total in theirs) - 1))
+    worker.communicate()
     print(f"{models} models with {nodes} nodes; {left_out} nodes have no estimate")
     for operator, found in sorted({**errors, "whole models": wholes}.items()):
         within = sum(error <= TOLERANCE for error in found)

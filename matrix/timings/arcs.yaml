@@ -59,11 +59,22 @@ steps:
   softmax_wide: {setup: 1941, per_item: 5}
   log_softmax_wide: {setup: 2391, per_item: 5}
 kernels:
-  - operators: [Conv1dInt, Conv2dInt]
+  - operators: [Conv1dInt]
     processor: 12500
     loads: "[w.size * parameter_bits // 8]"
     work:
       - {step: convolution, sizes: "[x.shape, y.shape, kernel_shape, strides, pads]", when: group == 1}
+      - {step: depthwise, sizes: "[x.shape, y.shape, kernel_shape, strides, pads]", when: group > 1}
+  - operators: [Conv2dInt]
+    processor: 12500
+    loads: "[w.size * parameter_bits // 8]"
+    work:
+      # The vendor counts the rows of results that the kernel would give without dilation.
+      - step: convolution
+        sizes: >-
+          [x.shape, with_dim(y.shape, 2, (x.shape[2] + pads[0] + pads[2] - kernel_shape[0]) // strides[0] + 1),
+          kernel_shape, strides, pads]
+        when: group == 1
       - {step: depthwise, sizes: "[x.shape, y.shape, kernel_shape, strides, pads]", when: group > 1}
   - operators: [ConvTranspose2dInt]
     processor: 12500
