@@ -70,6 +70,18 @@ conditions:
       given: {H: t, kernel_shape: [3, 2], pads: [1, 0, 1, 0], options: "-c t=12:40:4"}
       accept: {strides: [2, 2]}
       reject: {strides: [3, 2]}
+  # The operator defines band_count: the bands in which the executor makes the output.
+  - id: many-bands
+    platforms: [venusa]
+    when: not y.shared
+    where: with its output in PSRAM
+    stage: run
+    violation: unknown
+    holds: band_count <= 256
+    shows: [x.shape, band_count]
+    says: The executor must not cut the map into more than 256 bands of rows.
+    effect: With some hundreds more, the kernel library was seen to write beyond its memory, to crash and to hang.
+    advice: Compute the map in several parts, and concatenate them; no retraining is needed.
   - id: dynamic-bands
     when: banded
     where: for a map that is cut into bands of rows

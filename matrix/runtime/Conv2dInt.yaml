@@ -16,6 +16,7 @@ let:
     cases:
       - {since: "3.0.10", when: banded and not (x.shared and y.shared), value: true}
   padded_map_bytes: x.shape[1] * (x.shape[2] + pads[0] + pads[2]) * (x.shape[3] + pads[1] + pads[3])
+  band_count: (y.shape[2] + band - 1) // band
   buffered_bytes: prod(x.shape[1:])
   padding_moves: moves_padding and x.producer is not None
 plans:
@@ -151,6 +152,7 @@ conditions:
       given: {group: 8, W: 256, kernel_shape: [5, 5], pads: [2, 2, 2, 2]}
       accept: [{H: 36}, {H: 36, kernel_shape: [2, 5], pads: [1, 2, 1, 2]}]
       reject: [{H: 37}, {H: 35, kernel_shape: [3, 5]}]
+  - use: many-bands
   - use: dynamic-bands
   - id: banded-placement
     platforms: [venus]

@@ -12,6 +12,7 @@ let:
       - {platforms: [arcs], value: "x.shape[2] + overlap > step_rows"}
   band: largest_divisor(x.shape[2], min(step_rows - overlap, x.shape[2] // 2))
   spread_map_bytes: x.shape[1] * ((x.shape[2] - 1) * strides[0] + 1) * ((x.shape[3] - 1) * strides[1] + 1)
+  band_count: x.shape[2] // max(cut_rows, 1)
   buffered_bytes: x.shape[1] * ((x.shape[2] - 1) * strides[0] + 1) * x.shape[3] * strides[1]
   scratch_bytes:
     value: y.size
@@ -164,6 +165,8 @@ conditions:
     probes:
       accept: {options: "-m params:share-mem"}
       reject: {options: "-m params:share-mem,subject.out:psram"}
+  - use: many-bands
+    since: "3.0.6"
   - use: dynamic-bands
     platforms: [arcs, venusa]
     holds: not x.dynamic

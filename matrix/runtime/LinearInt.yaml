@@ -283,3 +283,6 @@ proofs:
   - id: largest-output
     claim: direct
     probe: {R: MOST, K: 4, M: 256, scale_w: 128, bias: null}
+  - id: most-scalars
+    claim: direct
+    probe: {R: MANY, K: 1, M: 1, scale_w: 64, o_bits: 32, scale_o: 2048}

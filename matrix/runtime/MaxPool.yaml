@@ -166,3 +166,6 @@ proofs:
     probe: {C: MOST, H: 32, W: 32, options: --threshold4 65536}
   - {id: largest-shared, claim: direct, probe: {C: 16, H: MOST, W: 128}}
   - {id: widest-unswapped, claim: direct, probe: {C: 1, H: 4, W: =MANY // 16 + 2}}
+  - id: widest-few-rows
+    claim: direct
+    probe: {C: 2, H: 3, W: =MANY // 8 + 2, kernel_shape: [1, 1], strides: [1, 1]}

@@ -114,3 +114,9 @@ proofs:
   - id: largest-input
     claim: direct
     probe: {workspace: 16, H: MOST, W: 64, ends: "int64 = [2]", axes: "int64 = [2]"}
+  - id: largest-in-psram
+    claim: direct
+    probe: {C: MANY, H: 16, W: 16, ends: "int64 = [4]", options: "-m input:psram,anchor.out:psram"}
+  - id: largest-from-psram
+    claim: direct
+    probe: {C: MANY, H: 16, W: 16, ends: "int64 = [MANY]", options: "-m input:psram,anchor.out:psram"}
