@@ -195,7 +195,7 @@ def test_comparing_two_releases_on_a_phone(page):
     expect(page.locator(".comparison")).to_have_text("Nothing that is recorded differs.")
     page.locator("select[name=to]").select_option("3.0.7")
     page.reload()
-    expect(page.locator("#starts tr", has_text=softmax)).to_be_visible()
+    expect(page.locator("#stops tr", has_text="torch.split")).to_contain_text(re.compile("works.*after fix"))
 
 
 def test_comparing_two_chips_on_a_phone(page):
@@ -205,13 +205,15 @@ def test_comparing_two_chips_on_a_phone(page):
     page.locator("select[name=b]").select_option("venusa")
     expect(page.locator(".comparison th:last-child").first).to_have_text("venusa")
     layers = page.locator(".comparison h2").all_text_contents()
-    assert {"nn.AvgPool2d", "nn.LayerNorm", "nn.GLU", "nn.Conv1d"} <= {*layers} and "nn.Dropout" not in layers
+    assert {"nn.AvgPool2d", "nn.GLU", "nn.Conv1d"} <= {*layers} and "nn.Dropout" not in layers
     rows = page.evaluate(
         "[...document.querySelectorAll('.comparison tbody tr')].map(r => [...r.cells].map(c => c.innerText))"
     )
     assert [row for row in rows if row[1] == row[2] or "—" in row] == []
     assert any("groups=64" in row[0] and "Conv1d" in row[0] for row in rows)
     assert_fits_a_phone(page)
+    page.locator("select[name=a]").select_option("venus")
+    assert "nn.LayerNorm" in page.locator(".comparison h2").all_text_contents()
 
 
 def test_hostile_text_does_not_run_in_a_page_or_a_search_result(page, hostile):
