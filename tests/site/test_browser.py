@@ -212,7 +212,7 @@ def test_comparing_two_chips_on_a_phone(page):
     assert [row for row in rows if row[1] == row[2] or "—" in row] == []
     assert any("groups=64" in row[0] and "Conv1d" in row[0] for row in rows)
     assert_fits_a_phone(page)
-    page.locator("select[name=a]").select_option("venus")
+    page.locator("select[name=release]").select_option("3.0.7")
     assert "nn.LayerNorm" in page.locator(".comparison h2").all_text_contents()
 
 

@@ -112,7 +112,9 @@ def test_a_chinese_page_says_so_and_marks_each_link_to_english(built, pages):
         assert f'<html lang="{"zh" if name.startswith("zh") else "en"}"' in html, name
         if name.startswith("zh"):
             article = html[html.index("<article") : html.index("</article>")]
-            unmarked = re.findall(r'<a (?![^>]*hreflang)[^>]*href="([^"#?:]+/)[^"]*"[^>]*>(?!英文原文)', article)
+            unmarked = re.findall(
+                r'<a (?![^>]*hreflang)[^>]*href="([^"#?:]+/)(?:[#?][^"]*)?"[^>]*>(?!英文原文)', article
+            )
             assert [it for it in unmarked if not posixpath.normpath(f"{name}/{it}").startswith("zh")] == [], name
             assert "model-translated" in article, name
 
