@@ -1,7 +1,6 @@
 """With the real Linger, and so only in its environment."""
 
 import copy
-import pickle
 
 import numpy as np
 import onnx
@@ -110,9 +109,3 @@ def test_layers_that_share_weights_are_each_rounded_for_their_own_inputs(tmp_pat
     quantized = quantize(model, x)
     assert quantized.agreement.snr_db > 28 and model[2].weight is model[0].weight
     repaired(quantized, tmp_path)
-
-
-def test_the_whole_module_can_be_pickled():
-    x = torch.randn(64, 16)
-    model = quantize(nn.Sequential(nn.Linear(16, 16), nn.ReLU(), nn.Linear(16, 4)), x).model
-    assert torch.equal(pickle.loads(pickle.dumps(model))(x).clone(), model(x).clone())

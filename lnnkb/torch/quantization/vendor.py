@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from functools import partial
 from pathlib import Path
-from typing import Any, SupportsIndex
+from typing import Any
 from unittest.mock import patch
 
 import linger
@@ -147,10 +147,6 @@ class Driven(nn.Module):
                 outputs[kept] = entrance(outputs[kept])
             return with_tensors(result, outputs) if pairs else result
 
-    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
-        """Its class has no name by which pickle could find it."""
-        return _blank_driven, (type(self).__bases__[1],), vars(self)
-
     def _tabulated(
         self, calls: Counter[nn.Module], function: Callable[..., Tensor], x: Tensor, *args: Any, **kwargs: Any
     ) -> Tensor:
@@ -161,14 +157,6 @@ class Driven(nn.Module):
         if not self.is_complete and not isinstance(owner, nn.Sequential):
             owner.add_module(name, Entrance().eval())
         return getattr(owner, name)(y) if hasattr(owner, name) else y
-
-
-def _driven_class(kind: type[nn.Module]) -> type[Driven]:
-    return type(kind.__name__, (Driven, kind), {})
-
-
-def _blank_driven(kind: type[nn.Module]) -> Driven:
-    return object.__new__(_driven_class(kind))
 
 
 def state_entrances(model: nn.Module) -> Sequence[Entrance]:
@@ -207,7 +195,7 @@ def _initialize(
         if interface.states:
             setattr(model, _STATE_ENTRANCES, nn.ModuleList(Entrance() for _ in interface.states))
         names = ("platform", "quant_info", "quant_method", "calibration")
-        model.__class__ = _driven_class(type(model))
+        model.__class__ = type(type(model).__name__, (Driven, type(model)), {})
         assert isinstance(model, Driven)
         model.linger_settings = {name: getattr(linger.QUANT_CONFIGS, name) for name in names}
         model.state_positions, model.quantizes_functions = interface.states, quantizes_functions
