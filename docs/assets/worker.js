@@ -13,7 +13,7 @@ const downloadFailed = new Promise((_, reject) => {
       return new Response(await response.arrayBuffer(), { headers: response.headers });
     } catch (error) {
       reject(new Error(`${String(address).split("/").pop()} could not be loaded (${error.message})`));
-      throw error;
+      return new Promise(() => {}); // the page ends this worker
     }
   };
 });
