@@ -106,7 +106,7 @@ def _report(report: Report, profile: Profile | None, closing: str) -> Iterator[C
 
 
 def _next(closing: str) -> Element:
-    words, start, command = closing.partition(": lnnkb ")
+    words, start, command = closing.replace("steps above", "steps below").partition(": lnnkb ")
     shown = element("pre", f"lnnkb {command}", translate="no") if start else None
     return element("div", element("p", *with_code(words)), shown, class_="next")
 
