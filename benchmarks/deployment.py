@@ -27,6 +27,8 @@ SCALED = (nn.Conv1d, nn.Conv2d, nn.ConvTranspose2d, nn.Linear)
 
 # PyTorch 2.0 reads the source of the whole stack for each of Linger's nodes, which is most of an export's time.
 infra.utils.python_call_stack = lambda **_: infra.Stack()
+# It also searches all local variables for a name for each traced tensor.
+torch.jit._trace._create_interpreter_name_lookup_fn = lambda *_: lambda _: ""
 
 
 @dataclass

@@ -161,11 +161,15 @@ def calibrated(model, example, bits):
     for layer in own.train().modules():
         layer.training &= not isinstance(layer, nn.modules.batchnorm._BatchNorm)
     own(batch := torch.cat([example, sample(3)]))
-    # Linger takes the nearest power of two, which cuts off up to 29% of a range. That is rounding too.
-    for quantizer in own.modules():
-        if hasattr(quantizer, "running_data"):
-            quantizer.running_data = quantizer.running_data * 1.5
-    own(batch)
+    # Linger takes the nearest power of two, which cuts off up to 29% of a range. That is rounding too, so each range
+    # gets room for it. The weights come first, since the other ranges depend on them.
+    quantizers = {name: module for name, module in own.named_modules() if hasattr(module, "running_data")}
+    for of_weights in (True, False):
+        for name, quantizer in quantizers.items():
+            quantizer.momentum = float(of_weights and not name.endswith("weight_quantizer"))
+            if name.endswith("weight_quantizer") == of_weights:
+                quantizer.running_data = quantizer.running_data * 1.5
+        own(batch)
     return own.eval()
 
 

@@ -6,7 +6,7 @@ grade: exact
 removes: ["nn.ConvTranspose?d/batch-norm*", BatchNorm1dInt/unregistered]
 unless_repaired: [BatchNorm1dInt/*]
 replaces:
-  - of: [nn.ConvTranspose1d, nn.ConvTranspose2d]
+  - {of: [nn.ConvTranspose1d, nn.ConvTranspose2d]}
 order: 23
 function: fold_batch_norm
 probes:

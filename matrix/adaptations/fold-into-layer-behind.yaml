@@ -5,7 +5,7 @@ summary: Moves a stored factor or offset into the weights of the layer behind it
 grade: exact
 removes:
   [Add/unlisted, Sub/unlisted, Mul/unlisted, Div/unlisted, Neg/unregistered, iqMul/operands, iqMul/gate, iqMul/overrun,
-   iqAdd/broadcast, iqAdd/same-shape]
+   iqAdd/broadcast, iqAdd/same-shape, linger.trace_layers/across]
 order: 23
 function: fold_into_layer_behind
 probes:

@@ -5,11 +5,12 @@ summary: Gives each call of a layer a layer of its own, which holds the same par
 grade: exact
 removes: [Linger/shared-scale, linger.trace_layers/unlike-calls]
 replaces:
-  - of: [nn.Conv1d, nn.Conv2d, nn.ConvTranspose2d, nn.Linear, nn.BatchNorm1d, nn.BatchNorm2d, nn.LayerNorm, nn.AvgPool2d]
+  - of:
+      [nn.Conv1d, nn.Conv2d, nn.ConvTranspose2d, nn.Linear, nn.BatchNorm1d, nn.BatchNorm2d, nn.LayerNorm, nn.AvgPool2d]
 order: 6
 function: own_layer
 probes:
   - id: twice
     layers: {m: "nn.Conv2d(8, 8, 1)", n: nn.BatchNorm2d(8)}
-    forward: "m(n(m(x)).relu())"
+    forward: m(n(m(x)).relu())
     input: [1, 8, 8, 8]

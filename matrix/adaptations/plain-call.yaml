@@ -6,7 +6,7 @@ grade: exact
 removes: [Linger/keywords, Linger/cast, Linger/untracked, F.pad/mode, Tensor.view/unflatten]
 replaces:
   - {of: [nn.Flatten, torch.flatten, nn.Unflatten, Tensor.squeeze, Tensor.unsqueeze], by: x.reshape(y.shape)}
-  - {of: [Tensor.view, Tensor.transpose, Tensor.permute, F.pad, nn.Softmax, torch.add, Tensor.clone, Tensor.T, Tensor.to]}
+  - of: [Tensor.view, Tensor.transpose, Tensor.permute, F.pad, nn.Softmax, torch.add, Tensor.clone, Tensor.T, Tensor.to]
 order: 10
 function: plain_call
 probes:

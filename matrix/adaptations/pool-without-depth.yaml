@@ -9,5 +9,5 @@ function: pool_without_depth
 probes:
   - id: channels
     layers: {m: "nn.MaxPool3d((1, 3, 3), (2, 1, 2))"}
-    forward: "m(x)"
+    forward: m(x)
     input: [1, 8, 8, 8]

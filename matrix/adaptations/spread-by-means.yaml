@@ -6,10 +6,8 @@ grade: exact
 cost: The squares are rounded to 8 bits, so a small spread beside a large one is lost.
 removes: [ReduceMean/unregistered]
 replaces:
-  - of: [torch.var, torch.std]
+  - {of: [torch.var, torch.std]}
 order: 14
 function: spread_by_means
 probes:
-  - id: time
-    forward: "x.var(3, keepdim=True)"
-    input: [1, 8, 8, 8]
+  - {id: time, forward: "x.var(3, keepdim=True)", input: [1, 8, 8, 8]}

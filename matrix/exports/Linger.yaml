@@ -98,7 +98,7 @@ conditions:
     effect: The code that reads the operand later gets the old values, in silence.
     advice: Assign the result and read only that, as in y = y + x or y = torch.relu(y).
   - id: assignment
-    when: "op_type == 'ScatterND' and 'in-place' in marks and 'quantized' in marks"
+    when: op_type == 'ScatterND' and 'in-place' in marks and 'quantized' in marks
     linger: ">=3"
     says: Linger cannot export an assignment to a part of a quantized tensor.
     effect: The export stops, or it lacks the assignment.
@@ -113,9 +113,9 @@ conditions:
     when:
       - "'hooked' in marks"
       - &replaced >-
-        'function' not in marks and op_type in ['Conv', 'ConvTranspose', 'Linear', 'BatchNormalization',
-        'LayerNormalization', 'Gather', 'LSTM', 'GRU', 'Relu', 'Clip', 'Glu', 'Softmax', 'Swish', 'Gelu', 'MaxPool',
-        'AveragePool', 'GlobalAveragePool']
+        'function' not in marks and op_type in
+        ['Conv', 'ConvTranspose', 'Linear', 'BatchNormalization', 'LayerNormalization', 'Gather', 'LSTM', 'GRU', 'Relu',
+        'Clip', 'Glu', 'Softmax', 'Swish', 'Gelu', 'MaxPool', 'AveragePool', 'GlobalAveragePool']
     stage: numerics
     linger: ">=3"
     source: linger/initialize.py
@@ -123,7 +123,9 @@ conditions:
     effect: What the hooks compute is lost, in silence.
     advice: Move the hook's code into the forward method.
   - id: computed-weights
-    when: ["'computed-weights' in marks", *replaced]
+    when:
+      - "'computed-weights' in marks"
+      - *replaced
     linger: ">=3"
     source: linger/quant/ops/qmodule/qmodule.py
     says: A layer's weights must be plain parameters, without weight_norm, spectral_norm or pruning.
@@ -137,7 +139,9 @@ conditions:
     effect: The first forward pass stops, or the other argument is ignored.
     advice: Write conv(x) for conv(input=x), and set output_padding in place of output_size.
   - id: second-name
-    when: ["'second-name' in marks and op_type not in ['Relu', 'Softmax', 'Swish', 'Gelu']", *replaced]
+    when:
+      - "'second-name' in marks and op_type not in ['Relu', 'Softmax', 'Swish', 'Gelu']"
+      - *replaced
     linger: ">=3"
     source: linger/initialize.py
     says: This layer may be held under one name only.
@@ -146,7 +150,9 @@ conditions:
   - id: shared-scale
     when:
       - "'unlike-ranges' in marks and 'function' not in marks"
-      - op_type in ['Conv', 'ConvTranspose', 'Linear', 'BatchNormalization', 'LayerNormalization', 'AveragePool', 'GlobalAveragePool']
+      - >-
+        op_type in ['Conv', 'ConvTranspose', 'Linear', 'BatchNormalization', 'LayerNormalization', 'AveragePool',
+        'GlobalAveragePool']
     stage: numerics
     linger: ">=3.0.9"
     source: linger/quant/quantizer.py

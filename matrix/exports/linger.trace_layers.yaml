@@ -2,8 +2,8 @@
 format_version: 3
 name: linger.trace_layers
 summary: >-
-  Fuses a batch norm into the convolution before it, and scales a layer for the nn.ReLU behind it. A float file does not
-  show these faults.
+  Fuses a batch norm into the convolution before it, and scales a layer for the nn.ReLU behind it.
+  A float file does not show these faults.
 onnx: [Fusion]
 conditions:
   - id: subclass
@@ -39,7 +39,8 @@ conditions:
     when: "'relu' in marks and ('forked' in marks or 'unlike-calls' in marks)"
     stage: numerics
     linger: ">=3.0.9"
-    says: trace_layers scales the layer before this nn.ReLU for its positive values alone, and others read that layer too.
+    says: >-
+      trace_layers scales the layer before this nn.ReLU for its positive values alone, and others read that layer too.
     effect: They get negative values that are cut off, in silence.
     advice: &function Call torch.relu in place of the module.
   - id: relu-across

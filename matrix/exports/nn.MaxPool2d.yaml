@@ -41,7 +41,7 @@ conditions:
     advice: Pool in steps of 2 or 4.
     alternative: MaxPool/direct
   - id: float-input
-    when: "('quantized' not in marks or 'behind-float' in marks) and 'function' not in marks"
+    when: ('quantized' not in marks or 'behind-float' in marks) and 'function' not in marks
     linger: ">=3.0.9,<3.1"
     says: A max pool must follow a quantized layer.
     effect: The first forward pass stops with an AttributeError.

@@ -128,6 +128,4 @@ others:
     function: operator
     constants: {op: Concat, fixed: {axis: 0}}
     marks: {Tensor.roll: stack, torch.roll: stack}
-  - names: [Tensor.__setitem__, Tensor.copy]
-    parameters: index, value=None
-    function: assignment
+  - {names: [Tensor.__setitem__, Tensor.copy], parameters: "index, value=None", function: assignment}

@@ -81,6 +81,9 @@ def test_what_linger_passes_over_gets_a_note(model, config, said):
         (b"quant_info: {weight_bits: '4'}", 2, "without quotes"),
         (b"quant_info: [8, 8]", 2, "must be a mapping"),
         (b"part1: {name: stem}", 2, "must be a list"),
+        (b"part1: {name: [0]}", 2, "must hold text"),
+        (b"part1:\n  name: [stem]\n  quant_info:\n", 2, "quant_info is empty"),
+        (b"platform: arcs\nquant_info: {qat_method: TQT}", 0, "do not calibrate"),
         (b"quant_info:\n\tweight_bits: 4", 2, "config.yaml:2"),
         (b"", 2, "no configuration of Linger"),
         (b"\x80\x03pickle", 2, "UTF-8"),
@@ -92,6 +95,11 @@ def test_the_file_is_read_or_refused_with_its_cause(model, tmp_path, content, st
         (tmp_path / "config.yaml").write_bytes(content)
     result = CliRunner().invoke(cli, ["check", str(model), "--linger-config", str(tmp_path / "config.yaml")])
     assert (result.exit_code, said in result.output) == (status, True)
+
+
+def test_disabled_modules_must_be_a_list(model):
+    with pytest.raises(lnnkb.UsageError, match=r"\['stem'\]"):
+        lnnkb.check(model, "arcs", disable_submodel="stem")
 
 
 def test_a_project_names_the_file_relative_to_itself(model, tmp_path, monkeypatch):

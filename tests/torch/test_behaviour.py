@@ -103,6 +103,47 @@ def test_a_plain_argument_must_be_the_examples(module, assert_same):
             adapted(SEQUENCE, *arguments)
 
 
+def test_an_argument_that_the_example_left_out_must_be_its_default(module):
+    model = module(lambda self, x, gain=0.5, past=None: padded(self.a(x)) * gain, a=conv())
+    adapted = adapt(model).model
+    torch.testing.assert_close(adapted(SEQUENCE, gain=0.5), model(SEQUENCE))
+    for keywords in ({"gain": 2.0}, {"past": SEQUENCE}):
+        with pytest.raises(UsageError, match=f"default of {next(iter(keywords))}"):
+            adapted(SEQUENCE, **keywords)
+
+
+def _shifted_in(self, x, cache):
+    cache[:, :, :2] = self.a(x + cache)[:, :, 2:]
+    return x + cache, cache
+
+
+def _with_stacked_caches(self, x, caches):
+    for index, part in enumerate(self.parts):
+        x, caches[index] = part(x, caches[index])
+    return x, caches
+
+
+def test_a_write_to_a_part_of_a_cache_reaches_the_whole(module, assert_same):
+    parts = nn.ModuleList(module(_shifted_in, a=conv()) for _ in range(2))
+    model = module(_with_stacked_caches, parts=parts)
+    adapted = adapt(model, (SEQUENCE, torch.randn(2, 1, 8, 4)))
+    assert not adapted.report.errors("export") and "setitem" not in adapted.model.code
+    assert_same(model, adapted.model, torch.randn(3, 8, 4), torch.randn(2, 3, 8, 4))
+
+
+def test_a_layer_that_is_called_twice_stays_tied(module):
+    model = module(lambda self, x: self.a(self.norm(self.a(x))), a=conv(), norm=nn.BatchNorm1d(8))
+    adapted = adapt(model)
+    assert adapted.changes and len(list(adapted.model.parameters())) == len(list(model.parameters()))
+
+
+def test_a_hook_counts_only_if_the_outputs_depend_on_it(module):
+    for uses in (False, True):
+        model = module(lambda self, x, uses=uses: self.a(x) + (self.seen["y"] if uses else 1), a=conv(), seen={})
+        model.a.register_forward_hook((lambda own: lambda _, x, y: own.seen.update(y=y))(model))
+        assert ("Linger/hook" in str(lnnkb.torch.check(model, SEQUENCE, "arcs")), model.seen) == (uses, {})
+
+
 @pytest.mark.parametrize("pack", [Scores, lambda *ys: OrderedDict(enumerate(ys))])
 def test_the_result_keeps_its_class(module, pack):
     model = module(lambda self, x: pack(padded(y := self.a(x)), y), a=conv())

@@ -9,7 +9,7 @@ from torch import nn
 
 from lnnkb.torch.edits.building import cut
 from lnnkb.torch.edits.registry import adaptation
-from lnnkb.torch.layers import Gate
+from lnnkb.torch.layers import Gate, tanh_by_sigmoid
 from lnnkb.torch.rewriting import CallSite, need
 
 
@@ -22,6 +22,12 @@ def gate_by_sigmoid(site: CallSite) -> None:
     else:
         need(call.name == "silu")
         site.replace(site.layer(Gate()), call.x)
+
+
+@adaptation
+def tanh_as_sigmoid(site: CallSite) -> None:
+    need(site.call.name == "tanh")
+    site.replace(tanh_by_sigmoid, site.call.x)
 
 
 @adaptation

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from lnnkb.torch.edits.building import layer_for
-from lnnkb.torch.edits.norms import scaled
+from lnnkb.torch.edits.norms import norm_as_affine, scaled
 from lnnkb.torch.edits.registry import adaptation
 from lnnkb.torch.program import TracedCall, Value
 from lnnkb.torch.rewriting import CallSite, Unfit, need, weights
@@ -24,6 +24,8 @@ def _is_constant(operand: Any) -> bool:
 
 def _affine(call: TracedCall) -> tuple[Value, int | None, torch.Tensor, torch.Tensor | None]:
     """The call as x * factor + offset: x, the one axis along which those vary, and the two."""
+    if call.name == "batch_norm" and call.x.rank == 2:  # of features, where no convolution can stand ahead of it
+        return call.x, 1, *norm_as_affine(call)
     need(call.name in ("add", "sub", "rsub", "mul", "div", "neg"))
     first: Any
     second: Any
@@ -135,7 +137,7 @@ def sums_and_products(site: CallSite) -> None:
             sizes = call["other"].example.abs()
             need(sizes.max() < _WIDEST_DIVISORS * sizes.min(), "its divisor comes too near to zero for 8 bits")
         site.replace(
-            lambda x, other: x * (1.0 / other if _is_constant(call["other"]) else other.reciprocal()),
+            lambda x, other: x * (1.0 / other if _is_constant(call["other"]) else other**-1),
             call["input"],
             call["other"],
         )

@@ -110,11 +110,18 @@ def split_inputs(site: CallSite) -> None:
     call = site.call
     need(call.name.startswith("conv") and call["groups"] == 1 and call.x.shape[1] > 1)
     need(call["weight"].constant, "its weights are computed from the input")
-    half = (call.x.shape[1] + 1) // 2
-    weights = call["weight"].example.split(half, 0 if "transpose" in call.name else 1)
+    joint = call.x.producer
+    is_near = joint and joint.scope.region is call.scope.region
+    parts = joint.operands if joint and is_near and joint.name == "cat" and joint["dim"] % call.x.rank == 1 else []
+    is_pair = len(parts) == 2 and all(part.example.numel() and not part.constant for part in parts)
+    half = parts[0].shape[1] if is_pair else (call.x.shape[1] + 1) // 2
+    weights = call["weight"].example.split([half, call.x.shape[1] - half], 0 if "transpose" in call.name else 1)
     first = site.layer(layer_for(call, weight=weights[0]))
     second = site.layer(layer_for(call, weight=weights[1], bias=None), "rest")
-    site.replace(lambda x: first(cut(x, 1, 0, half)) + second(cut(x, 1, half, None)), call.x)
+    if is_pair:  # then the two need not be joined at all
+        site.replace(lambda one, other: first(one) + second(other), *parts)
+    else:
+        site.replace(lambda x: first(cut(x, 1, 0, half)) + second(cut(x, 1, half, None)), call.x)
 
 
 @adaptation

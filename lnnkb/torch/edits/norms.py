@@ -48,11 +48,15 @@ def fold_batch_norm(site: CallSite) -> None:
     if not (norm and layer and norm.name == "batch_norm" and site.sole_reader(layer.y) is norm):
         raise Unfit
     need(layer.name.startswith("conv") or (layer.name == "linear" and layer.y.rank == 2))
+    site.replace(site.layer(scaled(layer, *norm_as_affine(norm)), at=layer), layer.x, calls=[layer, norm])
+
+
+def norm_as_affine(norm: TracedCall) -> tuple[torch.Tensor, torch.Tensor]:
+    """The factor and the offset of each channel."""
     need(norm["running_var"], "it keeps no statistics")
     scale, shift = (weights(norm[name]) for name in ("weight", "bias"))
     factor = (norm["running_var"].example + norm["eps"]).rsqrt() * (1 if scale is None else scale)
-    offset = (0 if shift is None else shift) - norm["running_mean"].example * factor
-    site.replace(site.layer(scaled(layer, factor, offset), at=layer), layer.x, calls=[layer, norm])
+    return factor, (0 if shift is None else shift) - norm["running_mean"].example * factor
 
 
 def scaled(layer: TracedCall, factor: torch.Tensor, offset: torch.Tensor | None) -> nn.Module:

@@ -22,6 +22,11 @@ def mean_by_pool(site: CallSite) -> None:
         need(call.name.startswith("adaptive_avg") and not (call.layer and call.y.shape[2:] == (1, 1)))
         axes, keeps = [axis for axis in range(2, call.x.rank) if call.y.shape[axis] == 1], True
         need(axes and all(call.y.shape[axis] in (1, call.x.shape[axis]) for axis in range(call.x.rank)))
+    if call.x.rank == 4 and {2, 3} < set(axes) and call.x.shape[2:] != (1, 1):
+        # One window over all of it would be too large, so each channel comes first.
+        reduce = getattr(torch, call.name)
+        site.replace(lambda x: reduce(reduce(x, (2, 3), True), axes, keeps), call.x)
+        return
     others = [axis for axis in range(call.x.rank) if axis not in axes]
     pool = site.layer(nn.AdaptiveAvgPool2d(1))
 
