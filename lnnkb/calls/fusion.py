@@ -33,8 +33,8 @@ def trace_layers(calls: list[Call], graph: ConstructGraph) -> None:
     pairs: list[tuple[ModuleCall, ModuleCall, set[str]]] = []
     for first, second in pairwise((*inside, None)):
         assert first
-        before, behind = inside[first][-1], inside[second][0] if second else None
-        marks = behind and _link(before, behind, calls[position[before] + 1 : position[behind]])
+        before, after = inside[first][-1], inside[second][0] if second else None
+        marks = _link(before, after, calls[position[before] + 1 : position[after]]) if after else None
         is_pair = second and marks is not None and _are_paired(first, second, before, inside[second][0])
         followers.setdefault(first.module, set()).add(_role(second) if second and is_pair else None)
         if second and is_pair and marks is not None:

@@ -116,7 +116,9 @@ class Description:
 
     def _constructor_arguments(self, spelling: Spelling, scope: Scope) -> dict[str, Any]:
         """PyTorch keeps them as attributes. A recurrent layer's state is the one argument of its call that counts."""
-        arguments = {"state": tuple(map(self._tensor, values_in((scope.args[1:], scope.kwargs.get("hx")))))}
+        arguments: dict[str, Any] = {
+            "state": tuple(map(self._tensor, values_in((scope.args[1:], scope.kwargs.get("hx")))))
+        }
         arguments = arguments if arguments["state"] else {}
         for name, parameter in signature(spelling.layer.parameters).parameters.items():
             kept = getattr(scope.module, name, () if parameter.default is Parameter.empty else parameter.default)

@@ -8,7 +8,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -258,7 +258,6 @@ class TracedCall:
         return self.module if getattr(nn, type(self.module).__name__, None) is type(self.module) else None
 
 
-@cache
 def layer_kind(kind: type) -> str:
     """The layer of PyTorch that a class is or derives from, such as `nn.Conv2d`; empty if there is none."""
     layers = (base for base in kind.__mro__ if getattr(nn, base.__name__, None) is base and base is not nn.Module)

@@ -43,7 +43,7 @@ def _tensors(structure: Any) -> list[torch.Tensor]:
 
 def change_of_behaviour(original: nn.Module, adapted: nn.Module, arguments: Arguments) -> str:
     """How the two differ at the example's size, as a clause; empty if they do not."""
-    calls = (arguments, moved(arguments))
+    calls: tuple[Arguments, ...] = (arguments, moved(arguments))
     wanted = _or_none(outputs_of, original, *calls)
     if wanted is None:  # a module that can be called only once
         wanted, calls = outputs_of(original, arguments), (arguments,)
