@@ -73,6 +73,7 @@ conditions:
     cases:
       - when: buffered_bytes > 2 * limits.simulated_input_bytes
         stage: run
+        holds: "False"
         effect: The kernel library copies it to a buffer of that size, and crashes.
         refusal: SIGSEGV
         probes: {reject: {H: 300}}

@@ -102,7 +102,7 @@ def test_options_round_trip():
         (["-m", "params:share-memory"], "not one of share-mem"),
         (["-c", "t=8:4"], "minimum is above"),
         (["-c", "t=0:8:0"], "positive whole numbers"),
-        (["--threshold4", "64k"], "whole number of bytes"),
+        (["--threshold4", "large"], "whole number of bytes"),
         (["--dump", "False"], "not a packer option"),
         (["--threshold4"], "needs a value"),
     ],

@@ -46,7 +46,12 @@ CASES = [
     ("venus", "Conv2dInt", {"C": 35, "H": 89, "W": 88, "M": 4}, ("run", "padded-map")),
     ("venus", "LinearInt", {"K": 12800, "M": 10}, ("run", "input-length")),
     ("venus", "AvgPool2dInt", {"C": 196, "H": 9, "W": 30, **window(3, 1, 1)}, ("run", "padded-map")),
-    ("venus", "AvgPool2dInt", {"C": 64, "H": 14, "W": 14, **window(14, 1)}, ("numerics", "divisor-byte")),
+    (
+        "venus",
+        "AvgPool2dInt",
+        {"C": 64, "H": 14, "W": 14, **window(14, 1), "workspace": 16384},
+        ("numerics", "divisor-byte"),
+    ),
 ]
 
 

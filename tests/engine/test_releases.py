@@ -32,7 +32,7 @@ def test_a_7x7_convolution_on_arcs_is_blocked_and_later_allowed_from_source(judg
     assert all(part in old.errors()[0].later for part in ("lifted in Thinker 3.0.12", "1 to 12", "not run"))
     assert (new.verdict, new.toolchain) == ("supported", "3.1.0")
     assert {node.evidence for node in new.nodes} == {"source"}
-    assert all(part in " ".join(new.notes) for part in ("read from source, not run", "8bb3381b"))
+    assert all(part in " ".join(new.notes) for part in ("was not run", "reading its source", "8bb3381b"))
 
 
 def test_a_measurement_never_counts_for_another_release(judged, matrix):

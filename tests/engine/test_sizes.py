@@ -33,7 +33,7 @@ def test_a_node_beyond_the_measured_sizes_is_unknown_and_says_why(matrix):
     ("operator", "platform", "probe"),
     [
         ("Conv2dInt", "venusa", {"C": 3, "M": 4, "H": 480, "W": 640, "strides": [2, 2]}),
-        ("Conv2dInt", "arcs", {"C": 1, "M": 2, "H": 480, "W": 640, "strides": [2, 2]}),
+        ("Conv2dInt", "arcs", {"C": 1, "M": 1, "H": 480, "W": 640, "strides": [2, 2]}),
         ("Conv2dInt", "arcs", {"C": 1280, "M": 16, "H": 1, "W": 1, "kernel_shape": [1, 1], "pads": [0] * 4}),
         ("Conv1dInt", "venusa", {"C": 8, "L": 4000}),
         ("LinearInt", "arcs", {"K": 2048, "M": 64}),

@@ -9,6 +9,7 @@ from onnx import TensorProto, helper
 import lnnkb
 from lnnkb.engine.state import parse_states
 from lnnkb.errors import UsageError
+from lnnkb.evidence.probes import build_probe
 
 PAIRS = {"x1": "y1", "x2": "y2"}
 
@@ -38,11 +39,14 @@ def test_crossed_pairs_differ_in_shape(spotter):
     assert "Graph/state-shape" in [error.rule for error in lnnkb.check(spotter, states={"x1": "y2"}).errors()]
 
 
-def test_fix_aligns_only_on_request_and_the_file_keeps_its_pairs(run, spotter, tmp_path):
-    flags = ("--state", "x1=y1", "--state", "x2=y2")
-    assert run("fix", spotter, *flags, "-o", tmp_path / "plain.onnx").exit_code == 1
+def test_fix_aligns_only_on_request_and_the_file_keeps_its_pairs(run, matrix, tmp_path):
+    probe = {"b": "int8[1, 8, 4, 4] @ 64", "scale_o": 32}
+    running_sum = build_probe(matrix, "iqAdd", probe, "arcs", "3.0.10").model
+    onnx.save(running_sum, model := tmp_path / "sum.onnx")
+    flags = ("--state", f"input1={running_sum.graph.output[0].name}")
+    assert run("fix", model, *flags, "-o", tmp_path / "plain.onnx").exit_code == 1
     assert run("check", tmp_path / "plain.onnx").exit_code == 1
-    done = run("fix", spotter, *flags, "--approximate", "-o", tmp_path / "aligned.onnx")
+    done = run("fix", model, *flags, "--approximate", "-o", tmp_path / "aligned.onnx")
     assert done.exit_code == 0 and "precision" in done.output
     report = json.loads(run("check", tmp_path / "aligned.onnx", *flags, "--format", "json").stdout)["reports"][0]
     assert report["verdict"] == "supported" and not [note for note in report["notes"] if "--state" in note]

@@ -60,9 +60,14 @@ def test_an_exact_repair_gives_lingers_outputs(recordings, matrix, name, repair)
     np.testing.assert_array_equal(evaluate(read_graph(fix.model), case)["y0"].real, case["y0"])
 
 
-@pytest.mark.parametrize(("name", "states"), [("keyword-spotter", 2), ("noise-suppressor", 1)])
-def test_aligned_states_fed_back_as_steps_give_lingers_chain(recordings, matrix, name, states):
-    case, pairs = recordings("arcs")[f"stream@{name}"], {f"x{n}": f"y{n}" for n in range(1, states + 1)}
+def test_states_that_lingers_own_chain_clips_are_not_aligned(recordings, matrix):
+    model, pairs = recordings("arcs")["stream@keyword-spotter"]["model"], {"x1": "y1", "x2": "y2"}
+    fix = lnnkb.fix(model, toolchain="3.0.4", matrix=matrix, approximate=True, states=pairs)
+    assert fix.report.verdict == "blocked" and "to 1/4 of its range" in fix.declined[0].reason
+
+
+def test_aligned_states_fed_back_as_steps_give_lingers_chain(recordings, matrix):
+    case, pairs = recordings("arcs")["stream@noise-suppressor"], {"x1": "y1"}
 
     def chain(model):
         graph = read_graph(model)
