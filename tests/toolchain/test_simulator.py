@@ -31,7 +31,7 @@ def checkout(tmp_path_factory):
 def stand_in(checkout, monkeypatch):
     def make(fault="", axes=None):
         inputs = tuple(Port(name, "int8", (2, 3), 0, axes or {}) for name in "xh")
-        monkeypatch.setattr(simulator, "read_interface", lambda _: Interface(inputs, (Port("y", "int8", (2, 3), 0),)))
+        monkeypatch.setattr(simulator, "read_interface", lambda *_: Interface(inputs, (Port("y", "int8", (2, 3), 0),)))
         monkeypatch.setenv("FAULT", fault)
         return Simulator("arcs", checkout)
 
