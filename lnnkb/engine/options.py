@@ -76,7 +76,7 @@ class PackerOptions:
         """Settle what is disputed. It is settled anew for another release, but a value that was set since stays."""
         if not (disputed := self.disputed) or disputed.settled_for == release.version:
             return self
-        settled = {
+        settled: dict[str, Any] = {
             name: filed if disputed.file_wins(name, release) else disputed.flags.get(name)
             for name, filed in disputed.filed.items()
             if getattr(self, name) in (filed, disputed.flags.get(name))

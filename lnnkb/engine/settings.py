@@ -94,7 +94,8 @@ class Settings:
 
     @property
     def _installed_release(self) -> str | None:
-        return self._installed and self.matrix.release_of_packer(self._installed.digest, self._installed.stated)
+        packer = self._installed
+        return self.matrix.release_of_packer(packer.digest, packer.stated) if packer else None
 
     @property
     def _named_release(self) -> str | None:

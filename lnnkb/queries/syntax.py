@@ -43,6 +43,8 @@ def parse_call(text: str) -> ast.expr:
 class Question(Reader):
     """The calls in a user's text. A name in it is an input."""
 
+    network: Network
+
     def __init__(self, text: str, shapes: Sequence[Dims], target: Target) -> None:
         """Inputs take the shapes in the order in which the text names them, and the last shape repeats.
 

@@ -94,7 +94,8 @@ class _ExportResolver:
             for version in entry.lingers:
                 groups.setdefault(tuple(version in case.lingers for case in cases), []).append(version)
             for applying, versions in groups.items():
-                yield from (form.replaced(lingers=versions) for form in forms(entry, [*compress(cases, applying)]))
+                for form in forms(entry, list(compress(cases, applying))):
+                    yield form.replaced(lingers=versions)
 
     def _scope(self, file: str, at: list[str | int], scope: LingerScope, names: Mapping[str, Type]) -> None:
         scope.at = at

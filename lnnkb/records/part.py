@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar, get_type_hints
+from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_type_hints
 
 from typing_extensions import Self, dataclass_transform
 
@@ -86,16 +86,19 @@ class Part:
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(self) == vars(other)
 
-    if not TYPE_CHECKING:  # or mypy would take the class itself for unhashable
-
-        def __hash__(self) -> int:
-            return hash(tuple(vars(self).values()))
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
 
 
-@cache
+def once_per_type(function: Callable[[type[Part]], _T]) -> Callable[[type[Part]], _T]:
+    """`cache`, whose own signature makes mypy take a record's class for unhashable."""
+    return cast("Callable[[type[Part]], _T]", cache(function))
+
+
+@once_per_type
 def fields_of(kind: type[Part]) -> dict[str, Field]:
     """This evaluates the annotations, which only compiling has the time for."""
     hints, fields = get_type_hints(kind, include_extras=True), {}
@@ -106,7 +109,7 @@ def fields_of(kind: type[Part]) -> dict[str, Field]:
     return fields
 
 
-@cache
+@once_per_type
 def _owners(kind: type[Part]) -> dict[str, type]:
     """In the order of the fields. One that a subclass declares again takes its place there."""
     owners: dict[str, type] = {}

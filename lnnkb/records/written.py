@@ -11,18 +11,18 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, create_model
 from typing_extensions import Self
 
-from lnnkb.records.part import REQUIRED, Part, Written, fields_of
+from lnnkb.records.part import REQUIRED, Part, Written, fields_of, once_per_type
 
 _CONFIG = ConfigDict(extra="forbid", strict=True, defer_build=True)
 
 
-@cache
+@once_per_type
 def written_form(kind: type[Part]) -> TypeAdapter[Any]:
     """Validates a file's data, and gives the record. It also gives the JSON Schema."""
     return TypeAdapter(_as_written(kind, None))
 
 
-@cache
+@once_per_type
 def _model(kind: type[Part]) -> type[BaseModel]:
     fields: dict[str, Any] = {}
     for name, field in fields_of(kind).items():

@@ -91,7 +91,7 @@ def _build(text: str, *, pure: bool) -> Any:
             continue
         elif event.ctag is not None:
             raise YamlFault("not valid YAML for a record: tags are not allowed", line)
-        elif kind is events.ScalarEvent:
+        elif isinstance(event, events.ScalarEvent):
             value, anchor, count = event.value if event.style else scalar_value(event.value), event.anchor, count + 1
         else:
             stack.append(_Open({} if kind is events.MappingStartEvent else [], event.anchor, count))

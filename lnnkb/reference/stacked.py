@@ -43,7 +43,7 @@ class StackedGraph:
         for node in self._nodes:
             if node.outputs[0] in self._shared:
                 continue
-            values = [tensor and (stacked.get(tensor) or self._shared_value(tensor)) for tensor in node.inputs]
+            values = [stacked.get(tensor) or self._shared_value(tensor) if tensor else None for tensor in node.inputs]
             varies = [tensor in stacked for tensor in node.inputs]
             if not any(varies) or node.op_type == "Shape":
                 self._shared |= zip(node.outputs, self._compute(node, _sample(values, varies, 0)), strict=False)

@@ -44,7 +44,7 @@ def _built(data: Any, spare: list[Entry] | None = None) -> YamlValue:
 
 def _with_comments_of(old: YamlValue, new: YamlValue) -> YamlValue:
     kept = set(_comments(new))
-    if lost := new.entries and [comment for comment in _comments(old) if comment not in kept]:
+    if new.entries and (lost := [comment for comment in _comments(old) if comment not in kept]):
         new.entries[0].above = [*lost, *new.entries[0].above]
     return new
 

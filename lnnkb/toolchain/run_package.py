@@ -113,7 +113,7 @@ class _Runtime:
 
     def forward(self, inputs: list[bytes]) -> list[bytes]:
         for index, port in enumerate(self.inputs):
-            port.address = ctypes.cast(inputs[index], ctypes.c_void_p)
+            port.address = ctypes.cast(ctypes.c_char_p(inputs[index]), ctypes.c_void_p)
             self.call("tSetInput", self.executor, index, ctypes.byref(port))
         self.call("tForward", self.executor)
         for index, port in enumerate(self.outputs):

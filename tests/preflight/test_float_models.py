@@ -102,11 +102,14 @@ def spelled_out_layer_norm(eps=1e-5):
     return net.add("Mul", (16,)).add("Add", (16,))
 
 
-@pytest.mark.parametrize(("eps", "found"), [(1e-5, False), (1e-6, True), (0.1, True)])
+@pytest.mark.parametrize(("eps", "found"), [(1e-5, set()), (1e-6, {"eps"}), (0.1, {"large-eps"})])
 def test_a_layer_norm_is_told_that_linger_replaces_its_eps(check, eps, found):
     whole = sequence().add("LayerNormalization", (16,), (16,), epsilon=eps)
     for net in (spelled_out_layer_norm(eps), whole):
-        assert ("nn.LayerNorm/eps" in {finding.rule for finding in check(net).findings}) == found
+        assert {finding.rule.removeprefix("nn.LayerNorm/") for finding in check(net).findings} & {
+            "eps",
+            "large-eps",
+        } == found
 
 
 def test_a_spelled_out_layer_norm_is_one_finding_on_its_first_node(check):
@@ -169,7 +172,7 @@ def test_a_product_of_rank_3_is_taken_for_bmm_and_says_so(check):
 
 
 def test_what_follows_a_refused_operation_is_judged_as_if_that_were_mended(check):
-    net = image().conv().add("LeakyRelu").add("MaxPool", kernel_shape=[2, 2]).add("Sigmoid").conv(7)
+    net = image().conv().add("LeakyRelu").add("Relu").add("Sigmoid").conv(7)
     assert blockers(check(net)) == [("LeakyRelu/unregistered", "leakyrelu1"), ("Conv2dInt/kernel", "conv4")]
 
 
