@@ -69,6 +69,6 @@ def write_arguments(spelling: Spelling, arguments: Mapping[str, Any]) -> str:
     )
 
 
-def needs_arguments(spelling: Spelling) -> bool:
+def needed_arguments(spelling: Spelling) -> list[str]:
     parameters = signature(spelling.layer.parameters).parameters.values()
-    return any(it.default is Parameter.empty and it.kind is Parameter.POSITIONAL_OR_KEYWORD for it in parameters)
+    return [it.name for it in parameters if it.default is it.empty and it.kind is it.POSITIONAL_OR_KEYWORD]

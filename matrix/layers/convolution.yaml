@@ -120,10 +120,12 @@ others:
     parameters: weight, bias=None, stride=1, padding=0, dilation=1, groups=1
     function: convolution_by_function
     constants: {op: Conv, axes: 3}
+    input: [1, 8, 4, 8, 8]
   - names: [F.conv_transpose1d]
     parameters: weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1
     function: convolution_by_function
     constants: {op: ConvTranspose, axes: 1}
+    input: [1, 16, 64]
   - names: [F.conv_transpose2d]
     parameters: weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1
     function: convolution_by_function
@@ -132,3 +134,4 @@ others:
     parameters: weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1
     function: convolution_by_function
     constants: {op: ConvTranspose, axes: 3}
+    input: [1, 8, 4, 8, 8]

@@ -94,7 +94,7 @@ conditions:
     says: The output must lie in shared memory.
     effect: The kernel goes on into its code for three axes.
     advice: *keep-shared
-    refusal: ret = |SIG
+    refusal: ret = 4003|SIG
     probes: {given: {x: "int8[20, 24]", perm: [1, 0]}, reject: {options: --threshold4 100}}
   - id: from-psram
     when: not x.shared and joined_rank <= 3

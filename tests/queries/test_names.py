@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+import lnnkb
 from lnnkb.calls.names import layer_named, recorded_names, spellings
 from lnnkb.engine.settings import Settings
 from lnnkb.queries.asking import Adviser
@@ -130,3 +131,8 @@ def test_limits_speaks_of_layers_on_short_lines(run):
     assert "only after `lnnkb fix` nn.ReLU6" in words and "kernel_size 1 to 5 without dilation" in words
     assert "nn.GLU" in words.partition("only after `lnnkb fix --approximate` ")[2].partition(" no ")[0]
     assert "definition-only" not in screen and max(map(len, screen.splitlines())) <= 120
+
+
+@pytest.mark.parametrize("name", ["F.conv_transpose2d", "F.embedding", "torch.lstm", "torch.gru"])
+def test_a_function_does_not_get_the_yes_of_its_module(matrix, name):
+    assert lnnkb.query(name, "arcs", matrix=matrix).verdict != "supported"
