@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from types import CellType, FunctionType
+from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import torch
@@ -24,6 +24,9 @@ def copy_of(model: nn.Module) -> nn.Module:
     held = (kept for module in model.modules() for name, kept in vars(module).items() if kept is not module._parameters)
     computed = (leaf for kept in held for leaf in leaves(kept) if isinstance(leaf, torch.Tensor) and not leaf.is_leaf)
     copies: dict[int, Any] = {id(tensor): tensor.detach().clone() for tensor in computed}
+    # Some models keep their settings in a Python module, which the copy can share.
+    values = (value for module in model.modules() for value in vars(module).values())
+    copies |= {id(value): value for value in values if isinstance(value, ModuleType)}
     try:
         own = copy.deepcopy(model, copies)
     except Exception as error:

@@ -223,3 +223,9 @@ def test_fix_is_promised_only_for_what_its_search_mends(module):
     report = lnnkb.torch.check(model, SEQUENCE, "arcs")
     assert report.errors() and not any(finding.repair for finding in report.errors())
     assert all(finding.repair for finding in adapt(model).report.errors())
+
+
+def test_a_model_may_keep_its_settings_in_a_python_module():
+    model = nn.Sequential(nn.Conv2d(8, 8, 3), nn.ReLU())
+    model.config = random
+    assert lnnkb.torch.check(model, torch.zeros(1, 8, 8, 8), "arcs").verdict == "supported"
