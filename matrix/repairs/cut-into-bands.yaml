@@ -7,7 +7,7 @@ cost: The rows are copied, and each band has its own copy of the weights.
 removes:
   ["*/*band-remainder", "*/equal-bands", "*/*last-band", "*/executor-bands", Conv2dInt/padded-map,
    Conv2dInt/banded-placement, Conv2dInt/dense-to-psram, Conv2dInt/dilated-bands, Conv2dInt/input-buffer,
-   AvgPool2dInt/input-buffer, Conv2dInt/many-bands]
+   AvgPool2dInt/input-buffer]
 order: 45
 function: cut_into_bands
 probes:

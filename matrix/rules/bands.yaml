@@ -77,10 +77,10 @@ conditions:
     where: with its output in PSRAM
     stage: run
     violation: unknown
-    holds: band_count <= 256
+    holds: band_count <= 255
     shows: [x.shape, band_count]
-    says: The executor must not cut the map into more than 256 bands of rows.
-    effect: With some hundreds more, the kernel library was seen to write beyond its memory, to crash and to hang.
+    says: The executor must not cut the map into more than 255 bands of rows.
+    effect: With more, the kernel library was seen to write beyond its memory, to crash and to hang.
     advice: Compute the map in several parts, and concatenate them; no retraining is needed.
   - id: dynamic-bands
     when: banded

@@ -105,3 +105,11 @@ def test_a_probe_grows_to_the_largest_size_that_passes(passes, found):
 def test_a_size_is_filled_in_wherever_it_is_written():
     probe = {"C": "MOST", "after": [{"x": "int8[MOST, ALMOST]"}]}
     assert at_size(probe, 7) == {"C": 7, "after": [{"x": "int8[7, ALMOST]"}]}
+
+
+def test_hundreds_of_bands_to_psram_are_unknown_on_venusa(matrix):
+    # The simulator writes this map's whole output into the workspace.
+    tall = {"C": 1, "M": 1, "H": 2061, "W": 798, "kernel_shape": [3, 2], "strides": [2, 2], "pads": [0] * 4}
+    tall["options"] = "--threshold4 131072"
+    assert [finding.rule for finding in asked(matrix, "Conv2dInt", "venusa", tall).findings] == ["Conv2dInt/many-bands"]
+    assert asked(matrix, "Conv2dInt", "venusa", {**tall, "H": 2041}).verdict == "supported"
