@@ -90,7 +90,7 @@ def _for_javascript(pattern: str) -> tuple[str, str]:
 
 def _place(catalog: Catalog, name: str) -> tuple[str, str] | None:
     """A page's title and address."""
-    if spelling := layer_named(catalog.matrix, name):
+    if (spelling := layer_named(catalog.matrix, name)) and spelling.listed:
         return catalog.first_spelling(spelling.name), address(catalog.layer_file(spelling.name))
     for op_type in op_types_named(catalog.matrix, name):
         operator = catalog.matrix.op_types[op_type].operator

@@ -91,6 +91,9 @@ def layer_named(matrix: Matrix, name: str) -> Spelling | None:
         origins = (origin for op_type in record.quantized_as for origin in matrix.op_types[op_type].origin.torch)
         return next((known[origin] for origin in origins if origin in known), None)
     alike = [spelling for spelling in known.values() if _short(spelling.name) == _short(name)]
+    if alike and (own := every_spelling(matrix).get(name)):
+        # Linger may leave a function in float whose module it quantizes, so the module's answer does not count.
+        return own
     return min(alike, key=lambda it: (it.name.lower() != name.lower(), not it.is_module), default=None)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from lnnkb.calls.names import every_spelling, layer_named, op_types_named, spellings, usual_form
+from lnnkb.calls.names import layer_named, op_types_named, spellings
 from lnnkb.calls.signatures import needed_arguments
 from lnnkb.engine.families import family_named
 from lnnkb.engine.references import note_page, notes_on, offline
@@ -65,11 +65,6 @@ class Adviser:
         if not is_recorded and (family := family_named(matrix, name)):
             return family_overview(name, family, self.settings)
         sized = bool(written) and not attributes and all(map(is_shape, written))
-        own = every_spelling(matrix).get(usual_form(name))
-        if spelling and own and not own.listed and not attributes:
-            # Linger may leave a function in float whose module it quantizes, so the module's answer does not count.
-            shapes = list(map(parse_shape, written))
-            return query_call(own.call(", ".join(needed_arguments(own))), shapes, self._judge)
         if spelling and sized and not needed_arguments(spelling):
             return query_call(spelling.call(""), list(map(parse_shape, written)), self._judge)
         # Empty brackets are otherwise only a way to write the name.

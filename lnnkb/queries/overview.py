@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from lnnkb.calls.call import Dims
 from lnnkb.calls.names import Spelling, op_types_named, spellings
+from lnnkb.calls.signatures import needed_arguments
 from lnnkb.engine.report import Verdict
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.target import Target
@@ -98,7 +99,7 @@ def example_for(op_type: str, target: Target) -> TriedCall | None:
 
 
 def _uses(spelling: Spelling) -> list[Use]:
-    return spelling.layer.uses or [Use()]
+    return spelling.layer.uses or [Use(arguments=", ".join(needed_arguments(spelling)))]
 
 
 def _written(spelling: Spelling, use: Use) -> tuple[str, list[Dims]]:

@@ -115,21 +115,23 @@ layers:
     constants: {op: Conv, axes: 1}
     input: [1, 16, 64]
     uses: [{arguments: weight}]
+  - names: [F.conv_transpose1d]
+    parameters: weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1
+    function: convolution_by_function
+    constants: {op: ConvTranspose, axes: 1}
+    input: [1, 16, 64]
+    uses: [{arguments: weight}]
+  - names: [F.conv_transpose2d]
+    parameters: weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1
+    function: convolution_by_function
+    constants: {op: ConvTranspose, axes: 2}
+    uses: [{arguments: weight}]
 others:
   - names: [F.conv3d]
     parameters: weight, bias=None, stride=1, padding=0, dilation=1, groups=1
     function: convolution_by_function
     constants: {op: Conv, axes: 3}
     input: [1, 8, 4, 8, 8]
-  - names: [F.conv_transpose1d]
-    parameters: weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1
-    function: convolution_by_function
-    constants: {op: ConvTranspose, axes: 1}
-    input: [1, 16, 64]
-  - names: [F.conv_transpose2d]
-    parameters: weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1
-    function: convolution_by_function
-    constants: {op: ConvTranspose, axes: 2}
   - names: [F.conv_transpose3d]
     parameters: weight, bias=None, stride=1, padding=0, output_padding=0, groups=1, dilation=1
     function: convolution_by_function
