@@ -143,9 +143,11 @@ class NodeFacts:
                 return node.workspace.room
             case "workspace_end" if node.workspace:
                 return bytes_to_end(node.workspace.neighbours(None))
+            case "operands_before" if node.workspace:
+                return node.workspace.operands_before
             case "beyond_measured":
                 return tuple(beyond_measured(node, self.target))
-            case "workspace_bytes" | "workspace_neighbours" | "workspace_room" | "workspace_end":
+            case "workspace_bytes" | "workspace_neighbours" | "workspace_room" | "workspace_end" | "operands_before":
                 return Unknown("a memory plan")
         return Unknown(name)
 

@@ -93,11 +93,6 @@ class MemoryUse:
     """The same with the simulator's wider pointers."""
     share_mem_budget: int | None = None
 
-    @property
-    def simulator_psram_capacity(self) -> int:
-        """What the simulator may ask for, if the same package is to fit the chip."""
-        return self.psram_capacity + self.simulator_table_bytes - self.table_bytes
-
 
 @dataclass(slots=True)
 class OpenCondition:
@@ -147,6 +142,12 @@ class Report:
     def proven_through(self) -> Stage | None:
         passed = [stage for stage in STAGES if self.stages[stage] == "pass"]
         return passed[-1] if passed else None
+
+    @property
+    def simulator_psram_bytes(self) -> int | None:
+        """What the simulator may ask for, if the same package is to fit the chip."""
+        use = self.memory
+        return use.psram_capacity + use.simulator_table_bytes - use.table_bytes if use else None
 
     def errors(self, stage: Stage | None = None) -> list[Finding]:
         return [it for it in self.findings if it.severity == "error" and stage in (None, it.stage)]

@@ -33,9 +33,11 @@ def hand_out_workspace(
                 yield starts[it.block] - origin, starts[it.block] - origin + it.bytes, it.name
         yield starts[-1] - origin, inf, END_OF_PLAN
 
+    operands = 0
     for step, node in enumerate(nodes):
         handed = workspace.bytes if workspace and step in users else 0
-        node.workspace = Workspace(handed, partial(neighbours, step), users.get(step, 0))
+        node.workspace = Workspace(handed, partial(neighbours, step), users.get(step, 0), operands)
+        operands = max(operands, len([*node.reads(), *node.outputs]) + (step in users))
 
 
 def bytes_to_end(neighbours: Iterable[Neighbour]) -> float:

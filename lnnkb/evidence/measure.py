@@ -80,6 +80,6 @@ class Bench:
         outputs = shapes_text(port.shape for port in read_interface(packed.package).outputs)
         if stage == "pack":
             return Observation("packed", packed.reason, planned, outputs)
-        psram_bytes = memory.simulator_psram_capacity if (memory := specimen.predicted.memory) else None
+        psram_bytes = specimen.predicted.simulator_psram_bytes
         ran = simulate(specimen.original, packed, self.simulators[platform], psram_bytes=psram_bytes)
         return Observation(ran.outcome, ran.detail, planned, outputs)

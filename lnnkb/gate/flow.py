@@ -118,8 +118,7 @@ def prepare(
     bind_states(graph, settings.states)
     store_states(model := load_model(path), graph.states)
     given, wanted = read_inputs(inputs, graph), read_expected(expected, graph)
-    memory = examination.report.memory
-    psram_bytes = memory.simulator_psram_capacity if memory else None
+    psram_bytes = examination.report.simulator_psram_bytes
     return examination, Attempt(model, platform, settings.options, given, wanted, psram_bytes=psram_bytes)
 
 

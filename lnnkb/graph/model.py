@@ -156,6 +156,8 @@ class Workspace:
     """What lies behind it, or behind a given tensor, and is in use while the node runs. The last has no end."""
     asked: int = 0
     """What this node asked for. It gets less if the first workspace of the graph lies in another memory."""
+    operands_before: int = 0
+    """The most tensors that any earlier node is handed. All nodes find theirs in one list, which is never cleared."""
 
     @property
     def room(self) -> float:

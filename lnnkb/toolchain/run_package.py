@@ -1,7 +1,8 @@
 """Runs a Thinker package on the x86 runtime as firmware does, in the current folder.
 
 Each pool has exactly the size that tGetMemoryPlan asks for, starts as garbage, and lies between guard bytes. All calls
-share one executor. Call N reads piece N of inputK.bin for each input K, and appends to outputK.bin for each output.
+share one executor, and the first runs on a stack full of garbage. Call N reads piece N of inputK.bin for each
+input K, and appends to outputK.bin for each output.
 
 Only the standard library is used, because a failure report carries this file to people who have no lnnkb.
 """
@@ -25,10 +26,12 @@ _GUARD_BYTES, _LONG_GUARD_BYTES = 1 << 14, 1 << 20
 """The long one lies behind shared memory, where it tells how far a kernel wrote."""
 _FENCE_BYTES = 64 << 20
 """Addresses beyond the guards that crash when touched, so that a far write cannot land in another pool."""
+_STACK_BYTES = 8 << 20
 _NOISE = pow(3, 32792, 1 << 32792).to_bytes(4099, "little")
 """The digits of a large power look random, and are the same in every run."""
 _SHARED_MEMORY, _TENSORS = 2, 3
 _MOST_POOLS = 16
+_THREAD_SETTINGS_BYTES = 128
 _UNBUFFERED = 2
 _LIBC = ctypes.CDLL(None)
 
@@ -111,11 +114,26 @@ class _Runtime:
         if status := getattr(self._library, function)(*arguments):
             sys.exit(f"Failed to {function}: ret = {status}")
 
-    def forward(self, inputs: list[bytes]) -> list[bytes]:
+    def _forward_on_garbage(self) -> None:
+        """What a kernel reads from a variable that it never set would otherwise depend on what Python left there."""
+        stack, settings = _Pool("stack", _STACK_BYTES), ctypes.create_string_buffer(_THREAD_SETTINGS_BYTES)
+        thread, status = ctypes.c_ulong(), ctypes.c_int64()
+        _LIBC.pthread_attr_init(settings)
+        _LIBC.pthread_attr_setstack(settings, ctypes.c_void_p(stack.address), ctypes.c_size_t(stack.size))
+        if error := _LIBC.pthread_create(ctypes.byref(thread), settings, self._library.tForward, self.executor):
+            sys.exit(f"Failed to start a thread: {os.strerror(error)}")
+        _LIBC.pthread_join(thread, ctypes.byref(status))
+        if code := ctypes.c_int32(status.value).value:
+            sys.exit(f"Failed to tForward: ret = {code}")
+
+    def forward(self, inputs: list[bytes], *, first: bool) -> list[bytes]:
         for index, port in enumerate(self.inputs):
             port.address = ctypes.cast(ctypes.c_char_p(inputs[index]), ctypes.c_void_p)
             self.call("tSetInput", self.executor, index, ctypes.byref(port))
-        self.call("tForward", self.executor)
+        if first:
+            self._forward_on_garbage()
+        else:
+            self.call("tForward", self.executor)
         for index, port in enumerate(self.outputs):
             self.call("tGetOutput", self.executor, index, ctypes.byref(port))
         return [ctypes.string_at(port.address, port.size) for port in self.outputs]
@@ -183,7 +201,7 @@ def main() -> None:
             if (given := [*map(len, inputs)]) != sizes:
                 sys.exit(f"The runtime takes inputs of {sizes} bytes, and was given {given}")
             signal.setitimer(signal.ITIMER_PROF, job.seconds)
-            outputs = runtime.forward(inputs)
+            outputs = runtime.forward(inputs, first=number == 0)
             # A guard stays damaged, so the last look also covers the calls between.
             if number in (0, job.calls - 1):
                 signal.setitimer(signal.ITIMER_PROF, 0)

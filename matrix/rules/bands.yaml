@@ -80,7 +80,7 @@ conditions:
     holds: band_count <= 255
     shows: [x.shape, band_count]
     says: The executor must not cut the map into more than 255 bands of rows.
-    effect: With more, the kernel library was seen to write beyond its memory, to crash and to hang.
+    effect: The number of a band overflows, and the kernel library writes beyond its memory or hangs.
     advice: Compute the map in several parts, and concatenate them; no retraining is needed.
   - id: dynamic-bands
     when: banded

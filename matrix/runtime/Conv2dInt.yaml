@@ -154,6 +154,12 @@ conditions:
       accept: [{H: 36}, {H: 36, kernel_shape: [2, 5], pads: [1, 2, 1, 2]}]
       reject: [{H: 37}, {H: 35, kernel_shape: [3, 5]}]
   - use: many-bands
+    violation: fails
+    refusal: wrote beyond
+    probes:
+      given: {C: 1, M: 1, W: 680, kernel_shape: [12, 1], pads: [0, 0, 0, 0], options: --threshold4 131072}
+      accept: {H: 266}
+      reject: {H: 267}
   - use: dynamic-bands
   - id: banded-placement
     platforms: [venus]

@@ -61,6 +61,20 @@ conditions:
     effect: The packer plans no workspace to copy it to, so the kernel writes over another tensor or computes nothing.
     advice: Raise --threshold4, or name the tensor in -m as share-mem.
     probes: {reject: {options: "-m anchor.out:psram"}}
+  - id: comes-first
+    platforms: [arcs]
+    when: y.shared
+    stage: run
+    holds: operands_before >= 3
+    says: A layer with weights, a second input or a workspace must run before the pool.
+    effect: The kernel follows a pointer that only such a layer sets, and crashes unless the stack happens to be clean.
+    advice: Put a Reshape that changes nothing ahead of the pool; no retraining is needed.
+    refusal: SIGSEGV
+    probes:
+      given: {after: [Conv2dInt]}
+      accept: {before: [Conv2dInt]}
+      reject: [{}, {before: [Relu]}]
+    sources: [{thinker: "3.0.10", file: executor/core/ops/maxpool.c}]
   - id: stranded-window
     since: "3.0.7"
     when: "'stranded' in marks"

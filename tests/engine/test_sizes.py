@@ -107,9 +107,10 @@ def test_a_size_is_filled_in_wherever_it_is_written():
     assert at_size(probe, 7) == {"C": 7, "after": [{"x": "int8[7, ALMOST]"}]}
 
 
-def test_hundreds_of_bands_to_psram_are_unknown_on_venusa(matrix):
+def test_hundreds_of_bands_to_psram_are_blocked_on_venusa(matrix):
     # The simulator writes this map's whole output into the workspace.
     tall = {"C": 1, "M": 1, "H": 2061, "W": 798, "kernel_shape": [3, 2], "strides": [2, 2], "pads": [0] * 4}
     tall["options"] = "--threshold4 131072"
     assert [finding.rule for finding in asked(matrix, "Conv2dInt", "venusa", tall).findings] == ["Conv2dInt/many-bands"]
+    assert asked(matrix, "Conv2dInt", "venusa", tall, lnnkb.fix).report.verdict == "supported"
     assert asked(matrix, "Conv2dInt", "venusa", {**tall, "H": 2041}).verdict == "supported"

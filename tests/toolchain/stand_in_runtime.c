@@ -52,6 +52,10 @@ int tForward(void) {
   if (IS("ahead")) pool[-1] = ~pool[-1];
   if (IS("far behind")) pool[9000000] = 0;
   if (IS("short output")) columns = 2;
+  if (IS("unset")) {
+    volatile int8_t never_set[4096];
+    for (int at = 0; at < 6; at++) pool[12 + at] = never_set[at];
+  }
   if (IS("platform")) return printf("Incompatible resource for venusA platform!\n");
   if (IS("library")) return missing_function();
   if (IS("dump")) {

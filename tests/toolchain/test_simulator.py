@@ -71,6 +71,11 @@ def test_an_unwritten_output_is_garbage_and_not_zeros(stand_in):
     assert len(np.unique(stand_in("unwritten").run(b"", {"x": X, "h": X}).outputs["y"])) > 3
 
 
+def test_a_variable_that_was_never_set_is_the_same_garbage_in_every_run(stand_in):
+    first, second = (stand_in("unset").run(b"", {"x": X, "h": X}).outputs["y"] for _ in range(2))
+    assert len(np.unique(first)) > 3 and np.array_equal(first, second)
+
+
 def test_the_tables_must_fit_the_psram(stand_in):
     assert stand_in().run(b"", THREE_CALLS, psram_bytes=100).ran
     assert "asks for 100 bytes, and has room for 99" in stand_in().run(b"", THREE_CALLS, psram_bytes=99).reason

@@ -107,9 +107,7 @@ class Referee:
         """A repaired graph must give the values of the original."""
         packed = self.packer.pack(case.model, case.platform, case.options.arguments(), self.timeout)
         if packed.packed and (simulator := self.simulators.get(case.platform)):
-            psram_bytes = predicted.memory.simulator_psram_capacity if predicted.memory else None
             with contextlib.suppress(IncompleteSimulatorError):
-                return Contest(
-                    case, predicted, packed, simulate(original.model, packed, simulator, psram_bytes=psram_bytes)
-                )
+                simulated = simulate(original.model, packed, simulator, psram_bytes=predicted.simulator_psram_bytes)
+                return Contest(case, predicted, packed, simulated)
         return Contest(case, predicted, packed)

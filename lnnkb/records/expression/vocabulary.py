@@ -47,6 +47,7 @@ NODE_FACTS: dict[str, tuple[Type, str]] = {
     "workspace_neighbours": ("list", "[start, end, name] of each buffer in use behind it, counted from its start."),
     "workspace_room": ("number", "Bytes from the workspace's start to the next buffer in use, or the plan's end."),
     "workspace_end": ("number", "Bytes from the workspace's start to the end of the planned shared memory."),
+    "operands_before": ("number", "The most inputs, outputs and workspaces that any earlier node of the package has."),
     "beyond_measured": ("list", "How the node is larger than all that was measured of its operator, in words."),
     "target.name": ("text", "The platform being judged."),
     "target.family": ("text", "The platform that it is `like`, else its own name."),

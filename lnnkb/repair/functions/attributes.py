@@ -5,7 +5,7 @@ from math import prod
 import numpy as np
 
 from lnnkb.engine.facts import NodeFacts
-from lnnkb.graph.model import Dynamic
+from lnnkb.graph.model import Dynamic, Node, Tensor
 from lnnkb.reference.values import rescale
 from lnnkb.repair.blocks import own_copies, reshape
 from lnnkb.repair.functions.registry import edit
@@ -151,8 +151,15 @@ def keep_a_constant(site: Site) -> None:
     quant = next((node for node in site.graph.nodes if site.operator(node) == "Quant"), None)
     if quant is None:
         raise Declined("the graph has no quantized tensor")
-    x = quant.outputs[0]
-    readers = list(x.consumers)
+    _reshape_in_vain(site, quant.outputs[0], list(quant.outputs[0].consumers))
+
+
+@edit
+def reshape_ahead(site: Site) -> None:
+    _reshape_in_vain(site, site.x, [site.node])
+
+
+def _reshape_in_vain(site: Site, x: Tensor, readers: list[Node]) -> None:
     same = site.add("Reshape", [x, site.constant([0] * len(site.dims(x)), "int64")])
     site.redirect(readers, x, same)
 
