@@ -19,6 +19,7 @@ _PHRASES = {
     "max(w.values)": "the largest is {}",
     "workspace_room": "there is room for {}",
     "workspace_end": "the planned memory ends after {}",
+    "graph.loss": "the export has {}",
     "beyond_measured[0]": "{}",
 }
 _TENSORS = {"x": "the input", "y": "the output", "w": "the weight tensor", "b": "the second input", "bias": "the bias"}

@@ -12,7 +12,7 @@ from typing import Any
 from lnnkb.checking import Examination, check_model, examine_model, is_float
 from lnnkb.costs.budget import RULES as BUDGET_RULES
 from lnnkb.costs.profile import PackagePort, TimeEstimate
-from lnnkb.engine.report import FORMAT_VERSION, Report, Verdict, as_json, grouped, place
+from lnnkb.engine.report import FORMAT_VERSION, Finding, Report, Verdict, as_json, grouped, place
 from lnnkb.engine.settings import Settings
 from lnnkb.engine.sightings import RULES as SIGHTING_RULES
 from lnnkb.engine.state import bind_states
@@ -28,6 +28,8 @@ from lnnkb.gate.weakness import saturated_inputs, unmoved_outputs
 from lnnkb.graph.model import Graph
 from lnnkb.graph.ports import store_states
 from lnnkb.graph.reader import read_graph
+from lnnkb.records.matrix import Matrix
+from lnnkb.records.models.operator import Condition
 from lnnkb.records.terms import STAGES, Stage
 from lnnkb.toolchain.package import Port, read_interface
 from lnnkb.toolchain.screen import screen
@@ -149,7 +151,7 @@ def run_gate(
         gate.notes += [] if attempt.given else [RANDOM_INPUTS]
         gate.notes += [*attempt.notes, "The vendor's x86 simulator ran the model; a chip did not."]
     gate.notes += release_warnings(settings, tools, attempt.platform)
-    _conclude(gate, attempt.steps)
+    _conclude(gate, attempt.steps, settings.matrix)
     files = attempt_files(attempt)
     if attempt.packed and attempt.packed.packed and attempt.packed.package:
         # A package that is known to be bad must not lie where a build would pick it up.
@@ -221,19 +223,25 @@ def gate_from_logs(path: Path, settings: Settings, logs: Sequence[Log]) -> tuple
                 if steps[earlier].status in ("not-run", "inconclusive"):
                     steps[earlier] = Step("pass", f"follows from the log of {stage}")
     gate.notes.append("Nothing was run. The logs were supplied, and nothing shows that they are of this model.")
-    _conclude(gate, steps)
+    _conclude(gate, steps, settings.matrix)
     return gate, {log.name: log.text.encode(errors="replace") for log in named}
 
 
-def _conclude(gate: Gate, steps: dict[Stage, Step]) -> None:
-    """A stage that ran decides. A predicted failure stands only where nothing was measured."""
+def _conclude(gate: Gate, steps: dict[Stage, Step], matrix: Matrix) -> None:
+    """A stage that ran decides. A predicted failure stands only where nothing measured it."""
     check = gate.check
+
+    def is_refuted(finding: Finding) -> bool:
+        lasting = any(isinstance(it, Condition) and it.outlasts_a_run for it in matrix.rules(finding.rule))
+        return finding.stage in steps and steps[finding.stage].status == "pass" and not lasting
+
     counted = STAGES[: STAGES.index(check.through) + 1]
     for stage, step in steps.items():
         predicted, commands = check.stages[stage], [shlex.join(it) for it in step.commands]
         gate.stages[stage] = StageResult(step.status, predicted, step.detail, commands, [it.name for it in step.logs])
-        if {step.status, predicted} == {"pass", "fail"} and not _is_setup_fault(gate, step):
-            rules = ", ".join(dict.fromkeys(it.rule for it in check.errors(stage)))
+        rules = ", ".join(dict.fromkeys(it.rule for it in check.errors(stage) if is_refuted(it)))
+        unforeseen = (step.status, predicted) == ("fail", "pass") and not _is_setup_fault(gate, step)
+        if unforeseen or (rules and predicted == "fail"):
             said = f"fail ({rules})" if rules else "pass"
             gate.contradictions.append(
                 f"The matrix predicts that {stage} will {said}, and it did not. The run decides."
@@ -244,8 +252,7 @@ def _conclude(gate: Gate, steps: dict[Stage, Step]) -> None:
     standing = [
         it
         for it in check.errors()
-        if it.rule.startswith((BUDGET_RULES, SIGHTING_RULES))
-        or (it.stage in counted and (it.stage not in steps or steps[it.stage].status != "pass"))
+        if it.rule.startswith((BUDGET_RULES, SIGHTING_RULES)) or (it.stage in counted and not is_refuted(it))
     ]
     for first, *others in grouped(standing):
         where = place(first) + (f" and {len(others)} more" if others else "")
@@ -254,7 +261,7 @@ def _conclude(gate: Gate, steps: dict[Stage, Step]) -> None:
         f"Warning: {finding.rule} predicts that {finding.stage} fails with Thinker {check.toolchain}; --through "
         "leaves that stage out."
         for finding in check.errors()
-        if finding.stage not in counted and steps[finding.stage].status != "pass"
+        if finding.stage not in counted and not is_refuted(finding)
     )
     proven = all(
         steps[stage].status == "pass" if stage in steps else check.stages[stage] == "pass" for stage in counted

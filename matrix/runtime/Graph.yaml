@@ -4,6 +4,7 @@ operator: Graph
 conditions:
   - id: no-input
     stage: numerics
+    outlasts_a_run: true
     holds: len(graph.inputs) > 0
     shows: []
     says: The graph must have an input; this one computes the same output whatever it is given.
@@ -24,6 +25,7 @@ conditions:
   - id: uncalibrated
     when: not graph.lowered
     stage: numerics
+    outlasts_a_run: true
     holds: len(graph.uncalibrated) == 0
     shows: []
     affects: graph.uncalibrated
@@ -38,6 +40,7 @@ conditions:
     sources: *taken-as-it-is
   - id: function-lost
     stage: numerics
+    outlasts_a_run: true
     holds: graph.loss == ''
     shows: [graph.loss]
     says: The export must compute the float model's function, and `lnnkb.torch.quantize` measured that it does not.

@@ -124,6 +124,13 @@ def test_logs_can_stand_in_for_a_run(gate, data, no_tools):
         assert (done.exit_code, statuses(report)) == (exit_code, wanted)
 
 
+def test_a_run_does_not_clear_a_model_that_was_never_calibrated(gate, data, no_tools):
+    logs = (word for it in ("tpacker-success", "tvalidator-pass") for word in ("--log", data / f"logs/{it}.log"))
+    done, report = gate("never_calibrated.onnx", "--toolchain", "3.0.10", *logs)
+    assert (done.exit_code, statuses(report), report["contradictions"]) == (1, ["pass"] * 3, [])
+    assert "Graph/uncalibrated" in report["blockers"][0]
+
+
 def test_the_real_packer_is_found_on_path(packer, gate, no_tools):
     (no_tools / "tpacker").symlink_to(packer.python.with_name("tpacker"))
     done, report = gate(REFUSED)

@@ -109,6 +109,8 @@ class Condition(Rule):
     """`unknown` marks the edge of what was measured: outside it the stage neither passes nor fails."""
     simulator_only: bool = False
     """The defect may belong to the x86 simulator alone."""
+    outlasts_a_run: bool = False
+    """The file no longer says what was trained, so a simulator that agrees with the file refutes nothing."""
     writes_astray: bool = False
     """For a defect of `numerics`: the kernel also writes past its buffers, so `run` may fail, and is unknown."""
     consequence: bool = False
