@@ -128,9 +128,9 @@ class Toolchain(contextlib.ExitStack):
         path.with_suffix(".tmp").rename(path)
 
     def _run(self, packed, platform, path):
-        """Holds the simulator against Linger's own forward pass."""
+        """Holds the simulator against Linger's own forward pass. A second input must give another output."""
         stored, interface = np.load(path.with_suffix(".npz")), read_interface(packed.package)
-        fed = {port.name: _as_port(stored[port.name], port)[None] for port in interface.inputs}
+        fed = {port.name: _with_another(_as_port(stored[port.name], port)) for port in interface.inputs}
         try:
             run = self.simulators[platform].run(packed.package, fed, timeout=120)
         except IncompleteSimulatorError as error:
@@ -140,21 +140,27 @@ class Toolchain(contextlib.ExitStack):
         worst, distinct, unclaimed = 0.0, 0, list(interface.outputs)
         for wanted in (stored[name].ravel() for name in stored if name.startswith("arr_")):
             # The packer renames and reorders outputs, so each is held against the nearest of its size.
-            ports = [port for port in unclaimed if run.outputs[port.name].size == wanted.size]
+            ports = [port for port in unclaimed if run.outputs[port.name][0].size == wanted.size]
             if not ports:
                 return "mismatch", f"the package has no output of {wanted.size} values"
             steps, port = min(
-                ((_steps_apart(wanted, run.outputs[port.name], port), port) for port in ports), key=_first
+                ((_steps_apart(wanted, run.outputs[port.name][0], port), port) for port in ports), key=_first
             )
             unclaimed.remove(port)
             worst, distinct = max(worst, steps), max(distinct, min(len(np.unique(wanted)) / min(wanted.size, 4), 1))
         if worst <= MOST_STEPS and distinct < 1:
             return "unproven", "the output is nearly constant"
+        if worst <= MOST_STEPS and all(np.array_equal(*calls) for calls in run.outputs.values()):
+            return "unproven", "the output does not depend on the input"
         return "matched" if worst <= MOST_STEPS else "mismatch", f"{worst:.0f} steps apart"
 
 
 def _first(pair):
     return pair[0]
+
+
+def _with_another(x):
+    return np.stack([x, np.random.default_rng(0).permutation(x.ravel()).reshape(x.shape)])
 
 
 def _as_port(x, port):

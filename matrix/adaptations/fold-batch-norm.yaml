@@ -3,7 +3,7 @@ format_version: 3
 adaptation: fold-batch-norm
 summary: Moves a batch norm into the weights of the layer before it.
 grade: exact
-removes: ["nn.ConvTranspose?d/batch-norm*", BatchNorm1dInt/unregistered]
+removes: ["nn.ConvTranspose?d/batch-norm*", BatchNorm1dInt/unregistered, BatchNorm1dInt/input]
 unless_repaired: [BatchNorm1dInt/*]
 replaces:
   - {of: [nn.ConvTranspose1d, nn.ConvTranspose2d]}

@@ -186,6 +186,7 @@ _STORED = torch.linspace(0.5, 2, 8)
         ),
         ("mean-by-pool", lambda self, x: self.m(x) + x.sum(2, keepdim=True), nn.AdaptiveAvgPool2d((1, None))),
         ("pool-on-a-map", lambda self, x: self.m(x), nn.AdaptiveAvgPool2d(2)),
+        ("pool-in-steps", lambda self, x: self.m(x), nn.AvgPool2d((4, 2), (6, 1))),
         ("resample-by-matrix", lambda self, x: self.m(x), nn.AdaptiveAvgPool2d(3)),
         ("halve-kernel", lambda self, x: self.m(x), nn.Conv2d(8, 4, (13, 3), 2, (12, 1), (2, 1))),
         ("stride-in-steps", lambda self, x: self.m(x), nn.Conv2d(8, 4, (7, 3), (6, 1), 3, groups=2)),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import prod
+from math import gcd, prod
 
 import torch
 from torch import nn
@@ -104,6 +104,24 @@ def pool_on_a_map(site: CallSite) -> None:
         return
     pool = site.layer(kind((1, *kernel), (1, *strides), (0, *padding), **options))  # type: ignore[arg-type]
     site.replace(lambda x: pool(x.unsqueeze(2)).flatten(2), call.x)
+
+
+@adaptation
+def pool_in_steps(site: CallSite) -> None:
+    """The mean of the means of the blocks that the windows are made of. The second pool has a smaller map."""
+    call = site.call
+    need(call.name == "avg_pool2d" and call.x.rank == 4 and not call["ceil_mode"] and not call["divisor_override"])
+    window, allowed = call.window, site.constants["strides"]
+    area = prod(window.kernel)
+    is_too_wide = area & (area - 1) and max(window.kernel) > site.constants["widest_kernel"]
+    need(is_too_wide or not set(window.strides) <= set(allowed))
+    need(not any(window.before))
+    sides = list(zip(window.kernel, window.strides, strict=True))
+    blocks = tuple(max(step for step in allowed if gcd(*side) % step == 0) for side in sides)
+    need(max(blocks) > 1 and blocks != window.kernel)
+    kernel, strides = zip(*((k // block, s // block) for (k, s), block in zip(sides, blocks, strict=True)), strict=True)
+    first, rest = site.layer(nn.AvgPool2d(blocks)), site.layer(nn.AvgPool2d(kernel, strides), "rest")
+    site.replace(lambda x: rest(first(x)), call.x)
 
 
 @adaptation
