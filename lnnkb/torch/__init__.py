@@ -75,6 +75,14 @@ def adapt(
     """
     settings = Settings(matrix or bundled_matrix(), platform, toolchain, linger, options=packer_options(options))
     settings.linger_config = LingerConfig.read(config, disable_submodel)
+    adapted = _adapt(model, example, settings, retrain, skip)
+    add_clamp_findings(adapted.report, adapted.model, example, settings.linger_config)
+    return adapted
+
+
+def _adapt(
+    model: nn.Module, example: Example, settings: Settings, retrain: bool | Sequence[str], skip: Sequence[str]
+) -> Adapted:
     return avoiding_reports(
         lambda left_out: adapt_module(model, example, settings, retrain=retrain, skip=left_out), skip, settings.matrix
     )
@@ -112,8 +120,7 @@ def quantize(
             "https://github.com/LISTENAI/linger, install it as its README says, and install lnnkb into that environment"
         ) from error
     settings = Settings(matrix or bundled_matrix(), platform, toolchain, linger, options=packer_options(options))
-    disabled = LingerConfig.read(config, disable_submodel).disabled
+    settings.linger_config = LingerConfig.read(config, disable_submodel)
     unclamped = {**contents_of(config), "clamp_info": {"clamp_activation_value": None, "clamp_factor_value": None}}
-    adapter = partial(adapt, platform=platform, toolchain=toolchain, linger=linger, options=options, matrix=matrix)
-    adapter = partial(adapter, retrain=retrain, skip=skip, config=unclamped, disable_submodel=disabled)
-    return quantize_module(model, example, settings, adapter, data, states or {}, samples, unclamped, disabled)
+    adapter = partial(_adapt, settings=settings, retrain=retrain, skip=skip)
+    return quantize_module(model, example, settings, adapter, data, states or {}, samples, unclamped)

@@ -33,3 +33,27 @@ def test_weights_are_judged_with_their_batch_norm(model):
     report, found = clamps(model)
     assert found == [("Linger/weight-clamp", "0")] and "7 times their mean" in report.findings[-1].message
     assert clamps(model, config={"clamp_info": {"clamp_factor_value": None}})[1] == []
+
+
+def test_adapt_reports_the_clamps_too(model):
+    model[3].weight.data *= 100
+    report = lnnkb.torch.adapt(model, torch.randn(1, 8, 8, 8), "arcs", toolchain="3.0.10").report
+    assert "Linger/activation-clamp" in [finding.rule for finding in report.findings]
+    assert report.stages["numerics"] == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("shift", "bias", "fill", "warned"),
+    [
+        (-50, 1, torch.randn, True),
+        (-50, 1, torch.zeros, True),
+        (-50, 0.01, torch.randn, False),
+        (0, 1, torch.zeros, False),
+    ],
+)
+def test_behind_a_dead_relu_a_bias_outgrows_its_32_bits(shift, bias, fill, warned):
+    model = nn.Sequential(nn.Conv2d(8, 8, 1), nn.ReLU(), nn.Conv2d(8, 8, 3))
+    nn.init.constant_(model[0].bias, shift), nn.init.constant_(model[2].bias, bias)
+    report = lnnkb.torch.check(model, fill(1, 8, 8, 8), "arcs", toolchain="3.0.10", through="numerics")
+    assert [it.node for it in report.findings if it.rule == "Linger/dead-input"] == ["2"] * warned
+    assert (report.verdict == "unknown") == warned

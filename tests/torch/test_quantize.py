@@ -47,6 +47,14 @@ def test_large_values_and_uneven_weights_survive_and_nothing_else_changes(tmp_pa
     assert torch.equal(random_state, torch.get_rng_state())
 
 
+def test_a_bias_fits_its_32_bits_behind_a_faint_input(tmp_path):
+    model, x = nn.Linear(8, 8), torch.randn(32, 8) * 1e-3
+    model.weight.data *= 0.01
+    model.bias.data = torch.linspace(-6, 6, 8)
+    exported = repaired(quantize(model, x), tmp_path).run({"input": x[:, None, None].numpy()})[0]
+    assert np.allclose(exported[:, 0, 0], model(x).detach().numpy(), atol=0.1)
+
+
 def test_a_product_of_two_float_functions_needs_no_approximate_repair(module, tmp_path):
     def forward(self, x):
         return self.c(functional.hardswish(self.a(x)) * functional.hardsigmoid(self.b(x)))

@@ -23,6 +23,8 @@ _CAUTION = 1.25
 """How much better a finer scale must be, since other data has other extremes."""
 _GATES = {"QSigmoid": 8.0, "QTanh": 4.0}
 """Their results have a fixed scale. Beyond this reach of the input, the results no longer change in 8 bits."""
+_BIAS_BITS = 30
+"""Of 32, beside the sign and one for the products that are added to it."""
 _JOINS = ("QAdd", "QCat")
 _PRODUCTS = ("QMul", "QBmm", "QMatmul")
 
@@ -111,7 +113,7 @@ def _is_gate(path: str, wiring: Wiring) -> bool:
 
 
 def _meet_kernels(exponents: dict[str, int], wiring: Wiring) -> None:
-    """Coarsens scales until no kernel has to shift left, and no operand is rounded twice."""
+    """Coarsens scales until no kernel has to shift left, each bias fits, and no operand is rounded twice."""
 
     def lower(path: str, most: int) -> bool:
         if exponents[path] <= most or any(_is_gate(member, wiring) for member in wiring.group(path)):
@@ -135,6 +137,10 @@ def _meet_kernels(exponents: dict[str, int], wiring: Wiring) -> None:
                 if not source.endswith("output_quantizer") or wiring.kind(layer_of(source)) != "QAdd"
             ]
             return any([changed, *(lower(source, exponents[output]) for source in own)])
+        if weights in exponents and (bias := getattr(wiring.twin.layers[layer], "bias", None)) is not None:
+            room = _BIAS_BITS - int(bias.detach().abs().max().frexp().exponent) - exponents[weights]
+            if any(lower(source, max(room, 0)) for source in wiring.sources(layer) if source in exponents):
+                return True
         if kind in _PRODUCTS or (weights in exponents and kind != "QLayerNorm"):
             return lower(output, min(map(sum, calls)) + exponents.get(weights, 0))
         return False

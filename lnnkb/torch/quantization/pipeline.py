@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import torch
 from torch import nn
 
+from lnnkb.engine.linger_config import LingerConfig
 from lnnkb.engine.settings import Settings
 from lnnkb.errors import ModelError, UsageError
 from lnnkb.render.progress import progress_bar, status_line
@@ -33,7 +35,6 @@ def quantize_module(
     states: Mapping[int, int],
     most_samples: int | None,
     config: Mapping[str, Any],
-    disabled: Sequence[str],
 ) -> Quantized:
     if most_samples is not None and (not isinstance(most_samples, int) or most_samples < 1):
         raise UsageError(f"samples must be a whole number from 1 on, not {most_samples!r}")
@@ -52,13 +53,13 @@ def quantize_module(
             equalize(working, samples, advance)
             chip = settings.matrix.platform(str(settings.platform)).spelling
             try:
-                quantized = vendor.initialize(working, interface, chip, config, disabled)
+                quantized = vendor.initialize(working, interface, chip, config, settings.linger_config.disabled)
             except ModelError as error:
                 raise ModelError(f"{error}{_foreseen(adapted)}") from error
             calibrating.calibrate(quantized, twin := Twin(quantized), samples, advance)
     if (parameter := next(model.parameters(), None)) is not None:
         quantized.to(parameter.device)
-    return Quantized(quantized, adapted, twin, samples, settings)
+    return Quantized(quantized, adapted, twin, samples, replace(settings, linger_config=LingerConfig()))
 
 
 def _foreseen(adapted: Adapted) -> str:
