@@ -57,6 +57,7 @@ conditions:
       - {platforms: [arcs, venusa], when: o_bits == 32, lifted: true}
       - {platforms: [venusa], since: "3.0.10", stage: run, effect: The kernel returns an error., refusal: ret = 30000}
   - use: long-shift
+  - use: whole-bias
   - use: weight-buffer
   - use: one-sample
     probes: {given: *pointwise}

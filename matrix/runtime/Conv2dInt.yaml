@@ -46,6 +46,7 @@ conditions:
   - use: luna-quant
   - use: right-shift
   - use: long-shift
+  - use: whole-bias
   - use: weight-buffer
     cases:
       - platforms: [arcs]

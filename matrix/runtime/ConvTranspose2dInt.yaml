@@ -29,6 +29,7 @@ conditions:
   - use: luna-quant
   - use: right-shift
   - use: long-shift
+  - use: whole-bias
   - use: weight-buffer
   - use: input-buffer
     says: The input, spread out by the strides, must not exceed {limits.simulated_input_bytes} bytes.

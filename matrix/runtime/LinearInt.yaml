@@ -120,6 +120,7 @@ conditions:
     refusal: ret = (-1|30000|40000|40002)
     cases: [{platforms: [arcs, venusa], when: o_bits != 8, lifted: true}]
   - use: long-shift
+  - use: whole-bias
   - id: kernel-types
     platforms: [arcs, venusa]
     stage: run
