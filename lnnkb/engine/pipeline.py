@@ -18,7 +18,7 @@ from lnnkb.engine.state import state_pairs, suggest_states
 from lnnkb.engine.target import Target
 from lnnkb.engine.workspace import cramped
 from lnnkb.errors import RecordError, UsageError
-from lnnkb.graph.model import Dynamic, Graph, Node, Tensor, execution_order
+from lnnkb.graph.model import Dynamic, Graph, Node, Tensor, execution_order, search_depth
 from lnnkb.records.expression.evaluate import Unknown
 from lnnkb.records.terms import GRAPH
 
@@ -233,6 +233,7 @@ def _shape_facts(graph: Graph, nodes: list[Node], target: Target) -> dict[str, A
     return {
         "graph.inputs": tuple(graph.inputs),
         "graph.outputs": tuple(graph.outputs),
+        "graph.depth": search_depth(nodes, graph.outputs),
         "graph.unfed": tuple(it for it in graph.tensors() if not (it.producer or it.constant or it.is_input)),
         "graph.operators": tuple(target.operator(node.op_type).name for node in nodes),
         "graph.prefetches": sum(target.operator(node.op_type).record.memory.prefetched for node in nodes),

@@ -19,6 +19,7 @@ _PHRASES = {
     "max(w.values)": "the largest is {}",
     "workspace_room": "there is room for {}",
     "workspace_end": "the planned memory ends after {}",
+    "graph.depth": "{} nodes follow one another",
     "graph.loss": "the export has {}",
     "beyond_measured[0]": "{}",
 }

@@ -39,6 +39,7 @@ class Target:
             **{f"options.{name}": value for name, value in vars(self.options).items()},
             "options.placements": tuple(self.options.memory.values()),
             "options.dynamic_ranges": tuple(self.options.dynamic_shape.values()),
+            "options.dynamic_maxima": tuple(high for _, high, _ in self.options.dynamic_shape.values()),
             "options.cuts": bool(self.options.inputs or self.options.outputs),
         }
         self.answers: dict[Hashable, dict[str, dict[str, Any]]] = {}

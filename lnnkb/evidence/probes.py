@@ -18,6 +18,7 @@ from lnnkb.records.specs import probe_operators
 
 SUBJECT = "subject"
 """The name of the node that a probe is about."""
+_MOST_REPEATS = 10_000
 _LEAST_BYTES_A_PIXEL = 4
 """Of the workspace that a batch norm asks for, on any release."""
 
@@ -69,4 +70,7 @@ def _steps(probe: Mapping[str, Any], key: str) -> list[Mapping[str, Any]]:
         isinstance(it, str) or (isinstance(it, dict) and "op" in it) for it in steps
     ):
         raise RecordError(f"a probe's `{key}` is a list of operator names, or of mappings with `op`")
-    return [{"op": step} if isinstance(step, str) else step for step in steps]
+    written = [{"op": step} if isinstance(step, str) else step for step in steps]
+    if not all(step.get("times", 1) in range(1, _MOST_REPEATS + 1) for step in written):
+        raise RecordError(f"a step's `times` is a number from 1 to {_MOST_REPEATS}")
+    return [step for step in written for _ in range(step.get("times", 1))]

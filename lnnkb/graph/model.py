@@ -271,9 +271,17 @@ def execution_order(nodes: Iterable[Node], wanted: Iterable[Tensor], stop: set[T
     Not just any topological order will do, since it decides which buffers live at once. With that of `graphlib`,
     the shared memory of 7 of 108 real exports is off, by up to 7%.
     """
-    producers = {t: node for node in nodes for t in node.outputs if not t.constant and t not in (stop or ())}
+    return [node for node, _ in _depth_first(nodes, wanted, stop or set())]
+
+
+def search_depth(nodes: Iterable[Node], wanted: Iterable[Tensor]) -> int:
+    """The most nodes that the search for that order passes on its way from an output."""
+    return max((depth for _, depth in _depth_first(nodes, wanted, set())), default=0)
+
+
+def _depth_first(nodes: Iterable[Node], wanted: Iterable[Tensor], stop: set[Tensor]) -> Iterator[tuple[Node, int]]:
+    producers = {t: node for node in nodes for t in node.outputs if not t.constant and t not in stop}
     seen: set[Node] = set()
-    order: list[Node] = []
     path: list[tuple[Node | None, Iterator[Tensor]]] = [(None, iter(wanted))]
     while path:
         node, pending = path[-1]
@@ -284,5 +292,5 @@ def execution_order(nodes: Iterable[Node], wanted: Iterable[Tensor], stop: set[T
                 break
         else:
             path.pop()
-            order += [node] if node else []
-    return order
+            if node:
+                yield node, len(path)

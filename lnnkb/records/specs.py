@@ -15,6 +15,7 @@ PROBE_KEYS = (
     "op",
     "op_type",
     "as",
+    "times",
     "before",
     "after",
     "options",

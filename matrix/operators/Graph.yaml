@@ -139,6 +139,25 @@ conditions:
     advice: Sort the nodes, as `lnnkb fix` does. A script that appends nodes to a graph leaves them so.
     refusal: ^KeyError in load_model.py
     probes: {given: {op: Relu}, reject: {damage: nodes-reversed}}
+  - id: depth
+    holds: graph.depth < 1000
+    shows: [graph.depth]
+    says: Fewer than 1000 nodes may follow one another.
+    effect: The packer sorts them by recursion, and reaches Python's limit.
+    advice: Export the model in several parts, or use fewer layers.
+    refusal: ^RecursionError
+    probes:
+      given: {op: Relu, H: 2, W: 2}
+      reject: {after: [{op: Relu, times: 1000}]}
+      platforms: [arcs]
+      because: The probe is slow, and the sorting is the same for every platform.
+  - id: depth-margin
+    graph: rewritten
+    violation: unknown
+    holds: graph.depth <= 950
+    shows: [graph.depth]
+    says: With more than 950 nodes in a row, it depends on the packer's Python whether its recursion reaches the limit.
+    advice: Try the packer, with `lnnkb gate`.
   - id: weight-data
     holds: len(graph.dataless) == 0
     shows: [graph.dataless]

@@ -89,6 +89,17 @@ conditions:
     says: The first workspace must be large enough for every node, if others lie in another memory.
     effect: The packer hands the first one to all of them, so a later kernel writes past its end.
     advice: Raise --threshold4, or name the first pool's, pad's or product's input in -m as share-mem.
+  - id: cut-dynamic-size
+    when: options.cuts
+    stage: run
+    violation: unknown
+    holds: >-
+      all(all(not is_dynamic(size) or size in options.dynamic_maxima for size in tensor.shape)
+      for tensor in graph.inputs)
+    shows: []
+    says: Each dynamic size of a tensor in --inputs should be one of -c, and not one that is computed from it.
+    effect: The package names the axis as if the two were equal, so the runtime may expect an input of another size.
+    advice: Export the later part as a model of its own.
   - id: flash
     stage: run
     violation: unknown

@@ -2,6 +2,13 @@
 format_version: 3
 operator: Node
 conditions:
+  - id: operand-list
+    stage: run
+    violation: unknown
+    holds: len(inputs) + len(outputs) <= 510
+    shows: [len(inputs)]
+    says: The runtime's list of a node's tensors holds 512, with its buffers, and it writes further ones past the end.
+    advice: Concatenate in groups, and then concatenate the groups; no retraining is needed.
   - id: measured-size
     stage: run
     violation: unknown

@@ -114,3 +114,26 @@ def test_hundreds_of_bands_to_psram_are_blocked_on_venusa(matrix):
     assert [finding.rule for finding in asked(matrix, "Conv2dInt", "venusa", tall).findings] == ["Conv2dInt/many-bands"]
     assert asked(matrix, "Conv2dInt", "venusa", tall, lnnkb.fix).report.verdict == "supported"
     assert asked(matrix, "Conv2dInt", "venusa", {**tall, "H": 2041}).verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("operator", "probe", "rule"),
+    [
+        ("Relu", {"after": [{"op": "Relu", "times": 960}]}, "Graph/depth-margin"),
+        ("iqCat", {"before": ["Relu"], "parts": ["@last"] * 600, "axis": 1}, "Node/operand-list"),
+        (
+            "Conv1dInt",
+            {"L": "t", "pads": [2, 2], "after": ["Conv1dInt"], "options": "-c t=8:16:8 --inputs subject.out"},
+            "Graph/cut-dynamic-size",
+        ),
+    ],
+)
+def test_what_outgrows_a_list_or_an_axis_of_the_toolchain_is_not_supported(matrix, operator, probe, rule):
+    report = asked(matrix, operator, "arcs", probe)
+    assert report.verdict == "unknown" and rule in [finding.rule for finding in report.findings]
+
+
+def test_a_pool_over_an_odd_length_becomes_few_pools(matrix):
+    probe = {"C": 2, "H": 1009, "W": 1, "kernel_shape": [1009, 1], "strides": [1009, 1]}
+    fix = asked(matrix, "MaxPool", "venus", probe, lnnkb.fix)
+    assert fix.report.verdict == "supported" and fix.comparison.agrees and len(fix.model.graph.node) < 15

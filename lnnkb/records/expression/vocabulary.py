@@ -62,6 +62,7 @@ NODE_FACTS: dict[str, tuple[Type, str]] = {
     "options.strategy": ("text", "-s, or None."),
     "options.placements": ("list", "The memories named by -m."),
     "options.dynamic_ranges": ("list", "Each [minimum, maximum, factor] of -c."),
+    "options.dynamic_maxima": ("list", "The maximum of each -c range."),
     "options.cuts": ("bool", "Whether --inputs or --outputs is given."),
 }
 
@@ -72,6 +73,7 @@ GRAPH_FACTS: dict[str, tuple[Type, str]] = {
     "graph.outputs": ("list", "Output tensors."),
     "graph.unfed": ("list", "Tensors that nodes read, but that are neither computed, stored nor inputs."),
     "graph.operators": ("list", "The operator of each node."),
+    "graph.depth": ("number", "The longest chain of nodes that the packer follows from an output as it sorts them."),
     "graph.constants": ("number", "How many constants nodes read."),
     "graph.cramped": ("list", "The operators of the nodes that have less room for a workspace than they asked for."),
     "graph.prefetches": ("number", "How many nodes have constants that pass through a DMA buffer."),

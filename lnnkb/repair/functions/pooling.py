@@ -149,7 +149,7 @@ def stack_max_pools(site: Site) -> None:
         if gap > 1:  # lay the windows out side by side
             x = blocks.take(site, x, axis + 2, np.add.outer(np.arange(count) * stride, np.arange(side) * gap).ravel())
             stride = side
-        plans.append(_cascade(side, stride, largest, steps))
+        plans.append(_cascade(side, stride, largest, steps, is_alone=count == 1))
     for down, across in zip_longest(*(stages for stages, _ in plans), fillvalue=(1, 1)):
         kernel, strides = zip(down, across, strict=True)
         x = site.add("MaxPool", [x], kernel_shape=kernel, strides=strides, pads=(0, 0, 0, 0), ceil_mode=0)
@@ -158,12 +158,16 @@ def stack_max_pools(site: Site) -> None:
     _deliver_pooled(site, x)
 
 
-def _cascade(side: int, stride: int, largest: int, strides: list[int]) -> tuple[list[tuple[int, int]], int]:
+def _cascade(
+    side: int, stride: int, largest: int, strides: list[int], *, is_alone: bool
+) -> tuple[list[tuple[int, int]], int]:
     """The kernel and stride of each pool, and the stride that is left over."""
     stages: list[tuple[int, int]] = []
     while side > 1:
         if side <= largest and stride <= side and stride in strides:
             return [*stages, (side, stride)], 1
+        if is_alone and stride % 2 and side > 2 * largest:
+            stride *= 2  # a single window has no stride to keep, so each pool can halve it
         step = max(it for it in strides if stride % it == 0 and it <= side)
         kernel = max(it for it in range(step, min(largest, side) + 1) if (side - it) % step == 0 or it == step)
         if (side - kernel) % step:
