@@ -22,7 +22,8 @@ def fold_batch_norms(model: nn.Module, interface: Interface, inputs: list[Tensor
     places = [(owner, name, child) for owner in model.modules() for name, child in owner._modules.items()]
     trials = [list(_pairs(model, interface).items())]
     for pairs in filter(None, trials):
-        own = [(owner, name) for owner, name, child in places if child in dict(pairs)]
+        norms = {norm for norm, _ in pairs}
+        own = [(owner, name) for owner, name, child in places if child in norms]
         with on_trial(*(layer for _, layer in pairs), *(owner for owner, _ in own)):
             for norm, layer in pairs:
                 _fold(norm, layer)
