@@ -51,7 +51,7 @@ def check(
     settings = Settings(matrix or bundled_matrix(), platform, toolchain, linger, {}, through, packer_options(options))
     settings.linger_config = LingerConfig.read(config, disable_submodel)
     report = judge(trace(model, example, settings.matrix), settings)[0]
-    add_clamp_findings(report, model, example, settings.linger_config)
+    add_clamp_findings(report, model, example, settings)
     return report
 
 
@@ -76,7 +76,7 @@ def adapt(
     settings = Settings(matrix or bundled_matrix(), platform, toolchain, linger, options=packer_options(options))
     settings.linger_config = LingerConfig.read(config, disable_submodel)
     adapted = _adapt(model, example, settings, retrain, skip)
-    add_clamp_findings(adapted.report, adapted.model, example, settings.linger_config)
+    add_clamp_findings(adapted.report, adapted.model, example, settings)
     return adapted
 
 

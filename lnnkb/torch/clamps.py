@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from lnnkb.accuracy.agreement import decibels
 from lnnkb.engine.linger_config import Clamps, LingerConfig
 from lnnkb.engine.report import Finding, Report
+from lnnkb.engine.settings import Settings
 from lnnkb.torch.checking import UNTRACED
 from lnnkb.torch.program import mapped
 from lnnkb.torch.quantization.folding import fold_batch_norms
@@ -40,16 +41,18 @@ class _Cut:
     figures: str
 
 
-def add_clamp_findings(report: Report, model: nn.Module, example: Example, config: LingerConfig) -> None:
+def add_clamp_findings(report: Report, model: nn.Module, example: Example, settings: Settings) -> None:
     """Where the clamps would change the outputs much, `numerics` no longer passes."""
     # A module that keeps a state may not take its example twice, and has a warning already.
     keeps_state = any(finding.rule == UNTRACED for finding in report.findings)
     findings: list[Finding] = []
     with suppress(Exception) if keeps_state else nullcontext():
-        findings += _findings(copy_of(model).cpu().eval(), as_arguments(example), config)
+        findings += _findings(copy_of(model).cpu().eval(), as_arguments(example), settings.linger_config)
     report.findings += findings
-    if any(finding.severity == "warning" for finding in findings) and report.stages["numerics"] == "pass":
-        report.stages["numerics"] = "unknown"
+    if not settings.through and any(finding.rule == DEAD_INPUT for finding in findings):
+        report.through = "numerics"  # as wherever Linger may change the function, whatever its configuration
+    if any(finding.severity == "warning" for finding in findings):
+        report.stages["numerics"] = "fail" if report.stages["numerics"] == "fail" else "unknown"
         report.verdict = "unknown" if (report.verdict, report.through) == ("supported", "numerics") else report.verdict
 
 

@@ -54,6 +54,6 @@ def test_adapt_reports_the_clamps_too(model):
 def test_behind_a_dead_relu_a_bias_outgrows_its_32_bits(shift, bias, fill, warned):
     model = nn.Sequential(nn.Conv2d(8, 8, 1), nn.ReLU(), nn.Conv2d(8, 8, 3))
     nn.init.constant_(model[0].bias, shift), nn.init.constant_(model[2].bias, bias)
-    report = lnnkb.torch.check(model, fill(1, 8, 8, 8), "arcs", toolchain="3.0.10", through="numerics")
+    report = lnnkb.torch.check(model, fill(1, 8, 8, 8), "arcs", toolchain="3.0.10")
     assert [it.node for it in report.findings if it.rule == "Linger/dead-input"] == ["2"] * warned
     assert (report.verdict == "unknown") == warned
