@@ -17,6 +17,8 @@ import mmap
 import os
 import signal
 import sys
+import threading
+import zlib
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -31,6 +33,7 @@ _NOISE = pow(3, 32792, 1 << 32792).to_bytes(4099, "little")
 """The digits of a large power look random, and are the same in every run."""
 _SHARED_MEMORY, _TENSORS = 2, 3
 _MOST_POOLS = 16
+_MOST_LOOKS = 20
 _THREAD_SETTINGS_BYTES = 128
 _UNBUFFERED = 2
 _LIBC = ctypes.CDLL(None)
@@ -71,6 +74,9 @@ class _Pool:
         start = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
         _LIBC.mprotect(ctypes.c_void_p(start + self._open), ctypes.c_size_t(_FENCE_BYTES), 0)
         self.address = start + _GUARD_BYTES
+
+    def checksum(self) -> int:
+        return zlib.crc32(self._map[_GUARD_BYTES : _GUARD_BYTES + self.size])
 
     def check(self) -> None:
         end = _GUARD_BYTES + self.size
@@ -143,6 +149,29 @@ class _Runtime:
             pool.check()
 
 
+class _Watch:
+    """Ends a call whose pools stand still. The simulator is very slow on some layers, so time alone proves no hang."""
+
+    def __init__(self, pools: list[_Pool]) -> None:
+        self._pools = pools
+        self._seen: list[list[int]] = []
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPROF])
+        threading.Thread(target=self._look, daemon=True).start()
+
+    def allow(self, seconds: float) -> None:
+        """Of processor time for the next call, or 0 for no limit. It takes two looks to see that nothing changes."""
+        self._seen = []
+        signal.setitimer(signal.ITIMER_PROF, seconds / 2, seconds / 2)
+
+    def _look(self) -> None:
+        while signal.sigwait([signal.SIGPROF]):
+            seen, now = self._seen, [pool.checksum() for pool in self._pools]
+            if now in seen or len(seen) == _MOST_LOOKS - 1:
+                signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGPROF])
+                signal.raise_signal(signal.SIGPROF)
+            seen.append(now)
+
+
 def _load(library: str) -> ctypes.CDLL:
     """Lazily, which ctypes does not offer: a build without an optional library still runs what does not need it."""
     _LIBC.dlopen.restype, _LIBC.dlerror.restype = ctypes.c_void_p, ctypes.c_char_p
@@ -172,7 +201,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--feed", nargs=2, type=int, action="append", default=[], metavar=("INPUT", "OUTPUT"))
     parser.add_argument("--stream", type=int, help="calls after which a fed input starts from its file again")
     parser.add_argument("--psram", type=int, help="the bytes of PSRAM that the chip has")
-    parser.add_argument("--seconds", type=float, default=0, help="the most processor time for one call")
+    parser.add_argument("--seconds", type=float, default=0, help="processor time for one call, tenfold while it writes")
     return parser.parse_args()
 
 
@@ -185,6 +214,7 @@ def main() -> None:
         sys.exit(f"psram size is too much: the runtime asks for {asked} bytes, and has room for {job.psram}")
     sizes, sources = [port.size for port in runtime.inputs], dict(job.feed)
     starts = {index: Path(f"input{index}.bin").read_bytes() for index in sources}
+    watch = _Watch(runtime.pools)
     with ExitStack() as files:
         readers = [files.enter_context(Path(f"input{index}.bin").open("rb")) for index in range(len(sizes))]
         # Unbuffered, so that a crash leaves the outputs of the calls before it.
@@ -200,11 +230,11 @@ def main() -> None:
             ]
             if (given := [*map(len, inputs)]) != sizes:
                 sys.exit(f"The runtime takes inputs of {sizes} bytes, and was given {given}")
-            signal.setitimer(signal.ITIMER_PROF, job.seconds)
+            watch.allow(job.seconds)
             outputs = runtime.forward(inputs, first=number == 0)
             # A guard stays damaged, so the last look also covers the calls between.
             if number in (0, job.calls - 1):
-                signal.setitimer(signal.ITIMER_PROF, 0)
+                watch.allow(0)
                 runtime.check_guards()
                 pools = [(pool.name, pool.size) for pool in runtime.pools]
                 Path(SUMMARY).write_text(json.dumps({"pools": pools, "output_bytes": [*map(len, outputs)]}))

@@ -105,7 +105,8 @@ class Simulator:
 
         `feedback` gives, by an input's name, the output that is fed back into it. Such an input has one row: its first
         value, to which it returns after every `stream_calls` calls. Dynamic axes take their sizes from the arrays.
-        `timeout` is the processor time of one call. The run fails if it needs more PSRAM than `psram_bytes`.
+        `timeout` is the processor time of one call, which gets up to ten times as much while its pools keep changing.
+        The run fails if it needs more PSRAM than `psram_bytes`.
         """
         interface, feedback = read_interface(package, names), feedback or {}
         axes = _axis_sizes(interface, inputs)

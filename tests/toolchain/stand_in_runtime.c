@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 typedef struct { uint32_t size; uint8_t device, use; uint64_t address; } Block;
 typedef struct { void *address; uint16_t device, dtype, zero; float scale; uint32_t rank, dims[7]; } Port;
@@ -44,6 +45,8 @@ int tForward(void) {
 #define IS(name) (fault && !strcmp(fault, name))
   calls++;
   if (IS("unwritten")) return 0;
+  for (clock_t start = clock(), now; IS("restless") || (IS("slow") && clock() - start < CLOCKS_PER_SEC / 2);)
+    now = clock(), memcpy(pool + 12, &now, 4);
   for (int at = 0; at < 6; at++) pool[12 + at] = pool[at] + pool[6 + at];
   if (IS("status") || (IS("second call") && calls == 2)) return -1;
   if (IS("abort")) printf("/home/me/thinker/ops/./a.h:7 | no\n"), abort();

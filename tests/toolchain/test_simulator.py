@@ -51,6 +51,7 @@ def test_a_state_is_fed_back_and_starts_again_with_each_stream(stand_in):
         ("second call", "Failed to tForward: ret = -1", 1),
         ("abort", "SIGABRT: a.h:7 | no", 0),
         ("hang", "timeout", 0),
+        ("restless", "timeout", 0),
         ("behind", "The runtime wrote beyond its shared memory: up to byte 19 of the 18 planned", 0),
         ("behind later", "The runtime wrote beyond its shared memory: up to byte 19 of the 18 planned", 2),
         ("ahead", "The runtime wrote ahead of its shared memory", 0),
@@ -61,6 +62,11 @@ def test_a_failure_is_seen_and_named(stand_in, fault, reason, completed):
     run = stand_in(fault).run(b"", THREE_CALLS, timeout=0.2)
     assert (run.ran, run.reason, run.completed) == (False, reason, completed)
     assert run.outputs_of(completed) is None
+
+
+def test_a_slow_call_that_keeps_writing_is_no_hang(stand_in):
+    run = stand_in("slow").run(b"", {"x": X, "h": X}, timeout=0.2)
+    assert run.ran and np.array_equal(run.outputs["y"], 2 * X)
 
 
 def test_an_output_of_another_size_is_a_failure(stand_in):
