@@ -38,6 +38,7 @@ IDIOMS = [
     ),
     ({"a": "nn.ConvTranspose2d(8, 8, 3, 1, 2, dilation=2, groups=8)", "n": NORM}, "y = $n($a(y))"),
     ({"a": "nn.ConvTranspose2d(8, 8, <2, 2|4, 2, 1>)", "n": NORM, "p": "nn.MaxPool2d(2)"}, "y = <$n|>($a($p(y)))"),
+    ({"a": "nn.ConvTranspose2d(8, 8, <3, 3|5, 3, 1>)", "n": NORM}, "y = <$n|>($a(y[..., :3, :3]))[..., :8, :8]"),
     ({"a": "nn.ConvTranspose2d(8, 8, 3, 2, 1)", "p": "nn.MaxPool2d(2)"}, "y = $a($p(y), <|output_size=>[8, 8])"),
     ({"a": CONV, "r": RELU}, "y = $a(<$r|torch.relu>($a(y)))"),
     ({"a": CONV, "m": NORM, "n": NORM}, "y = <$m|$n|>($a($n($a(y)).relu()))"),

@@ -70,7 +70,7 @@ def _steps(probe: Mapping[str, Any], key: str) -> list[Mapping[str, Any]]:
         isinstance(it, str) or (isinstance(it, dict) and "op" in it) for it in steps
     ):
         raise RecordError(f"a probe's `{key}` is a list of operator names, or of mappings with `op`")
-    written = [{"op": step} if isinstance(step, str) else step for step in steps]
+    written: list[Mapping[str, Any]] = [{"op": step} if isinstance(step, str) else step for step in steps]
     if not all(step.get("times", 1) in range(1, _MOST_REPEATS + 1) for step in written):
         raise RecordError(f"a step's `times` is a number from 1 to {_MOST_REPEATS}")
     return [step for step in written for _ in range(step.get("times", 1))]

@@ -37,7 +37,7 @@ def mend(predicted: Analysis, report: Report, ignored: Set[Key] = frozenset()) -
         for finding in report.findings:
             if stuck.isdisjoint((None, finding.node or finding.rule)):
                 mended_by.setdefault(id(finding), grade)
-        if not left:
+        if not any(rule in it.removes for it in repairs if it.grade != "exact" for rule, _ in left):
             break
     for finding in (finding for finding in report.findings if finding.repair):
         finding.repair_grade = mended_by.get(id(finding), "") if draft.steps else ""

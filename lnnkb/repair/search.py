@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from lnnkb.records.models.repair import Repair
 
 _Test = Callable[[Draft], bool]
+_Failures = dict[tuple[str, Key], int]
+"""For a repair and a fault, after how many steps it failed."""
 _OVERFLOW = "graph.share_mem_bytes"
 _LONGEST_CHAIN = 5
 # How many nodes may be judged for one repair and all that it calls for: a count, so that every run ends alike.
@@ -71,14 +73,15 @@ class Search:
 
     def run(self, draft: Draft, keeps_values: _Test = lambda _: True) -> Draft:
         """Until nothing more helps. What failed gets another turn once the rest has changed the graph."""
+        failed: _Failures = {}
         while True:
-            start, failed = draft, set[tuple[str, Key]]()
+            start, failed = draft, {attempt: on for attempt, on in failed.items() if on == len(draft.steps)}
             while better := self._improve(draft, failed, keeps_values):
                 draft = better
             if draft is start:
                 return draft
 
-    def _improve(self, draft: Draft, failed: set[tuple[str, Key]], keeps_values: _Test) -> Draft | None:
+    def _improve(self, draft: Draft, failed: _Failures, keeps_values: _Test) -> Draft | None:
         """Apply the first repair that helps, at all of its nodes at once where that works."""
         # A mere warning is no reason to change a model, but is worth removing from one that changes anyway.
         wanted = [it for it in draft.faults if (it.certain or draft.steps) and it.violation.rule.stage in self.stages]
@@ -104,7 +107,7 @@ class Search:
                     if sooner:
                         groups += [later, sooner]
                     else:
-                        failed |= {(repair.repair, it.key) for it in group}
+                        failed |= {(repair.repair, it.key): len(draft.steps) for it in group}
                         self.declined |= {(repair.repair, it.key): str(reason) for it in group}
         return None
 

@@ -24,10 +24,10 @@ conditions:
     says: Shifts of more than 28 bits were not measured.
     advice: Calibrate again; such scales leave nothing of the result.
   - id: whole-bias
-    stage: numerics
-    violation: unknown
     when: bias is not None and scale_x * scale_w > 2 ** 23
     where: at very fine scales
+    stage: numerics
+    violation: unknown
     holds: min(bias.values) > -2 ** 31 and max(bias.values) < 2 ** 31 - 1
     shows: [scale_x, scale_w]
     says: No bias may lie at the limit of 32 bits, where Linger's export cuts it off and its training does not.

@@ -10,9 +10,10 @@ from torch.nn import functional
 
 from lnnkb.calls.geometry import Geometry, per_axis
 from lnnkb.torch.edits.building import convolution, cut, layer_for, pad
+from lnnkb.torch.edits.building import product as size_of
 from lnnkb.torch.edits.registry import adaptation
 from lnnkb.torch.program import TracedCall
-from lnnkb.torch.rewriting import CallSite, need
+from lnnkb.torch.rewriting import CallSite, need, weights
 
 
 def _plain(site: CallSite) -> tuple[TracedCall, Geometry, torch.Tensor]:
@@ -102,6 +103,52 @@ def stride_by_slicing(site: CallSite) -> None:
         return x
 
     site.replace(thinned, call.x)
+
+
+@adaptation
+def convolve_each_phase(site: CallSite) -> None:
+    """Output `n * stride + phase` of a transposed layer reads the taps `phase + k * stride` at the inputs `n - k`."""
+    call = site.call
+    need(call.name in ("conv_transpose1d", "conv_transpose2d"))
+    need(call["weight"].constant, "its weights are computed from the input")
+    window, groups, bias = call.window, int(call["groups"]), weights(call["bias"])
+    need(
+        all(1 in pair for pair in zip(window.strides, window.dilations, strict=True)), "it has a stride and a dilation"
+    )
+    weight = torch.unflatten(call["weight"].example, 0, (groups, -1)).transpose(1, 2).flatten(0, 1)
+    padding, margins = [], []
+    for axis, (stride, gap) in enumerate(zip(window.strides, window.dilations, strict=True)):
+        side, front = window.kernel[axis], window.before[axis]
+        # An output padding beyond the layer's own padding reads taps that do not exist.
+        taps = ceil((side + ceil(max(window.output_padding[axis] - front, 0) / gap)) / stride)
+        back = (taps * stride - side) * gap + front - window.output_padding[axis]
+        unread = min(front // stride, back // stride, (taps - 1) * gap)
+        padding.append((taps - 1) * gap - unread)
+        margins.append((front - unread * stride, back - unread * stride))
+        filled = functional.pad(weight.movedim(axis + 2, -1), (0, taps * stride - side))
+        weight = torch.unflatten(filled, -1, (taps, stride)).flip(-2).movedim(-1, 1).flatten(0, 1).movedim(-1, axis + 2)
+    bias = None if bias is None else bias.repeat_interleave(prod(window.strides))
+    layer = site.layer(convolution(weight, bias, groups, padding=padding, dilation=window.dilations))
+
+    def interleaved(x: torch.Tensor) -> torch.Tensor:
+        x = layer(x)
+        for axis in reversed(range(len(margins))):
+            x, (front, back) = _interleave(x, axis + 2, window.strides[axis]), margins[axis]
+            x = cut(x, axis + 2, front, -back or None) if front or back else x
+        return x
+
+    site.replace(interleaved, call.x)
+
+
+def _interleave(x: torch.Tensor, axis: int, count: int) -> torch.Tensor:
+    """Each run of `count` channels becomes one, with `count` times the positions along the axis."""
+    if count == 1:
+        return x
+    sizes = list(x.shape)
+    behind = [size_of(sizes[axis + 1 :])] if axis + 1 < len(sizes) else []
+    x = x.reshape(-1, count, size_of(sizes[2 : axis + 1]), *behind).transpose(1, 2)
+    sizes[1], sizes[axis] = int(sizes[1]) // count, sizes[axis] * count
+    return x.reshape(sizes)
 
 
 @adaptation
