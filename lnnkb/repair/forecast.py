@@ -45,6 +45,7 @@ def mend(predicted: Analysis, report: Report, ignored: Set[Key] = frozenset()) -
         finding.repair = finding.repair_grade and next((repair.repair for repair in fitting), finding.repair)
     if left or not draft.steps:
         return None
+    _name_repairs_of_warnings(report, start, draft)
     steps = [step for step in draft.steps if not set(step.keys) <= ignored]
     return Mending(
         list(dict.fromkeys(step.repair.repair for step in steps)),
@@ -52,6 +53,16 @@ def mend(predicted: Analysis, report: Report, ignored: Set[Key] = frozenset()) -
         [" ".join(cost.split()) for cost in dict.fromkeys(step.repair.cost for step in steps) if cost],
         draft.options.arguments(),
     )
+
+
+def _name_repairs_of_warnings(report: Report, start: Draft, mended: Draft) -> None:
+    """A warning, such as of a size that was not measured, can go away when its node is repaired for another fault."""
+    cleared = {fault.key for fault in start.faults} - mended.known
+    repairs = {node: step.repair for step in reversed(mended.steps) for _, node in step.keys}
+    by_finding = {(rule, node.name): repairs[node] for rule, node in cleared if node and node in repairs}
+    for finding in report.findings:
+        if finding.severity == "warning" and (repair := by_finding.get((finding.rule, finding.node or ""))):
+            finding.repair, finding.repair_grade = repair.repair, repair.grade
 
 
 def predicted_draft(predicted: Analysis) -> Draft:

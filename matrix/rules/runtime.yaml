@@ -91,6 +91,14 @@ conditions:
     says: The input's range must lie within -64 to 64, and scale_o must be at most {constants.finest_scale}.
     effect: The kernel saturates larger inputs, and has 15 fractional bits of result.
     advice: Clamp the logits during training, so that Linger picks a finer input scale.
+  - id: state-outputs
+    stage: run
+    violation: unknown
+    holds: len(outputs) == recorded_outputs
+    shows: [len(outputs)]
+    says: A recurrent layer must keep the outputs for its last state, even if nothing reads them.
+    effect: The kernel keeps its state in the next tensor that it finds.
+    advice: Use Linger's export without removing outputs from its nodes.
   - id: recurrent-prefetch
     platforms: [arcs, venusa]
     stage: run

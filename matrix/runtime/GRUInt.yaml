@@ -1,6 +1,11 @@
 # yaml-language-server: $schema=../../schema/runtime.schema.json
 format_version: 3
 operator: GRUInt
+let:
+  step_bytes:
+    value: 65536
+    cases:
+      - {platforms: [arcs], value: 16384}
 conditions:
   - id: prefetch
     use: recurrent-prefetch
@@ -29,6 +34,7 @@ conditions:
           reject: [{options: --dma_prefetch False}, {options: "-m params:share-mem"}]
           only: null
           because: ""
+  - use: state-outputs
   - id: kernel
     stage: numerics
     holds: "False"
@@ -77,6 +83,25 @@ conditions:
     effect: The kernel expects the batch behind the features, and moves it there only for batch_first.
     advice: Use batch_first=True, or a batch of 1.
     probes: {given: {has_hidden: 0, B: 2}, reject: {batch_first: 0}}
+  - id: large-batch
+    platforms: [arcs, venusa]
+    since: "3.0.9"
+    when: batch_first == 1 and batch != 1
+    where: with a batch above 1
+    stage: run
+    holds: max(x.size, y.size) <= step_bytes
+    shows: [x.shape, y.shape, step_bytes]
+    says: The input and the output must each fit one step of the accelerator.
+    effect: The kernel transposes each of them in one piece, and crashes.
+    advice: Run the layer on one sequence at a time; no retraining is needed.
+    refusal: SIGSEGV
+    probes:
+      given: {has_hidden: 0, B: 2, F: 64, hidden_size: 64, T: 512}
+      accept: {}
+      reject: [{F: 65, hidden_size: 4}, {F: 4, hidden_size: 65}]
+    cases:
+      - platforms: [arcs]
+        probes: {given: {has_hidden: 0, B: 2, F: 64, hidden_size: 64, T: 128}}
   - id: last-state
     since: "3.0.9"
     stage: numerics

@@ -15,6 +15,7 @@ conditions:
             parts: ["int8[1, 1024]", "int8[1, 1024]", "int8[1, 1024]", "int8[1, 1024]", "int8[1, 1024]"]
         x: int8[B, T, F]
         T: 16
+  - use: state-outputs
   - id: dtype
     stage: run
     violation: unknown

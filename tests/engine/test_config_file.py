@@ -96,3 +96,8 @@ def test_the_real_packer_has_that_precedence(packer, data, config, content, flag
 def test_a_file_that_tpacker_cannot_use_names_its_fault(config, content, cause):
     with pytest.raises(lnnkb.UsageError, match=cause):
         PackerOptions.parse(config(content))
+
+
+def test_options_in_one_string_are_refused_with_the_list_to_write():
+    with pytest.raises(lnnkb.UsageError, match=r"such as \['-r', '1024'\]"):
+        lnnkb.check("model.onnx", options="-r 1024")

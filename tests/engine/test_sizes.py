@@ -116,6 +116,15 @@ def test_hundreds_of_bands_to_psram_are_blocked_on_venusa(matrix):
     assert asked(matrix, "Conv2dInt", "venusa", {**tall, "H": 2041}).verdict == "supported"
 
 
+@pytest.mark.parametrize("sizes", [{"F": 64}, {"hidden_size": 64}])
+def test_a_gru_on_a_large_batch_is_blocked_and_run_one_sequence_at_a_time(matrix, sizes):
+    batch = {"has_hidden": 0, "B": 3, "T": 100, **sizes}
+    assert [finding.rule for finding in asked(matrix, "GRUInt", "arcs", batch).errors()] == ["GRUInt/large-batch"]
+    assert asked(matrix, "GRUInt", "arcs", batch, lnnkb.fix).report.verdict == "supported"
+    assert asked(matrix, "GRUInt", "venusa", batch).verdict == "supported"
+    assert asked(matrix, "GRUInt", "venusa", {**batch, "outputs": 1}).verdict == "unknown"
+
+
 @pytest.mark.parametrize(
     ("operator", "probe", "rule"),
     [

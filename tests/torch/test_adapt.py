@@ -95,6 +95,14 @@ def test_only_what_fails_on_the_chip_is_changed():
     assert same.model is not model
 
 
+def test_a_wide_dilated_block_is_left_to_fix_although_its_size_was_not_measured():
+    model = nn.Sequential(nn.Conv1d(256, 256, 8, dilation=8, groups=256), nn.ReLU(), nn.Conv1d(256, 256, 1))
+    adapted = lnnkb.torch.adapt(model, torch.randn(1, 256, 72), "arcs", toolchain="3.0.10")
+    assert not adapted.changes
+    unmeasured = [finding for finding in adapted.report.findings if finding.rule == "Node/measured-size"]
+    assert unmeasured and all(finding.repair_grade == "exact" for finding in (*unmeasured, *adapted.report.errors()))
+
+
 def test_an_adaptation_can_be_skipped():
     example = torch.randn(1, 8, 4, 4)
     assert "mean-by-pool" not in made(lnnkb.torch.adapt(Classifier(), example, "arcs", skip=["mean-by-pool"]))
