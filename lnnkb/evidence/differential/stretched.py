@@ -10,6 +10,7 @@ from lnnkb.graph.model import Tensor
 
 LARGE_BYTES = 200_000
 _LONGEST_AXIS = 65536
+_SHARE_WITH_BATCH = 0.2
 _MOST_PRODUCTS = 60_000_000
 """For one layer. The simulator needs about a second for these."""
 
@@ -76,11 +77,14 @@ _Step = Callable[[Sketch, Tensor], Tensor]
 _BY_RANK: dict[int, tuple[_Step, ...]] = {
     4: (*[_convolve] * 5, _pool, _pool, _spread, *[_between] * 4),
     3: (_convolve, _convolve, _project, _project, _multiply, _recur, *[_between] * 4),
+    2: (_project, _between, _between),
 }
 
 
 def _layers_on(sketch: Sketch, size: int) -> None:
-    x = sketch.builder.activation("int8", [1, *_shape(sketch, size, sketch.pick([2, 3, 3]))], sketch.scale())
+    batched = sketch.sometimes(_SHARE_WITH_BATCH)
+    rank = sketch.pick([2, 3, 3, 3, 4] if batched else [2, 3, 3])
+    x = sketch.builder.activation("int8", [1] * (not batched) + _shape(sketch, size, rank), sketch.scale())
     for _ in range(sketch.pick([1, 1, 1, 2, 2, 3])):
         x = sketch.pick(_BY_RANK.get(len(dims(x)), (_between,)))(sketch, x)
         x = sketch.add("Relu", x=x) if sketch.sometimes(0.15) else x
