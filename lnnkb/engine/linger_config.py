@@ -93,6 +93,8 @@ class LingerConfig:
                 "Run them inside `with linger.calibration():`, and then train."
             )
         parts = tuple(_parts(stated, name, notes))
+        if stated.get("platform", "") is None:
+            raise UsageError(f"{name}: platform is empty; name your chip's platform, as in `platform: arcs`")
         platform = str(stated["platform"]) if "platform" in stated else None
         return cls(general, parts, disabled, platform, tuple(notes), tuple(_clamps(stated, name)))
 

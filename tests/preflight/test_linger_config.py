@@ -83,6 +83,7 @@ def test_what_linger_passes_over_gets_a_note(model, config, said):
         (b"part1: {name: stem}", 2, "must be a list"),
         (b"part1: {name: [0]}", 2, "must hold text"),
         (b"part1:\n  name: [stem]\n  quant_info:\n", 2, "quant_info is empty"),
+        (b"platform:\n", 2, "platform is empty"),
         (b"platform: arcs\nquant_info: {qat_method: TQT}", 0, "do not calibrate"),
         (b"quant_info:\n\tweight_bits: 4", 2, "config.yaml:2"),
         (b"", 2, "no configuration of Linger"),
