@@ -22,7 +22,8 @@ def judge(matrix, operator, probe, sizes):
     return built, check_model(built.model, Settings(matrix, "arcs", "3.0.4", options=built.options))
 
 
-HALVED = [MAP, {"op": "MaxPool"}, {"op": "ConvTranspose2dInt", "kernel_shape": [2, 2], "pads": [0] * 4}]
+WEIGHTED = {"op": "Conv2dInt", "kernel_shape": [1, 1], "pads": [0] * 4, "M": 8}  # a pool must not come first
+HALVED = [MAP, WEIGHTED, {"op": "MaxPool"}, {"op": "ConvTranspose2dInt", "kernel_shape": [2, 2], "pads": [0] * 4}]
 SWAPPED = [
     {**MAP, "W": 8},
     "Shape",

@@ -24,12 +24,16 @@ from lnnkb.torch.tracing import trace
 NAMES = {"torch": torch, "nn": nn, "F": nn.functional}
 RELEASES = {"toolchain": "3.0.10", "linger": "3.0.9"}
 EXHAUSTIVE = bool(os.environ.get("LNNKB_EXHAUSTIVE"))
-WEIGHTS = {"F.conv2d": (16, 16, 1, 1), "F.conv1d": (16, 16, 1), "F.linear": (64, 64)}
+WEIGHTS = {
+    **dict.fromkeys(("F.conv2d", "F.conv_transpose2d"), (16, 16, 1, 1)),
+    **dict.fromkeys(("F.conv1d", "F.conv_transpose1d"), (16, 16, 1)),
+    "F.linear": (64, 64),
+}
 SEVERAL_INPUTS = {"nn.MultiheadAttention": 3, "nn.TransformerDecoderLayer": 2}
 SAME_FILE_AS_ANOTHER_SPELLING = {
     *("F.silu", "F.mish", "F.conv1d", "F.conv2d", "F.linear", "F.layer_norm", "torch.multiply", "Tensor.multiply"),
     *("Tensor.matmul", "torch.mm", "Tensor.mm", "torch.concat", "torch.concatenate", "nn.LogSigmoid", "F.logsigmoid"),
-    *("nn.Threshold", "nn.Tanhshrink", "nn.Softsign", "F.softsign"),
+    *("nn.Threshold", "nn.Tanhshrink", "nn.Softsign", "F.softsign", "F.conv_transpose1d", "F.conv_transpose2d"),
 }
 """TorchScript's exporter writes these as it writes other code, which Linger treats otherwise."""
 WRITTEN_IN_PARTS = {
