@@ -59,7 +59,7 @@ benchmark: toolchain $(VENV)/.has-benchmark
 pages: export LNNKB_HOME := $(CURDIR)/$(VENV)/lnnkb
 pages: $(VENV)/.has-site
 	$(BIN)/lnnkb toolchain install
-	$(BIN)/python -m generators
+	$(BIN)/python -m generators $(RELEASES:%=--release %)
 
 # Never with --quiet, which makes --strict exit 0 on a broken link.
 site: pages

@@ -3,16 +3,20 @@ from pathlib import Path
 import click
 
 from generators.build import CHECKOUT, generate
-from lnnkb import LnnkbError, Matrix
+from lnnkb import LnnkbError, Matrix, UsageError
 
 
 @click.command()
 @click.option("--out", type=click.Path(path_type=Path), default=CHECKOUT / "build", help="Gets docs/ and nav.yml.")
 @click.option("--matrix", "folder", type=click.Path(path_type=Path), help="Another matrix, or an overlay.")
-def main(out: Path, folder: Path | None) -> None:
+@click.option("--release", "releases", multiple=True, help="Offer only these releases, and the default one.")
+def main(out: Path, folder: Path | None, releases: tuple[str, ...]) -> None:
     """Write the site's sources."""
     try:
-        files = generate(Matrix(folder), out)
+        matrix = Matrix(folder)
+        if unknown := [name for name in releases if name not in matrix.releases]:
+            raise UsageError(f"unknown release {unknown[0]!r}; the releases are {', '.join(matrix.releases)}")
+        files = generate(matrix, out, releases and (*releases, matrix.default_release))
     except (LnnkbError, OSError) as error:
         click.echo(f"generators: {error}", err=True)
         raise SystemExit(2) from None
