@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # mypy needs its types, and tests/torch is skipped without it.
 TORCH ?= torch==2.13.0
 
-.PHONY: demo test lint hooks toolchain verify schema benchmark pages site serve site-test badge
+.PHONY: everything demo test lint hooks toolchain verify schema benchmark pages site serve site-test badge
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
@@ -22,6 +22,11 @@ $(VENV)/.has-torch: | $(BIN)/python
 $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
 	@touch $@
+
+# What CI needs, in one call: each call of pip builds the package anew.
+everything: | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[lint,test,site,site-test]' '$(TORCH)'
+	@touch $(addprefix $(VENV)/.has-,base lint test site site-test torch)
 
 demo: $(VENV)/.has-base
 	$(BIN)/lnnkb check examples/keyword_spotter.onnx

@@ -1,6 +1,7 @@
 import pytest
 
 torch = pytest.importorskip("torch")
+torch.manual_seed(0)  # for the layers among a test's parameters, which are built on import
 
 
 @pytest.fixture(autouse=True)

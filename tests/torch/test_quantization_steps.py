@@ -86,6 +86,7 @@ def test_rounding_for_the_outputs_beats_rounding_to_the_nearest(layer, shape):
     def features():  # like raw log-mel features: far from zero, and alike within a sample
         return torch.randn(shape[0], *[1] * (len(shape) - 1)) * 3 - 8 + torch.randn(shape) / 4
 
+    layer.reset_parameters()  # under the test's own seed
     (moments := InputMoments(layer)).add(features())
     rounded, nearest, x = copy.deepcopy(layer), copy.deepcopy(layer), features()
     scale = 2.0 ** moments.round_weights(rounded, 8)
