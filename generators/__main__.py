@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from generators.build import CHECKOUT, generate
-from lnnkb import LnnkbError, Matrix, UsageError
+from lnnkb import LnnkbError, Matrix
 
 
 @click.command()
@@ -14,9 +14,8 @@ def main(out: Path, folder: Path | None, releases: tuple[str, ...]) -> None:
     """Write the site's sources."""
     try:
         matrix = Matrix(folder)
-        if unknown := [name for name in releases if name not in matrix.releases]:
-            raise UsageError(f"unknown release {unknown[0]!r}; the releases are {', '.join(matrix.releases)}")
-        files = generate(matrix, out, releases and (*releases, matrix.default_release))
+        chosen = [matrix.release(name).version for name in releases]
+        files = generate(matrix, out, chosen and [*chosen, matrix.default_release])
     except (LnnkbError, OSError) as error:
         click.echo(f"generators: {error}", err=True)
         raise SystemExit(2) from None

@@ -248,6 +248,11 @@ class Matrix:
         extends = self.releases[version].extends
         return [version, *(self.lineage(extends) if extends else ())]
 
+    def release(self, version: str) -> Release:
+        if version not in self.releases:
+            raise UsageError(f"Thinker {version} is not recorded; the releases are {', '.join(self.releases)}")
+        return self.releases[version]
+
     def nearest_release(self, version: str) -> Release:
         """The recorded release with the closest number; of two equally close, the older."""
         return self.releases.get(version) or self.releases[nearest_version(version, list(self.releases))]

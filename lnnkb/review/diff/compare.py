@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
-from lnnkb.errors import UsageError
 from lnnkb.records.kinds import KINDS
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import evidence_key
@@ -39,8 +38,7 @@ def compare(old: Side, new: Side, platform: str | None = None, release: str | No
         platforms = [
             (new if platform.strip().lower() in new.matrix.platforms else old).matrix.platform(platform).platform
         ]
-    if release and release not in releases:
-        raise UsageError(f"Thinker {release} is not recorded; the releases are {', '.join(releases)}")
+    release = release and new.matrix.release(release).version
     releases = [only] if (only := new.release or release) else releases
     found = [
         (change, name, version)

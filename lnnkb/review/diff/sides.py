@@ -27,11 +27,9 @@ def open_sides(old: str, new: str, folder: Path | None = None) -> tuple[Side, Si
     names = [name.removeprefix("v") for name in (old, new)]
     if all(name[:1].isdigit() and "." in name for name in names) and not any(Path(it).is_dir() for it in (old, new)):
         matrix = Matrix(folder)
-        if all(name in matrix.releases for name in names):
-            return Side(f"Thinker {names[0]}", matrix, names[0]), Side(f"Thinker {names[1]}", matrix, names[1])
-        if not all(_commit(name, folder) for name in (old, new)):
-            unrecorded = next(name for name in names if name not in matrix.releases)
-            raise UsageError(f"Thinker {unrecorded} is not recorded; the releases are {', '.join(matrix.releases)}")
+        if all(name in matrix.releases for name in names) or not all(_commit(name, folder) for name in (old, new)):
+            before, after = (Side(f"Thinker {name}", matrix, matrix.release(name).version) for name in names)
+            return before, after
     return Side(old, _open(old, folder)), Side(new, _open(new, folder))
 
 
