@@ -13,7 +13,6 @@ from lnnkb.engine.linger_config import ConfigSource, LingerConfig
 from lnnkb.engine.options import PackerOptions
 from lnnkb.engine.report import Report
 from lnnkb.engine.settings import Budget, Settings
-from lnnkb.errors import UsageError
 from lnnkb.queries.node import check_lone_node
 from lnnkb.records.matrix import Matrix
 from lnnkb.records.terms import Stage
@@ -140,6 +139,4 @@ def bundled_matrix() -> Matrix:
 
 
 def packer_options(options: PackerOptions | Sequence[str]) -> PackerOptions:
-    if isinstance(options, str):
-        raise UsageError(f"options takes a list of words, such as {options.split()!r}")
     return options if isinstance(options, PackerOptions) else PackerOptions.parse(options)

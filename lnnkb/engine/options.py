@@ -46,6 +46,8 @@ class PackerOptions:
     @classmethod
     def parse(cls, arguments: Sequence[str]) -> PackerOptions:
         """From a tpacker command line, such as `["--threshold4", "65536"]`."""
+        if isinstance(arguments, str):
+            raise UsageError(f"options takes a list of words, such as {arguments.split()!r}")
         words, values = list(arguments), {}
         while words:
             flag, has_value, value = words.pop(0).partition("=")

@@ -252,7 +252,7 @@ def spread_and_convolve(site: Site) -> None:
 def one_sample_at_a_time(site: Site) -> None:
     batch = site.dims(site.x)[0]
     require(1 < batch <= site.constants["most_samples"], "the batch is too large" if batch > 1 else "it has no batch")
-    samples = [blocks.take(site, site.x, 0, [sample]) for sample in range(batch)]
     require(not any(state.consumers or state.is_output for state in site.node.outputs[1:]), "its last state is used")
+    samples = [blocks.take(site, site.x, 0, [sample]) for sample in range(batch)]
     results = [site.repeat(site.node, x, *blocks.own_copies(site))[0] for x in samples]
     site.replace(site.y, blocks.join(site, results, 0))
