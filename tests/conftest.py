@@ -1,5 +1,4 @@
 import functools
-import gc
 import os
 import shutil
 import subprocess
@@ -26,7 +25,6 @@ PACKER_RELEASE = "3.0.4"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
-gc.set_threshold(100_000, 2, 10)  # much as the program's entry point does, which the tests pass by
 
 
 @pytest.fixture(scope="session", autouse=True)
